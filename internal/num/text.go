@@ -1,0 +1,47 @@
+package num
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Hex writes a bit pattern with two digits a byte.
+func (t Type) Hex(bits uint64) string { return fmt.Sprintf("0x%0*x", 2*t.Size(), bits&t.Mask()) }
+
+// Decimal writes the value that a bit pattern stands for, with enough digits to
+// tell it from its neighbours.
+func (t Type) Decimal(bits uint64) string {
+	switch {
+	case t.Signed():
+		return strconv.FormatInt(int64(t.Extend(bits)), 10)
+	case !t.IsFloat():
+		return strconv.FormatUint(bits&t.Mask(), 10)
+	case t.IsNaN(bits):
+		return "nan"
+	case bits == t.Inf():
+		return "inf"
+	case t.IsInf(bits):
+		return "-inf"
+	}
+	return strconv.FormatFloat(t.Float64(bits), 'g', -1, max(t.Bits(), 32))
+}
+
+// Float64 returns the value of a float type's bit pattern, which is always exact.
+func (t Type) Float64(bits uint64) float64 {
+	var v float64
+	switch abs := t.Abs(bits); {
+	case abs > t.Inf():
+		return math.NaN()
+	case abs == t.Inf():
+		v = math.Inf(1)
+	case abs < t.MinNormal():
+		v = math.Ldexp(float64(abs), 1-t.Bias()-t.FracBits())
+	default:
+		v = math.Ldexp(float64(abs%t.MinNormal()+t.MinNormal()), int(abs>>t.FracBits())-t.Bias()-t.FracBits())
+	}
+	if bits&t.SignBit() != 0 {
+		return -v
+	}
+	return v
+}

@@ -1,0 +1,63 @@
+package result
+
+import (
+	"time"
+
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Format is the version of report.json that this release writes.
+const Format = 1
+
+// Level is how many inputs a run tries.
+type Level string
+
+// The levels.
+const (
+	Quick      Level = "quick"
+	Full       Level = "full"
+	Exhaustive Level = "exhaustive"
+)
+
+// Levels lists every level, the lightest first.
+var Levels = []Level{Quick, Full, Exhaustive}
+
+// Verdict is a report's conclusion.
+type Verdict string
+
+// The verdicts.
+const (
+	Conformant    Verdict = "conformant"
+	NotConformant Verdict = "not conformant"
+	Partial       Verdict = "partial"
+)
+
+// Report is one run, or the shards of one.
+type Report struct {
+	Format int `json:"format"`
+	Run
+	Verdict Verdict `json:"verdict"`
+	// Results has an entry for every planned kernel, sorted by id.
+	Results []Result `json:"results"`
+}
+
+// Run says what was run, on what, and how.
+type Run struct {
+	Version  string        `json:"version"` // of bitexact
+	Started  time.Time     `json:"started"`
+	Vendor   string        `json:"vendor,omitempty"`
+	Product  string        `json:"product,omitempty"`
+	Device   target.Device `json:"device"`
+	Level    Level         `json:"level"`
+	Seed     uint64        `json:"seed,string"`
+	Filter   string        `json:"filter,omitempty"`
+	Without  []ext.Name    `json:"without,omitempty"`
+	Archives []Archive     `json:"archives"`
+}
+
+// Archive identifies a suite by its contents.
+type Archive struct {
+	Name   string `json:"name"`
+	Digest string `json:"digest"`
+}

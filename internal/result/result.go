@@ -1,0 +1,108 @@
+// Package result holds what a run finds: a Result per kernel, in a Report.
+package result
+
+import (
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// Status is the outcome of one kernel.
+type Status string
+
+// The statuses.
+const (
+	Pass    Status = "pass"
+	Fail    Status = "fail"    // a wrong result, or a write outside the output
+	Skip    Status = "skip"    // not run; never a pass
+	Crash   Status = "crash"   // it faulted, or took the process down
+	Timeout Status = "timeout" // a build or a launch outlasted the deadline
+	Error   Status = "error"   // it did not build, or did not launch
+	Flaky   Status = "flaky"   // it did not pass, then passed when run again
+	Missing Status = "missing" // planned, but the run ended without its result
+)
+
+// Statuses lists every status.
+var Statuses = []Status{Pass, Fail, Skip, Crash, Timeout, Error, Flaky, Missing}
+
+// OK reports whether s is a pass or a skip.
+func (s Status) OK() bool { return s == Pass || s == Skip }
+
+// SkipCause is the kind of reason for a skip.
+type SkipCause string
+
+// The causes of a skip. Only SkipUser makes a verdict partial.
+const (
+	SkipExtension SkipCause = "extension" // the device lacks an optional feature
+	SkipDialect   SkipCause = "dialect"   // no meaning in this dialect or version of it
+	SkipUser      SkipCause = "user"      // the user's choice
+)
+
+// ID names a kernel's result: suite/test/kernel.
+type ID string
+
+// NewID joins the three parts of an id.
+func NewID(suite, test, kernel string) ID { return ID(suite + "/" + test + "/" + kernel) }
+
+// Parts splits an id.
+func (id ID) Parts() (suite, test, kernel string) {
+	suite, rest, _ := strings.Cut(string(id), "/")
+	test, kernel, _ = strings.Cut(rest, "/")
+	return suite, test, kernel
+}
+
+// Result is the outcome of one kernel.
+type Result struct {
+	ID     ID     `json:"id"`
+	Status Status `json:"status"`
+	// Inputs counts the inputs checked. Those with an unspecified result are not among them.
+	Inputs uint64 `json:"inputs"`
+	// Exhaustive means that every possible input was run.
+	Exhaustive bool   `json:"exhaustive,omitempty"`
+	Mismatches uint64 `json:"mismatches,omitempty"`
+	// MaxULP is the worst finite distance of a float result from the reference's,
+	// in units in the last place.
+	MaxULP  float64 `json:"maxUlp,omitempty"`
+	Seconds float64 `json:"seconds"`
+	// Op is the op that the kernel was checked against, if any.
+	Op string `json:"op,omitempty"`
+	// Requires lists the extensions that the kernel needs.
+	Requires []ext.Name `json:"requires,omitempty"`
+	Skip     SkipCause  `json:"skip,omitempty"`
+	// Reason is one line that says why the status is not a pass.
+	Reason string `json:"reason,omitempty"`
+	// Log is what the compiler or the dying driver printed.
+	Log string `json:"log,omitempty"`
+	// Examples holds the first few mismatches.
+	Examples []Mismatch `json:"examples,omitempty"`
+	// Diagnosis lists what is true of all the mismatches.
+	Diagnosis []string `json:"diagnosis,omitempty"`
+	// Alone is the status of a kernel that did not pass behind a shared entry
+	// point, when it was then built as its own.
+	Alone Status `json:"alone,omitempty"`
+	// Replay is a shell command that runs this kernel again in the same way.
+	Replay string `json:"replay,omitempty"`
+}
+
+// Mismatch is one wrong result.
+type Mismatch struct {
+	// Index is the input's number in an op test, and the element's in a stated case.
+	Index uint64 `json:"index"`
+	// Where places the result, such as "lane 2" or "out[5]".
+	Where string  `json:"where,omitempty"`
+	Args  []Value `json:"args,omitempty"`
+	Got   Value   `json:"got"`
+	Want  Value   `json:"want"`
+	// Note says what else was allowed, or that the element was never written.
+	Note string `json:"note,omitempty"`
+}
+
+// Value is a scalar as bits and as a number.
+type Value struct {
+	Bits  string `json:"bits"` // 0x, then two hex digits a byte
+	Value string `json:"value"`
+}
+
+// NewValue describes a bit pattern of a type.
+func NewValue(t num.Type, bits uint64) Value { return Value{t.Hex(bits), t.Decimal(bits)} }

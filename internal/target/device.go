@@ -1,0 +1,83 @@
+package target
+
+import (
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// Device describes what a target runs on. It is part of every report.
+type Device struct {
+	Target   string `json:"target"` // as given to --target
+	Name     string `json:"name"`
+	Vendor   string `json:"vendor,omitempty"`
+	Driver   string `json:"driver,omitempty"`
+	Compiler string `json:"compiler,omitempty"`
+	Options  string `json:"options,omitempty"` // given to the compiler
+	// Note tells a report's reader what a verdict on this target does not cover.
+	Note string `json:"note,omitempty"`
+	// Dialects lists what Build takes, the preferred one first.
+	Dialects   []dialect.Dialect `json:"dialects"`
+	Extensions []Extension       `json:"extensions"`
+	// OpenCLC is the newest OpenCL C version that Build takes, as in Source.
+	OpenCLC     int      `json:"openclC,omitempty"`
+	AddressBits int      `json:"addressBits"`
+	Limits      Limits   `json:"limits"`
+	Float       FloatEnv `json:"float"`
+}
+
+// Extension says whether a device has an optional feature.
+type Extension struct {
+	Name    ext.Name `json:"name"`
+	Present bool     `json:"present"`
+	// VendorName is what the vendor calls it, such as cl_khr_fp64.
+	VendorName string `json:"vendorName,omitempty"`
+}
+
+// Extension looks up an extension. One that the device does not list is absent.
+func (d Device) Extension(name ext.Name) Extension {
+	if i := slices.IndexFunc(d.Extensions, func(e Extension) bool { return e.Name == name }); i >= 0 {
+		return d.Extensions[i]
+	}
+	return Extension{Name: name}
+}
+
+// Limits bounds a launch. Zero means that the device states no limit.
+type Limits struct {
+	GroupSize     int `json:"groupSize,omitempty"`   // work-items in a work-group
+	LocalMemory   int `json:"localMemory,omitempty"` // bytes
+	ConstantArgs  int `json:"constantArgs,omitempty"`
+	ParameterSize int `json:"parameterSize,omitempty"` // bytes, all arguments together
+}
+
+// FloatEnv is what a device declares about its floating point. The zero value
+// is full IEEE 754 behaviour.
+type FloatEnv struct {
+	// Embedded marks OpenCL's embedded profile, whose error bounds are wider.
+	Embedded bool        `json:"embedded,omitempty"`
+	Half     FloatConfig `json:"half"`
+	Float    FloatConfig `json:"float"`
+	Double   FloatConfig `json:"double"`
+}
+
+// FloatConfig lists the liberties that a device declares for one float type.
+type FloatConfig struct {
+	FlushesSubnormals bool `json:"flushesSubnormals,omitempty"`
+	RoundsToZero      bool `json:"roundsToZero,omitempty"` // by default, for want of round to nearest
+	NoInfNaN          bool `json:"noInfNaN,omitempty"`
+}
+
+// Of returns the configuration of a type. Integer types take no liberties.
+func (e FloatEnv) Of(t num.Type) FloatConfig {
+	switch t {
+	case num.Half:
+		return e.Half
+	case num.Float:
+		return e.Float
+	case num.Double:
+		return e.Double
+	}
+	return FloatConfig{}
+}

@@ -1,0 +1,126 @@
+// Package target is the contract between the runner and whatever builds and
+// runs kernels. Targets are opened in a worker process only, and one goroutine,
+// locked to its thread, makes every call on a target and on what it returns.
+package target
+
+import (
+	"context"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+)
+
+// Target builds and runs kernels on one device. Launches, uploads and downloads
+// take effect in the order of the calls, and may finish as late as the next Wait.
+type Target interface {
+	Device() Device
+	// Build compiles a source. The error is a *BuildError if the compiler refused it.
+	Build(ctx context.Context, src Source) (Program, error)
+	// Alloc returns size bytes of device memory, with unspecified contents.
+	Alloc(size int) (Buffer, error)
+	// Wait returns once all queued work is done, with the first error that it met.
+	Wait(ctx context.Context) error
+	Close() error
+}
+
+// Source is one file of kernels.
+type Source struct {
+	Name    string // for messages
+	Dialect dialect.Dialect
+	Text    []byte
+	// OpenCLC is the OpenCL C version that the text needs, as 100*major + 10*minor.
+	// Zero means any.
+	OpenCLC int
+}
+
+// Program is a built source.
+type Program interface {
+	// Entries lists the entry points.
+	Entries() []string
+	// Launch queues one kernel. Its error, or Wait's, is a *BuildError if this
+	// entry turns out not to compile, and a *Fault if it faulted.
+	Launch(ctx context.Context, l Launch) error
+	Close() error
+}
+
+// PTXProgram is a Program that a compiler turned into PTX.
+type PTXProgram interface {
+	Program
+	PTX() string
+}
+
+// Approximator is a Program whose executor must choose the bits that PTX leaves
+// open in .approx instructions and div.full.
+type Approximator interface {
+	Program
+	// Approximates reports whether the entry can reach such an instruction.
+	Approximates(entry string) bool
+}
+
+// Launch is one run of one entry point.
+type Launch struct {
+	Entry string
+	// Global counts the work-items in each of up to three dimensions, and is a
+	// multiple of Local in each. Both have the same length.
+	Global, Local []int
+	Args          []Arg
+	// Skew moves each approximate result of an Approximator by this many units in
+	// the last place, as far as PTX allows. Other programs ignore it.
+	Skew int
+}
+
+// Arg is a kernel argument: a Pointer, a Value, a LocalMemory or an Image.
+type Arg interface{ isArg() }
+
+// Pointer passes the address of Size bytes that start Offset bytes into a
+// buffer. Offset is a multiple of Alignment.
+type Pointer struct {
+	Buffer       Buffer
+	Offset, Size int
+}
+
+// Value passes bytes by value: a scalar, a vector or a struct.
+type Value []byte
+
+// LocalMemory is the size in bytes of a work-group's scratch space. OpenCL passes
+// it as a __local pointer. Elsewhere it is no parameter: the sizes add up to the
+// launch's dynamic shared memory.
+type LocalMemory int
+
+// Image passes an OpenCL image of four channels a pixel that lives for one
+// launch. A written image is copied back to Pixels by the next Wait.
+type Image struct {
+	Size    []int // two or three dimensions
+	Channel Channel
+	Written bool
+	Pixels  []byte
+}
+
+// Channel is the type of an image's channels.
+type Channel string
+
+// The channel types.
+const (
+	ChannelFloat Channel = "float"
+	ChannelInt   Channel = "int"
+	ChannelUint  Channel = "uint"
+)
+
+func (Pointer) isArg()     {}
+func (Value) isArg()       {}
+func (LocalMemory) isArg() {}
+func (Image) isArg()       {}
+
+// Alignment is the alignment of every Buffer, and of every Pointer into one.
+const Alignment = 4096
+
+// Buffer is device memory with a view on the host. A target whose device shares
+// the host's memory copies nothing.
+type Buffer interface {
+	// Bytes is the host's view. Leave it alone while work that uses the buffer is queued.
+	Bytes() []byte
+	// Upload queues a copy of a range of Bytes to the device.
+	Upload(offset, size int) error
+	// Download queues a copy of a range of the device's memory to Bytes.
+	Download(offset, size int) error
+	Free() error
+}

@@ -1,0 +1,61 @@
+// Package testenv finds the real runtimes that tests need. A missing one skips
+// the test on a user's machine, and fails it in CI.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Missing ends a test that cannot run for want of something.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatalf("CI must install %s", what)
+	}
+	t.Skipf("needs %s", what)
+}
+
+// Tool returns the path of a program on PATH.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// Prefix returns the folder that .ci/run installs a conda-forge runtime in:
+// cuda, hip or intel, under $BITEXACT_TEST_RUNTIMES.
+func Prefix(t testing.TB, name string) string {
+	t.Helper()
+	root := os.Getenv("BITEXACT_TEST_RUNTIMES")
+	dir := filepath.Join(root, name)
+	if _, err := os.Stat(dir); root == "" || err != nil {
+		Missing(t, "the "+name+" runtime under $BITEXACT_TEST_RUNTIMES")
+	}
+	return dir
+}
+
+// PoCL makes Debian's PoCL the only OpenCL runtime of the test's child processes.
+func PoCL(t testing.TB) { useICD(t, "/etc/OpenCL/vendors/pocl.icd") }
+
+// Rusticl makes Mesa's rusticl the only OpenCL runtime of the test's child processes.
+func Rusticl(t testing.TB) {
+	t.Setenv("RUSTICL_ENABLE", "llvmpipe")
+	useICD(t, "/etc/OpenCL/vendors/rusticl.icd")
+}
+
+// Intel makes Intel's CPU runtime the only OpenCL runtime of the test's child processes.
+func Intel(t testing.TB) { useICD(t, filepath.Join(Prefix(t, "intel"), "etc/OpenCL/vendors")) }
+
+func useICD(t testing.TB, path string) {
+	t.Helper()
+	if _, err := os.Stat(path); err != nil {
+		Missing(t, "the OpenCL runtime behind "+path)
+	}
+	t.Setenv("OCL_ICD_VENDORS", path)
+}
