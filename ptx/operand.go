@@ -1,7 +1,7 @@
 package ptx
 
 // An Operand is an argument of an instruction or the initializer of a variable: Reg, Symbol, Int, Float32, Float64,
-// Address, Element, Offset, Generic, Not, Negated, Pair, Vector or List.
+// Address, Element, Offset, Generic, Masked, Not, Negated, Pair, Vector or List.
 type Operand interface {
 	String() string
 	printOperand(*printer)
@@ -56,6 +56,12 @@ type Offset struct {
 
 // A Generic is generic(name) in an initializer: that variable's generic address.
 type Generic Symbol
+
+// A Masked is the byte of an address that Mask selects, in an initializer: 0xFF00(table).
+type Masked struct {
+	Mask  uint64
+	Value Operand
+}
 
 // A Not is a negated predicate: !p.
 type Not struct{ Pred Operand }

@@ -274,6 +274,12 @@ func (o Element) printOperand(p *printer) {
 	p.put("]")
 }
 
+func (o Masked) printOperand(p *printer) {
+	fmt.Fprintf(p, "0x%X(", o.Mask)
+	o.Value.printOperand(p)
+	p.put(")")
+}
+
 func (o Not) printOperand(p *printer) {
 	p.put("!")
 	o.Pred.printOperand(p)

@@ -20,6 +20,7 @@ func (o Address) String() string { return operandText(o) }
 func (o Element) String() string { return operandText(o) }
 func (o Offset) String() string  { return operandText(o) }
 func (o Generic) String() string { return operandText(o) }
+func (o Masked) String() string  { return operandText(o) }
 func (o Not) String() string     { return operandText(o) }
 func (o Negated) String() string { return operandText(o) }
 func (o Pair) String() string    { return operandText(o) }
