@@ -1,0 +1,4 @@
+package main
+
+// Each suite registers itself when it is imported.
+import ()
