@@ -38,6 +38,8 @@ type Report struct {
 	Format int `json:"format"`
 	Run
 	Verdict Verdict `json:"verdict"`
+	// Gaps lists what keeps the run from being a whole one, whatever its verdict.
+	Gaps []string `json:"gaps,omitempty"`
 	// Results has an entry for every planned kernel, sorted by id.
 	Results []Result `json:"results"`
 }

@@ -2,6 +2,9 @@
 package result
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/ext"
@@ -52,6 +55,23 @@ func (id ID) Parts() (suite, test, kernel string) {
 	return suite, test, kernel
 }
 
+// Suite is the first part of an id.
+func (id ID) Suite() string {
+	suite, _, _ := id.Parts()
+	return suite
+}
+
+// Test is an id without its kernel: suite/test.
+func (id ID) Test() string {
+	suite, test, _ := id.Parts()
+	return suite + "/" + test
+}
+
+// Sort puts results in the order of their ids.
+func Sort(results []Result) {
+	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(a.ID, b.ID) })
+}
+
 // Result is the outcome of one kernel.
 type Result struct {
 	ID     ID     `json:"id"`
@@ -83,6 +103,8 @@ type Result struct {
 	Alone Status `json:"alone,omitempty"`
 	// Replay is a shell command that runs this kernel again in the same way.
 	Replay string `json:"replay,omitempty"`
+	// Known marks a result that is not a pass, and that the run's baseline expects.
+	Known bool `json:"known,omitempty"`
 }
 
 // Mismatch is one wrong result.
@@ -98,6 +120,23 @@ type Mismatch struct {
 	Note string `json:"note,omitempty"`
 }
 
+// Place says which result is wrong, and on which arguments.
+func (m Mismatch) Place() string {
+	if len(m.Args) == 0 && m.Where != "" {
+		return m.Where
+	}
+	place := fmt.Sprint("input ", m.Index)
+	if m.Where != "" {
+		place += ", " + m.Where
+	}
+	separator := ": "
+	for _, arg := range m.Args {
+		place += separator + arg.String()
+		separator = ", "
+	}
+	return place
+}
+
 // Value is a scalar as bits and as a number.
 type Value struct {
 	Bits  string `json:"bits"` // 0x, then two hex digits a byte
@@ -106,3 +145,10 @@ type Value struct {
 
 // NewValue describes a bit pattern of a type.
 func NewValue(t num.Type, bits uint64) Value { return Value{t.Hex(bits), t.Decimal(bits)} }
+
+func (v Value) String() string {
+	if v.Value == "" {
+		return v.Bits
+	}
+	return v.Bits + " (" + v.Value + ")"
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+// FileName is the report's name in an output folder.
+const FileName = "report.json"
+
+// Write puts a report in dir, which it creates if need be. A report that is there
+// already stays whole until the new one is.
+func Write(dir string, r *result.Report) error {
+	data, err := Encode(r)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	if err := renameio.WriteFile(filepath.Join(dir, FileName), data, 0o666, renameio.WithTempDir(dir)); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	return nil
+}
+
+// Encode returns report.json. Each result has a line to itself, for grep and diff.
+func Encode(r *result.Report) ([]byte, error) {
+	head := *r
+	head.Results = []result.Result{}
+	text, err := json.MarshalIndent(head, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("encoding the report: %w", err)
+	}
+	b := bytes.NewBuffer(bytes.TrimSuffix(text, []byte("]\n}"))) // the results are the last field
+	for i, res := range r.Results {
+		line, err := json.Marshal(res)
+		if err != nil {
+			return nil, fmt.Errorf("encoding the result of %s: %w", res.ID, err)
+		}
+		if i > 0 {
+			b.WriteByte(',')
+		}
+		b.WriteString("\n    ")
+		b.Write(line)
+	}
+	b.WriteString("\n  ]\n}\n")
+	return b.Bytes(), nil
+}

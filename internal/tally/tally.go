@@ -1,0 +1,175 @@
+// Package tally counts and groups results, in the same way for every view of a run.
+package tally
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+// Core stands in for the extension of kernels that need none.
+const Core = "core"
+
+// Counts is how many kernels have each status.
+type Counts map[result.Status]int
+
+// Count counts results by status.
+func Count(results []result.Result) Counts {
+	counts := Counts{}
+	for _, r := range results {
+		counts[r.Status]++
+	}
+	return counts
+}
+
+// Passed counts the passes.
+func (c Counts) Passed() int { return c[result.Pass] }
+
+// Skipped counts the skips.
+func (c Counts) Skipped() int { return c[result.Skip] }
+
+// Failed counts everything that is neither a pass nor a skip.
+func (c Counts) Failed() int {
+	n := 0
+	for status, count := range c {
+		if !status.OK() {
+			n += count
+		}
+	}
+	return n
+}
+
+// String lists the statuses that occur, such as "40 pass, 2 fail".
+func (c Counts) String() string {
+	var parts []string
+	for _, status := range result.Statuses {
+		if c[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// Row is the counts of one suite or extension.
+type Row struct {
+	Name string
+	Counts
+}
+
+// BySuite counts the kernels of each suite, sorted by name.
+func BySuite(results []result.Result) []Row {
+	return rows(results, func(r result.Result) []string { return []string{r.ID.Suite()} })
+}
+
+// ByExtension counts the kernels that need each extension, Core first. A kernel
+// that needs two is in both rows.
+func ByExtension(results []result.Result) []Row {
+	all := rows(results, Extensions)
+	if i := slices.IndexFunc(all, func(r Row) bool { return r.Name == Core }); i > 0 {
+		return slices.Concat(all[i:i+1], all[:i], all[i+1:])
+	}
+	return all
+}
+
+// Extensions names the rows of ByExtension that count a result.
+func Extensions(r result.Result) []string {
+	if len(r.Requires) == 0 {
+		return []string{Core}
+	}
+	names := make([]string, len(r.Requires))
+	for i, name := range r.Requires {
+		names[i] = string(name)
+	}
+	return names
+}
+
+func rows(results []result.Result, namesOf func(result.Result) []string) []Row {
+	byName := map[string]Counts{}
+	for _, r := range results {
+		for _, name := range namesOf(r) {
+			if byName[name] == nil {
+				byName[name] = Counts{}
+			}
+			byName[name][r.Status]++
+		}
+	}
+	var all []Row
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all = append(all, Row{name, byName[name]})
+	}
+	return all
+}
+
+// Tests counts tests, where Counts counts kernels.
+type Tests struct {
+	Ran     int // with a kernel that was not skipped
+	Passed  int // of those, the ones whose kernels all passed or were skipped
+	Skipped int // with every kernel skipped
+}
+
+// CountTests counts the tests that results belong to.
+func CountTests(results []result.Result) Tests {
+	var tests Tests
+	for _, test := range rows(results, func(r result.Result) []string { return []string{r.ID.Test()} }) {
+		switch {
+		case test.Failed() > 0:
+			tests.Ran++
+		case test.Passed() > 0:
+			tests.Ran++
+			tests.Passed++
+		default:
+			tests.Skipped++
+		}
+	}
+	return tests
+}
+
+// String is the line that ends a run.
+func (t Tests) String() string { return fmt.Sprintf("PASSED %d of %d tests", t.Passed, t.Ran) }
+
+// Inputs adds up the inputs checked.
+func Inputs(results []result.Result) uint64 {
+	var n uint64
+	for _, r := range results {
+		n += r.Inputs
+	}
+	return n
+}
+
+// Skip is the kernels that were skipped for one reason.
+type Skip struct {
+	Cause   result.SkipCause
+	Reason  string
+	Kernels int
+}
+
+// Skips groups the skips by reason, the commonest first.
+func Skips(results []result.Result) []Skip {
+	kernels := map[Skip]int{}
+	for _, r := range results {
+		if r.Status == result.Skip {
+			kernels[Skip{Cause: r.Skip, Reason: r.Reason}]++
+		}
+	}
+	var skips []Skip
+	for skip, n := range kernels {
+		skip.Kernels = n
+		skips = append(skips, skip)
+	}
+	slices.SortFunc(skips, func(a, b Skip) int {
+		return cmp.Or(b.Kernels-a.Kernels, cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Cause, b.Cause))
+	})
+	return skips
+}
+
+// Plural writes a count with its noun, such as "1 kernel" or "2 kernels".
+func Plural[N int | uint64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
