@@ -1,0 +1,186 @@
+package stated
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Check is Go code that judges what fixed expectations cannot: the elements whose
+// Want is Checked. Every other element is judged as usual.
+type Check struct {
+	// Fits refuses a case whose arguments are not those that Prepare and Judge
+	// expect. It sees users' cases too, once everything else in them is valid.
+	Fits func(*Case) error
+	// Prepare, if set, may rewrite the Before of any argument with Data. Runs in a
+	// Want that copy from that argument follow suit.
+	Prepare func(*Trial)
+	// Judge calls Right or Wrong for each Checked element that has a specified
+	// result. The others do not count as checked.
+	Judge func(*Trial)
+}
+
+var checks = map[string]Check{}
+
+// Register adds a check. Call it from an init function of this package, or of one
+// that package manifest imports.
+func Register(name string, check Check) { checks[name] = check }
+
+// Trial is one round of a case.
+type Trial struct {
+	Device        target.Device
+	Global, Local []int
+	// Round counts from zero. Rand depends only on it and on the run's seed.
+	Round int
+	Rand  *rand.Rand
+
+	args []*Elements
+}
+
+// Elements is an argument's bit patterns in a trial.
+type Elements struct {
+	Arg
+	// Before is the Data, or the poison. After is what the launch left.
+	Before, After []uint64
+
+	want     []uint64
+	rules    []rule
+	verdicts []verdict
+	wrong    map[int]result.Mismatch // the first few
+	overrun  string                  // says how a guard was damaged
+	maxULP   float64
+}
+
+type verdict uint8
+
+const (
+	unjudged verdict = iota
+	right
+	wrong
+)
+
+// maxExamples is how many mismatches a result shows.
+const maxExamples = 8
+
+// Arg returns the elements of an argument, or nil if the case has none of that name.
+func (t *Trial) Arg(name string) *Elements {
+	if i := slices.IndexFunc(t.args, func(e *Elements) bool { return e.Name == name }); i >= 0 {
+		return t.args[i]
+	}
+	return nil
+}
+
+// Right records that element i is allowed. A float that still holds its poison is
+// wrong all the same, so a check that allows any NaN cannot pass an unwritten one.
+func (e *Elements) Right(i int) {
+	if e.Type.IsFloat() && e.unwritten(i) {
+		e.Wrong(i, e.Type.NaN(), "")
+	} else if e.verdicts[i] == unjudged {
+		e.verdicts[i] = right
+	}
+}
+
+// Wrong records that element i is not allowed, with a value that would have been,
+// a note on what else would, and the operands behind it.
+func (e *Elements) Wrong(i int, want uint64, note string, operands ...result.Value) {
+	e.verdicts[i] = wrong
+	if len(e.wrong) == maxExamples {
+		return
+	}
+	if e.unwritten(i) {
+		note = "never written"
+	}
+	e.wrong[i] = result.Mismatch{
+		Index: uint64(i), Where: fmt.Sprintf("%s[%d]", e.Name, i), Args: operands,
+		Got: result.NewValue(e.Type, e.After[i]), Want: result.NewValue(e.Type, want), Note: note,
+	}
+}
+
+// Distance records a finite error in units in the last place. The result reports the worst.
+func (e *Elements) Distance(ulps float64) { e.maxULP = max(e.maxULP, ulps) }
+
+func (e *Elements) unwritten(i int) bool { return e.Data == nil && e.After[i] == e.Before[i] }
+
+// newTrial makes the arguments and the expectations of one round.
+func (c *Case) newTrial(device target.Device, seed uint64, round int) *Trial {
+	t := &Trial{Device: device, Round: round, Rand: rand.New(rand.NewPCG(seed, uint64(round)))}
+	t.Global, t.Local = c.shape(device.Limits)
+	for _, a := range c.Args {
+		e := &Elements{Arg: a, wrong: map[int]result.Mismatch{}}
+		e.Before, _ = t.expand(a, a.Data)
+		t.args = append(t.args, e)
+	}
+	if prepare := checks[c.Check].Prepare; prepare != nil {
+		prepare(t)
+	}
+	for _, e := range t.args {
+		e.want, e.rules = t.expand(e.Arg, e.Want)
+		if e.Data == nil {
+			for i, rule := range e.rules {
+				e.Before = append(e.Before, poison(e.Type, e.want[i], rule, t.Rand))
+			}
+		}
+	}
+	return t
+}
+
+func (t *Trial) expand(a Arg, c Contents) ([]uint64, []rule) {
+	sources := map[string][]byte{}
+	e := expansion{typ: a.Type, rand: t.Rand, source: func(name string) []byte {
+		if sources[name] == nil {
+			sources[name] = t.Arg(name).bytes()
+		}
+		return sources[name]
+	}}
+	e.add(c.filling(a.Len()), 0)
+	return e.bits, e.rules
+}
+
+// bytes returns Before as it lies in memory.
+func (e *Elements) bytes() []byte {
+	array := make([]byte, len(e.Before)*e.Type.Size())
+	for i, bits := range e.Before {
+		e.Type.Store(array, i, bits)
+	}
+	return array
+}
+
+// poison returns what an output holds before the launch: never what is wanted of
+// it, and for a checked float a signalling NaN, which no arithmetic returns.
+func poison(t num.Type, want uint64, how rule, r *rand.Rand) uint64 {
+	if how == ruleChecked && t.IsFloat() {
+		return t.Inf() | 0x1a5a5a5a5a5a5a5a&(t.MinNormal()/2-1)
+	}
+	for {
+		if bits := random(t, r); bits != want {
+			return bits
+		}
+	}
+}
+
+// judge gives a verdict on each element that has a rule.
+func (t *Trial) judge(check Check) {
+	for _, e := range t.args {
+		e.verdicts = make([]verdict, len(e.After))
+		for i, got := range e.After {
+			switch {
+			case e.Want == nil || e.rules[i] == ruleKept:
+				if got != e.Before[i] {
+					e.Wrong(i, e.Before[i], "must not be written")
+				}
+			case e.rules[i] != ruleEqual:
+			case got == e.want[i] || e.Type.IsNaN(got) && e.Type.IsNaN(e.want[i]):
+				e.Right(i)
+			default:
+				e.Wrong(i, e.want[i], "")
+			}
+		}
+	}
+	if check.Judge != nil {
+		check.Judge(t)
+	}
+}
