@@ -1,0 +1,147 @@
+package opencl
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Names for clGetDeviceInfo.
+const (
+	deviceMaxWorkGroupSize   = 0x1004
+	deviceAddressBits        = 0x100D
+	deviceImageSupport       = 0x1016
+	deviceMaxParameterSize   = 0x1017
+	deviceSingleFPConfig     = 0x101B
+	deviceMaxConstantArgs    = 0x1021
+	deviceLocalMemSize       = 0x1023
+	deviceName               = 0x102B
+	deviceVendor             = 0x102C
+	driverVersion            = 0x102D
+	deviceProfile            = 0x102E
+	deviceVersion            = 0x102F
+	deviceExtensions         = 0x1030
+	deviceDoubleFPConfig     = 0x1032
+	deviceHalfFPConfig       = 0x1033
+	deviceOpenCLCVersion     = 0x103D
+	deviceOpenCLCAllVersions = 0x1066
+	deviceSPIRVersions       = 0x40E0
+)
+
+// Bits of a cl_device_fp_config.
+const (
+	fpDenorm = 1 << iota
+	fpInfNaN
+	fpRoundToNearest
+)
+
+// describe asks the device what it is and what it has.
+func (t *Target) describe(c candidate) target.Device {
+	get := t.cl.GetDeviceInfo
+	text := func(name uint32) string { return infoText(get, t.device, name) }
+	listed := strings.Fields(text(deviceExtensions))
+	named := func(name ext.Name, vendorName string) target.Extension {
+		return target.Extension{Name: name, Present: slices.Contains(listed, vendorName), VendorName: vendorName}
+	}
+	embedded := text(deviceProfile) == "EMBEDDED_PROFILE"
+
+	integers := named(ext.Int64, "cles_khr_int64")
+	if !embedded {
+		integers = target.Extension{Name: ext.Int64, Present: true}
+	}
+	// A device that lists the extension but no version of SPIR takes none.
+	spir := named(ext.SPIR, "cl_khr_spir")
+	spir.Present = spir.Present && text(deviceSPIRVersions) != ""
+
+	d := target.Device{
+		Name:     c.name,
+		Vendor:   text(deviceVendor),
+		Driver:   c.platformName + " " + text(driverVersion),
+		Compiler: text(deviceOpenCLCVersion),
+		Dialects: []dialect.Dialect{dialect.OpenCL},
+		Extensions: []target.Extension{
+			named(ext.FP64, "cl_khr_fp64"),
+			named(ext.FP16, "cl_khr_fp16"),
+			integers,
+			named(ext.Int64Atomics, "cl_khr_int64_base_atomics"),
+			named(ext.Int64ExtendedAtomics, "cl_khr_int64_extended_atomics"),
+			{Name: ext.Images, Present: infoNumber[uint32](get, t.device, deviceImageSupport) != 0, VendorName: "CL_DEVICE_IMAGE_SUPPORT"},
+			spir,
+		},
+		OpenCLC:     slices.Max(t.languages),
+		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),
+		Limits: target.Limits{
+			GroupSize:     int(infoNumber[uintptr](get, t.device, deviceMaxWorkGroupSize)),
+			LocalMemory:   int(infoNumber[uint64](get, t.device, deviceLocalMemSize)),
+			ConstantArgs:  int(infoNumber[uint32](get, t.device, deviceMaxConstantArgs)),
+			ParameterSize: int(infoNumber[uintptr](get, t.device, deviceMaxParameterSize)),
+		},
+	}
+	config := func(name uint32) target.FloatConfig { return floatConfig(infoNumber[uint64](get, t.device, name)) }
+	d.Float = target.FloatEnv{Embedded: embedded, Float: config(deviceSingleFPConfig)}
+	if d.Extension(ext.FP16).Present {
+		d.Float.Half = config(deviceHalfFPConfig)
+	}
+	if d.Extension(ext.FP64).Present {
+		d.Float.Double = config(deviceDoubleFPConfig)
+	}
+	return d
+}
+
+// floatConfig reads a cl_device_fp_config. A device that does not answer has
+// declared no liberties.
+func floatConfig(bits uint64) target.FloatConfig {
+	if bits == 0 {
+		return target.FloatConfig{}
+	}
+	return target.FloatConfig{
+		FlushesSubnormals: bits&fpDenorm == 0,
+		RoundsToZero:      bits&fpRoundToNearest == 0,
+		NoInfNaN:          bits&fpInfNaN == 0,
+	}
+}
+
+// nameVersion is a cl_name_version.
+type nameVersion struct {
+	version uint32 // 10 bits major, 10 minor, 12 patch
+	_       [64]byte
+}
+
+// languageVersions lists the versions of OpenCL C that the device compiles, in
+// order. An OpenCL 3.0 device may name 1.2 as its version, and still take 3.0.
+func (t *Target) languageVersions() []int {
+	versions := []int{parseVersion(infoText(t.cl.GetDeviceInfo, t.device, deviceOpenCLCVersion), "OpenCL C")}
+	if t.version >= 300 {
+		for _, v := range infoList[nameVersion](t.cl.GetDeviceInfo, t.device, deviceOpenCLCAllVersions) {
+			versions = append(versions, 100*int(v.version>>22)+10*int(v.version>>12&0x3FF))
+		}
+	}
+	slices.Sort(versions)
+	return slices.Compact(versions)
+}
+
+// parseVersion reads "<prefix> major.minor ..." as 100*major + 10*minor. Anything else is 1.0.
+func parseVersion(text, prefix string) int {
+	var major, minor int
+	if _, err := fmt.Sscanf(text, prefix+" %d.%d", &major, &minor); err != nil {
+		return 100
+	}
+	return 100*major + 10*minor
+}
+
+// standardOption returns the build option that gets a source the version of
+// OpenCL C that it needs. With no option, a compiler takes its newest 1.x.
+func standardOption(languages []int, needed int) (string, error) {
+	i := slices.IndexFunc(languages, func(v int) bool { return v >= needed })
+	switch {
+	case i < 0:
+		return "", &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", needed/100, needed/10%10)}
+	case needed < 200:
+		return "", nil
+	}
+	return fmt.Sprintf("-cl-std=CL%d.%d", languages[i]/100, languages[i]/10%10), nil
+}

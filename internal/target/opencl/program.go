@@ -1,0 +1,106 @@
+package opencl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+)
+
+const (
+	programKernelNames = 0x1168
+	programBuildLog    = 0x1183
+	kernelFunctionName = 0x1190
+	kernelNumArgs      = 0x1191
+)
+
+// program is a built OpenCL program, and the kernels made from it so far.
+type program struct {
+	target  *Target
+	handle  handle
+	kernels map[string]kernel
+}
+
+type kernel struct {
+	handle handle
+	params int
+}
+
+// Build compiles OpenCL C as an application does by default: the only option
+// that it ever passes is the language version.
+func (t *Target) Build(_ context.Context, src target.Source) (target.Program, error) {
+	if src.Dialect != dialect.OpenCL {
+		return nil, fmt.Errorf("%s: an OpenCL device does not take %s", src.Name, src.Dialect.Title())
+	}
+	options, err := standardOption(t.languages, src.OpenCLC)
+	if err != nil {
+		return nil, err
+	}
+	text := native.CString(string(src.Text))
+	length := uintptr(len(src.Text))
+	var code status
+	created := t.cl.CreateProgramWithSource(t.context, 1, &text, &length, &code)
+	runtime.KeepAlive(text)
+	if code != success {
+		return nil, code.of("clCreateProgramWithSource")
+	}
+	return t.build(created, options)
+}
+
+// build builds a program object, and owns it from here on.
+func (t *Target) build(created handle, options string) (target.Program, error) {
+	device := t.device
+	if code := t.cl.BuildProgram(created, 1, &device, options, 0, 0); code != success {
+		log := infoText(t.cl.GetProgramBuildInfo.on(device), created, programBuildLog)
+		t.cl.ReleaseProgram(created)
+		return nil, &target.BuildError{Log: cmp.Or(log, code.of("clBuildProgram").Error())}
+	}
+	return &program{target: t, handle: created, kernels: map[string]kernel{}}, nil
+}
+
+func (p *program) Entries() []string {
+	cl := p.target.cl
+	if p.target.version >= 120 {
+		names := infoText(cl.GetProgramInfo, p.handle, programKernelNames)
+		return strings.FieldsFunc(names, func(r rune) bool { return r == ';' })
+	}
+	var names []string
+	for _, k := range handles(func(count uint32, list *handle, countOut *uint32) status {
+		return cl.CreateKernelsInProgram(p.handle, count, list, countOut)
+	}) {
+		names = append(names, infoText(cl.GetKernelInfo, k, kernelFunctionName))
+		cl.ReleaseKernel(k)
+	}
+	return names
+}
+
+// kernel returns an entry point's kernel object, made on first use.
+func (p *program) kernel(entry string) (kernel, error) {
+	if k, ok := p.kernels[entry]; ok {
+		return k, nil
+	}
+	cl := p.target.cl
+	var code status
+	created := cl.CreateKernel(p.handle, entry, &code)
+	if code != success {
+		return kernel{}, &target.BuildError{Log: code.of("clCreateKernel of " + entry).Error()}
+	}
+	k := kernel{handle: created, params: int(infoNumber[uint32](cl.GetKernelInfo, created, kernelNumArgs))}
+	p.kernels[entry] = k
+	return k, nil
+}
+
+func (p *program) Close() error {
+	cl := p.target.cl
+	errs := []error{p.target.finish()}
+	for _, k := range p.kernels {
+		errs = append(errs, cl.ReleaseKernel(k.handle).of("clReleaseKernel"))
+	}
+	return errors.Join(append(errs, cl.ReleaseProgram(p.handle).of("clReleaseProgram"))...)
+}
