@@ -68,7 +68,7 @@ type Launch struct {
 	Skew int
 }
 
-// Arg is a kernel argument: a Pointer, a Value, a LocalMemory or an Image.
+// Arg is a kernel argument: a Pointer, a Value, a LocalMemory, an Image or a Sampler.
 type Arg interface{ isArg() }
 
 // Pointer passes the address of Size bytes that start Offset bytes into a
@@ -89,11 +89,26 @@ type LocalMemory int
 // Image passes an OpenCL image of four channels a pixel that lives for one
 // launch. A written image is copied back to Pixels by the next Wait.
 type Image struct {
-	Size    []int // two or three dimensions
+	Size    []int // up to three dimensions; an array's length is the last
+	Layout  Layout
 	Channel Channel
 	Written bool
 	Pixels  []byte
 }
+
+// Layout tells apart the images that have the same number of dimensions.
+type Layout uint8
+
+// The layouts.
+const (
+	LayoutPlain  Layout = iota
+	LayoutArray         // image1d_array_t and image2d_array_t
+	LayoutBuffer        // image1d_buffer_t
+)
+
+// Sampler passes an OpenCL sampler that takes the nearest pixel, by coordinates
+// that are not normalized, and clamps them to the edge.
+type Sampler struct{}
 
 // Channel is the type of an image's channels.
 type Channel string
@@ -109,6 +124,7 @@ func (Pointer) isArg()     {}
 func (Value) isArg()       {}
 func (LocalMemory) isArg() {}
 func (Image) isArg()       {}
+func (Sampler) isArg()     {}
 
 // Alignment is the alignment of every Buffer, and of every Pointer into one.
 const Alignment = 4096

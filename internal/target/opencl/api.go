@@ -42,6 +42,8 @@ type api struct {
 	CreateImage      func(context handle, flags uint64, format *imageFormat, desc *imageDesc, host unsafe.Pointer, err *status) handle                                                `cl:"clCreateImage,optional"`
 	CreateImage2D    func(context handle, flags uint64, format *imageFormat, width, height, rowPitch uintptr, host unsafe.Pointer, err *status) handle                                `cl:"clCreateImage2D"`
 	CreateImage3D    func(context handle, flags uint64, format *imageFormat, width, height, depth, rowPitch, slicePitch uintptr, host unsafe.Pointer, err *status) handle             `cl:"clCreateImage3D"`
+	CreateSampler    func(context handle, normalized, addressing, filter uint32, err *status) handle                                                                                  `cl:"clCreateSampler"`
+	ReleaseSampler   func(sampler handle) status                                                                                                                                      `cl:"clReleaseSampler"`
 	EnqueueReadImage func(queue, image handle, blocking uint32, origin, size *uintptr, rowPitch, slicePitch uintptr, host unsafe.Pointer, waits uint32, events, event *handle) status `cl:"clEnqueueReadImage"`
 
 	CreateProgramWithSource func(context handle, count uint32, texts **byte, lengths *uintptr, err *status) handle           `cl:"clCreateProgramWithSource"`

@@ -67,6 +67,8 @@ func (t *Target) setArg(k handle, index uint32, arg target.Arg) error {
 		return t.cl.SetKernelArg(k, index, uintptr(arg), nil).of("clSetKernelArg")
 	case target.Image:
 		memory, err = t.newImage(arg)
+	case target.Sampler:
+		memory, err = t.newSampler()
 	case target.Pointer:
 		b, ok := arg.Buffer.(*buffer)
 		if !ok {

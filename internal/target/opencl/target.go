@@ -16,7 +16,8 @@ type Target struct {
 	version                int   // of the API, as 100*major + 10*minor
 	languages              []int // versions of OpenCL C, in order
 	info                   target.Device
-	images                 []image // in use by queued launches
+	images                 []image  // in use by queued launches
+	samplers               []handle // likewise
 }
 
 // Open opens the device that a selector names: an index, a part of the name of
