@@ -4,9 +4,11 @@
 package stated
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // Case is one launch and what it must leave behind.
@@ -50,22 +52,29 @@ const (
 	Constant Kind = "constant" // the same, read-only; a __constant pointer in OpenCL
 	Value    Kind = "value"    // a scalar, vector or struct
 	Local    Kind = "local"    // a work-group's scratch space, as target.LocalMemory
-	Image2D  Kind = "image2d"
-	Image3D  Kind = "image3d"
+	Sampler  Kind = "sampler"  // as target.Sampler; it has no elements
+
+	Image1D       Kind = "image1d"
+	Image1DBuffer Kind = "image1d_buffer"
+	Image1DArray  Kind = "image1d_array"
+	Image2D       Kind = "image2d"
+	Image2DArray  Kind = "image2d_array"
+	Image3D       Kind = "image3d"
 )
 
-var kinds = []Kind{Buffer, Constant, Value, Local, Image2D, Image3D}
-
-// dimensions is how many numbers an image's Size has, and zero for any other kind.
-func (k Kind) dimensions() int {
-	switch k {
-	case Image2D:
-		return 2
-	case Image3D:
-		return 3
-	}
-	return 0
+var images = map[Kind]struct {
+	dimensions int
+	layout     target.Layout
+}{
+	Image1D:       {1, target.LayoutPlain},
+	Image1DBuffer: {1, target.LayoutBuffer},
+	Image1DArray:  {2, target.LayoutArray},
+	Image2D:       {2, target.LayoutPlain},
+	Image2DArray:  {3, target.LayoutArray},
+	Image3D:       {3, target.LayoutPlain},
 }
+
+var kinds = append([]Kind{Buffer, Constant, Value, Local, Sampler}, slices.Sorted(maps.Keys(images))...)
 
 // channels is the number of elements in a pixel.
 const channels = 4

@@ -27,6 +27,15 @@ func (c Contents) MarshalJSON() ([]byte, error) {
 	return json.Marshal(items)
 }
 
+// MarshalJSON leaves out a sampler's type, which means nothing.
+func (a Arg) MarshalJSON() ([]byte, error) {
+	if a.Kind == Sampler {
+		return json.Marshal(map[string]any{"name": a.Name, "kind": a.Kind})
+	}
+	type plain Arg
+	return json.Marshal(plain(a))
+}
+
 // UnmarshalJSON reads a case strictly. An error starts with the path of the field,
 // which encoding/json would not give.
 func (c *Case) UnmarshalJSON(text []byte) error {
@@ -64,7 +73,7 @@ func readArg(node any) (a Arg, err error) {
 		"data":  contents(&a.Data, 0),
 		"want":  contents(&a.Want, 0),
 	})
-	if err == nil && !typed {
+	if err == nil && !typed && a.Kind != Sampler {
 		err = bad("type", "is missing")
 	}
 	return a, err

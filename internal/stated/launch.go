@@ -36,6 +36,9 @@ func (c *Case) shape(limits target.Limits) (global, local []int) {
 func (c *Case) fits(device target.Device) error {
 	var localMemory, constants, parameters int
 	for _, a := range c.Args {
+		if device.Float.Embedded && (a.Kind == Image3D || a.Kind == Image2DArray && a.Want != nil) {
+			return &target.Unsupported{Reason: "3D images and writes to 2D image arrays are optional in the embedded profile"}
+		}
 		size, parameter := a.Len()*a.Type.Size(), max(device.AddressBits/8, 4)
 		switch a.Kind {
 		case Local:
@@ -87,6 +90,8 @@ func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
 			arg = target.Value(e.bytes())
 		case Local:
 			arg = target.LocalMemory(e.Len() * e.Type.Size())
+		case Sampler:
+			arg = target.Sampler{}
 		case Buffer, Constant:
 			g, err := t.allocate(k.Target, e.bytes())
 			if err != nil {
@@ -98,7 +103,10 @@ func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
 			}
 			arg = target.Pointer{Buffer: g.Buffer, Offset: guard, Size: len(g.sent) - 2*guard}
 		default:
-			arg = target.Image{Size: e.Size, Channel: target.Channel(e.Type.String()), Written: e.Want != nil, Pixels: e.bytes()}
+			arg = target.Image{
+				Size: e.Size, Layout: images[e.Kind].layout, Channel: target.Channel(e.Type.String()),
+				Written: e.Want != nil, Pixels: e.bytes(),
+			}
 		}
 		l.Args = append(l.Args, arg)
 	}

@@ -95,12 +95,16 @@ func (c *Case) validateArgs() error {
 }
 
 func (a Arg) validateShape() error {
-	dimensions := a.Kind.dimensions()
+	dimensions := images[a.Kind].dimensions
 	switch {
 	case !identifier.MatchString(a.Name):
 		return bad("name", "must be an identifier of at most 64 characters")
 	case !slices.Contains(kinds, a.Kind):
 		return bad("kind", "must be one of %v", kinds)
+	case a.Kind == Sampler && (a.Len() != 0 || a.Type != 0):
+		return errors.New("a sampler has only a name and a kind")
+	case a.Kind == Sampler:
+		return nil
 	case dimensions == 0 && a.Size != nil:
 		return bad("size", "is for images; give count")
 	case len(a.Size) != dimensions || !allPositive(a.Size):
