@@ -51,10 +51,10 @@ type param struct {
 // imageShapes holds an image of each type that is as wide as the launch.
 var imageShapes = map[string]target.Image{
 	"image1d_t":        {Size: []int{workItems}},
-	"image1d_buffer_t": {Size: []int{workItems}, Layout: target.ImageBuffer},
-	"image1d_array_t":  {Size: []int{workItems, 4}, Layout: target.ImageArray},
+	"image1d_buffer_t": {Size: []int{workItems}, Layout: target.LayoutBuffer},
+	"image1d_array_t":  {Size: []int{workItems, 4}, Layout: target.LayoutArray},
 	"image2d_t":        {Size: []int{workItems, workItems}},
-	"image2d_array_t":  {Size: []int{workItems, workItems, 4}, Layout: target.ImageArray},
+	"image2d_array_t":  {Size: []int{workItems, workItems, 4}, Layout: target.LayoutArray},
 	"image3d_t":        {Size: []int{workItems, workItems, 4}},
 }
 

@@ -56,9 +56,3 @@ const (
 	SpaceConstant AddressSpace = "constant"
 	SpacePrivate  AddressSpace = "private"
 )
-
-// Sampler passes an OpenCL sampler that takes pixel coordinates, clamps them to
-// the edge and does not filter.
-type Sampler struct{}
-
-func (Sampler) isArg() {}

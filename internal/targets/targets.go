@@ -114,3 +114,6 @@ func (n named) Device() target.Device {
 	device.Target = n.spec
 	return device
 }
+
+// Unwrap returns the target itself, for the sake of its optional interfaces.
+func (n named) Unwrap() target.Target { return n.Target }

@@ -46,6 +46,9 @@ type api struct {
 	ReleaseSampler   func(sampler handle) status                                                                                                                                      `cl:"clReleaseSampler"`
 	EnqueueReadImage func(queue, image handle, blocking uint32, origin, size *uintptr, rowPitch, slicePitch uintptr, host unsafe.Pointer, waits uint32, events, event *handle) status `cl:"clEnqueueReadImage"`
 
+	CreateProgramWithBinary func(context handle, count uint32, devices *handle, lengths *uintptr, binaries **byte, loaded, err *status) handle `cl:"clCreateProgramWithBinary"`
+	GetKernelArgInfo        func(kernel handle, index, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status               `cl:"clGetKernelArgInfo,optional"`
+
 	CreateProgramWithSource func(context handle, count uint32, texts **byte, lengths *uintptr, err *status) handle           `cl:"clCreateProgramWithSource"`
 	BuildProgram            func(program handle, count uint32, devices *handle, options string, notify, data uintptr) status `cl:"clBuildProgram"`
 	GetProgramInfo          infoFunc                                                                                         `cl:"clGetProgramInfo"`

@@ -42,8 +42,12 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	if err != nil {
 		return nil, err
 	}
-	text := native.CString(string(src.Text))
-	length := uintptr(len(src.Text))
+	return t.compile(src.Text, options)
+}
+
+func (t *Target) compile(source []byte, options string) (target.Program, error) {
+	text := native.CString(string(source))
+	length := uintptr(len(source))
 	var code status
 	created := t.cl.CreateProgramWithSource(t.context, 1, &text, &length, &code)
 	runtime.KeepAlive(text)
