@@ -2,17 +2,26 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/bitexact/bitexact/internal/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/tally"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // New makes the report of a run: it sorts the results and reaches the verdict.
 func New(run result.Run, results []result.Result) *result.Report {
 	r := &result.Report{Format: result.Format, Run: run, Results: append([]result.Result{}, results...)}
 	result.Sort(r.Results)
+	// An empty list is written as one, never as null.
+	r.Archives = append([]result.Archive{}, r.Archives...)
+	r.Device.Dialects = append([]dialect.Dialect{}, r.Device.Dialects...)
+	r.Device.Extensions = append([]target.Extension{}, r.Device.Extensions...)
+	slices.SortFunc(r.Archives, func(a, b result.Archive) int { return cmp.Compare(a.Name, b.Name) })
 	r.Gaps = gaps(r)
 	switch {
 	case slices.ContainsFunc(r.Results, refutes):
@@ -33,6 +42,9 @@ func gaps(r *result.Report) []string {
 	if r.Filter != "" {
 		all = append(all, "only the ids that match "+r.Filter+" were run")
 	}
+	if lacks := r.Shards.Lacks(); len(lacks) > 0 {
+		all = append(all, "missing "+NameShards(lacks, r.Shards.Of))
+	}
 	counts := tally.Count(r.Results)
 	if n := counts[result.Missing]; n > 0 {
 		all = append(all, "no result for "+tally.Plural(n, "planned kernel"))
@@ -46,4 +58,25 @@ func gaps(r *result.Report) []string {
 		all = append(all, "nothing was checked")
 	}
 	return all
+}
+
+// NameShards names some shards, given in order, such as "shards 2, 5-7 of 8".
+func NameShards(numbers []int, of int) string {
+	var ranges []string
+	for i := 0; i < len(numbers); i++ {
+		first := numbers[i]
+		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			i++
+		}
+		if numbers[i] == first {
+			ranges = append(ranges, fmt.Sprint(first))
+		} else {
+			ranges = append(ranges, fmt.Sprintf("%d-%d", first, numbers[i]))
+		}
+	}
+	noun := "shards"
+	if len(numbers) == 1 {
+		noun = "shard"
+	}
+	return fmt.Sprintf("%s %s of %d", noun, strings.Join(ranges, ", "), of)
 }

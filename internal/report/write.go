@@ -22,11 +22,18 @@ func Write(dir string, r *result.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return fmt.Errorf("writing the report: %w", err)
+	return WriteFile(filepath.Join(dir, FileName), data)
+}
+
+// WriteFile replaces a file all at once or not at all, and creates its folder if need be.
+func WriteFile(path string, data []byte) error {
+	dir := filepath.Dir(path)
+	err := os.MkdirAll(dir, 0o777)
+	if err == nil {
+		err = renameio.WriteFile(path, data, 0o666, renameio.WithTempDir(dir))
 	}
-	if err := renameio.WriteFile(filepath.Join(dir, FileName), data, 0o666, renameio.WithTempDir(dir)); err != nil {
-		return fmt.Errorf("writing the report: %w", err)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
 }

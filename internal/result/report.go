@@ -1,6 +1,7 @@
 package result
 
 import (
+	"slices"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/ext"
@@ -46,6 +47,8 @@ type Report struct {
 
 // Run says what was run, on what, and how.
 type Run struct {
+	// ID tells this run from any other that wrote to the same folder.
+	ID       string        `json:"run,omitempty"`
 	Version  string        `json:"version"` // of bitexact
 	Started  time.Time     `json:"started"`
 	Vendor   string        `json:"vendor,omitempty"`
@@ -56,7 +59,31 @@ type Run struct {
 	Filter   string        `json:"filter,omitempty"`
 	Without  []ext.Name    `json:"without,omitempty"`
 	Archives []Archive     `json:"archives"`
+	Shards   *Shards       `json:"shards,omitempty"`
 }
+
+// Shards says which parts of a split run a report holds.
+type Shards struct {
+	Have []int `json:"have"` // from 1, in order
+	Of   int   `json:"of"`
+}
+
+// Lacks lists the shards that the report does not hold. A run that was not split lacks none.
+func (s *Shards) Lacks() []int {
+	if s == nil {
+		return nil
+	}
+	var lacks []int
+	for i := 1; i <= s.Of; i++ {
+		if _, found := slices.BinarySearch(s.Have, i); !found {
+			lacks = append(lacks, i)
+		}
+	}
+	return lacks
+}
+
+// MaxShards is the most parts that a run can be split into.
+const MaxShards = 10000
 
 // Archive identifies a suite by its contents.
 type Archive struct {

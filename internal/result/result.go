@@ -105,7 +105,13 @@ type Result struct {
 	Replay string `json:"replay,omitempty"`
 	// Known marks a result that is not a pass, and that the run's baseline expects.
 	Known bool `json:"known,omitempty"`
+	// Fixed marks a pass that the run's baseline expects to fail.
+	Fixed bool `json:"fixed,omitempty"`
 }
+
+// News reports whether r fails a run: it is a failure that no baseline expects,
+// or a pass where the baseline expects a failure.
+func (r Result) News() bool { return r.Fixed || !r.Status.OK() && !r.Known }
 
 // Mismatch is one wrong result.
 type Mismatch struct {
