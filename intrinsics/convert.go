@@ -1,0 +1,199 @@
+package intrinsics
+
+// Conversions between the eleven types, as OpenCL C defines them.
+
+import (
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/inputs"
+	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/softfloat"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Convert returns x as a D, rounded once, and whether GPUs specify that result.
+// They do not for a float that is NaN, or rounds to a whole number beyond an
+// integer D. Between integer types it keeps the low bits.
+func Convert[D, S Number](x S, mode Mode) (result D, specified bool) {
+	c := conversion{typeOf[D](), typeOf[S](), num.Mode(mode), false}
+	domain := c.domain()
+	return fromBits[D](c.ref()(toBits(x), 0, 0)), domain == nil || domain(toBits(x), 0, 0)
+}
+
+// ConvertSat returns x rounded once and clamped to D's range. NaN becomes 0.
+func ConvertSat[D Integer, S Number](x S, mode Mode) D {
+	return D(conversion{typeOf[D](), typeOf[S](), num.Mode(mode), true}.ref()(toBits(x), 0, 0))
+}
+
+type conversion struct {
+	dst, src num.Type
+	mode     num.Mode
+	sat      bool
+}
+
+func (c conversion) ref() op.Ref {
+	dst, src, mode := c.dst, c.src, c.mode
+	switch {
+	case dst.IsFloat() && src.IsFloat():
+		return func(a, _, _ uint64) uint64 { return softfloat.Convert(dst, src, mode, a) }
+	case dst.IsFloat():
+		return func(a, _, _ uint64) uint64 { return softfloat.FromInteger(dst, src, mode, a) }
+	case src.IsFloat():
+		return func(a, _, _ uint64) uint64 {
+			clamped, _ := softfloat.ToInteger(dst, src, mode, a)
+			return clamped
+		}
+	case !c.sat:
+		return func(a, _, _ uint64) uint64 { return src.Extend(a) & dst.Mask() }
+	}
+	return func(a, _, _ uint64) uint64 {
+		if value := int64(src.Extend(a)); src.Signed() && value < 0 {
+			return uint64(max(value, int64(dst.Extend(dst.Min())))) & dst.Mask()
+		}
+		return min(a, dst.Max())
+	}
+}
+
+func (c conversion) floatToInteger() bool { return c.src.IsFloat() && !c.dst.IsFloat() }
+
+func (c conversion) domain() op.Domain {
+	if c.sat || !c.floatToInteger() {
+		return nil
+	}
+	return func(a, _, _ uint64) bool {
+		_, inRange := softfloat.ToInteger(c.dst, c.src, c.mode, a)
+		return inRange
+	}
+}
+
+func (c conversion) lower(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	dst, src := lower.Type(c.dst), lower.Type(c.src)
+	switch {
+	case c.dst == c.src:
+		return lower.Move(b, c.dst, x[0])
+	case c.floatToInteger():
+		whole := b.Op(ptx.Cvt, lower.WholeRounding(c.mode), dst, src)(x...)
+		if c.sat && (c.src == num.Double || c.dst.Size() == 8) {
+			// cvt clamps, but turns NaN into the top bit alone if either side has 64 bits.
+			return b.Op(ptx.Selp, lower.Bits(c.dst))(ptx.Int(0), whole, b.Op(ptx.Setp, ptx.Unordered, src)(x[0], x[0]))
+		}
+		return whole
+	case c.src.IsFloat() && c.dst.Size() > c.src.Size():
+		return b.Op(ptx.Cvt, dst, src)(x...)
+	case c.dst.IsFloat():
+		return b.Op(ptx.Cvt, lower.Rounding(c.mode), dst, src)(x...)
+	case c.sat:
+		return lower.Saturate(b, c.dst, c.src, x[0])
+	}
+	return lower.Resize(b, c.dst, c.src, x[0])
+}
+
+func (c conversion) doc() string {
+	doc := fmt.Sprintf("a as a %s", c.dst)
+	if c.dst.IsFloat() || c.src.IsFloat() {
+		doc += ", rounded " + modeText[c.mode]
+	}
+	switch {
+	case c.sat && c.src.IsFloat():
+		return doc + " and clamped to its range. NaN becomes 0."
+	case c.sat:
+		return doc + ", clamped to its range."
+	case c.floatToInteger():
+		return doc + ". Unspecified for NaN, and if the rounded value is out of range."
+	case !c.dst.IsFloat():
+		return doc + ", of which the low bits are kept."
+	}
+	return doc + "."
+}
+
+// intrinsic returns CUDA's function for a conversion that names its mode, or nothing.
+func (c conversion) intrinsic() string {
+	words := names{
+		num.Short: "short", num.UShort: "ushort", num.Int: "int", num.UInt: "uint", num.Long: "ll", num.ULong: "ull",
+		num.Half: "half", num.Float: "float", num.Double: "double",
+	}
+	narrowest := min(c.dst.Size(), c.src.Size())
+	hasHalf := c.dst == num.Half || c.src == num.Half
+	switch {
+	case c.sat || c.dst == c.src || narrowest == 1 || narrowest == 2 && !hasHalf:
+	case !c.dst.IsFloat() && !c.src.IsFloat():
+	case c.dst.IsFloat() && c.src.IsFloat() && c.dst.Size() != c.src.Size()/2:
+	case c.dst == num.Double && c.src.Size() == 4 && c.mode != num.RTE:
+	default:
+		return "__" + words[c.src] + "2" + words[c.dst] + cudaMode[c.mode]
+	}
+	return ""
+}
+
+func (c conversion) row(name string) op.Row {
+	r := newRow("conversions", name, c.src, 1, c.doc(), c.ref())
+	r.Result, r.Domain, r.PTX, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
+	if c.dst.IsFloat() || c.src.IsFloat() {
+		r.Rounded = func(mode num.Mode) op.Ref { return conversion{c.dst, c.src, mode, c.sat}.ref() }
+	}
+	return r
+}
+
+// explicitRows lists the five spellings of a conversion: one for each mode, and
+// one that names none.
+func (c conversion) explicitRows() []op.Row {
+	sat := ""
+	if c.sat {
+		sat = "_sat"
+	}
+	spelled := func(c conversion, mode string) op.Row {
+		r := c.row("convert_" + c.dst.String() + sat + mode)
+		r.OpenCL = op.Call("convert_"+c.dst.String()+"$N"+sat+mode, 1)
+		return r
+	}
+	plain := spelled(c, "")
+	plain.OpenCL.Rule.DefaultRounding = c.dst.IsFloat()
+	switch {
+	case c.src == num.Half && c.dst == num.Float:
+		plain.CUDA, plain.HIP = op.Intrinsic("__half2float", 1), op.Intrinsic("__half2float", 1)
+	case c.src == num.Float && c.dst == num.Half:
+		plain.CUDA, plain.HIP = op.Intrinsic("__float2half", 1), op.Intrinsic("__float2half", 1)
+	case c.src == num.Double && c.dst == num.Half:
+		plain.CUDA = op.Intrinsic("__double2half", 1)
+	case !c.sat && c.src != num.Half && c.dst != num.Half:
+		plain.CUDA.Expr = "(" + op.CType(c.dst) + ")$0"
+		plain.HIP = plain.CUDA
+	}
+	rows := []op.Row{plain}
+	for _, c.mode = range num.Modes {
+		r := spelled(c, "_"+c.mode.String())
+		if name := c.intrinsic(); name != "" {
+			r.CUDA, r.HIP = op.Intrinsic(name, 1), op.Intrinsic(name, 1)
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+func (c conversion) implicitRow() op.Row {
+	r := c.row("implicit_" + c.dst.String())
+	assignment := op.Form{Expr: "$0", Rule: op.Rule{DefaultRounding: c.dst.IsFloat()}}
+	r.OpenCL = assignment
+	if c.src != num.Half && c.dst != num.Half {
+		r.CUDA, r.HIP = assignment, assignment
+	}
+	return r
+}
+
+func conversionRows() []op.Row {
+	var rows []op.Row
+	for _, dst := range num.Types {
+		for _, src := range num.Types {
+			// With no mode named, a conversion rounds to the nearest float, or truncates to an integer.
+			c := conversion{dst: dst, src: src, mode: num.RTE}
+			if !dst.IsFloat() {
+				c.mode = num.RTZ
+				rows = append(rows, conversion{dst, src, num.RTZ, true}.explicitRows()...)
+			}
+			rows = append(append(rows, c.explicitRows()...), c.implicitRow())
+		}
+	}
+	return rows
+}

@@ -1,0 +1,82 @@
+package intrinsics
+
+import (
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+)
+
+func init() {
+	op.Register(
+		integerRows[int8], integerRows[uint8], integerRows[int16], integerRows[uint16],
+		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
+		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows,
+	)
+}
+
+// integerRows lists the integer ops on T, less those that only 32-bit types have.
+func integerRows[T Integer]() []op.Row {
+	rows := []op.Row{
+		clzRow[T](), ctzRow[T](), popcRow[T](), haddRow[T](), rhaddRow[T](), mulHiRow[T](), minRow[T](), maxRow[T](),
+		absRow[T](), absDiffRow[T](), addSatRow[T](), subSatRow[T](), madHiRow[T](), madSatRow[T](), clampRow[T](), rotateRow[T](),
+	}
+	if width[T]() >= 32 {
+		rows = append(rows, brevRow[T](), ffsRow[T]())
+	}
+	if width[T]() <= 32 {
+		rows = append(rows, upsampleRow[T]())
+	}
+	return rows
+}
+
+func wordRows[T int32 | uint32]() []op.Row {
+	return []op.Row{mul24Row[T](), mad24Row[T](), sadRow[T]()}
+}
+
+// newRow starts the row of an op whose n operands and result all have type t.
+func newRow(family, operation string, t num.Type, n int, doc string, ref op.Ref) op.Row {
+	return op.Row{
+		Name: operation + "_" + t.String(), Family: family, Doc: doc,
+		Args: slices.Repeat([]num.Type{t}, n), Result: t, Ref: ref,
+	}
+}
+
+func unaryRow[T Integer, R Integer | int](operation string, f func(T) R, doc string) (op.Row, num.Type) {
+	ref := func(a, _, _ uint64) uint64 { return unsigned(T(f(T(a)))) }
+	return newRow("integer", operation, typeOf[T](), 1, doc, ref), typeOf[T]()
+}
+
+func binaryRow[T, R Integer](operation string, f func(T, T) R, doc string) (op.Row, num.Type) {
+	ref := func(a, b, _ uint64) uint64 { return unsigned(T(f(T(a), T(b)))) }
+	return newRow("integer", operation, typeOf[T](), 2, doc, ref), typeOf[T]()
+}
+
+func ternaryRow[T Integer](operation string, f func(T, T, T) T, doc string) (op.Row, num.Type) {
+	ref := func(a, b, c uint64) uint64 { return unsigned(f(T(a), T(b), T(c))) }
+	return newRow("integer", operation, typeOf[T](), 3, doc, ref), typeOf[T]()
+}
+
+// names maps a type to the intrinsic that is declared on it.
+type names map[num.Type]string
+
+// spell gives a row the intrinsic that both CUDA and HIP have for its type, if
+// there is one.
+func (n names) spell(r *op.Row) {
+	if name, ok := n[r.Args[0]]; ok {
+		r.CUDA = op.Intrinsic(name, len(r.Args))
+		r.HIP = r.CUDA
+	}
+}
+
+// spellEitherSign is spell for an op that ignores signedness, where the twin type
+// reaches the same intrinsic through a cast.
+func (n names) spellEitherSign(r *op.Row) {
+	t := r.Args[0]
+	twin := num.IntegerOf(t.Bits(), !t.Signed())
+	if name, ok := n[twin]; ok {
+		r.CUDA = op.Form{Expr: name + "((" + op.CType(twin) + ")$0)"}
+		r.HIP = r.CUDA
+	}
+	n.spell(r)
+}

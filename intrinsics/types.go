@@ -1,0 +1,87 @@
+package intrinsics
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// Integer is any of the eight integer types.
+type Integer interface {
+	int8 | uint8 | int16 | uint16 | int32 | uint32 | int64 | uint64
+}
+
+// Float is float or double.
+type Float interface{ float32 | float64 }
+
+// Half is the bit pattern of an IEEE 754 binary16 number.
+type Half uint16
+
+// Number is any of the eleven scalar types.
+type Number interface{ Integer | Half | Float }
+
+// Mode is a rounding direction.
+type Mode uint8
+
+// The rounding modes, named as in OpenCL C. CUDA calls them rn, rz, ru and rd.
+const (
+	RTE = Mode(num.RTE) // to nearest, ties to even
+	RTZ = Mode(num.RTZ) // toward zero
+	RTP = Mode(num.RTP) // toward positive infinity
+	RTN = Mode(num.RTN) // toward negative infinity
+)
+
+// String returns rte, rtz, rtp or rtn.
+func (m Mode) String() string { return num.Mode(m).String() }
+
+func width[T Number]() int { return 8 * int(unsafe.Sizeof(T(0))) }
+
+func signed[T Integer]() bool { return ^T(0) < 0 }
+
+// unsigned returns an integer's bit pattern.
+func unsigned[T Integer](x T) uint64 { return uint64(x) & (math.MaxUint64 >> (64 - width[T]())) }
+
+// limit returns the type's least value if low is set, and its greatest otherwise.
+func limit[T Integer](low bool) T {
+	var least T
+	if signed[T]() {
+		least = 1 << (width[T]() - 1)
+	}
+	if low {
+		return least
+	}
+	return ^least
+}
+
+func typeOf[T Number]() num.Type {
+	switch any(T(0)).(type) {
+	case Half:
+		return num.Half
+	case float32:
+		return num.Float
+	case float64:
+		return num.Double
+	}
+	return num.IntegerOf(width[T](), T(0)-1 < 0)
+}
+
+func toBits[T Number](x T) uint64 {
+	switch x := any(x).(type) {
+	case float32:
+		return uint64(math.Float32bits(x))
+	case float64:
+		return math.Float64bits(x)
+	}
+	return uint64(x) & typeOf[T]().Mask()
+}
+
+func fromBits[T Number](bits uint64) T {
+	switch typeOf[T]() {
+	case num.Float:
+		return T(math.Float32frombits(uint32(bits)))
+	case num.Double:
+		return T(math.Float64frombits(bits))
+	}
+	return T(bits)
+}
