@@ -1,4 +1,8 @@
 package main
 
 // Each suite registers itself when it is imported.
-import ()
+import (
+	_ "github.com/bitexact/bitexact/suites/conversions"
+	_ "github.com/bitexact/bitexact/suites/float"
+	_ "github.com/bitexact/bitexact/suites/integer"
+)

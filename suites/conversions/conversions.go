@@ -1,0 +1,36 @@
+// Package conversions is the suite of conversions between the eleven types: the
+// explicit ones at every vector width and in every compile context, and the
+// implicit ones, which are scalar only.
+package conversions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+)
+
+func init() { generate.Register("conversions", build) }
+
+func build() bundle.Bundle { return kernelgen.Suite(catalog.Family("conversions"), group, shapes) }
+
+// group keeps half apart, since CUDA needs a header for it.
+func group(row *op.Row) string {
+	if slices.Contains(row.Types(), num.Half) {
+		return "half"
+	}
+	return "from_" + row.Args[0].String()
+}
+
+func shapes(row *op.Row) []manifest.Kernel {
+	if strings.HasPrefix(row.Name, "implicit_") {
+		return []manifest.Kernel{kernelgen.Scalar}
+	}
+	return kernelgen.WidthsAndContexts(row)
+}

@@ -1,0 +1,25 @@
+// Package integer is the suite of integer intrinsics: every integer op, at every
+// vector width and in every compile context.
+package integer
+
+import (
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/op"
+)
+
+func init() { generate.Register("integer", build) }
+
+func build() bundle.Bundle {
+	return kernelgen.Suite(catalog.Family("integer"), group, kernelgen.WidthsAndContexts)
+}
+
+// group keeps ctz apart, since it is compiled as a later version of OpenCL C.
+func group(row *op.Row) string {
+	if row.OpenCL.OpenCLC >= 200 {
+		return "ctz"
+	}
+	return row.Args[0].String()
+}
