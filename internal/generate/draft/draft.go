@@ -1,0 +1,81 @@
+// Package draft gathers the tests and source files of a suite of stated cases.
+package draft
+
+import (
+	"reflect"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Suite is a suite that is being generated.
+type Suite struct {
+	tests   []manifest.Test
+	texts   map[string][]byte
+	modules map[string]*ptx.Module
+}
+
+// New returns an empty suite.
+func New() *Suite { return &Suite{texts: map[string][]byte{}, modules: map[string]*ptx.Module{}} }
+
+// File is the name of a group's source file in a dialect.
+func File(d dialect.Dialect, group string) string { return string(d) + "/" + group + d.Suffix() }
+
+// Write appends a kernel's text to its group's file, which begins with the preamble.
+func (s *Suite) Write(d dialect.Dialect, group, preamble, kernel string) {
+	name := File(d, group)
+	if s.texts[name] == nil {
+		s.texts[name] = []byte(preamble)
+	}
+	if len(s.texts[name]) > 0 {
+		kernel = "\n" + kernel
+	}
+	s.texts[name] = append(s.texts[name], kernel...)
+}
+
+// Add adds a test. Neighbouring kernels that differ only in their files become one.
+func (s *Suite) Add(test manifest.Test) {
+	var merged []manifest.Kernel
+	for _, k := range test.Kernels {
+		if n := len(merged); n > 0 {
+			twin := merged[n-1]
+			if twin.Files = k.Files; reflect.DeepEqual(twin, k) {
+				merged[n-1].Files = append(merged[n-1].Files, k.Files...)
+				continue
+			}
+		}
+		merged = append(merged, k)
+	}
+	test.Kernels = merged
+	s.tests = append(s.tests, test)
+}
+
+// Bundle returns the finished suite.
+func (s *Suite) Bundle() bundle.Bundle {
+	for name, module := range s.modules {
+		s.texts[name] = []byte(module.String())
+	}
+	return bundle.Bundle{Suite: manifest.Suite{Tests: s.tests}, Files: s.texts}
+}
+
+// CType spells a scalar type in OpenCL C, CUDA C or HIP.
+func CType(d dialect.Dialect, t num.Type) string {
+	if d == dialect.OpenCL {
+		return t.String()
+	}
+	return [...]string{
+		"signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
+		"long long", "unsigned long long", "__half", "float", "double",
+	}[t]
+}
+
+// CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.
+func CKernel(d dialect.Dialect) string {
+	if d == dialect.OpenCL {
+		return "__kernel void"
+	}
+	return `extern "C" __global__ void`
+}

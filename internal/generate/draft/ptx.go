@@ -1,0 +1,75 @@
+package draft
+
+import (
+	"strconv"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Module returns a group's PTX module. It calls declare, if that is not nil, when it makes it.
+func (s *Suite) Module(group string, addressBits int, declare func(*ptx.Module)) *ptx.Module {
+	name := File(dialect.PTX, group)
+	if s.modules[name] == nil {
+		s.modules[name] = &ptx.Module{Version: ptx.Version{Major: 6}, Target: []string{"sm_50"}, AddressSize: addressBits}
+		if declare != nil {
+			declare(s.modules[name])
+		}
+	}
+	return s.modules[name]
+}
+
+// PTXType is the type that loads and stores of t name.
+func PTXType(t num.Type) ptx.Type {
+	class := "u"
+	switch {
+	case t == num.Half:
+		class = "b"
+	case t.IsFloat():
+		class = "f"
+	case t.Signed():
+		class = "s"
+	}
+	return ptx.Type(class + strconv.Itoa(t.Bits()))
+}
+
+// Entry builds a PTX kernel at its module's address size.
+type Entry struct {
+	*ptx.Builder
+	// Address is the type of a pointer.
+	Address ptx.Type
+}
+
+// NewEntry adds a kernel to a module.
+func NewEntry(m *ptx.Module, name string) Entry {
+	return Entry{m.NewEntry(name), PTXType(num.IntegerOf(m.AddressSize, false))}
+}
+
+// Scalar adds a parameter and loads it.
+func (e Entry) Scalar(t ptx.Type, name string) ptx.Reg {
+	return e.Op(ptx.Ld, ptx.Param, t)(ptx.At(e.Param(t, name), 0))
+}
+
+// Pointer adds a pointer parameter, and returns its address in the global space.
+func (e Entry) Pointer(name string) ptx.Reg {
+	return e.Op(ptx.Cvta, ptx.To, ptx.Global, e.Address)(e.Scalar(e.Address, name))
+}
+
+// ThreadIndex returns the thread's place in a one-dimensional launch.
+func (e Entry) ThreadIndex() ptx.Reg {
+	read := e.Op(ptx.Mov, ptx.U32)
+	return e.Op(ptx.Mad, ptx.Lo, ptx.U32)(read(ptx.CtaidX), read(ptx.NtidX), read(ptx.TidX))
+}
+
+// Index returns base + index*size, for a signed 32-bit index.
+func (e Entry) Index(base, index ptx.Operand, size int) ptx.Reg {
+	part := ptx.Wide
+	if e.Address == ptx.U32 {
+		part = ptx.Lo
+	}
+	return e.Op(ptx.Mad, part, ptx.S32)(index, ptx.Int(size), base)
+}
+
+// Barrier waits for the whole block.
+func (e Entry) Barrier() { e.Do(ptx.Bar, ptx.Sync)(ptx.Int(0)) }

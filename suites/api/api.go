@@ -1,0 +1,99 @@
+// Package api generates the suite that passes every kind of kernel argument: each
+// kernel hands its arguments back. Its tests have the names of the cases in
+// Khronos's SPIR api suite.
+package api
+
+import (
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/stated"
+)
+
+func init() { generate.Register("api", build) }
+
+const (
+	// label is that of each test's only kernel.
+	label = "args"
+	// workItems is the size of each launch, and groupSize that of its work-groups.
+	workItems, groupSize = 16, 4
+)
+
+func build() bundle.Bundle {
+	suite := draft.New()
+	for _, s := range signatures() {
+		suite.Add(s.test(suite))
+	}
+	addBools(suite)
+	addImages(suite)
+	return suite.Bundle()
+}
+
+func (s signature) test(suite *draft.Suite) manifest.Test {
+	test := manifest.Test{Name: s.name, Absent: map[dialect.Dialect]string{}}
+	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.PTX, dialect.HIP, dialect.CUDA} {
+		form, absent := s.in(d)
+		switch {
+		case absent != "":
+			test.Absent[d] = absent
+			continue
+		case d == dialect.PTX:
+			form.writePTX(suite)
+		default:
+			form.writeC(suite, d)
+		}
+		test.Kernels = append(test.Kernels, manifest.Kernel{
+			Label: label, Files: []string{draft.File(d, s.group)},
+			Requires: ext.ForTypes(s.params[0].scalar), Case: form.statedCase(),
+		})
+	}
+	return test
+}
+
+func entry(test string) string { return test + "__" + label }
+
+// statedCase lists the arguments under test side by side, as their layout is part
+// of the test. After them come the buffers that they are handed back in.
+func (s signature) statedCase() *stated.Case {
+	var tested, others []stated.Arg
+	for _, p := range s.params {
+		arg := stated.Arg{Name: p.name, Type: p.scalar, Count: workItems * p.stored, Data: stated.All(stated.Random)}
+		out := stated.Arg{Name: p.out(), Kind: stated.Buffer, Type: p.scalar, Count: arg.Count}
+		out.Want = stated.Contents{{Of: p.copyOf(p.name, 0), Step: p.stored}}
+		switch p.space {
+		case byValue, private:
+			arg.Kind, arg.Count, out.Want[0].Step = stated.Value, p.stored, 0
+		case constant:
+			arg.Kind = stated.Constant
+		case global:
+			arg.Kind = stated.Buffer
+			if p.writable() {
+				arg.Count *= 2
+				arg.Want = stated.Contents{{Is: stated.Kept, Count: out.Count}, {Of: p.copyOf(p.name, 0), Count: workItems, Step: p.stored}}
+			}
+		case local:
+			in := stated.Arg{Name: p.in(), Kind: stated.Buffer, Type: p.scalar, Count: arg.Count, Data: arg.Data}
+			arg.Kind, arg.Count, arg.Data = stated.Local, groupSize*p.stored, nil
+			if p.sealed() {
+				tested = append(tested, arg)
+				continue
+			}
+			others = append(others, in)
+			out.Want = stated.Contents{{Of: append(p.copyOf(in.Name, 1), p.copyOf(in.Name, 0)...), Step: 2 * p.stored}}
+		}
+		tested, others = append(tested, arg), append(others, out)
+	}
+	return &stated.Case{Global: []int{workItems}, Local: []int{groupSize}, Args: append(append(tested, others...), s.addressArgs()...)}
+}
+
+// copyOf expects one element of an argument, less its padding.
+func (e element) copyOf(arg string, index int) stated.Contents {
+	runs := stated.Contents{{From: arg, Start: index * e.stored, Count: e.used}}
+	if e.stored > e.used {
+		runs = append(runs, stated.Run{Is: stated.Any, Count: e.stored - e.used})
+	}
+	return runs
+}

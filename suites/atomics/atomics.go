@@ -1,0 +1,175 @@
+// Package atomics generates the suite that runs each atomic operation under
+// contention, and checks that the calls fit some serial order.
+package atomics
+
+import (
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/stated"
+)
+
+func init() { generate.Register("atomics", build) }
+
+// op is an operation, named as in OpenCL C.
+type op string
+
+const (
+	add     op = "add"
+	sub     op = "sub"
+	xchg    op = "xchg"
+	minimum op = "min"
+	maximum op = "max"
+	inc     op = "inc"
+	dec     op = "dec"
+	cmpxchg op = "cmpxchg"
+	and     op = "and"
+	or      op = "or"
+	xor     op = "xor"
+)
+
+// operands names a call's operands, in the order that every dialect takes them.
+func (o op) operands() []string {
+	switch o {
+	case inc, dec:
+		return nil
+	case cmpxchg:
+		return []string{"compare", "x"}
+	}
+	return []string{"x"}
+}
+
+// space is where the cells lie, named as in OpenCL C.
+type space string
+
+const (
+	global space = "global"
+	local  space = "local"
+)
+
+// atomic is one test.
+type atomic struct {
+	op    op
+	space space
+	typ   num.Type
+}
+
+const label = "contended"
+
+func (a atomic) name() string  { return fmt.Sprintf("atomic_%s_%s_%s", a.op, a.space, a.typ) }
+func (a atomic) entry() string { return a.name() + "__" + label }
+func (a atomic) group() string { return fmt.Sprint(a.space, a.typ.Bits()) }
+
+func (a atomic) requires() []ext.Name {
+	if a.typ.Bits() < 64 {
+		return nil
+	}
+	switch a.op {
+	case minimum, maximum, and, or, xor:
+		return []ext.Name{ext.Int64, ext.Int64ExtendedAtomics}
+	}
+	return []ext.Name{ext.Int64, ext.Int64Atomics}
+}
+
+func build() bundle.Bundle {
+	suite := draft.New()
+	for _, space := range []space{global, local} {
+		for _, op := range []op{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {
+			for _, typ := range []num.Type{num.Int, num.UInt, num.Long, num.ULong} {
+				atomic{op, space, typ}.addTo(suite)
+			}
+		}
+		atomic{xchg, space, num.Float}.addTo(suite)
+	}
+	return suite.Bundle()
+}
+
+func (a atomic) addTo(suite *draft.Suite) {
+	a.writePTX(suite)
+	k := manifest.Kernel{Label: label, Files: []string{draft.File(dialect.PTX, a.group())}, Requires: a.requires(), Case: a.statedCase()}
+	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP} {
+		a.writeC(suite, d)
+		k.Files = append(k.Files, draft.File(d, a.group()))
+	}
+	suite.Add(manifest.Test{Name: a.name(), Kernels: []manifest.Kernel{k}})
+}
+
+// groupSize is the size of a work-group.
+const groupSize = 64
+
+// workItems is the size of the launch. Global cells need many work-groups, as a CPU
+// runs the work-items of each in turn.
+func (a atomic) workItems() int {
+	if a.space == local {
+		return 8 * groupSize
+	}
+	return 64 * groupSize
+}
+
+// sharers is how many work-items share one set of cells.
+func (a atomic) sharers() int {
+	if a.space == local {
+		return groupSize
+	}
+	return a.workItems()
+}
+
+// call is one of the calls that each work-item makes. Each has cells of its own,
+// which the work-items take in turn.
+type call struct {
+	cells int
+	// discarded means that the result is unused, for which compilers choose other instructions.
+	discarded bool
+}
+
+// calls lists them. The first has the same address in every work-item, which lets a
+// compiler merge a warp's calls. The second is contended and divergent. The third
+// has few calls to a cell, and so room for edge values.
+func (a atomic) calls() []call {
+	calls := []call{{cells: 1}, {cells: 4}, {cells: a.sharers() / 4}}
+	if a.op != cmpxchg {
+		calls = append(calls, call{cells: 8, discarded: true})
+	}
+	return calls
+}
+
+// cells counts the cells in one set.
+func (a atomic) cells() (n int) {
+	for _, c := range a.calls() {
+		n += c.cells
+	}
+	return n
+}
+
+// statedCase numbers call k of work-item i as k*workItems + i.
+func (a atomic) statedCase() *stated.Case {
+	n, sets := a.workItems(), a.workItems()/a.sharers()
+	var at stated.Contents
+	first, returned := 0, 0
+	for _, c := range a.calls() {
+		for set := range sets {
+			turn := stated.Run{Is: stated.Word(fmt.Sprint(set*a.cells() + first)), Count: c.cells, Step: 1}
+			at = append(at, stated.Run{Of: stated.Contents{turn}, Count: a.sharers() / c.cells})
+		}
+		first += c.cells
+		if !c.discarded {
+			returned += n
+		}
+	}
+	random, checked := stated.All(stated.Random), stated.All(stated.Checked)
+	args := []stated.Arg{
+		{Name: "cells", Kind: stated.Buffer, Type: a.typ, Count: sets * a.cells(), Data: random, Want: checked},
+		{Name: "old", Kind: stated.Buffer, Type: a.typ, Count: returned, Want: checked},
+		{Name: "at", Kind: stated.Buffer, Type: num.UInt, Data: at},
+	}
+	for _, name := range a.op.operands() {
+		args = append(args, stated.Arg{Name: name, Kind: stated.Buffer, Type: a.typ, Count: n * len(a.calls()), Data: random})
+	}
+	return &stated.Case{Global: []int{n}, Local: []int{groupSize}, Rounds: 3, Args: args, Check: "atomic_" + string(a.op)}
+}
