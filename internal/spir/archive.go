@@ -28,6 +28,15 @@ type Test struct {
 	Name                       string
 	Source, Binary32, Binary64 string
 	Needs                      Needs
+	// Unfit says why the test is no comparison of a source with its binary, if it is not.
+	Unfit string
+}
+
+// unfitSuites are Khronos's suites that have host programs of their own, and
+// sources that are not valid OpenCL C.
+var unfitSuites = map[string]string{
+	"compile_and_link": "this suite links binaries to each other, and compares none with a source",
+	"enum_values":      "this suite compares binaries with the host's constants, and none with a source",
 }
 
 // Needs is what a device must have for a test.
@@ -80,6 +89,9 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 		test := *tests[name]
 		if test.Binary32 == "" && test.Binary64 == "" {
 			return Suite{}, fmt.Errorf("%q has no .bc32 or .bc64 file beside it, as each source in a SPIR archive must", test.Source)
+		}
+		if test.Unfit = unfitSuites[suite.Name]; test.Unfit == "" && test.Source == "" {
+			test.Unfit = "the binary has no source to be compared with"
 		}
 		test.Needs = needsOf(append(table.rows(suite.Name, name), scan(files[test.Source]).implied()...))
 		suite.Tests = append(suite.Tests, test)

@@ -23,6 +23,10 @@ type outcome struct {
 	overrun string
 }
 
+func (o outcome) differsFrom(arrays [][]byte) bool {
+	return !slices.EqualFunc(o.arrays, arrays, bytes.Equal)
+}
+
 // guard lies on each side of every buffer.
 var guard = bytes.Repeat([]byte{0xa5, 0x3c, 0x96, 0x69}, target.Alignment/4)
 

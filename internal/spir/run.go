@@ -1,7 +1,6 @@
 package spir
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -52,8 +51,8 @@ func (t Test) Run(ctx context.Context, on target.Target, files map[string][]byte
 	switch lacking := t.Needs.lacking(r.loader, r.device); {
 	case lacking != "":
 		return skip(result.SkipExtension, "the device lacks %s", lacking), nil
-	case t.Source == "":
-		return skip(result.SkipDialect, "the binary has no source to be compared with"), nil
+	case t.Unfit != "":
+		return skip(result.SkipDialect, "%s", t.Unfit), nil
 	case binary == "":
 		return skip(result.SkipDialect, "the archive has no binary for %d-bit addresses", r.device.AddressBits), nil
 	}
@@ -166,9 +165,7 @@ func (r *run) shape(s target.Signature) (global, local []int) {
 	switch limit := r.device.Limits.GroupSize; {
 	case s.GroupSize != nil:
 		return s.GroupSize, s.GroupSize
-	case r.source.has(racy):
-		return []int{1}, []int{1}
-	case 0 < limit && limit < groupSize:
+	case r.source.has(racy), 0 < limit && limit < groupSize:
 		return []int{1}, []int{1}
 	}
 	return []int{workItems}, []int{groupSize}
@@ -191,10 +188,10 @@ func (r *run) compareLaunches(ctx context.Context, c call, round int) (verdict r
 	}
 	verdict = r.latitude.compareOutcomes(c, before, want, got)
 	if verdict.Mismatches == 0 {
-		return verdict, !slices.EqualFunc(before, want.arrays, bytes.Equal), nil
+		return verdict, want.differsFrom(before), nil
 	}
-	if open := r.latitude.open; open != "" {
-		return skip(result.SkipDialect, "source and binary differ, as they may: the implementation defines %s", strings.TrimRight(open, "( \t\n")), true, nil
+	if open := r.latitude.open; open != "" && got.differsFrom(before) {
+		return skip(result.SkipDialect, "source and binary differ, as they may: they use %s, which the implementation defines", strings.TrimRight(open, "( \t\n")), true, nil
 	}
 	// A kernel that has no one answer is no yardstick for its binary.
 	again, err := r.launch(ctx, r.fromSource, c, before)
