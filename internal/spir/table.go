@@ -71,8 +71,10 @@ func TableBeside(archive string) (Table, error) {
 
 // parseTable reads rows of suite, test, extension, images and 3D images.
 func parseTable(text []byte) (Table, error) {
-	reader := csv.NewReader(bytes.NewReader(textfile.Clean(text)))
-	reader.FieldsPerRecord, reader.TrimLeadingSpace = -1, true
+	// No field holds a comma or a quote, so quotes are dropped. Khronos's stand after
+	// a space, where a spreadsheet takes them for text and saves them doubled.
+	reader := csv.NewReader(bytes.NewReader(bytes.ReplaceAll(textfile.Clean(text), []byte(`"`), nil)))
+	reader.FieldsPerRecord = -1
 	table := Table{}
 	for {
 		record, err := reader.Read()
@@ -90,8 +92,7 @@ func parseTable(text []byte) (Table, error) {
 
 func (t Table) add(record []string) error {
 	for i, field := range record {
-		// A spreadsheet takes the quotes after Khronos's ", " for text, and saves them so.
-		record[i] = strings.ToLower(strings.Trim(field, "\" \t"))
+		record[i] = strings.ToLower(strings.TrimSpace(field))
 	}
 	const columns = 5
 	switch {
