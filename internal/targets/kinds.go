@@ -1,8 +1,16 @@
 package targets
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/gpu"
+	"github.com/bitexact/bitexact/internal/target/hiphost"
+	"github.com/bitexact/bitexact/internal/target/joined"
 	"github.com/bitexact/bitexact/internal/target/opencl"
+	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 var kinds = []Kind{
@@ -13,4 +21,67 @@ var kinds = []Kind{
 		open:      func(selector string) (target.Target, error) { return opencl.Open(selector) },
 		count:     opencl.Count,
 	},
+	{
+		Name:      "cuda",
+		Tests:     "a CUDA driver's PTX compiler and its GPU, or another libcuda such as ZLUDA's",
+		selectors: byIndex,
+		open:      func(selector string) (target.Target, error) { return gpu.OpenCUDA(index(selector)) },
+		count:     gpu.CountCUDA,
+	},
+	{
+		Name:      "hip",
+		Tests:     "hiprtc, AMD's device libraries and an AMD GPU",
+		selectors: byIndex,
+		open:      func(selector string) (target.Target, error) { return gpu.OpenHIP(index(selector)) },
+		count:     gpu.CountHIP,
+	},
+	{
+		Name:  "hip-host",
+		Tests: "AMD's HIP headers and device libraries, run on the CPU",
+		open:  func(string) (target.Target, error) { return hiphost.Open() },
+	},
+	{
+		Name:      "nvrtc+cuda",
+		Tests:     "NVRTC, a CUDA driver and its GPU together",
+		selectors: byIndex,
+		open:      onCUDA(openNVRTC),
+		count:     gpu.CountCUDA,
+	},
+	{
+		Name:      "clang+cuda",
+		Tests:     "Clang, libclc, a CUDA driver and its GPU together",
+		selectors: byIndex,
+		open:      onCUDA(openClang),
+		count:     gpu.CountCUDA,
+	},
+}
+
+// index reads a selector that parse has checked. No selector means the first device.
+func index(selector string) int {
+	n, _ := strconv.Atoi(selector)
+	return n
+}
+
+// compiler opens a compiler of PTX for a compute capability.
+type compiler func(capability int) (joined.Compiler, error)
+
+func openNVRTC(capability int) (joined.Compiler, error) { return rtc.OpenNVRTC(capability) }
+func openClang(capability int) (joined.Compiler, error) { return clang.OpenNVPTX(capability) }
+
+func (open compiler) join(executor target.Target, capability int) (target.Target, error) {
+	opened, err := open(capability)
+	if err != nil {
+		return nil, errors.Join(err, executor.Close())
+	}
+	return joined.Join(opened, executor), nil
+}
+
+func onCUDA(c compiler) func(string) (target.Target, error) {
+	return func(selector string) (target.Target, error) {
+		device, err := gpu.OpenCUDA(index(selector))
+		if err != nil {
+			return nil, err
+		}
+		return c.join(device, device.Capability())
+	}
 }

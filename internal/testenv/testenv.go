@@ -59,3 +59,27 @@ func useICD(t testing.TB, path string) {
 	}
 	t.Setenv("OCL_ICD_VENDORS", path)
 }
+
+// CUDA makes conda-forge's NVRTC the toolkit of the test, and returns its folder.
+func CUDA(t testing.TB) string {
+	dir := Prefix(t, "cuda")
+	t.Setenv("CUDA_PATH", dir)
+	return dir
+}
+
+// HIP makes conda-forge's HIP 6.3.3 the toolkit of the test, and returns its folder.
+func HIP(t testing.TB) string {
+	Tool(t, "clang-19")
+	dir := Prefix(t, "hip")
+	t.Setenv("ROCM_PATH", dir)
+	return dir
+}
+
+// Clang checks for the compiler and the library that the clang targets need.
+func Clang(t testing.TB) {
+	t.Helper()
+	Tool(t, "clang-19")
+	if _, err := os.Stat("/usr/lib/clc/nvptx64--nvidiacl.bc"); err != nil {
+		Missing(t, "libclc")
+	}
+}

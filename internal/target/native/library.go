@@ -8,10 +8,12 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
+	"golang.org/x/sys/unix"
 )
 
 // Library is a loaded shared library. It stays loaded until the process ends,
@@ -42,32 +44,60 @@ func Load(names ...string) (Library, error) {
 	return Library{}, telling
 }
 
-// Prefixes returns the folders that the given environment variables name, where set.
-func Prefixes(variables ...string) []string {
-	var dirs []string
-	for _, variable := range variables {
-		if dir := os.Getenv(variable); dir != "" {
-			dirs = append(dirs, dir)
-		}
-	}
-	return dirs
+// Toolkit says where a vendor's files are installed.
+type Toolkit struct {
+	Variable string // the environment variable that names its folder
+	Usual    string // its folder where nothing says otherwise
 }
 
-// Under returns the files that exist with one of the names in the library
-// folders of each prefix.
-func Under(prefixes []string, names ...string) []string {
+// The toolkits.
+var (
+	CUDA = Toolkit{"CUDA_PATH", "/usr/local/cuda"}
+	ROCm = Toolkit{"ROCM_PATH", "/opt/rocm"}
+)
+
+// Load opens a library by one of its file names. It tries the folder that the
+// toolkit's variable names, the loader's path, CONDA_PREFIX and the usual folder.
+func (t Toolkit) Load(names ...string) (Library, error) {
+	return Load(slices.Concat(
+		Under(os.Getenv(t.Variable), names...),
+		names,
+		Under(os.Getenv("CONDA_PREFIX"), names...),
+		Under(t.Usual, names...),
+	)...)
+}
+
+// Under returns the files with one of the names in a prefix's library folders.
+// The empty prefix has none.
+func Under(prefix string, names ...string) []string {
 	var found []string
-	for _, prefix := range prefixes {
-		for _, dir := range []string{"lib64", "lib"} {
-			for _, name := range names {
-				path := filepath.Join(prefix, dir, name)
-				if _, err := os.Stat(path); err == nil {
-					found = append(found, path)
-				}
+	for _, dir := range []string{"lib64", "lib"} {
+		for _, name := range names {
+			path := filepath.Join(prefix, dir, name)
+			if _, err := os.Stat(path); prefix != "" && err == nil {
+				found = append(found, path)
 			}
 		}
 	}
 	return found
+}
+
+// dlInfo is a Dl_info.
+type dlInfo struct {
+	file *byte
+	_    [3]uintptr
+}
+
+// File returns the path of the file that holds one of the library's symbols,
+// wherever the loader found it.
+func (l Library) File(symbol string) string {
+	var dladdr func(address uintptr, info *dlInfo) int32
+	purego.RegisterLibFunc(&dladdr, purego.RTLD_DEFAULT, "dladdr")
+	var info dlInfo
+	if address, err := l.Symbol(symbol); err != nil || dladdr(address, &info) == 0 {
+		return l.Path
+	}
+	return unix.BytePtrToString(info.file)
 }
 
 // Symbol returns the address of a symbol.
@@ -100,6 +130,15 @@ func (l Library) Bind(api any, key string) error {
 func Text(buffer []byte) string {
 	text, _, _ := strings.Cut(string(buffer), "\x00")
 	return strings.TrimSpace(text)
+}
+
+// CStrings returns a C array of NUL-terminated copies, for use during one call.
+func CStrings(texts []string) **byte {
+	array := make([]*byte, len(texts)+1)
+	for i, text := range texts {
+		array[i] = CString(text)
+	}
+	return &array[0]
 }
 
 // CString returns a NUL-terminated copy of s, for use during one call.

@@ -4,6 +4,7 @@ package opencl
 
 import (
 	"fmt"
+	"os"
 	"sync"
 	"unsafe"
 
@@ -71,7 +72,7 @@ type copyFunc func(queue, buffer handle, blocking uint32, offset, size uintptr, 
 var load = sync.OnceValues(func() (*api, error) {
 	const loader = "libOpenCL.so.1"
 	names := []string{loader, "/System/Library/Frameworks/OpenCL.framework/OpenCL"}
-	library, err := native.Load(append(names, native.Under(native.Prefixes("CUDA_PATH", "ROCM_PATH", "CONDA_PREFIX"), loader)...)...)
+	library, err := native.Load(append(names, native.Under(os.Getenv("CONDA_PREFIX"), loader)...)...)
 	if err != nil {
 		return nil, fmt.Errorf("no OpenCL loader (%w); install one and a driver, such as Debian's ocl-icd-libopencl1 and pocl-opencl-icd", err)
 	}

@@ -1,0 +1,83 @@
+// Package clang finds and runs Clang, and compiles OpenCL C and LLVM IR to PTX with it.
+package clang
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Clang is an installed compiler.
+type Clang struct {
+	Path    string
+	Version string
+}
+
+// Find returns the Clang of the first folder that has one: those given, those on
+// PATH, then CONDA_PREFIX's. Within a folder the highest clang-N comes before clang.
+func Find(first ...string) (Clang, error) {
+	dirs := append(first, filepath.SplitList(os.Getenv("PATH"))...)
+	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
+		dirs = append(dirs, filepath.Join(conda, "bin"))
+	}
+	for _, dir := range dirs {
+		path := newestIn(dir)
+		if path == "" {
+			continue
+		}
+		c := Clang{Path: path}
+		version, err := c.Run(context.Background(), nil, "-dumpversion")
+		if err != nil {
+			return Clang{}, fmt.Errorf("%s does not run: %w", path, err)
+		}
+		c.Version = strings.TrimSpace(string(version))
+		return c, nil
+	}
+	return Clang{}, errors.New("no clang on PATH; install Clang 19 or later, such as Debian's clang-19")
+}
+
+var programName = regexp.MustCompile(`^clang(?:-(\d+))?$`)
+
+func newestIn(dir string) string {
+	if !filepath.IsAbs(dir) {
+		return "" // as os/exec has it, the current folder is no place to find programs
+	}
+	entries, _ := os.ReadDir(dir) // PATH may name folders that do not exist
+	newest, path := -1, ""
+	for _, entry := range entries {
+		if match := programName.FindStringSubmatch(entry.Name()); match != nil {
+			if release, _ := strconv.Atoi(match[1]); release > newest {
+				newest, path = release, filepath.Join(dir, entry.Name())
+			}
+		}
+	}
+	return path
+}
+
+func (c Clang) String() string { return fmt.Sprintf("Clang %s (%s)", c.Version, c.Path) }
+
+// Run gives Clang its standard input and returns its standard output. If Clang
+// fails, the error is a *target.BuildError with its messages.
+func (c Clang) Run(ctx context.Context, input []byte, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, c.Path, append([]string{"-fno-crash-diagnostics"}, args...)...)
+	var log bytes.Buffer
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), &log
+	output, err := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if _, failed := errors.AsType[*exec.ExitError](err); failed {
+		return nil, &target.BuildError{Log: cmp.Or(strings.TrimSpace(log.String()), "clang: "+err.Error())}
+	}
+	return output, err
+}

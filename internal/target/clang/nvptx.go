@@ -1,0 +1,115 @@
+package clang
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// openCLC is the version of OpenCL C whose built-in functions libclc has.
+const openCLC = 120
+
+// NVPTX compiles OpenCL C with libclc, and LLVM IR, through LLVM's PTX back end.
+type NVPTX struct {
+	clang  Clang
+	libclc string
+	arch   string // the option that names the compute capability
+	macros []byte // what Clang defines for OpenCL C
+}
+
+// OpenNVPTX finds Clang and libclc, to compile for a compute capability such as 75.
+func OpenNVPTX(capability int) (*NVPTX, error) {
+	found, err := Find()
+	if err != nil {
+		return nil, err
+	}
+	// Every Clang that links libclc knows these, and later devices run their PTX.
+	known := []int{75, 70, 61, 60, 53, 52, 50, 35}
+	arch := known[len(known)-1]
+	if i := slices.IndexFunc(known, func(k int) bool { return k <= capability }); i >= 0 {
+		arch = known[i]
+	}
+	c := &NVPTX{clang: found, libclc: findLibclc(found), arch: fmt.Sprintf("-march=sm_%d", arch)}
+	if c.libclc == "" {
+		return nil, fmt.Errorf("no libclc for %v; install one no newer than it, such as Debian's libclc-19 or libclc-15", found)
+	}
+	if c.macros, err = found.Run(context.Background(), nil, append(c.openCLOptions(), "-x", "cl", "-E", "-dM", "-")...); err != nil {
+		return nil, fmt.Errorf("%v cannot compile OpenCL C for NVPTX: %w", found, err)
+	}
+	return c, nil
+}
+
+// findLibclc looks in CONDA_PREFIX, then where this Clang is installed, then in the system.
+func findLibclc(c Clang) string {
+	resolved, _ := filepath.EvalSymlinks(c.Path)
+	for _, prefix := range []string{os.Getenv("CONDA_PREFIX"), filepath.Dir(filepath.Dir(resolved)), "/usr/local", "/usr"} {
+		for _, dir := range []string{"share/clc", "lib/clc", "lib64/clc"} {
+			path := filepath.Join(prefix, dir, "nvptx64--nvidiacl.bc")
+			if _, err := os.Stat(path); prefix != "" && err == nil {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+func (c *NVPTX) openCLOptions() []string {
+	return []string{"--target=nvptx64-nvidia-nvcl", c.arch, "-cl-std=CL1.2", "-O2"}
+}
+
+// Describe says what the compiler takes and has.
+func (c *NVPTX) Describe() target.Device {
+	defined := func(name ext.Name, macro string) target.Extension {
+		return target.Extension{Name: name, Present: bytes.Contains(c.macros, []byte("#define "+macro+" ")), VendorName: macro}
+	}
+	return target.Device{
+		Compiler: fmt.Sprintf("%v with libclc (%s)", c.clang, c.libclc),
+		Options:  strings.Join(c.openCLOptions(), " "),
+		Dialects: []dialect.Dialect{dialect.OpenCL, dialect.LLVM},
+		OpenCLC:  openCLC,
+		Extensions: []target.Extension{
+			defined(ext.FP64, "cl_khr_fp64"),
+			defined(ext.FP16, "cl_khr_fp16"),
+			{Name: ext.Int64, Present: true},
+			defined(ext.Int64Atomics, "cl_khr_int64_base_atomics"),
+			defined(ext.Int64ExtendedAtomics, "cl_khr_int64_extended_atomics"),
+			{Name: ext.Addr32, Present: true},
+		},
+	}
+}
+
+var narrowTriple = regexp.MustCompile(`(?m)^\s*target\s+triple\s*=\s*"nvptx[-"]`)
+
+// Compile returns a source's PTX. LLVM IR goes to the back end as it is written, as with llc.
+func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) {
+	var args []string
+	switch {
+	case src.Dialect == dialect.LLVM:
+		triple := "--target=nvptx64-nvidia-cuda"
+		if narrowTriple.Match(src.Text) {
+			triple = "--target=nvptx-nvidia-cuda"
+		}
+		args = []string{triple, c.arch, "-O2", "-Xclang", "-disable-llvm-passes", "-Wno-override-module", "-x", "ir"}
+	case src.OpenCLC > openCLC:
+		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
+	default:
+		// libclc spells the same triple another way, which is all that the linker warns of.
+		args = append(c.openCLOptions(), "-Xclang", "-mlink-builtin-bitcode", "-Xclang", c.libclc, "-Wno-linker-warnings", "-x", "cl")
+	}
+	// An installed CUDA Toolkit would otherwise raise the PTX version, perhaps past the driver's.
+	text, err := c.clang.Run(ctx, src.Text, append(args, "--cuda-path=/dev/null", "-S", "-o", "-", "-")...)
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		refusal.Log = strings.ReplaceAll(refusal.Log, "<stdin>", src.Name)
+	}
+	return text, err
+}

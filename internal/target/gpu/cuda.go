@@ -1,0 +1,153 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Values of CUdevice_attribute and CUjit_option.
+const (
+	maxThreadsPerBlock      = 1
+	maxSharedMemoryPerBlock = 8
+	computeCapabilityMajor  = 75
+	computeCapabilityMinor  = 76
+
+	jitErrorLogBuffer     = 5
+	jitErrorLogBufferSize = 6
+)
+
+// cudaParameterSize is the room for a kernel's parameters that every CUDA device has.
+const cudaParameterSize = 4096
+
+// CUDA runs PTX on one device of whatever libcuda the loader finds.
+type CUDA struct {
+	*device
+	capability int
+}
+
+func loadCUDA() (*api, string, error) {
+	library, err := native.CUDA.Load("libcuda.so.1", "libcuda.so")
+	if err != nil {
+		return nil, "", fmt.Errorf("no CUDA driver (%w); install NVIDIA's, or put another libcuda.so.1 on LD_LIBRARY_PATH", err)
+	}
+	a := new(api)
+	return a, library.File("cuInit"), library.Bind(a, "cu")
+}
+
+// CountCUDA returns how many CUDA devices there are, and an error that says what is missing if none.
+func CountCUDA() (int, error) {
+	a, _, err := loadCUDA()
+	if err != nil {
+		return 0, err
+	}
+	return a.count("CUDA")
+}
+
+// OpenCUDA makes a device's primary context current on the calling thread.
+func OpenCUDA(ordinal int) (*CUDA, error) {
+	a, file, err := loadCUDA()
+	if err != nil {
+		return nil, err
+	}
+	d, err := a.device("CUDA", ordinal)
+	if err != nil {
+		return nil, err
+	}
+	c := &CUDA{device: d}
+	if err := c.describe(file); err != nil {
+		return nil, err
+	}
+	var context handle
+	if err := a.check("creating a context", a.PrimaryCtxRetain(&context, d.id)); err != nil {
+		return nil, err
+	}
+	if err = a.check("entering the context", a.CtxSetCurrent(context)); err == nil {
+		err = d.createStreams()
+	}
+	if err != nil {
+		a.PrimaryCtxRelease(d.id)
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *CUDA) describe(file string) error {
+	a := c.api
+	var version int32
+	errs := []error{a.check("asking the driver's version", a.DriverGetVersion(&version))}
+	attribute := func(name int32) int {
+		var value int32
+		errs = append(errs, a.check(fmt.Sprint("asking for attribute ", name), a.DeviceGetAttribute(&value, name, c.id)))
+		return int(value)
+	}
+	c.capability = 10*attribute(computeCapabilityMajor) + attribute(computeCapabilityMinor)
+	since := func(name ext.Name, capability int) target.Extension {
+		return target.Extension{Name: name, Present: c.capability >= capability, VendorName: fmt.Sprint("sm_", capability)}
+	}
+	c.info.Name += fmt.Sprintf(" (sm_%d)", c.capability)
+	c.info.Driver = fmt.Sprintf("CUDA %d.%d (%s)", version/1000, version%1000/10, file)
+	c.info.Dialects = []dialect.Dialect{dialect.PTX}
+	c.info.Extensions = []target.Extension{
+		since(ext.FP64, 13),
+		since(ext.FP16, 53),
+		{Name: ext.Int64, Present: true},
+		since(ext.Int64Atomics, 20),
+		since(ext.Int64ExtendedAtomics, 32),
+	}
+	c.info.Limits = target.Limits{
+		GroupSize:     attribute(maxThreadsPerBlock),
+		LocalMemory:   attribute(maxSharedMemoryPerBlock),
+		ParameterSize: cudaParameterSize,
+	}
+	return errors.Join(errs...)
+}
+
+// Capability is the device's compute capability, such as 75 for 7.5.
+func (c *CUDA) Capability() int { return c.capability }
+
+// Build has the driver compile PTX.
+func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, error) {
+	if src.Dialect != dialect.PTX {
+		return nil, fmt.Errorf("%s: a CUDA driver does not take %s", src.Name, src.Dialect.Title())
+	}
+	// The driver gets the log's address as a number, which would not keep Go's memory alive.
+	log, err := native.AllocPages(1 << 16)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = log.Free() }()
+	options := []int32{jitErrorLogBuffer, jitErrorLogBufferSize}
+	values := []uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log))}
+	text := native.CString(string(src.Text))
+	p := &program{device: c.device, params: map[string]int{}, functions: map[string]handle{}}
+	code := c.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(text), uint32(len(options)), &options[0], &values[0])
+	runtime.KeepAlive(text)
+	if code != 0 {
+		return nil, c.api.refusal(code, native.Text(log))
+	}
+	module, err := ptx.Parse(src.Name, src.Text)
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("the driver takes this PTX, but its entries cannot be listed: %w", err), p.Close())
+	}
+	for _, f := range module.Funcs() {
+		if f.Entry && f.Body != nil {
+			p.entries = append(p.entries, string(f.Name))
+			p.params[string(f.Name)] = len(f.Params)
+		}
+	}
+	return p, nil
+}
+
+// Close releases the context.
+func (c *CUDA) Close() error {
+	return errors.Join(c.device.Close(), c.api.check("releasing the context", c.api.PrimaryCtxRelease(c.id)))
+}

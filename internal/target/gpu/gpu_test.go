@@ -1,0 +1,179 @@
+package gpu
+
+import (
+	"errors"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
+	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/targettest"
+	"github.com/bitexact/bitexact/internal/testenv"
+)
+
+const ptxKernels = `.version 6.0
+.target sm_52
+.address_size 64
+.func helper() { ret; }
+.visible .entry fault() { ret; }
+.visible .entry popc_uint(.param .u64 out, .param .u64 a, .param .u32 n) { ret; }
+.visible .entry shape(.param .u64 out) { ret; }
+`
+
+const hipKernels = `
+__device__ int helper() { return 0; }
+extern "C" __global__ void fault() {}
+extern "C" __global__ void popc_uint(unsigned *out, const unsigned *a, unsigned n) {}
+extern "C" __global__ void shape(unsigned *out) {}
+`
+
+// counters is what the stand-in tells its tests.
+type counters struct {
+	Live      func() int32 `c:"standInLive"`
+	Overtakes func() int32 `c:"standInOvertakes"`
+}
+
+// useDriver builds a stand-in as the toolkit's library, and locks the test to its thread.
+func useDriver(t *testing.T, toolkit native.Toolkit, name string, options ...string) counters {
+	runtime.LockOSThread()
+	t.Setenv(toolkit.Variable, gputest.Driver(t, name, options...))
+	library, err := toolkit.Load(name)
+	targettest.Must(t, err)
+	var c counters
+	targettest.Must(t, library.Bind(&c, "c"))
+	return c
+}
+
+// closeLast closes the device after all else, and checks that nothing is left.
+func closeLast(t *testing.T, device target.Target, c counters) {
+	t.Cleanup(func() {
+		targettest.Must(t, device.Close())
+		if c.Live() != 0 {
+			t.Errorf("%d of the driver's objects were never released", c.Live())
+		}
+	})
+}
+
+func TestCUDA(t *testing.T) {
+	c := useDriver(t, native.CUDA, "libcuda.so.1")
+	if _, err := OpenCUDA(2); err == nil || !strings.Contains(err.Error(), "no CUDA device 2") {
+		t.Errorf("a third device of two gives %v", err)
+	}
+	device, err := OpenCUDA(1)
+	targettest.Must(t, err)
+	closeLast(t, device, c)
+	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present || d.Limits.LocalMemory != 49152 {
+		t.Errorf("the device is %+v", d)
+	}
+	program := targettest.Build(t, device, dialect.PTX, ptxKernels)
+	checkLaunches(t, device, program, c)
+	if err := program.Launch(t.Context(), targettest.Line("popc_uint", 1, 1)); err == nil {
+		t.Error("a kernel ran without its arguments")
+	}
+	_, err = device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte("nonsense")})
+	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || refusal.Log != "CUDA_ERROR_INVALID_PTX\nline 1: missing .version directive" {
+		t.Errorf("bad PTX gives %v", err)
+	}
+
+	// This goroutine has its thread to itself, so another has no context.
+	elsewhere := make(chan error)
+	go func() {
+		_, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
+		elsewhere <- err
+	}()
+	if err := <-elsewhere; err == nil || !strings.Contains(err.Error(), "CUDA_ERROR_INVALID_CONTEXT") {
+		t.Errorf("a call from another thread gives %v", err)
+	}
+}
+
+func checkLaunches(t *testing.T, device target.Target, program target.Program, c counters) {
+	if got := program.Entries(); !slices.Equal(got, []string{"fault", "popc_uint", "shape"}) {
+		t.Errorf("entries are %q", got)
+	}
+	count := func(out, in target.Pointer) {
+		targettest.Must(t, program.Launch(t.Context(), targettest.Line("popc_uint", 4, 2, out, in, targettest.Value(3))))
+	}
+	expect := func(p target.Pointer, want ...uint32) {
+		t.Helper()
+		if got := targettest.Read(t, device, p); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+
+	// The second batch's upload need not wait for the first batch's kernel.
+	first, second := targettest.Words(t, device, 9, 9, 9, 9), targettest.Words(t, device, 9, 9, 9, 9)
+	count(first, targettest.Words(t, device, 1, 3, 7))
+	count(second, targettest.Words(t, device, 0, 255, 15))
+	expect(first, 1, 2, 3, 9)
+	expect(second, 0, 8, 4, 9)
+	count(first, second)
+	targettest.Words(t, device, 1)
+	targettest.Must(t, device.Wait(t.Context()))
+	if c.Overtakes() == 0 {
+		t.Error("no copy could overlap with a kernel")
+	}
+
+	// An upload to a buffer that a queued kernel writes must wait for it.
+	count(first, second)
+	targettest.Must(t, first.Buffer.Upload(first.Offset, first.Size))
+	targettest.Must(t, device.Wait(t.Context()))
+	expect(first, 1, 2, 3, 9)
+
+	shape := targettest.Words(t, device, make([]uint32, 7)...)
+	targettest.Must(t, program.Launch(t.Context(), target.Launch{
+		Entry: "shape", Global: []int{10, 18, 28}, Local: []int{2, 3, 4},
+		Args: []target.Arg{target.LocalMemory(64), shape, target.LocalMemory(8)},
+	}))
+	expect(shape, 5, 6, 7, 2, 3, 4, 72)
+
+	if err := program.Launch(t.Context(), targettest.Line("absent", 1, 1)); !errors.As(err, new(*target.BuildError)) {
+		t.Errorf("an entry that does not load gives %v", err)
+	}
+}
+
+func TestFaultIsFatal(t *testing.T) {
+	useDriver(t, native.CUDA, "libcuda.so.1", "-DCAPABILITY=52")
+	device, err := OpenCUDA(0)
+	targettest.Must(t, err)
+	if d := device.Device(); d.Extension(ext.FP16).Present || !d.Extension(ext.FP64).Present {
+		t.Errorf("sm_52 has %+v", d.Extensions)
+	}
+	program, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
+	targettest.Must(t, err)
+	targettest.Must(t, program.Launch(t.Context(), targettest.Line("fault", 1, 1)))
+	waitErr := device.Wait(t.Context())
+	_, allocErr := device.Alloc(1)
+	_, buildErr := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
+	for _, err := range []error{waitErr, allocErr, buildErr} {
+		if fault, ok := errors.AsType[*target.Fault](err); !ok || !fault.Fatal || fault.Message != "CUDA_ERROR_ILLEGAL_ADDRESS" {
+			t.Errorf("after a fault, a call gives %v", err)
+		}
+	}
+}
+
+// TestHIP loads the real hiprtc's code objects into the stand-in, under HIP's names.
+func TestHIP(t *testing.T) {
+	rocm := testenv.HIP(t)
+	if _, _, err := loadHIP(); err != nil {
+		t.Errorf("AMD's library does not bind: %v", err)
+	}
+	var aliases []string
+	for field := range reflect.TypeFor[api]().Fields() {
+		if cu, hip := symbol(field, "cu"), symbol(field, "hip"); cu != "" && hip != "" {
+			aliases = append(aliases, "-Wl,--defsym="+hip+"="+cu)
+		}
+	}
+	c := useDriver(t, native.ROCm, "libamdhip64.so", aliases...)
+	t.Setenv("CONDA_PREFIX", rocm)
+	device, err := OpenHIP(1)
+	targettest.Must(t, err)
+	closeLast(t, device, c)
+	device.options = []string{"--offload-arch=gfx90a"}
+	checkLaunches(t, device, targettest.Build(t, device, dialect.HIP, hipKernels), c)
+}

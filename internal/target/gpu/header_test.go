@@ -1,0 +1,97 @@
+package gpu
+
+import (
+	"fmt"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
+)
+
+// symbol returns the name that a field of api has in one of the two interfaces.
+func symbol(field reflect.StructField, key string) string {
+	return strings.TrimSuffix(field.Tag.Get(key), ",optional")
+}
+
+// TestBindingMatchesCUDAHeader has the C compiler compare each function's symbol,
+// parameters and result, and each constant, with NVIDIA's cuda.h.
+func TestBindingMatchesCUDAHeader(t *testing.T) {
+	const include = "#include <cuda.h>\n"
+	header := gputest.CompileC(t, []byte(include), "-E", "-P")
+	var asserts strings.Builder
+	asserts.WriteString(include + "#define TEXT(x) #x\n#define EXPANDED(x) TEXT(x)\n")
+	assert := func(what, condition string, args ...any) {
+		fmt.Fprintf(&asserts, "_Static_assert(%s, %q);\n", fmt.Sprintf(condition, args...), what)
+	}
+	for field := range reflect.TypeFor[api]().Fields() {
+		name := symbol(field, "cu")
+		if name == "" {
+			continue
+		}
+		assert(name+" is the current version", `__builtin_strcmp(EXPANDED(%s), "%s") == 0`, strings.TrimSuffix(name, "_v2"), name)
+		prototype := regexp.MustCompile(`\bCUresult\s+` + name + `\s*\(([^)]*)\)`).FindSubmatch(header)
+		if prototype == nil {
+			t.Errorf("cuda.h has no %s that returns a CUresult", name)
+			continue
+		}
+		params := strings.Split(string(prototype[1]), ",")
+		if len(params) != field.Type.NumIn() || field.Type.Out(0) != reflect.TypeFor[result]() {
+			t.Errorf("%s takes %q, but is bound as %v", name, params, field.Type)
+			continue
+		}
+		for i, param := range params {
+			cType := regexp.MustCompile(`\w+\s*$`).ReplaceAllString(param, "")
+			assert(fmt.Sprintf("parameter %d of %s", i+1, name), "%s", sameShape("(*("+cType+"*)0)", field.Type.In(i)))
+		}
+	}
+	for name, value := range map[string]int{
+		"sizeof(CUresult)":                                int(reflect.TypeFor[result]().Size()),
+		"CU_STREAM_NON_BLOCKING":                          streamNonBlocking,
+		"CU_EVENT_DISABLE_TIMING":                         eventDisableTiming,
+		"CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK":       maxThreadsPerBlock,
+		"CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK": maxSharedMemoryPerBlock,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR":    computeCapabilityMajor,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR":    computeCapabilityMinor,
+		"CU_JIT_ERROR_LOG_BUFFER":                         jitErrorLogBuffer,
+		"CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES":              jitErrorLogBufferSize,
+	} {
+		assert(name, "%s == %d", name, value)
+	}
+	gputest.CompileC(t, []byte(asserts.String()), "-fsyntax-only")
+}
+
+// sameShape returns a C condition: that an expression is passed as a Go type is.
+func sameShape(expression string, goType reflect.Type) string {
+	isPointer := fmt.Sprintf("__builtin_classify_type(%s) == 5", expression)
+	isInteger := fmt.Sprintf("(__builtin_classify_type(%[1]s) == 1 || __builtin_classify_type(%[1]s) == 3)", expression)
+	sameSize := fmt.Sprintf(" && sizeof(%s) == %d", expression, goType.Size())
+	switch {
+	case goType.Kind() == reflect.String:
+		return fmt.Sprintf("_Generic(%s, const char *: 1, default: 0)", expression)
+	case goType.Kind() == reflect.Pointer:
+		return isPointer + " && " + sameShape("(*"+expression+")", goType.Elem())
+	case goType.Kind() == reflect.UnsafePointer, goType == reflect.TypeFor[handle]():
+		return isPointer
+	case goType.Kind() == reflect.Uintptr: // a size, or a number in a pointer's place
+		return "(" + isPointer + " || " + isInteger + ")" + sameSize
+	}
+	return isInteger + sameSize
+}
+
+// TestStickyErrors finds in cuda.h the errors that end a process's use of CUDA.
+func TestStickyErrors(t *testing.T) {
+	header := gputest.CompileC(t, []byte("#include <cuda.h>\n"), "-E", "-P", "-C")
+	var documented []result
+	for _, entry := range regexp.MustCompile(`(?s)/\*\*(.*?)\*/\s*(?:CUDA_ERROR_\w+\s*=\s*(\d+))?`).FindAllSubmatch(header, -1) {
+		var code result
+		if _, err := fmt.Sscan(string(entry[2]), &code); err == nil && strings.Contains(string(entry[1]), "relaunched") {
+			documented = append(documented, code)
+		}
+	}
+	if len(documented) == 0 || slices.ContainsFunc(documented, func(code result) bool { return !slices.Contains(sticky, code) }) {
+		t.Errorf("sticky errors are %v, and cuda.h has %v", sticky, documented)
+	}
+}

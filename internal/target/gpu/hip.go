@@ -1,0 +1,116 @@
+package gpu
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/rtc"
+)
+
+// HIP compiles HIP with hiprtc and runs it on one AMD device.
+type HIP struct {
+	*device
+	compiler *rtc.HIPRTC
+	options  []string // none: hiprtc then compiles for the current device
+}
+
+func loadHIP() (*api, string, error) {
+	library, err := native.ROCm.Load("libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5")
+	if err != nil {
+		return nil, "", fmt.Errorf("no HIP runtime (%w); install ROCm and set ROCM_PATH to its folder", err)
+	}
+	a := new(api)
+	return a, library.File("hipInit"), library.Bind(a, "hip")
+}
+
+// CountHIP returns how many HIP devices there are, and an error that says what is missing if none.
+func CountHIP() (int, error) {
+	a, _, err := loadHIP()
+	if err != nil {
+		return 0, err
+	}
+	return a.count("HIP")
+}
+
+// OpenHIP makes a device current on the calling thread.
+func OpenHIP(ordinal int) (*HIP, error) {
+	a, file, err := loadHIP()
+	if err != nil {
+		return nil, err
+	}
+	d, err := a.device("HIP", ordinal)
+	if err != nil {
+		return nil, err
+	}
+	compiler, err := rtc.OpenHIPRTC()
+	if err != nil {
+		return nil, err
+	}
+	var version int32
+	if err := a.check("asking the driver's version", a.DriverGetVersion(&version)); err != nil {
+		return nil, err
+	}
+	d.info.Vendor = "AMD"
+	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
+	d.info.Compiler = compiler.Name
+	d.info.Dialects = []dialect.Dialect{dialect.HIP}
+	d.info.Extensions = rtc.Extensions()
+	d.info.Limits = rtc.HIPLimits
+	if err := a.check("choosing the device", a.SetDevice(int32(ordinal))); err != nil {
+		return nil, err
+	}
+	return &HIP{device: d, compiler: compiler}, d.createStreams()
+}
+
+// Build compiles HIP to a code object and loads it.
+func (h *HIP) Build(_ context.Context, src target.Source) (target.Program, error) {
+	if src.Dialect != dialect.HIP {
+		return nil, fmt.Errorf("%s: hiprtc does not take %s", src.Name, src.Dialect.Title())
+	}
+	object, err := h.compiler.CodeObject(src, h.options...)
+	if err != nil {
+		return nil, err
+	}
+	p := &hipProgram{program{device: h.device, functions: map[string]handle{}}, object}
+	if p.entries, err = kernelNames(object); err != nil {
+		return nil, fmt.Errorf("reading the code object of %s: %w", src.Name, err)
+	}
+	if code := h.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(&object[0]), 0, nil, nil); code != 0 {
+		return nil, h.api.refusal(code, "")
+	}
+	return p, nil
+}
+
+// hipProgram keeps a module's code object alive, since HIP may read it at the first launch.
+type hipProgram struct {
+	program
+	object []byte
+}
+
+// kernelNames lists a code object's kernels, by their descriptors.
+func kernelNames(object []byte) ([]string, error) {
+	file, err := elf.NewFile(bytes.NewReader(object))
+	if err != nil {
+		return nil, err
+	}
+	symbols, err := file.DynamicSymbols()
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, symbol := range symbols {
+		if name, ok := strings.CutSuffix(symbol.Name, ".kd"); ok {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names, nil
+}

@@ -1,0 +1,72 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+)
+
+// program is a loaded module.
+type program struct {
+	device    *device
+	module    handle
+	entries   []string
+	params    map[string]int // how many each entry has, where that is known
+	functions map[string]handle
+}
+
+// refusal returns the error for a module or function that does not load.
+func (a *api) refusal(code result, log string) error {
+	err := a.check("loading", code)
+	if _, faulted := errors.AsType[*target.Fault](err); faulted {
+		return err
+	}
+	if log != "" {
+		log = "\n" + log
+	}
+	return &target.BuildError{Log: a.name(code) + log}
+}
+
+func (p *program) Entries() []string { return p.entries }
+
+func (p *program) Launch(_ context.Context, l target.Launch) error {
+	d := p.device
+	function, loaded := p.functions[l.Entry]
+	if !loaded {
+		// A driver that loads lazily compiles the entry only now.
+		if code := d.api.ModuleGetFunction(&function, p.module, l.Entry); code != 0 {
+			return d.api.refusal(code, "in entry "+l.Entry)
+		}
+		p.functions[l.Entry] = function
+	}
+	var uses []*buffer
+	err := d.params.Set(l.Args, func(pointer target.Pointer) (uint64, error) {
+		b, ok := pointer.Buffer.(*buffer)
+		if !ok {
+			return 0, errors.New("the buffer is not this device's")
+		}
+		if !slices.Contains(uses, b) {
+			uses = append(uses, b)
+		}
+		return b.address + uint64(pointer.Offset), native.CheckRange(b.host, pointer.Offset, pointer.Size)
+	})
+	if err != nil {
+		return err
+	}
+	if want, known := p.params[l.Entry]; known && want != d.params.Len() {
+		return fmt.Errorf("%s has %d parameters, not %d", l.Entry, want, d.params.Len())
+	}
+	groups, size := native.Grid(l)
+	return d.queue(kernels, "launching "+l.Entry, uses, func(stream handle) result {
+		return d.api.LaunchKernel(function, groups[0], groups[1], groups[2], size[0], size[1], size[2], uint32(d.params.Shared), stream, d.params.Array(), nil)
+	})
+}
+
+func (p *program) Close() error {
+	a := p.device.api
+	return errors.Join(p.device.drain(), a.check("unloading a module", a.ModuleUnload(p.module)))
+}

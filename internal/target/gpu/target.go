@@ -1,0 +1,99 @@
+package gpu
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+)
+
+// The streams. Work on one overlaps with work on another, unless both use one buffer.
+const (
+	uploads = iota
+	kernels
+	downloads
+	streamCount
+)
+
+// device is what the CUDA and HIP targets share: streams, buffers and launches.
+// Its context is current on the thread that opened it, and on no other.
+type device struct {
+	api     *api
+	id      int32
+	info    target.Device
+	streams [streamCount]handle
+	params  native.Params
+}
+
+// count starts the driver and counts its devices.
+func (a *api) count(kind string) (int, error) {
+	var count int32
+	code := a.Init(0)
+	if code == 0 {
+		code = a.DeviceGetCount(&count)
+	}
+	switch {
+	case code != 0:
+		return 0, fmt.Errorf("no %s device (%s); this target needs a GPU and its driver", kind, a.name(code))
+	case count == 0:
+		return 0, fmt.Errorf("no %s device; this target needs a GPU and its driver", kind)
+	}
+	return int(count), nil
+}
+
+// device finds a device by its number.
+func (a *api) device(kind string, ordinal int) (*device, error) {
+	count, err := a.count(kind)
+	if err != nil {
+		return nil, err
+	}
+	if ordinal >= count {
+		return nil, fmt.Errorf("there is no %s device %d; the last is %d", kind, ordinal, count-1)
+	}
+	d := &device{api: a}
+	if err := a.check("finding the device", a.DeviceGet(&d.id, int32(ordinal))); err != nil {
+		return nil, err
+	}
+	name := make([]byte, 256)
+	if err := a.check("asking the device's name", a.DeviceGetName(&name[0], int32(len(name)), d.id)); err != nil {
+		return nil, err
+	}
+	d.info = target.Device{Name: native.Text(name), AddressBits: 64}
+	return d, nil
+}
+
+func (d *device) createStreams() error {
+	for i := range d.streams {
+		if err := d.api.check("creating a stream", d.api.StreamCreate(&d.streams[i], streamNonBlocking)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Device describes the device.
+func (d *device) Device() target.Device { return d.info }
+
+// Wait returns once every stream is empty. A driver cannot stop a kernel, so a
+// deadline is for the parent process to keep.
+func (d *device) Wait(context.Context) error { return d.drain() }
+
+func (d *device) drain() error {
+	for _, stream := range d.streams {
+		if code := d.api.StreamSynchronize(stream); code != 0 {
+			return &target.Fault{Message: d.api.name(code), Fatal: true}
+		}
+	}
+	return nil
+}
+
+// Close destroys the streams.
+func (d *device) Close() error {
+	errs := []error{d.drain()}
+	for _, stream := range d.streams {
+		errs = append(errs, d.api.check("destroying a stream", d.api.StreamDestroy(stream)))
+	}
+	return errors.Join(errs...)
+}

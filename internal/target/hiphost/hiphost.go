@@ -1,0 +1,137 @@
+// Package hiphost runs HIP kernels on the CPU. hiprtc compiles them for a GPU, with
+// AMD's own headers and device libraries, and Clang retargets the optimized bitcode.
+package hiphost
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/rtc"
+)
+
+const archOption = "--offload-arch=gfx90a"
+
+//go:embed host/launch.c
+var launchSource []byte
+
+// Target is the CPU, standing in for an AMD GPU.
+type Target struct {
+	hiprtc   *rtc.HIPRTC
+	clang    clang.Clang
+	launcher []byte // host/launch.c, compiled
+	params   native.Params
+}
+
+// Open finds hiprtc and Clang.
+func Open() (*Target, error) {
+	hiprtc, err := rtc.OpenHIPRTC()
+	if err != nil {
+		return nil, err
+	}
+	// ROCm's own Clang is sure to read its bitcode.
+	found, err := clang.Find(filepath.Join(cmp.Or(os.Getenv(native.ROCm.Variable), native.ROCm.Usual), "llvm", "bin"))
+	if err != nil {
+		return nil, err
+	}
+	launcher, err := found.Run(context.Background(), launchSource, "-x", "c", "-O2", "-fPIC", "-c", "-o", "-", "-")
+	if err != nil {
+		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
+	}
+	return &Target{hiprtc: hiprtc, clang: found, launcher: launcher}, nil
+}
+
+// Device describes the target.
+func (t *Target) Device() target.Device {
+	return target.Device{
+		Name:        "HIP's device library on " + runtime.GOARCH,
+		Vendor:      "AMD",
+		Driver:      t.clang.String(),
+		Compiler:    t.hiprtc.Name,
+		Options:     archOption,
+		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
+		Dialects:    []dialect.Dialect{dialect.HIP},
+		Extensions:  rtc.Extensions(),
+		AddressBits: 64,
+		Limits:      rtc.HIPLimits,
+	}
+}
+
+// Build compiles HIP to a shared library of the host, and loads it.
+func (t *Target) Build(ctx context.Context, src target.Source) (target.Program, error) {
+	if src.Dialect != dialect.HIP {
+		return nil, fmt.Errorf("%s: hiprtc does not take %s", src.Name, src.Dialect.Title())
+	}
+	bitcode, err := t.hiprtc.Bitcode(src, archOption)
+	if err != nil {
+		return nil, err
+	}
+	text, err := t.clang.Run(ctx, bitcode, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-x", "ir", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", "-")
+	if err != nil {
+		return nil, t.ownFault("read hiprtc's bitcode, which needs a Clang as new as ROCm's", err)
+	}
+	host, kernels := retarget(parseModule(string(text)))
+	library, err := t.link(ctx, host)
+	if err != nil {
+		return nil, t.ownFault("build the kernels for this machine", err)
+	}
+	return newProgram(t, library, kernels)
+}
+
+// ownFault keeps a failure of the retargeting from being taken for hiprtc's refusal.
+func (t *Target) ownFault(doing string, err error) error {
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		return fmt.Errorf("%v cannot %s: %s", t.clang, doing, refusal.Log)
+	}
+	return err
+}
+
+// link compiles LLVM IR for the host, and loads it together with the launcher.
+func (t *Target) link(ctx context.Context, text string) (native.Library, error) {
+	dir, err := os.MkdirTemp("", "bitexact-hip-")
+	if err != nil {
+		return native.Library{}, err
+	}
+	defer os.RemoveAll(dir)
+	launcher, library := filepath.Join(dir, "launch.o"), filepath.Join(dir, "kernels.so")
+	if err := os.WriteFile(launcher, t.launcher, 0o600); err != nil {
+		return native.Library{}, err
+	}
+	if _, err := t.clang.Run(ctx, []byte(text), "-O1", "-fPIC", "-shared", "-Wno-override-module", "-o", library, launcher, "-x", "ir", "-", "-lm"); err != nil {
+		return native.Library{}, err
+	}
+	return native.Load(library)
+}
+
+// Wait has nothing to wait for: a launch is over when it returns.
+func (t *Target) Wait(context.Context) error { return nil }
+
+// Close has nothing to release.
+func (t *Target) Close() error { return nil }
+
+// Alloc returns memory that kernels use in place.
+func (t *Target) Alloc(size int) (target.Buffer, error) {
+	pages, err := native.AllocPages(max(size, 1))
+	if err != nil {
+		return nil, err
+	}
+	return &buffer{pages, size}, nil
+}
+
+type buffer struct {
+	native.Pages
+	size int
+}
+
+func (b *buffer) Bytes() []byte                   { return b.Pages[:b.size:b.size] }
+func (b *buffer) Upload(offset, size int) error   { return native.CheckRange(b.Bytes(), offset, size) }
+func (b *buffer) Download(offset, size int) error { return native.CheckRange(b.Bytes(), offset, size) }

@@ -1,0 +1,78 @@
+package hiphost
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/rtc"
+)
+
+// program is a shared library with the kernels of one source.
+type program struct {
+	target  *Target
+	library native.Library
+	kernels []kernel
+	api     struct {
+		Launch func(entry uintptr, params *unsafe.Pointer, groups, size *[3]uint32, waits bool) bool `c:"bitexact_launch"`
+	}
+}
+
+func newProgram(t *Target, library native.Library, kernels []kernel) (target.Program, error) {
+	p := &program{target: t, library: library, kernels: kernels}
+	return p, library.Bind(&p.api, "c")
+}
+
+func (p *program) Entries() []string {
+	names := make([]string, len(p.kernels))
+	for i, k := range p.kernels {
+		names[i] = k.name
+	}
+	return names
+}
+
+func (p *program) Launch(_ context.Context, l target.Launch) error {
+	i := slices.IndexFunc(p.kernels, func(k kernel) bool { return k.name == l.Entry })
+	if i < 0 {
+		return &target.BuildError{Log: "there is no kernel " + l.Entry}
+	}
+	k := p.kernels[i]
+	if k.obstacle != nil {
+		return k.obstacle
+	}
+	entry, err := p.library.Symbol(k.symbol)
+	if err != nil {
+		return err
+	}
+	params := &p.target.params
+	if err := params.Set(l.Args, address); err != nil {
+		return err
+	}
+	groups, size := native.Grid(l)
+	switch limits := rtc.HIPLimits; {
+	case params.Len() != k.params:
+		return fmt.Errorf("%s has %d parameters, not %d", l.Entry, k.params, params.Len())
+	case params.Shared > limits.LocalMemory:
+		return fmt.Errorf("a launch has %d bytes of shared memory, not %d", limits.LocalMemory, params.Shared)
+	case uint64(size[0])*uint64(size[1])*uint64(size[2]) > uint64(limits.GroupSize):
+		return fmt.Errorf("a block has at most %d threads, not %v", limits.GroupSize, l.Local)
+	}
+	if !p.api.Launch(entry, params.Array(), &groups, &size, k.waits) {
+		return errors.New("no memory for the stacks of a block's threads")
+	}
+	return nil
+}
+
+func address(p target.Pointer) (uint64, error) {
+	b, ok := p.Buffer.(*buffer)
+	if !ok {
+		return 0, errors.New("the buffer is not this device's")
+	}
+	return uint64(uintptr(unsafe.Pointer(&b.Pages[0]))) + uint64(p.Offset), native.CheckRange(b.Bytes(), p.Offset, p.Size)
+}
+
+func (p *program) Close() error { return p.library.Close() }

@@ -1,0 +1,159 @@
+package hiphost
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/rtc"
+)
+
+// kernel is an entry point of a retargeted module.
+type kernel struct {
+	name     string
+	symbol   string // a host function that takes an array of pointers to the arguments
+	params   int
+	waits    bool  // it can reach a barrier
+	obstacle error // why it cannot run, if it cannot
+}
+
+// retarget returns IR for the host that holds each kernel with a faithful
+// meaning there, and what those kernels reach.
+func retarget(m *module) (string, []kernel) {
+	var kernels []kernel
+	var out strings.Builder
+	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", launchState, rtc.HIPLimits.LocalMemory)
+	facts, kept := map[*symbol]fact{}, map[*symbol]bool{}
+	for _, s := range m.symbols {
+		facts[s] = fact{m.uses(s), obstacle(s)}
+	}
+	var entries strings.Builder
+	for _, s := range m.symbols {
+		if !s.isKernel() {
+			continue
+		}
+		params := s.params()
+		k := kernel{name: strings.Trim(s.name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels)), params: len(params)}
+		reached := reach(s, facts)
+		for _, r := range reached {
+			k.waits = k.waits || r.name == barrier
+			if k.obstacle == nil {
+				k.obstacle = facts[r].obstacle
+			}
+		}
+		if k.obstacle == nil {
+			for _, r := range reached {
+				kept[r] = true
+			}
+			writeEntry(&entries, k.symbol, s.name, params)
+		}
+		kernels = append(kernels, k)
+	}
+	for _, item := range m.other {
+		out.WriteString(gpuAttributes.ReplaceAllString(item, "$1 { nounwind }"))
+	}
+	divisions := map[string]string{}
+	for _, s := range m.symbols {
+		if kept[s] {
+			out.WriteString(hostText(s, divisions))
+		}
+	}
+	for _, definition := range slices.Sorted(maps.Values(divisions)) {
+		out.WriteString(definition)
+	}
+	return out.String() + entries.String(), kernels
+}
+
+// fact is what is known of one symbol by itself.
+type fact struct {
+	uses     []*symbol
+	obstacle error
+}
+
+// reach lists a symbol and all that it uses, however indirectly.
+func reach(from *symbol, facts map[*symbol]fact) []*symbol {
+	reached, seen := []*symbol{from}, map[*symbol]bool{from: true}
+	for i := 0; i < len(reached); i++ {
+		for _, s := range facts[reached[i]].uses {
+			if !seen[s] {
+				reached, seen[s] = append(reached, s), true
+			}
+		}
+	}
+	return reached
+}
+
+var (
+	// approximated matches the generic intrinsics that AMD's back end approximates.
+	approximated = regexp.MustCompile(`^@llvm\.(exp|exp2|exp10|log|log2|log10|sin|cos|tan|pow|powi)\.`)
+	// relaxed matches an instruction whose last bits are the hardware's choice.
+	relaxed  = regexp.MustCompile(`!fpmath | (afn|arcp|fast) |= frem `)
+	assembly = regexp.MustCompile(`call [^@\n]* asm [^"\n]*"[^"]`)
+)
+
+// obstacle says why a kernel that reaches a symbol cannot run on the host, if it cannot.
+func obstacle(s *symbol) error {
+	name := s.name[1:]
+	_, standsIn := standIn(s)
+	switch {
+	case standsIn:
+		return nil
+	case strings.HasPrefix(name, "llvm.amdgcn."), approximated.MatchString(s.name):
+		return &target.Unsupported{Reason: "needs " + name + ", whose result only AMD's hardware can give"}
+	case !s.isDefined() && !strings.HasPrefix(name, "llvm."):
+		return &target.BuildError{Log: "undefined symbol: " + name}
+	case s.isFunction() && relaxed.MatchString(s.text):
+		return &target.Unsupported{Reason: "needs an approximation in " + name + ", whose result only AMD's hardware can give"}
+	case s.isFunction() && assembly.MatchString(s.text):
+		return &target.Unsupported{Reason: "needs the assembly code in " + name + ", which only AMD's hardware can run"}
+	}
+	return nil
+}
+
+var (
+	gpuAttributes = regexp.MustCompile(`^(attributes #\d+ =).*`)
+	gpuSyntax     = regexp.MustCompile(` syncscope\("[^"]*"\)| contract\b`)
+	comdat        = regexp.MustCompile(`,? comdat\b(\([^)]*\))?`)
+	nameOrData    = regexp.MustCompile(textData.String() + "|" + symbolPattern)
+	kernelHeader  = regexp.MustCompile(`^define .*?amdgpu_kernel `)
+)
+
+// hostText returns a symbol's text for the host. Address spaces stay: to a CPU's
+// back end they are all the same memory.
+func hostText(s *symbol, divisions map[string]string) string {
+	text, standsIn := standIn(s)
+	switch {
+	case standsIn:
+	case !s.isFunction():
+		text = comdat.ReplaceAllString(s.text, "")
+	default:
+		text = kernelHeader.ReplaceAllString(comdat.ReplaceAllString(s.text, ""), "define internal ")
+		text = guardDivisions(gpuSyntax.ReplaceAllString(text, ""), divisions)
+	}
+	return nameOrData.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] != '@' {
+			return match
+		}
+		return hostName(match)
+	})
+}
+
+// writeEntry writes the function that unpacks a kernel's arguments and calls it.
+func writeEntry(out *strings.Builder, symbol, kernel string, params []string) {
+	fmt.Fprintf(out, "define void @%s(ptr %%params) {\n", symbol)
+	args := make([]string, len(params))
+	for i, param := range params {
+		t := leadingType(param)
+		fmt.Fprintf(out, "  %%slot%d = getelementptr ptr, ptr %%params, i64 %[1]d\n", i)
+		if strings.Contains(param, " byref(") {
+			fmt.Fprintf(out, "  %%arg%d = load %s, ptr %%slot%[1]d\n", i, t)
+		} else {
+			fmt.Fprintf(out, "  %%at%d = load ptr, ptr %%slot%[1]d\n  %%arg%[1]d = load %s, ptr %%at%[1]d\n", i, t)
+		}
+		args[i] = fmt.Sprintf("%s %%arg%d", param[:strings.LastIndexByte(param, ' ')], i)
+	}
+	fmt.Fprintf(out, "  call void %s(%s)\n  ret void\n}\n", hostName(kernel), strings.Join(args, ", "))
+}

@@ -1,0 +1,96 @@
+// Package joined makes one target of a compiler that emits PTX and a target that runs it.
+package joined
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Compiler turns source text into PTX.
+type Compiler interface {
+	// Describe fills in a device's Compiler, Options, Dialects, OpenCLC, Extensions and Float.
+	Describe() target.Device
+	// Compile returns a *target.BuildError if the compiler refuses the source.
+	Compile(ctx context.Context, src target.Source) ([]byte, error)
+}
+
+// Join returns a target that builds with the compiler and runs on the executor,
+// which it owns from here on. It has an extension only if both do.
+func Join(compiler Compiler, executor target.Target) target.Target {
+	d, c := executor.Device(), compiler.Describe()
+	extensions := slices.Clone(c.Extensions)
+	for i, e := range extensions {
+		if runs := d.Extension(e.Name); e.Present && !runs.Present {
+			extensions[i] = runs
+		}
+	}
+	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.Float = c.Compiler, c.Options, c.Dialects, c.OpenCLC, extensions, c.Float
+	if c.Note != "" {
+		d.Note = c.Note
+	}
+	return &joined{Target: executor, compiler: compiler, device: d}
+}
+
+type joined struct {
+	target.Target
+	compiler Compiler
+	device   target.Device
+}
+
+func (j *joined) Device() target.Device { return j.device }
+
+func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, error) {
+	if !slices.Contains(j.device.Dialects, src.Dialect) {
+		return nil, fmt.Errorf("%s: %s does not take %s", src.Name, j.device.Compiler, src.Dialect.Title())
+	}
+	text, err := j.compiler.Compile(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{text: string(text)}
+	compiled := target.Source{Name: src.Name + ".ptx", Dialect: dialect.PTX, Text: text}
+	if src.Dialect == dialect.OpenCL {
+		p.localPointers = true
+		if compiled.Text, err = adaptPointers(compiled.Name, text); err != nil {
+			return nil, err
+		}
+	}
+	if p.Program, err = j.Target.Build(ctx, compiled); err != nil {
+		if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+			return nil, &target.BuildError{Log: "the compiler's PTX does not load: " + refusal.Log}
+		}
+		return nil, err
+	}
+	if inner, ok := p.Program.(target.Approximator); ok {
+		return approximator{p, inner}, nil
+	}
+	return p, nil
+}
+
+// program is the executor's program, and the PTX as the compiler wrote it.
+type program struct {
+	target.Program
+	text          string
+	localPointers bool // LocalMemory arguments are parameters, as in OpenCL
+}
+
+func (p *program) PTX() string { return p.text }
+
+func (p *program) Launch(ctx context.Context, l target.Launch) error {
+	if p.localPointers {
+		l.Args = placeLocals(l.Args)
+	}
+	return p.Program.Launch(ctx, l)
+}
+
+type approximator struct {
+	*program
+	inner target.Approximator
+}
+
+func (a approximator) Approximates(entry string) bool { return a.inner.Approximates(entry) }

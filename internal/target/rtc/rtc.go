@@ -1,0 +1,102 @@
+// Package rtc compiles CUDA C with NVRTC and HIP with hiprtc, whose interfaces
+// mirror each other. Neither needs a GPU.
+package rtc
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+)
+
+type (
+	program uintptr
+	result  int32
+)
+
+// api is the part of nvrtc.h and hiprtc.h that this package calls.
+type api struct {
+	Version        func(major, minor *int32) result                                               `nvrtc:"nvrtcVersion" hiprtc:"hiprtcVersion"`
+	GetErrorString func(code result) string                                                       `nvrtc:"nvrtcGetErrorString" hiprtc:"hiprtcGetErrorString"`
+	CreateProgram  func(p *program, text, name string, headers int32, texts, names **byte) result `nvrtc:"nvrtcCreateProgram" hiprtc:"hiprtcCreateProgram"`
+	CompileProgram func(p program, count int32, options **byte) result                            `nvrtc:"nvrtcCompileProgram" hiprtc:"hiprtcCompileProgram"`
+	DestroyProgram func(p *program) result                                                        `nvrtc:"nvrtcDestroyProgram" hiprtc:"hiprtcDestroyProgram"`
+
+	GetLogSize     func(p program, size *uintptr) result `nvrtc:"nvrtcGetProgramLogSize" hiprtc:"hiprtcGetProgramLogSize"`
+	GetLog         func(p program, log *byte) result     `nvrtc:"nvrtcGetProgramLog" hiprtc:"hiprtcGetProgramLog"`
+	GetCodeSize    func(p program, size *uintptr) result `nvrtc:"nvrtcGetPTXSize" hiprtc:"hiprtcGetCodeSize"`
+	GetCode        func(p program, code *byte) result    `nvrtc:"nvrtcGetPTX" hiprtc:"hiprtcGetCode"`
+	GetBitcodeSize func(p program, size *uintptr) result `hiprtc:"hiprtcGetBitcodeSize"`
+	GetBitcode     func(p program, code *byte) result    `hiprtc:"hiprtcGetBitcode"`
+
+	GetNumSupportedArchs func(count *int32) result `nvrtc:"nvrtcGetNumSupportedArchs"`
+	GetSupportedArchs    func(archs *int32) result `nvrtc:"nvrtcGetSupportedArchs"`
+}
+
+// output is one of the things that a compiled program holds.
+type output struct {
+	size func(p program, size *uintptr) result
+	get  func(p program, data *byte) result
+}
+
+// fixedWidthTypes stands in for <stdint.h>, which neither compiler has.
+const fixedWidthTypes = `#pragma once
+typedef signed char int8_t; typedef unsigned char uint8_t;
+typedef short int16_t; typedef unsigned short uint16_t;
+typedef int int32_t; typedef unsigned uint32_t;
+typedef long long int64_t; typedef unsigned long long uint64_t;
+`
+
+// headers returns the headers that files written for nvcc or hipcc include: the
+// fixed-width types, and as empty files those that the compiler has built in.
+func headers(builtIn ...string) map[string]string {
+	all := map[string]string{
+		"stdint.h": fixedWidthTypes,
+		"cstdint": `#include <stdint.h>
+namespace std { using ::int8_t; using ::uint8_t; using ::int16_t; using ::uint16_t;
+using ::int32_t; using ::uint32_t; using ::int64_t; using ::uint64_t; }
+`,
+	}
+	for _, name := range append(builtIn, "math.h") {
+		all[name] = "\n"
+	}
+	return all
+}
+
+// compile returns one output of a source, or a *target.BuildError with the compiler's log.
+func (a *api) compile(src target.Source, headers map[string]string, options []string, wanted output) ([]byte, error) {
+	names := slices.Sorted(maps.Keys(headers))
+	texts := make([]string, len(names))
+	for i, name := range names {
+		texts[i] = headers[name]
+	}
+	// hiprtc writes the source to a file of this name.
+	file := cmp.Or(path.Base(src.Name), "kernels")
+	var p program
+	if code := a.CreateProgram(&p, string(src.Text), file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
+		return nil, fmt.Errorf("%s: %s", src.Name, a.GetErrorString(code))
+	}
+	defer a.DestroyProgram(&p)
+	if code := a.CompileProgram(p, int32(len(options)), native.CStrings(options)); code != 0 {
+		log, _ := a.read(p, output{a.GetLogSize, a.GetLog}) // without a log, the code must do
+		return nil, &target.BuildError{Log: cmp.Or(native.Text(log), a.GetErrorString(code))}
+	}
+	return a.read(p, wanted)
+}
+
+func (a *api) read(p program, o output) ([]byte, error) {
+	var size uintptr
+	code := o.size(p, &size)
+	data := make([]byte, size+1)
+	if code == 0 {
+		code = o.get(p, &data[0])
+	}
+	if code != 0 {
+		return nil, fmt.Errorf("reading the compiler's output: %s", a.GetErrorString(code))
+	}
+	return data[:size], nil
+}
