@@ -102,13 +102,13 @@ func obstacle(s *symbol) error {
 	case standsIn:
 		return nil
 	case strings.HasPrefix(name, "llvm.amdgcn."), approximated.MatchString(s.name):
-		return &target.Unsupported{Reason: "needs " + name + ", whose result only AMD's hardware can give"}
+		return &target.Unsupported{Reason: "needs " + name + ", which only an AMD GPU can run"}
 	case !s.isDefined() && !strings.HasPrefix(name, "llvm."):
 		return &target.BuildError{Log: "undefined symbol: " + name}
 	case s.isFunction() && relaxed.MatchString(s.text):
-		return &target.Unsupported{Reason: "needs an approximation in " + name + ", whose result only AMD's hardware can give"}
+		return &target.Unsupported{Reason: "needs an approximation in " + name + ", whose last bits only an AMD GPU can give"}
 	case s.isFunction() && assembly.MatchString(s.text):
-		return &target.Unsupported{Reason: "needs the assembly code in " + name + ", which only AMD's hardware can run"}
+		return &target.Unsupported{Reason: "needs the assembly code in " + name + ", which only an AMD GPU can run"}
 	}
 	return nil
 }
