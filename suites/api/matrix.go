@@ -66,7 +66,7 @@ func elementsOf(width int, types ...num.Type) []element {
 	for _, t := range types {
 		e := element{t.String(), draft.CType(dialect.CUDA, t), t, 1, 1, scalars}
 		if width > 1 {
-			name := fmt.Sprint(t, width)
+			name := fmt.Sprintf("%s%d", t, width)
 			e = element{name, strings.Replace(name, "long", "longlong", 1), t, width, width + width%2, vectors(width)}
 		}
 		if width > 4 {
@@ -161,7 +161,7 @@ func newSignature(name, group string, elements []element, ways ...passing) signa
 	s := signature{name: name, group: group}
 	for _, way := range ways {
 		for _, e := range elements {
-			s.params = append(s.params, param{string(rune('a' + len(s.params))), e, way})
+			s.params = append(s.params, param{fmt.Sprint("arg", len(s.params)), e, way})
 		}
 	}
 	return s

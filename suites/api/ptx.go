@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -30,7 +31,7 @@ func (s signature) writePTX(suite *draft.Suite) {
 		case p.pointer():
 			sources[n] = place{e.Index(e.Pointer(p.name), i, p.size()), 0, p.access(ptx.Global)}
 		case p.stored == 1:
-			sources[n] = place{e.Param(draft.PTXType(p.scalar), p.name), 0, []ptx.Suffix{ptx.Param}}
+			sources[n] = place{e.Param(lower.Type(p.scalar), p.name), 0, []ptx.Suffix{ptx.Param}}
 		default:
 			e.Func().Params = append(e.Func().Params, &ptx.Var{Space: ptx.Param, Align: p.align(), Type: ptx.B8, Name: p.name, Dims: []int{p.size()}})
 			sources[n] = place{ptx.Symbol(p.name), 0, []ptx.Suffix{ptx.Param}}
@@ -83,7 +84,7 @@ func (p passing) access(space ptx.Space) []ptx.Suffix {
 
 // move copies an element in the widest pieces that PTX has.
 func (el element) move(e draft.Entry, to, from place) {
-	t, size := draft.PTXType(el.scalar), el.scalar.Size()
+	t, size := lower.Type(el.scalar), el.scalar.Size()
 	lanes := min(el.stored, 4, 16/size)
 	width := []ptx.Suffix{map[int]ptx.Modifier{2: ptx.V2, 4: ptx.V4}[lanes], t}
 	for at := 0; at < el.size(); at += lanes * size {

@@ -64,7 +64,7 @@ const label = "contended"
 
 func (a atomic) name() string  { return fmt.Sprintf("atomic_%s_%s_%s", a.op, a.space, a.typ) }
 func (a atomic) entry() string { return a.name() + "__" + label }
-func (a atomic) group() string { return fmt.Sprint(a.space, a.typ.Bits()) }
+func (a atomic) group() string { return fmt.Sprintf("%s%d", a.space, a.typ.Bits()) }
 
 func (a atomic) requires() []ext.Name {
 	if a.typ.Bits() < 64 {

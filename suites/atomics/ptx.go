@@ -1,16 +1,15 @@
 package atomics
 
 import (
-	"fmt"
-
 	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 func (a atomic) writePTX(suite *draft.Suite) {
 	e := draft.NewEntry(suite.Module(a.group(), 64, nil), a.entry())
-	t, size := draft.PTXType(a.typ), a.typ.Size()
+	t, size := lower.Type(a.typ), a.typ.Size()
 	i := e.ThreadIndex()
 	cells, old, at := e.Pointer("cells"), e.Index(e.Pointer("old"), i, size), e.Index(e.Pointer("at"), i, 4)
 	var inputs []ptx.Reg
@@ -46,7 +45,7 @@ func (a atomic) writePTX(suite *draft.Suite) {
 		for _, input := range inputs {
 			operands = append(operands, e.Op(ptx.Ld, ptx.Global, t)(ptx.At(input, number*int64(size))))
 		}
-		operation, typ, operands := a.lower(e, operands)
+		operation, typ, operands := a.instruction(e, operands)
 		operands = append([]ptx.Operand{ptx.At(address, 0)}, operands...)
 		switch {
 		case !c.discarded:
@@ -61,17 +60,17 @@ func (a atomic) writePTX(suite *draft.Suite) {
 	e.Do(ptx.Ret)()
 }
 
-// lower returns the operation, type and operands of an atom or a red. PTX has no
+// instruction returns the operation, type and operands of an atom or a red. PTX has no
 // atomic subtraction and no signed 64-bit addition. Its inc and dec are 32 bits
 // wide, and wrap at a limit.
-func (a atomic) lower(e draft.Entry, operands []ptx.Operand) (ptx.Suffix, ptx.Type, []ptx.Operand) {
-	bits, unsigned := ptx.Type(fmt.Sprint("b", a.typ.Bits())), draft.PTXType(a.typ.Unsigned())
+func (a atomic) instruction(e draft.Entry, operands []ptx.Operand) (ptx.Suffix, ptx.Type, []ptx.Operand) {
+	bits, unsigned := lower.Bits(a.typ), lower.Type(a.typ.Unsigned())
 	wide := a.typ.Bits() == 64
 	switch {
 	case a.op == add && wide:
 		return ptx.Add, unsigned, operands
 	case a.op == sub:
-		return ptx.Add, unsigned, []ptx.Operand{e.Op(ptx.Neg, draft.PTXType(num.IntegerOf(a.typ.Bits(), true)))(operands...)}
+		return ptx.Add, unsigned, []ptx.Operand{e.Op(ptx.Neg, lower.Type(num.IntegerOf(a.typ.Bits(), true)))(operands...)}
 	case a.op == inc && wide:
 		return ptx.Add, unsigned, []ptx.Operand{ptx.Int(1)}
 	case a.op == dec && wide:
@@ -85,5 +84,5 @@ func (a atomic) lower(e draft.Entry, operands []ptx.Operand) (ptx.Suffix, ptx.Ty
 	case a.op == and || a.op == or || a.op == xor:
 		return ptx.Opcode(a.op), bits, operands
 	}
-	return ptx.Opcode(a.op), draft.PTXType(a.typ), operands
+	return ptx.Opcode(a.op), lower.Type(a.typ), operands
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/dialect"
 	"github.com/bitexact/bitexact/internal/manifest"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -66,10 +67,7 @@ func CType(d dialect.Dialect, t num.Type) string {
 	if d == dialect.OpenCL {
 		return t.String()
 	}
-	return [...]string{
-		"signed char", "unsigned char", "short", "unsigned short", "int", "unsigned int",
-		"long long", "unsigned long long", "__half", "float", "double",
-	}[t]
+	return op.CType(t)
 }
 
 // CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.

@@ -1,9 +1,8 @@
 package draft
 
 import (
-	"strconv"
-
 	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -12,26 +11,12 @@ import (
 func (s *Suite) Module(group string, addressBits int, declare func(*ptx.Module)) *ptx.Module {
 	name := File(dialect.PTX, group)
 	if s.modules[name] == nil {
-		s.modules[name] = &ptx.Module{Version: ptx.Version{Major: 6}, Target: []string{"sm_50"}, AddressSize: addressBits}
+		s.modules[name] = &ptx.Module{Version: ptx.Version{Major: 6}, Target: []string{"sm_53"}, AddressSize: addressBits}
 		if declare != nil {
 			declare(s.modules[name])
 		}
 	}
 	return s.modules[name]
-}
-
-// PTXType is the type that loads and stores of t name.
-func PTXType(t num.Type) ptx.Type {
-	class := "u"
-	switch {
-	case t == num.Half:
-		class = "b"
-	case t.IsFloat():
-		class = "f"
-	case t.Signed():
-		class = "s"
-	}
-	return ptx.Type(class + strconv.Itoa(t.Bits()))
 }
 
 // Entry builds a PTX kernel at its module's address size.
@@ -43,7 +28,7 @@ type Entry struct {
 
 // NewEntry adds a kernel to a module.
 func NewEntry(m *ptx.Module, name string) Entry {
-	return Entry{m.NewEntry(name), PTXType(num.IntegerOf(m.AddressSize, false))}
+	return Entry{m.NewEntry(name), lower.Type(num.IntegerOf(m.AddressSize, false))}
 }
 
 // Scalar adds a parameter and loads it.

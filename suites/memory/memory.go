@@ -1,0 +1,219 @@
+// Package memory generates the suite that loads and stores each scalar type, in
+// each state space, through each form of address.
+package memory
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+func init() { generate.Register("memory", build) }
+
+// Each kernel is one thread that works on an array. It is given the numbers middle
+// and reach as arguments, so that no compiler can fold them into an address.
+const (
+	length = 16
+	middle = 7
+	reach  = 5
+)
+
+// mode is a form of address.
+type mode string
+
+const (
+	pointer     mode = "pointer"      // p[0], where p is &array[middle]
+	offset      mode = "offset"       // p[constant]
+	index       mode = "index"        // p[reach] and p[-reach]
+	array       mode = "array"        // array[0]
+	arrayOffset mode = "array_offset" // array[constant]
+)
+
+var modes = []mode{pointer, offset, index, array, arrayOffset}
+
+func (m mode) named() bool { return m == array || m == arrayOffset }
+
+// subscripts lists the accesses that a kernel makes.
+func (m mode) subscripts() []int {
+	return map[mode][]int{pointer: {0}, offset: {3, -2}, index: {reach, -reach}, array: {0}, arrayOffset: {6, length - 1}}[m]
+}
+
+// elements lists the places in the array that the subscripts come to.
+func (m mode) elements() []int {
+	places := m.subscripts()
+	for i := range places {
+		if !m.named() {
+			places[i] += middle
+		}
+	}
+	return places
+}
+
+// access is one kernel. A load fills the array from in, then hands back the elements
+// that it loads, as ints if they are narrower. A store fills the array, stores the
+// values x, and hands back the whole array, so that a store which is too wide shows.
+// Filling and handing back move bytes, and so share no mistake with the access.
+type access struct {
+	op          ptx.Opcode // ld or st
+	space       ptx.Space
+	typ         num.Type
+	mode        mode
+	addressBits int
+}
+
+func (a access) suffix() string {
+	if a.addressBits == 32 {
+		return "_addr32"
+	}
+	return ""
+}
+
+func (a access) test() string  { return fmt.Sprintf("%s_%s_%s%s", a.op, a.space, a.typ, a.suffix()) }
+func (a access) entry() string { return a.test() + "__" + string(a.mode) }
+func (a access) group() string { return a.typ.String() + a.suffix() }
+
+// storage is the name of the array: a pointer parameter, or a variable.
+func (a access) storage() string {
+	switch {
+	case a.space != ptx.Global || a.mode.named():
+		return string(a.space) + "_array"
+	case a.op == ptx.Ld:
+		return "in"
+	}
+	return "out"
+}
+
+func (a access) filled() bool     { return a.space != ptx.Const && a.storage() != "in" }
+func (a access) handedBack() bool { return a.op == ptx.St && a.storage() != "out" }
+
+// outType is the type of out's elements.
+func (a access) outType() num.Type {
+	if a.op == ptx.Ld && a.typ.Bits() < 32 {
+		return num.IntegerOf(32, a.typ.Signed())
+	}
+	return a.typ
+}
+
+// pointers names the pointer parameters. The ints bytes, middle and reach follow them.
+func (a access) pointers() []string {
+	if a.op == ptx.St {
+		return []string{"out", "in", "x"}
+	}
+	return []string{"out", "in"}
+}
+
+// table returns the fixed contents of an array. Elements differ, and so do the bytes
+// of each. Of the places that a mode reaches, the first is negative and the second is not.
+func table(t num.Type) []uint64 {
+	values := make([]uint64, length)
+	for i := range values {
+		values[i] = (0x4132231465564738 + uint64(i)*0x0101010101010101) >> (64 - t.Bits())
+	}
+	for _, m := range modes {
+		values[m.elements()[0]] |= t.SignBit()
+	}
+	return values
+}
+
+func (a access) statedCase() *stated.Case {
+	random, places := stated.All(stated.Random), a.mode.elements()
+	in := stated.Arg{Name: "in", Kind: stated.Buffer, Type: a.typ, Count: length, Data: random}
+	out := stated.Arg{Name: "out", Kind: stated.Buffer, Type: a.outType()}
+	c := &stated.Case{Rounds: 4}
+	switch {
+	case a.op == ptx.St:
+		next := 0
+		for _, place := range append(slices.Sorted(slices.Values(places)), length) {
+			if place > next {
+				out.Want = append(out.Want, stated.Run{From: "in", Start: next, Count: place - next})
+			}
+			if next = place + 1; place < length {
+				out.Want = append(out.Want, stated.Run{From: "x", Start: slices.Index(places, place)})
+			}
+		}
+		c.Args = []stated.Arg{out, in, {Name: "x", Kind: stated.Buffer, Type: a.typ, Count: len(places), Data: random}}
+	case a.space == ptx.Const || out.Type != a.typ:
+		var want []uint64
+		for _, place := range places {
+			want = append(want, a.typ.Extend(table(a.typ)[place]))
+		}
+		out.Count, out.Want, in.Data = len(want), stated.Bits(out.Type, want...), stated.Bits(a.typ, table(a.typ)...)
+		c.Rounds, c.Args = 0, []stated.Arg{out, in}
+	default:
+		for _, place := range places {
+			out.Want = append(out.Want, stated.Run{From: "in", Start: place, Count: 1})
+		}
+		c.Args = []stated.Arg{out, in}
+	}
+	c.Args = append(c.Args, intArg("bytes", length*a.typ.Size()), intArg("middle", middle), intArg("reach", reach))
+	return c
+}
+
+func intArg(name string, value int) stated.Arg {
+	return stated.Arg{Name: name, Kind: stated.Value, Type: num.Int, Data: stated.All(stated.Word(fmt.Sprint(value)))}
+}
+
+var types = append(slices.Clone(num.Integers), num.Float, num.Double)
+
+func build() bundle.Bundle {
+	suite := draft.New()
+	for _, typ := range types {
+		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Local, ptx.Shared} {
+			for _, bits := range []int{64, 32} {
+				access{op: ptx.Ld, space: space, typ: typ, addressBits: bits}.addTest(suite)
+				if space != ptx.Const {
+					access{op: ptx.St, space: space, typ: typ, addressBits: bits}.addTest(suite)
+				}
+			}
+		}
+	}
+	addDeclarations(suite)
+	return suite.Bundle()
+}
+
+// addTest adds a kernel for each mode.
+func (a access) addTest(suite *draft.Suite) {
+	test := manifest.Test{Name: a.test(), Absent: map[dialect.Dialect]string{}}
+	for _, a.mode = range modes {
+		for _, d := range dialect.All {
+			if reason := a.absent(d); reason != "" {
+				test.Absent[d] = reason
+				continue
+			}
+			k := manifest.Kernel{Label: string(a.mode), Files: []string{draft.File(d, a.group())}, Requires: ext.ForTypes(a.typ), Case: a.statedCase()}
+			if a.addressBits == 32 {
+				k.Requires = ext.Union(k.Requires, []ext.Name{ext.Addr32})
+			}
+			switch d {
+			case dialect.PTX:
+				a.writePTX(suite)
+			case dialect.LLVM:
+				a.writeLLVM(suite)
+				k.Case.PTX = a.patterns()
+			default:
+				a.writeC(suite, d)
+			}
+			test.Kernels = append(test.Kernels, k)
+		}
+	}
+	suite.Add(test)
+}
+
+func (a access) absent(d dialect.Dialect) string {
+	switch {
+	case a.addressBits == 32 && d != dialect.PTX:
+		return "only a PTX module chooses its address size"
+	case d == dialect.OpenCL && a.space == ptx.Global && a.mode.named():
+		return "a global array at program scope is not in OpenCL C 1.2, and is optional in 3.0"
+	}
+	return ""
+}
