@@ -109,6 +109,10 @@ const (
 	RTZ             // toward zero
 	RTP             // toward positive infinity
 	RTN             // toward negative infinity
+
+	// No op rounds in these two. They differ exactly where a result is a tie.
+	TiesAway
+	TiesToZero
 )
 
 // Modes lists the four rounding modes.

@@ -52,7 +52,18 @@ func shiftRound(sig uint64, shift int, neg bool, mode num.Mode) uint64 {
 	if shift <= 64 {
 		whole, rest = sig>>shift, sig<<(64-shift)
 	}
-	if rest != 0 && awayFromZero(mode, neg) || mode == num.RTE && rest > half-whole&1 {
+	var up bool
+	switch mode {
+	case num.RTE:
+		up = rest > half-whole&1
+	case num.TiesAway:
+		up = rest >= half
+	case num.TiesToZero:
+		up = rest > half
+	default:
+		up = rest != 0 && awayFromZero(mode, neg)
+	}
+	if up {
 		whole++
 	}
 	return whole
@@ -74,7 +85,7 @@ func round(t num.Type, f finite, mode num.Mode) uint64 {
 	abs := uint64(min(biased-1, 2*t.Bias()))<<frac + shiftRound(f.sig, shift, f.neg, mode)
 	if abs >= t.Inf() {
 		abs = t.Inf()
-		if mode != num.RTE && !awayFromZero(mode, f.neg) {
+		if mode == num.RTZ || mode == num.RTP && f.neg || mode == num.RTN && !f.neg {
 			abs--
 		}
 	}

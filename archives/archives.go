@@ -1,0 +1,34 @@
+// Package archives holds the built-in suites, each a zip of kernels with a
+// manifest. docs/archives.md describes the format.
+package archives
+
+//go:generate go run ../internal/generate/zips -dir .
+
+import (
+	"embed"
+	"io/fs"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/suggest"
+)
+
+//go:embed *.zip
+var zips embed.FS
+
+// Names lists the built-in suites in order.
+func Names() []string {
+	names, _ := fs.Glob(zips, "*.zip") // the pattern is well formed
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, ".zip")
+	}
+	return names
+}
+
+// Zip returns the zip of a built-in suite.
+func Zip(name string) ([]byte, error) {
+	data, err := zips.ReadFile(name + ".zip")
+	if err != nil {
+		return nil, suggest.Unknown("suite", name, Names())
+	}
+	return data, nil
+}
