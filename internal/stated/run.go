@@ -69,7 +69,7 @@ func (c *Case) excuseApproximations(ctx context.Context, k Kernel, seed uint64, 
 	if p, ok := k.Program.(target.Approximator); !ok || !p.Approximates(k.Entry) {
 		return nil
 	}
-	for _, skew := range []int{1, -1, 2, -2} {
+	for _, skew := range target.Skews {
 		if t.count(wrong) == 0 {
 			break
 		}

@@ -56,6 +56,9 @@ type Approximator interface {
 	Approximates(entry string) bool
 }
 
+// Skews lists the values of Launch.Skew under which a wrong result is tried again.
+var Skews = []int{1, -1, 2, -2}
+
 // Launch is one run of one entry point.
 type Launch struct {
 	Entry string

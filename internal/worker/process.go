@@ -1,0 +1,159 @@
+package worker
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// process is one child, as its parent sees it.
+type process struct {
+	cmd      *exec.Cmd
+	pipe     *os.File
+	requests *gob.Encoder
+	replies  chan reply // closed when the child is gone
+	notes    *os.File
+	output   tail
+}
+
+func start() (_ *process, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	p := &process{cmd: exec.Command(self), replies: make(chan reply)}
+	requestsIn, requestsOut, err1 := os.Pipe()
+	repliesIn, repliesOut, err2 := os.Pipe()
+	notes, err3 := os.CreateTemp("", "bitexact-")
+	defer requestsIn.Close()
+	defer repliesOut.Close()
+	if err = errors.Join(err1, err2, err3); err == nil {
+		// A fault in a driver is no news about Go's stacks.
+		p.cmd.Env = append(os.Environ(), childVariable+"=1", "GOTRACEBACK=none")
+		p.cmd.ExtraFiles = []*os.File{requestsIn, repliesOut, notes}
+		p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = &p.output, &p.output, time.Second
+		// In a group of its own, it is spared the terminal's Ctrl-C, and its compilers die with it.
+		p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		if err = os.Remove(notes.Name()); err == nil {
+			err = p.cmd.Start()
+		}
+	}
+	if err != nil {
+		requestsOut.Close()
+		repliesIn.Close()
+		notes.Close()
+		return nil, fmt.Errorf("starting a worker: %w", err)
+	}
+	p.pipe, p.requests, p.notes = requestsOut, gob.NewEncoder(requestsOut), notes
+	go func() {
+		defer close(p.replies)
+		defer repliesIn.Close()
+		for decoder := gob.NewDecoder(repliesIn); ; {
+			var r reply
+			if decoder.Decode(&r) != nil {
+				return
+			}
+			p.replies <- r
+		}
+	}()
+	return p, nil
+}
+
+// death is how a child ended in the middle of a request.
+type death struct {
+	step
+	late  bool   // it was killed at the deadline
+	cause string // as the operating system has it
+	log   string
+}
+
+func (d *death) Error() string {
+	if d.late {
+		return "the driver did not answer in time"
+	}
+	return strings.TrimSpace("the driver died (" + d.cause + ")\n" + d.log)
+}
+
+const (
+	poll = 50 * time.Millisecond
+	// grace lets a target that can stop by itself say where it was.
+	grace = 500 * time.Millisecond
+	// patience bounds a step that is no build and no launch, such as opening the device.
+	patience = 2 * time.Minute
+)
+
+// ask sends a request, and returns its last reply. After an error the child is gone.
+func (p *process) ask(ctx context.Context, r request, timeout time.Duration, each func(Outcome)) (reply, error) {
+	p.output.take()
+	_ = p.requests.Encode(r) // if the child is gone, its replies end too
+	ticker := time.NewTicker(poll)
+	defer ticker.Stop()
+	// Ticks are counted, not the time, so that a suspended run is not late when it wakes.
+	var last step
+	for waited := time.Duration(0); ; {
+		select {
+		case <-ctx.Done():
+			_ = p.stop()
+			return reply{}, context.Cause(ctx)
+		case answer, alive := <-p.replies:
+			if !alive {
+				return reply{}, p.stop()
+			}
+			if answer.Outcome == nil {
+				return answer, nil
+			}
+			each(*answer.Outcome)
+		case <-ticker.C:
+			if now := readStep(p.notes); now != last {
+				last, waited = now, 0
+			}
+			if waited += poll; waited > timeout+grace && (last.Activity != ownCode || waited > patience) {
+				d := p.stop()
+				d.step, d.late = last, true
+				return reply{}, d
+			}
+		}
+	}
+}
+
+// stop kills the child, if it still lives, and says how it ended.
+func (p *process) stop() *death {
+	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
+	p.pipe.Close()
+	_ = p.cmd.Wait() // ProcessState has the cause
+	for range p.replies {
+	}
+	defer p.notes.Close()
+	return &death{step: readStep(p.notes), cause: p.cmd.ProcessState.String(), log: p.output.take()}
+}
+
+// tail keeps the end of what a child prints.
+type tail struct {
+	mu   sync.Mutex
+	text []byte
+}
+
+const tailSize = 8 << 10
+
+func (t *tail) Write(text []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.text = append(t.text, text...)
+	t.text = t.text[max(len(t.text)-tailSize, 0):]
+	return len(text), nil
+}
+
+func (t *tail) take() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	text := strings.TrimSpace(string(t.text))
+	t.text = nil
+	return text
+}

@@ -1,0 +1,141 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Worker is a target in a child process, which it starts again as often as it must.
+// One goroutine at a time may use it.
+type Worker struct {
+	spec    string
+	timeout time.Duration
+
+	process *process
+	device  target.Device
+	sent    map[string]bool // the units that the child has
+	forget  bool
+}
+
+// New returns a worker for a target. The timeout bounds one build or launch.
+func New(spec string, timeout time.Duration) *Worker { return &Worker{spec: spec, timeout: timeout} }
+
+// Devices lists the targets of a kind that this machine has.
+func Devices(ctx context.Context, kind string) ([]string, error) {
+	p, err := start()
+	if err != nil {
+		return nil, err
+	}
+	w := Worker{process: p}
+	defer w.Close()
+	answer, err := w.ask(ctx, request{List: kind}, nil)
+	return answer.Names, err
+}
+
+// Device opens the target, unless it is open, and describes it.
+func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
+	if w.process != nil {
+		return w.device, nil
+	}
+	if w.process, err = start(); err != nil {
+		return target.Device{}, err
+	}
+	answer, err := w.ask(ctx, request{Open: w.spec, Timeout: w.timeout}, nil)
+	if _, died := errors.AsType[*death](err); died {
+		err = fmt.Errorf("target %s: %w", w.spec, err)
+	}
+	if err != nil {
+		w.Close()
+	}
+	w.device, w.sent = answer.Device, map[string]bool{}
+	return w.device, err
+}
+
+func (w *Worker) ask(ctx context.Context, r request, each func(Outcome)) (reply, error) {
+	answer, err := w.process.ask(ctx, r, w.timeout, each)
+	if err != nil {
+		w.process = nil
+	} else if answer.Error != "" {
+		err = errors.New(answer.Error)
+	}
+	if answer.Spent {
+		w.Close()
+	}
+	return answer, err
+}
+
+// Entries builds a source and lists its entry points. It is a suite.Entries but for the context.
+func (w *Worker) Entries(ctx context.Context, src target.Source) ([]string, bool) {
+	if device, err := w.Device(ctx); err != nil || !slices.Contains(device.Dialects, src.Dialect) {
+		return nil, false
+	}
+	answer, err := w.ask(ctx, request{Entries: &src}, nil)
+	return answer.Names, err == nil
+}
+
+// Forget lets go of the programs built so far.
+func (w *Worker) Forget() {
+	w.forget = true
+	clear(w.sent)
+}
+
+// Run runs a job, and returns the outcome of at least one of its kernels. It
+// stops early at a kernel that the child does not survive. The error is one that
+// no kernel is to blame for.
+func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
+	if _, err := w.Device(ctx); err != nil {
+		return nil, err
+	}
+	job.Kernels = slices.Clone(job.Kernels)
+	for i, k := range job.Kernels {
+		switch u := k.Unit; {
+		case u == nil:
+		case w.sent[u.Key]:
+			job.Kernels[i].Unit = &Unit{Key: u.Key, Source: target.Source{Dialect: u.Dialect}}
+		default:
+			w.sent[u.Key] = !u.Once
+		}
+	}
+	var outcomes []Outcome
+	_, err := w.ask(ctx, request{Job: &job, Forget: w.forget}, func(o Outcome) { outcomes = append(outcomes, o) })
+	w.forget = false
+	if d, died := errors.AsType[*death](err); died && d.Activity != ownCode {
+		return append(outcomes, w.outcomeOf(d)), nil
+	}
+	if len(outcomes) > 0 && ctx.Err() == nil {
+		return outcomes, nil
+	}
+	return nil, err
+}
+
+// signalName finds the signal that Go's runtime caught, whose exit status does not tell.
+var signalName = regexp.MustCompile(`\bSIG[A-Z]{3,4}\b`)
+
+func (w *Worker) outcomeOf(d *death) Outcome {
+	o := Outcome{Kernel: int(d.Kernel), Unbuilt: d.Activity == building, Fatal: true}
+	if name := signalName.FindString(d.log); name != "" {
+		d.cause = name
+	}
+	o.Result = result.Result{Status: result.Crash, Log: d.log, Reason: "the process died in a launch (" + d.cause + ")"}
+	if d.late {
+		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, lateness(d.Activity, w.timeout), w.timeout.Seconds()
+	} else if o.Unbuilt {
+		o.Result.Reason = "the process died in the build (" + d.cause + ")"
+	}
+	return o
+}
+
+// Close ends the child. The worker can be used again.
+func (w *Worker) Close() {
+	if w.process != nil {
+		_ = w.process.stop()
+		w.process = nil
+	}
+}
