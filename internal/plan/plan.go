@@ -53,6 +53,9 @@ type Kernel struct {
 	SPIR    *spir.Test // of a Khronos archive
 }
 
+// Unfinished is the reason of a planned result that is Missing.
+const Unfinished = "the run ended before this kernel's result"
+
 // Runs reports whether the kernel is to run.
 func (k *Kernel) Runs() bool { return k.Planned.Status == result.Missing }
 
@@ -119,7 +122,7 @@ func (t Test) Cost() uint64 {
 }
 
 func newKernel(id result.ID, requires []ext.Name) *Kernel {
-	return &Kernel{Planned: result.Result{ID: id, Status: result.Missing, Reason: "the run ended before this kernel's result", Requires: requires}}
+	return &Kernel{Planned: result.Result{ID: id, Status: result.Missing, Reason: Unfinished, Requires: requires}}
 }
 
 // kernelsOf gives each label the kernel in the dialect that the device prefers.

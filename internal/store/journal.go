@@ -22,19 +22,10 @@ type record struct {
 	Result result.Result `json:"result"`
 }
 
-// Journal appends results to a run's journal. Any number of goroutines and processes may do so at once.
+// Journal appends results to a run's journal. Any number of goroutines may do so at once.
 type Journal struct {
 	file *os.File
 	run  string
-}
-
-// Attach opens the journal of a run that a Store, in this process or another, has open.
-func Attach(dir, run string) (*Journal, error) {
-	file, err := os.OpenFile(filepath.Join(dir, JournalName), os.O_WRONLY|os.O_APPEND, 0)
-	if err != nil {
-		return nil, fmt.Errorf("opening the journal: %w", err)
-	}
-	return &Journal{file, run}, nil
 }
 
 // Add hands a result to the operating system before it returns.
@@ -49,9 +40,6 @@ func (j *Journal) Add(r result.Result) error {
 	}
 	return nil
 }
-
-// Close closes the journal.
-func (j *Journal) Close() error { return j.file.Close() }
 
 // Load reads the report in an output folder, with every result that its run had
 // finished, however that run ended. It takes the path of a report file too.

@@ -55,13 +55,14 @@ func (s *Store) Earlier() *result.Report { return s.report }
 // Start begins a new run, with a missing result for each planned kernel. An earlier
 // report that has any result is kept as PreviousName.
 func (s *Store) Start(run result.Run, planned []result.Result) (*Journal, error) {
-	if err := s.keepEarlier(); err != nil {
+	if err := s.KeepEarlier(); err != nil {
 		return nil, err
 	}
 	return s.begin(report.New(run, planned))
 }
 
-func (s *Store) keepEarlier() error {
+// KeepEarlier saves the report that Open found as PreviousName, if it has any result.
+func (s *Store) KeepEarlier() error {
 	previous := filepath.Join(s.dir, PreviousName)
 	if s.unreadable != nil {
 		return os.Rename(filepath.Join(s.dir, report.FileName), previous)

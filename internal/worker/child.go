@@ -28,7 +28,7 @@ func init() {
 		syscall.CloseOnExec(fd) // a driver's own children must not hold the pipes open
 	}
 	runtime.LockOSThread()
-	c := &child{replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[string]*built{}}
+	c := &child{replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[int]*built{}}
 	requests := make(chan request)
 	go func() {
 		for decoder := gob.NewDecoder(os.NewFile(3, "requests")); ; {
@@ -54,7 +54,7 @@ type child struct {
 
 	target   target.Target
 	judge    judge.Judge
-	programs map[string]*built
+	programs map[int]*built
 }
 
 func (c *child) send(r reply) {

@@ -31,7 +31,7 @@ func (c *child) run(job *Job) error {
 		if k.Unit != nil {
 			b := c.build(k.Unit, i)
 			if program = b.program; b.err != nil {
-				if err := c.finish(Outcome{Kernel: i, Unbuilt: true}, b.err); err != nil {
+				if err := c.finish(Outcome{Index: i, Unbuilt: true}, b.err); err != nil {
 					return err
 				}
 				continue
@@ -44,7 +44,7 @@ func (c *child) run(job *Job) error {
 				Shape: k.Shape, Dialect: k.Unit.Dialect, Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,
 				Done: func(r result.Result, err error) {
 					r.Seconds += buildTime
-					_ = c.finish(Outcome{Kernel: i, Result: r}, err) // the judge returns a fatal error itself
+					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
 				},
 			})
 			continue
@@ -60,7 +60,7 @@ func (c *child) run(job *Job) error {
 			return err
 		})
 		r.Seconds = time.Since(start).Seconds()
-		if err := c.finish(Outcome{Kernel: i, Result: r}, err); err != nil {
+		if err := c.finish(Outcome{Index: i, Result: r}, err); err != nil {
 			return err
 		}
 		if r.Status == result.Fail { // it may have written anywhere

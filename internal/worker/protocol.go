@@ -36,7 +36,7 @@ type Kernel struct {
 // Unit is a source to build. A worker keeps the program until it is told to forget.
 type Unit struct {
 	// Key tells the unit from every other that the worker has.
-	Key string
+	Key int
 	target.Source
 	// Batch marks the text of source.File.Batch.
 	Batch bool
@@ -46,7 +46,7 @@ type Unit struct {
 
 // Outcome is what became of one kernel of a job.
 type Outcome struct {
-	Kernel int
+	Index  int // among the job's kernels
 	Result result.Result
 	// Unbuilt means that the fault came while its unit was built, and may be a neighbour's.
 	Unbuilt bool

@@ -20,7 +20,7 @@ type Worker struct {
 
 	process *process
 	device  target.Device
-	sent    map[string]bool // the units that the child has
+	sent    map[int]bool // the units that the child has
 	forget  bool
 }
 
@@ -54,7 +54,7 @@ func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
 	if err != nil {
 		w.Close()
 	}
-	w.device, w.sent = answer.Device, map[string]bool{}
+	w.device, w.sent = answer.Device, map[int]bool{}
 	return w.device, err
 }
 
@@ -119,7 +119,7 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 var signalName = regexp.MustCompile(`\bSIG[A-Z]{3,4}\b`)
 
 func (w *Worker) outcomeOf(d *death) Outcome {
-	o := Outcome{Kernel: int(d.Kernel), Unbuilt: d.Activity == building, Fatal: true}
+	o := Outcome{Index: int(d.Kernel), Unbuilt: d.Activity == building, Fatal: true}
 	if name := signalName.FindString(d.log); name != "" {
 		d.cause = name
 	}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/targets"
+	"github.com/bitexact/bitexact/internal/view"
+)
+
+func completeSuites(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return archives.Names(), cobra.ShellCompDirectiveDefault
+}
+
+func completeOps(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	for _, row := range catalog.All() {
+		if len(args) == 0 {
+			names = append(names, row.Name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeFlags offers the values of those flags that the command has.
+func completeFlags(cmd *cobra.Command) {
+	values := map[string][]string{"level": strs(result.Levels), "without": strs(ext.All), "format": view.Names()}
+	for _, kind := range targets.Kinds() {
+		values["target"] = append(values["target"], kind.Name)
+	}
+	for flag, choices := range values {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+	}
+}
+
+func strs[S ~string](values []S) (all []string) {
+	for _, v := range values {
+		all = append(all, string(v))
+	}
+	return all
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/explain"
+	"github.com/bitexact/bitexact/internal/textfile"
+)
+
+func evalCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "eval OP ARG... | eval -",
+		Short: "Print the reference's answer",
+		Long: `Print the reference's answer: its bits in hex and its value, or "unspecified".
+
+An argument that starts with 0x is a bit pattern. Decimals, nan and inf are values.
+With -, each line of the standard input is a call; blank lines and # comments are passed over.`,
+		Example:           "  bitexact eval convert_int_sat_rte_float 2.5\n  bitexact eval __byte_perm 0x33221180 0x77665544 0x3218",
+		Args:              cobra.MinimumNArgs(1),
+		ValidArgsFunction: completeOps,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 1 && args[0] == "-" {
+				return evalLines(cmd.OutOrStdout(), cmd.InOrStdin())
+			}
+			answer, err := explain.Eval(args)
+			if err == nil {
+				_, err = fmt.Fprintln(cmd.OutOrStdout(), answer)
+			}
+			return err
+		},
+	}
+	cmd.Flags().SetInterspersed(false) // -1 is an argument
+	return cmd
+}
+
+// evalLines answers each line as it comes, so that another program can converse with it.
+func evalLines(out io.Writer, in io.Reader) error {
+	lines, n := bufio.NewScanner(textfile.NewReader(in)), 1
+	for ; lines.Scan(); n++ {
+		text, _, _ := strings.Cut(lines.Text(), "#")
+		call := strings.Fields(text)
+		if len(call) == 0 {
+			continue
+		}
+		answer, err := explain.Eval(call)
+		if err == nil {
+			_, err = fmt.Fprintln(out, answer)
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", n, err)
+		}
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("line %d (of at most 64 KiB): %w", n, err)
+	}
+	return nil
+}
+
+func showCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "show OP",
+		Short:             "Print an op's definition, and its lowering in each dialect",
+		Example:           "  bitexact show mad_sat_int\n  bitexact show __funnelshift_lc",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeOps,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			row, err := catalog.Lookup(args[0])
+			if err == nil {
+				_, err = fmt.Fprint(cmd.OutOrStdout(), explain.Show(row))
+			}
+			return err
+		},
+	}
+}

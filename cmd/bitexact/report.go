@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/safetext"
+	"github.com/bitexact/bitexact/internal/store"
+	"github.com/bitexact/bitexact/internal/summary"
+	"github.com/bitexact/bitexact/internal/view"
+)
+
+func reportCommand() *cobra.Command {
+	var out, format, vendor, product string
+	cmd := &cobra.Command{
+		Use:   "report (DIR | FILE)...",
+		Short: "Render reports, merging the shards of a run",
+		Long: `Render the reports that 'run --out' wrote. Shards of one run are merged; other
+reports are shown side by side.
+
+--out writes every view: report.json, report.html, report.md, junit.xml, results.csv
+and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
+		Example: "  bitexact report out --out site\n  bitexact report shard-* --out merged\n  bitexact report out --format markdown",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			chosen, err := view.Lookup(format)
+			if err != nil {
+				return err
+			}
+			reports, err := loadReports(paths)
+			if err == nil {
+				reports, err = report.Combine(reports)
+			}
+			if err != nil {
+				return err
+			}
+			if len(reports) > 1 && vendor+product != "" {
+				return errors.New("--vendor and --product name one report, and these are several")
+			}
+			first := reports[0]
+			first.Vendor, first.Product = cmp.Or(vendor, first.Vendor), cmp.Or(product, first.Product)
+			if err := chosen.Write(cmd.OutOrStdout(), reports); err != nil {
+				return err
+			}
+			if out != "" {
+				if err := writeViews(cmd, out, reports); err != nil {
+					return err
+				}
+			}
+			if lacks := first.Shards.Lacks(); len(paths) > 1 && len(lacks) > 0 {
+				fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: missing", report.NameShards(lacks, first.Shards.Of))
+				return errFailed
+			}
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&out, "out", "", "write every view to this `folder`")
+	cmd.Flags().StringVar(&format, "format", "text", fmt.Sprint("the view to print: one of ", view.Names()))
+	cmd.Flags().StringVar(&vendor, "vendor", "", "the vendor's `name`, in place of the report's")
+	cmd.Flags().StringVar(&product, "product", "", "the product's `name`, in place of the report's")
+	completeFlags(cmd)
+	return cmd
+}
+
+// writeViews holds the folder, so that it cannot replace the report of a run that is under way.
+func writeViews(cmd *cobra.Command, dir string, reports []report.Source) error {
+	folder, err := store.Open(dir, false)
+	if err != nil {
+		return err
+	}
+	var written []string
+	if earlier := folder.Earlier(); len(reports) == 1 && (earlier == nil || earlier.ID != reports[0].ID) {
+		err = folder.KeepEarlier()
+	}
+	if err == nil {
+		written, err = view.WriteAll(dir, reports)
+	}
+	for _, path := range written {
+		fmt.Fprintln(cmd.ErrOrStderr(), "wrote", safetext.Line(path))
+	}
+	return errors.Join(err, folder.Close())
+}
+
+func loadReports(paths []string) ([]report.Source, error) {
+	var sources []report.Source
+	for _, path := range paths {
+		r, err := store.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, report.Source{Path: path, Report: r})
+	}
+	return sources, nil
+}
+
+func diffCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "diff OLD NEW",
+		Short: "List the regressions and fixes between two reports",
+		Long:  "List the regressions and fixes between two reports. The exit status is 1 if there is a regression.",
+		Args:  cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			reports, err := loadReports(paths)
+			if err != nil {
+				return err
+			}
+			d := report.Compare(reports[0].Report, reports[1].Report)
+			if err = summary.WriteDiff(cmd.OutOrStdout(), d); err == nil && len(d.Regressions) > 0 {
+				return errFailed
+			}
+			return err
+		},
+	}
+}

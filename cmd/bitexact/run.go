@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/bitexact/bitexact/internal/config"
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/safetext"
+	"github.com/bitexact/bitexact/internal/session"
+	"github.com/bitexact/bitexact/internal/summary"
+)
+
+// withSession makes a command open the target that its flags or the environment name.
+func withSession(cmd *cobra.Command, c *config.Config, run func(*cobra.Command, *session.Session, []string) error) *cobra.Command {
+	completeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := config.FromEnvironment(cmd.Flags()); err != nil {
+			return err
+		}
+		s, err := session.Open(cmd.Context(), *c)
+		if err != nil {
+			return err
+		}
+		defer s.Close()
+		return run(cmd, s, args)
+	}
+	return cmd
+}
+
+func runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run [SUITE | PATH]...",
+		Short: "Run suites on a target",
+		Long: `Run built-in suites, or all of them, or your own kernels: a zip, a folder, or one
+.ptx, .cl, .cu or .hip file with entry points named <op> or <op>__<label>.
+
+Each flag is also an environment variable: --write-baseline is BITEXACT_WRITE_BASELINE.`,
+		Example: `  bitexact run integer
+  bitexact run conversions --target opencl --filter 'convert_int_sat' --out report
+  bitexact run mine.ptx --level full`,
+		ValidArgsFunction: completeSuites,
+	}
+	c := config.Default()
+	c.RunFlags(cmd.Flags())
+	return withSession(cmd, &c, run)
+}
+
+func run(cmd *cobra.Command, s *session.Session, args []string) error {
+	if err := s.Add(cmd.Context(), args...); err != nil {
+		return err
+	}
+	noteIgnored(cmd.OutOrStdout(), s)
+	bar := progressbar.NewOptions(max(len(s.Planned()), 1), progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetDescription("kernels"), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionClearOnFinish())
+	r, err := s.RunWhole(cmd.Context(), func(result.Result) { _ = bar.Add(1) })
+	if _ = bar.Finish(); r == nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	if writeErr := s.Summarize(out, r.Results); err == nil {
+		err = writeErr
+	}
+	if s.Out != "" && (err == nil || cmd.Context().Err() != nil) {
+		_ = summary.WriteVerdict(out, r)
+		fmt.Fprintln(out, "Report:", safetext.Line(filepath.Join(s.Out, report.FileName)))
+	}
+	switch {
+	case cmd.Context().Err() != nil:
+		fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: interrupted; with --out, --resume carries on")
+		return errFailed
+	case err == nil && slices.ContainsFunc(r.Results, result.Result.News):
+		return errFailed
+	}
+	return err
+}
+
+func noteIgnored(w io.Writer, s *session.Session) {
+	for _, p := range s.Plans {
+		if ignored := p.Suite.Ignored; len(ignored) > 0 {
+			fmt.Fprintln(w, safetext.Line(fmt.Sprintf("%s: ignored, since they name no op: %s", p.Suite.Origin, strings.Join(ignored, ", "))))
+		}
+	}
+}
+
+func listCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "list [SUITE | PATH]...",
+		Short:             "List the ids that a run on the target would report, one a line",
+		ValidArgsFunction: completeSuites,
+	}
+	c := config.Default()
+	c.ChoiceFlags(cmd.Flags())
+	return withSession(cmd, &c, func(cmd *cobra.Command, s *session.Session, args []string) error {
+		if err := s.Add(cmd.Context(), args...); err != nil {
+			return err
+		}
+		noteIgnored(cmd.ErrOrStderr(), s)
+		planned := s.Planned()
+		if len(planned) == 0 {
+			return s.Idle()
+		}
+		out := bufio.NewWriter(cmd.OutOrStdout())
+		for _, r := range planned {
+			fmt.Fprintln(out, safetext.Line(string(r.ID)))
+		}
+		return out.Flush()
+	})
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bitexact/bitexact/internal/config"
+	"github.com/bitexact/bitexact/internal/safetext"
+	"github.com/bitexact/bitexact/internal/summary"
+	"github.com/bitexact/bitexact/internal/targets"
+	"github.com/bitexact/bitexact/internal/worker"
+)
+
+func targetsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "targets",
+		Short: "Show the targets on this machine, and how to get the others",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			out := cmd.OutOrStdout()
+			for _, kind := range targets.Kinds() {
+				fmt.Fprintf(out, "%s tests %s\n", kind.Name, kind.Tests)
+				specs, err := worker.Devices(cmd.Context(), kind.Name)
+				if err != nil {
+					fmt.Fprintf(out, "  not here: %s\n", safetext.Line(err.Error()))
+				}
+				for _, spec := range specs {
+					describeTarget(cmd.Context(), out, spec)
+				}
+			}
+			return cmd.Context().Err()
+		},
+	}
+}
+
+func describeTarget(ctx context.Context, out io.Writer, spec string) {
+	w := worker.New(spec, config.Default().Timeout)
+	defer w.Close()
+	device, err := w.Device(ctx)
+	if err != nil {
+		fmt.Fprintf(out, "  unusable: %s\n", safetext.Line(err.Error()))
+		return
+	}
+	present := map[bool][]string{}
+	for _, e := range device.Extensions {
+		present[e.Present] = append(present[e.Present], string(e.Name))
+	}
+	fmt.Fprintf(out, "  %s\n", safetext.Line(summary.Describe(device)))
+	for _, line := range [][2]string{{"compiler", device.Compiler}, {"has", strings.Join(present[true], " ")}, {"lacks", strings.Join(present[false], " ")}} {
+		if line[1] != "" {
+			fmt.Fprintf(out, "    %s: %s\n", line[0], safetext.Line(line[1]))
+		}
+	}
+}

@@ -1,0 +1,71 @@
+// Package runner runs suites from a Go program, with the engine that the command
+// and the Ginkgo suites use.
+//
+// Kernels run in child processes, which are the calling program again. Each turns
+// into a worker while this package is initialized, and never reaches main.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/bitexact/bitexact/internal/config"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/session"
+	"github.com/bitexact/bitexact/internal/summary"
+)
+
+// Options are the flags of `bitexact run` that have the same names. A zero field
+// takes the flag's default. The environment is not read.
+type Options struct {
+	Target, Level, Filter string
+	Without               []string
+	Seed                  uint64
+	Timeout               time.Duration
+	Out                   string
+}
+
+// Result is the outcome of one kernel.
+type Result struct {
+	// ID is suite/test/kernel.
+	ID string
+	// Status is pass, fail, skip, crash, timeout, error, flaky or missing.
+	Status string
+	// Inputs counts the inputs checked, and Mismatches the wrong results among them.
+	Inputs, Mismatches uint64
+	// Detail says, for a reader, why the status is not a pass.
+	Detail string
+}
+
+// OK reports whether the result is a pass or a skip.
+func (r Result) OK() bool { return result.Status(r.Status).OK() }
+
+// Run runs suites, given by name or by path, or every built-in suite if none is
+// given. It returns a result for each kernel, in the order of their ids. A kernel
+// that fails is no error; a run that would check nothing is.
+func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
+	c := config.Default()
+	c.Target, c.Level, c.Timeout = cmp.Or(o.Target, c.Target), cmp.Or(o.Level, c.Level), cmp.Or(o.Timeout, c.Timeout)
+	c.Filter, c.Without, c.Seed, c.Out = o.Filter, o.Without, o.Seed, o.Out
+	s, err := session.Open(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Close()
+	if err := s.Add(ctx, suites...); err != nil {
+		return nil, err
+	}
+	report, err := s.RunWhole(ctx, func(result.Result) {})
+	if report == nil {
+		return nil, err
+	}
+	results := make([]Result, len(report.Results))
+	for i, r := range report.Results {
+		results[i] = Result{ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason}
+		if !r.Status.OK() {
+			results[i].Detail = summary.Failure(r)
+		}
+	}
+	return results, err
+}

@@ -1,0 +1,9 @@
+package api_test
+
+import (
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/specs"
+)
+
+func TestAPI(t *testing.T) { specs.Run(t, "api") }

@@ -1,0 +1,9 @@
+package conversions_test
+
+import (
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/specs"
+)
+
+func TestConversions(t *testing.T) { specs.Run(t, "conversions") }
