@@ -185,11 +185,12 @@ func (b *block) stray(k int, sent [][]byte) string {
 	return b.out[k].damage("the output")
 }
 
-// settle queues a kernel's output for judging. Where that output hangs on bits
+// settle queues a kernel's output for judging. Where a compiler's output hangs on bits
 // that PTX leaves open, it is judged here, under each legal choice of them.
 func (b *block) settle(i int) error {
 	k := b.kernels[i]
-	if p, ok := k.Program.(target.Approximator); !ok || !p.Approximates(k.Entry) {
+	// PTX that is itself under test must be right whatever those bits are.
+	if p, ok := k.Program.(target.Approximator); !ok || k.Dialect == dialect.PTX || !p.Approximates(k.Entry) {
 		b.live = append(b.live, i)
 		return nil
 	}

@@ -57,7 +57,7 @@ type Approximator interface {
 }
 
 // Skews lists the values of Launch.Skew under which a wrong result is tried again.
-var Skews = []int{1, -1, 2, -2}
+var Skews = []int{1, 2, -1, 3, -2}
 
 // Launch is one run of one entry point.
 type Launch struct {
@@ -66,8 +66,8 @@ type Launch struct {
 	// multiple of Local in each. Both have the same length.
 	Global, Local []int
 	Args          []Arg
-	// Skew moves each approximate result of an Approximator by this many units in
-	// the last place, as far as PTX allows. Other programs ignore it.
+	// Skew, if not zero, has an Approximator choose other legal bits for its
+	// approximate results. Other programs ignore it.
 	Skew int
 }
 

@@ -11,9 +11,15 @@ import (
 	"github.com/bitexact/bitexact/internal/target/joined"
 	"github.com/bitexact/bitexact/internal/target/opencl"
 	"github.com/bitexact/bitexact/internal/target/rtc"
+	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
 
 var kinds = []Kind{
+	{
+		Name:  "sim",
+		Tests: "PTX, on the embedded interpreter",
+		open:  func(string) (target.Target, error) { return simtarget.Open(), nil },
+	},
 	{
 		Name:      "opencl",
 		Tests:     "an OpenCL driver: its compiler, its built-in functions and its device",
@@ -39,6 +45,16 @@ var kinds = []Kind{
 		Name:  "hip-host",
 		Tests: "AMD's HIP headers and device libraries, run on the CPU",
 		open:  func(string) (target.Target, error) { return hiphost.Open() },
+	},
+	{
+		Name:  "nvrtc+sim",
+		Tests: "NVRTC and CUDA's headers, on the embedded interpreter",
+		open:  onSim(openNVRTC),
+	},
+	{
+		Name:  "clang+sim",
+		Tests: "Clang, libclc and LLVM's PTX back end, on the embedded interpreter",
+		open:  onSim(openClang),
 	},
 	{
 		Name:      "nvrtc+cuda",
@@ -74,6 +90,10 @@ func (open compiler) join(executor target.Target, capability int) (target.Target
 		return nil, errors.Join(err, executor.Close())
 	}
 	return joined.Join(opened, executor), nil
+}
+
+func onSim(c compiler) func(string) (target.Target, error) {
+	return func(string) (target.Target, error) { return c.join(simtarget.Open(), simtarget.Capability) }
 }
 
 func onCUDA(c compiler) func(string) (target.Target, error) {

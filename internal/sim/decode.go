@@ -1,0 +1,289 @@
+package sim
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// reg numbers a register. Constants and special registers are registers too. Each
+// holds its value with no bit set beyond its width.
+type reg int32
+
+// none is the register of an operand that is not there.
+const none reg = 0
+
+// maxRegisters bounds the registers and distinct constants of a kernel, with the functions that it calls.
+const maxRegisters = 1 << 16
+
+// dynamicBase is the shared address of the dynamic shared memory.
+const dynamicBase = windowSize / 2
+
+// kernel is a decoded entry point, with every function that it can reach.
+type kernel struct {
+	code      []step
+	entry     *function
+	functions map[uint64]*function // by address
+
+	initial   []uint64 // each register's value at the start of a launch
+	uniforms  []uniform
+	positions []position
+
+	params     []*symbol
+	paramSize  int
+	shared     []region // their data gives only a size
+	sharedSize int
+
+	// cooperates means that threads of one block depend on each other.
+	cooperates   bool
+	stacks       bool // threads have local memory or make calls
+	approximates bool
+	skew         int // of the launch under way
+}
+
+// uniform is a register that has one value for a whole launch.
+type uniform struct {
+	reg   reg
+	value func(*Machine) uint64
+}
+
+// decoder makes a kernel.
+type decoder struct {
+	*Module
+	*kernel
+	widths    []int // of each register
+	constants map[uint64]reg
+	specials  map[string]reg
+	placed    map[*symbol]uint64 // the module's shared variables
+	carry     reg
+	pending   []*function
+
+	fn     *function
+	scopes []scope
+	// The instruction in hand, and those of its suffixes that nothing has taken yet.
+	in       *ptx.Instr
+	suffixes []string
+	line     int
+}
+
+// scope is the names that one block declares.
+type scope struct {
+	symbols map[string]*symbol
+	labels  map[string]*label
+}
+
+type label struct {
+	pc      int
+	targets []string // of a .branchtargets list
+}
+
+// instructions decodes each opcode.
+var instructions = map[ptx.Opcode]func(*decoder){}
+
+func init() {
+	for _, table := range []map[ptx.Opcode]func(*decoder){
+		arithmeticInstructions, bitInstructions, floatInstructions, compareInstructions, moveInstructions, flowInstructions, meetingInstructions,
+	} {
+		maps.Copy(instructions, table)
+	}
+}
+
+func decode(m *Module, entry *ptx.Func) *kernel {
+	d := &decoder{
+		Module: m, kernel: &kernel{functions: map[uint64]*function{}},
+		constants: map[uint64]reg{}, specials: map[string]reg{}, placed: map[*symbol]uint64{},
+	}
+	d.newReg(64) // none
+	d.carry = d.newReg(1)
+	d.entry = d.function(entry)
+	for ; len(d.pending) > 0; d.pending = d.pending[1:] {
+		d.body(d.pending[0])
+	}
+	return d.kernel
+}
+
+func (d *decoder) fail(format string, args ...any) { d.refuse(d.line, format, args...) }
+
+func (d *decoder) newReg(width int) reg {
+	if len(d.widths) == maxRegisters {
+		d.fail("the kernel uses more than the limit of %d registers and constants", maxRegisters)
+	}
+	d.widths, d.initial = append(d.widths, width), append(d.initial, junk&mask(width))
+	return reg(len(d.widths) - 1)
+}
+
+// temp returns a register for a part of an instruction.
+func (d *decoder) temp() reg { return d.newReg(64) }
+
+func (d *decoder) literal(value uint64) reg {
+	if d.constants[value] == none {
+		r := d.newReg(64)
+		d.constants[value], d.initial[r] = r, value
+	}
+	return d.constants[value]
+}
+
+func (d *decoder) push() {
+	d.scopes = append(d.scopes, scope{map[string]*symbol{}, map[string]*label{}})
+}
+
+func (d *decoder) block(b *ptx.Block) {
+	d.push()
+	here := d.scopes[len(d.scopes)-1]
+	var last *label
+	for _, stmt := range b.Stmts {
+		if name, ok := stmt.(ptx.Label); ok {
+			if last = new(label); here.labels[string(name)] != nil {
+				d.fail("the label %s is defined twice", name)
+			}
+			here.labels[string(name)] = last
+		} else if list, ok := stmt.(*ptx.Directive); ok && list.Name == "branchtargets" && last != nil {
+			last.targets = strings.Fields(strings.ReplaceAll(list.Args, ",", " "))
+		}
+	}
+	for _, stmt := range b.Stmts {
+		switch stmt := stmt.(type) {
+		case ptx.Label:
+			here.labels[string(stmt)].pc = len(d.code)
+		case *ptx.Var:
+			d.declare(stmt)
+		case *ptx.Block:
+			d.block(stmt)
+		case *ptx.Instr:
+			d.instruction(stmt)
+		}
+	}
+	d.scopes = d.scopes[:len(d.scopes)-1]
+}
+
+func (d *decoder) declare(v *ptx.Var) *symbol {
+	if d.line = v.Line; v.Type.Bits() == 0 || v.Type.Bits() > 64 {
+		d.fail("the interpreter lacks the type .%s", v.Type)
+	}
+	s := d.place(v)
+	switch s.space {
+	case ptx.RegSpace:
+		s.regs = map[string]reg{}
+	case ptx.Local, ptx.Param:
+		s.space, s.address = ptx.Local, uint64(alignUp(d.fn.frameSize, alignment(v)))
+		if d.fn.frameSize, d.stacks = int(s.address)+s.size, true; d.fn.frameSize > maxStack {
+			d.fail("%s takes the frame past the limit of %d KiB", v.Name, maxStack>>10)
+		}
+	}
+	name := v.Name
+	if v.Count > 0 {
+		name += "<>" // %r<4> does not hide %r
+	}
+	d.scopes[len(d.scopes)-1].symbols[name] = s
+	return s
+}
+
+func alignUp(n, alignment int) int { return (n + alignment - 1) / alignment * alignment }
+
+func (d *decoder) instruction(in *ptx.Instr) {
+	d.in, d.line, d.suffixes = in, in.Line, strings.Split(in.Mnemonic(), ".")[1:]
+	decode := instructions[in.Op]
+	if decode == nil {
+		d.fail("the interpreter lacks the instruction %s", in.Mnemonic())
+	}
+	guard, when := none, uint64(1)
+	if o := in.Guard; o != nil {
+		if not, ok := o.(ptx.Not); ok {
+			o, when = not.Pred, 0
+		}
+		guard = d.register(o, ptx.Pred, exactly)
+	}
+	first := len(d.code)
+	if decode(d); len(d.suffixes) > 0 {
+		d.fail("%s: .%s is illegal here, or the interpreter lacks it", in.Mnemonic(), d.suffixes[0])
+	}
+	if guard != none && len(d.code) > first+1 { // one of the steps may change the guard
+		copied := d.temp()
+		d.code = slices.Insert(d.code, first, step{line: d.line, compute: move, dst: copied, src: [3]reg{guard}})
+		guard, first = copied, first+1
+	}
+	for i := first; i < len(d.code); i++ {
+		d.code[i].guard, d.code[i].when = guard, when
+	}
+}
+
+func (d *decoder) emit(s step) {
+	s.line = d.line
+	d.code = append(d.code, s)
+}
+
+// set emits dst = f(sources).
+func (d *decoder) set(dst reg, f compute, sources ...reg) {
+	s := step{compute: f, dst: dst}
+	copy(s.src[:], sources)
+	d.emit(s)
+}
+
+// value emits f(sources) into a new register.
+func (d *decoder) value(f compute, sources ...reg) reg {
+	r := d.temp()
+	d.set(r, f, sources...)
+	return r
+}
+
+// simple decodes an instruction whose destination and sources have the given types.
+func (d *decoder) simple(f compute, result ptx.Type, sources ...ptx.Type) {
+	regs := d.sources(sources...)
+	d.set(d.register(d.in.Operands[0], result, exactly), f, regs...)
+}
+
+// sources returns the operands that follow the destination.
+func (d *decoder) sources(types ...ptx.Type) []reg {
+	d.arity(1 + len(types))
+	regs := make([]reg, len(types))
+	for i, t := range types {
+		regs[i] = d.source(d.in.Operands[i+1], t, exactly)
+	}
+	return regs
+}
+
+func (d *decoder) arity(n int) {
+	if len(d.in.Operands) != n {
+		d.fail("%s takes %d operands, not %d", d.in.Mnemonic(), n, len(d.in.Operands))
+	}
+}
+
+// take removes the first suffix that is one of the words, and returns it, or "".
+func (d *decoder) take(words ...string) string {
+	for i, suffix := range d.suffixes {
+		if slices.Contains(words, suffix) {
+			d.suffixes = slices.Delete(d.suffixes, i, i+1)
+			return suffix
+		}
+	}
+	return ""
+}
+
+func (d *decoder) has(word string) bool { return d.take(word) != "" }
+
+// need is take for a suffix that must be there. The words have spaces between them.
+func (d *decoder) need(words string) string {
+	found := d.take(strings.Fields(words)...)
+	if found == "" {
+		d.fail("%s needs one of .%s", d.in.Mnemonic(), strings.ReplaceAll(words, " ", " ."))
+	}
+	return found
+}
+
+// The sets of types that instructions take.
+const (
+	bitTypes     = "b16 b32 b64"
+	integerTypes = "s16 u16 s32 u32 s64 u64"
+	wordTypes    = "s32 u32 s64 u64"
+	scalarTypes  = bitTypes + " " + integerTypes + " f32 f64"
+)
+
+func (d *decoder) typed(allowed string) ptx.Type { return ptx.Type(d.need(allowed)) }
+
+// isFloat reports whether the instruction's last type is a float.
+func (d *decoder) isFloat() bool {
+	types := d.in.Types()
+	return len(types) > 0 && types[len(types)-1].Float()
+}

@@ -1,0 +1,270 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// The limits on one thread.
+const (
+	maxStack = 512 << 10 // bytes of local memory
+	maxDepth = 1024      // calls within calls
+)
+
+var flowInstructions = map[ptx.Opcode]func(*decoder){
+	ptx.Bra: (*decoder).bra, "brx": (*decoder).brx, ptx.Call: (*decoder).call, ptx.Ret: (*decoder).ret,
+	ptx.Exit: func(d *decoder) { d.emit(step{jump: end}) },
+	ptx.Trap: (*decoder).trap, ptx.Brkpt: (*decoder).trap,
+}
+
+func end(*Machine, lanes) error { return nil }
+
+func (d *decoder) trap() {
+	opcode := d.in.Op
+	d.emit(step{jump: func(m *Machine, active lanes) error { return m.fault(active[0], false, "%s", opcode) }})
+}
+
+func (d *decoder) bra() {
+	d.has("uni")
+	d.arity(1)
+	to := d.label(nameOf(d.in.Operands[0]))
+	d.emit(step{jump: func(m *Machine, active lanes) error {
+		m.send(to.pc, active)
+		return nil
+	}})
+}
+
+func (d *decoder) brx() {
+	d.need("idx")
+	d.has("uni")
+	d.arity(2)
+	var targets []*label
+	for _, name := range d.label(nameOf(d.in.Operands[1])).targets {
+		targets = append(targets, d.label(name))
+	}
+	index := d.source(d.in.Operands[0], ptx.U32, exactly)
+	d.emit(step{jump: func(m *Machine, active lanes) error {
+		return m.scatter(active, func(lane int32) (int, error) {
+			i := m.row(index)[lane]
+			if i >= uint64(len(targets)) {
+				return 0, m.fault(lane, false, "branch to target %d of %d", i, len(targets))
+			}
+			return targets[i].pc, nil
+		})
+	}})
+}
+
+// scatter sends each lane to the instruction that next finds for it.
+func (m *Machine) scatter(active lanes, next func(lane int32) (int, error)) error {
+	for i, lane := range active {
+		pc, err := next(lane)
+		if err != nil {
+			return err
+		}
+		m.send(pc, active[i:i+1])
+	}
+	return nil
+}
+
+// function is a decoded entry point or device function. All its calls share its
+// registers, so a call that re-enters it saves them.
+type function struct {
+	*ptx.Func
+	start           int
+	params, results []slot
+	regs            []reg
+	frame           reg // holds the local address of the frame
+	frameSize       int
+}
+
+// slot is where an argument or a result lies: in a register, or in a frame.
+type slot struct {
+	reg    reg
+	offset uint64
+	size   int
+	framed bool // reg holds the address of the frame
+}
+
+// thread is what one lane has beside its registers.
+type thread struct {
+	stack []byte
+	calls []activation
+	saved []uint64
+}
+
+type activation struct {
+	callee    *function
+	site      *site
+	stackSize int
+	reentered bool
+}
+
+type site struct {
+	args, results []slot
+	resume        int
+}
+
+// function returns a function, which is decoded after the one in hand.
+func (d *decoder) function(f *ptx.Func) *function {
+	address := d.symbols[string(f.Name)].address
+	if f.Body == nil {
+		d.fail("%s is declared, and not defined", f.Name)
+	}
+	if d.functions[address] == nil {
+		d.functions[address] = &function{Func: f}
+		d.pending = append(d.pending, d.functions[address])
+	}
+	return d.functions[address]
+}
+
+func (d *decoder) body(f *function) {
+	d.fn, d.scopes, d.line, f.start, f.frame = f, nil, f.Line, len(d.code), d.newReg(32)
+	d.initial[f.frame], f.regs = gap, []reg{f.frame}
+	d.push()
+	for _, v := range f.Params {
+		if f != d.entry {
+			f.params = append(f.params, d.formal(v))
+			continue
+		}
+		s := d.place(v)
+		s.address = gap + uint64(alignUp(d.paramSize, alignment(v)))
+		d.scopes[0].symbols[v.Name], d.params, d.paramSize = s, append(d.params, s), int(s.address-gap)+s.size
+	}
+	for _, v := range f.Results {
+		f.results = append(f.results, d.formal(v))
+	}
+	d.block(f.Body)
+	d.leave()
+}
+
+func (d *decoder) formal(v *ptx.Var) slot {
+	d.declare(v)
+	return d.slot(ptx.Symbol(v.Name), v.Type)
+}
+
+func (d *decoder) slot(o ptx.Operand, literalType ptx.Type) slot {
+	if s, _ := d.lookup(nameOf(o)); s != nil && s.space == ptx.Local {
+		return slot{d.fn.frame, s.address, s.size, true}
+	}
+	if r := d.declared(o); r != none {
+		return slot{reg: r, size: max(d.widths[r]/8, 1)}
+	}
+	return slot{reg: d.literal(d.constant(d.line, o, literalType)), size: literalType.Bits() / 8}
+}
+
+func (d *decoder) call() {
+	d.has("uni")
+	operands, s := append(slices.Clone(d.in.Operands), nil, nil), new(site)
+	if results, ok := operands[0].(ptx.List); ok {
+		for _, o := range results {
+			if nameOf(o) == "" {
+				d.fail("%s cannot take a result", o)
+			}
+			s.results = append(s.results, d.slot(o, ptx.B64))
+		}
+		operands = operands[1:]
+	}
+	var formals []*ptx.Var
+	if callee, _ := d.lookup(nameOf(operands[0])); callee != nil && callee.code != nil {
+		formals = callee.code.Params
+	} else { // through a pointer, which may have come from a table
+		for _, f := range d.funcs {
+			if !f.Entry && f.Body != nil {
+				d.function(f)
+			}
+		}
+	}
+	args, _ := operands[1].(ptx.List)
+	for i, o := range args {
+		t := ptx.B32
+		if i < len(formals) {
+			t = formals[i].Type
+		}
+		s.args = append(s.args, d.slot(o, t))
+	}
+	target := d.sum(d.address(operands[0]), ptx.U64)
+	d.stacks = true
+	d.emit(step{jump: func(m *Machine, active lanes) error {
+		s.resume = m.pc + 1
+		return m.scatter(active, func(lane int32) (int, error) { return m.enter(lane, s, m.kernel.functions[m.row(target)[lane]]) })
+	}})
+}
+
+func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
+	t := &m.threads[lane]
+	sameSize := func(a, b slot) bool { return a.size == b.size }
+	frame := alignUp(len(t.stack), 16)
+	switch {
+	case callee == nil || callee.Entry:
+		return 0, m.fault(lane, false, "call to an address that is no function")
+	case !slices.EqualFunc(s.args, callee.params, sameSize) || !slices.EqualFunc(s.results, callee.results, sameSize):
+		return 0, m.fault(lane, false, "the call does not fit the parameters of %s", callee.Name)
+	case len(t.calls) == maxDepth || frame+callee.frameSize > maxStack:
+		return 0, m.fault(lane, false, "the stack overflows")
+	}
+	m.gather(lane, s.args)
+	a := activation{callee, s, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}
+	for i := 0; a.reentered && i < len(callee.regs); i++ {
+		t.saved = append(t.saved, m.row(callee.regs[i])[lane])
+	}
+	t.calls, t.stack = append(t.calls, a), slices.Grow(t.stack, frame+callee.frameSize)[:frame+callee.frameSize]
+	soil(t.stack[frame:])
+	m.row(callee.frame)[lane] = gap + uint64(frame)
+	m.deal(lane, callee.params)
+	return callee.start, nil
+}
+
+func (d *decoder) ret() {
+	d.has("uni")
+	d.leave()
+}
+
+func (d *decoder) leave() {
+	if d.fn == d.entry {
+		d.emit(step{jump: end})
+		return
+	}
+	d.emit(step{jump: func(m *Machine, active lanes) error { return m.scatter(active, m.leave) }})
+}
+
+func (m *Machine) leave(lane int32) (int, error) {
+	t := &m.threads[lane]
+	a := t.calls[len(t.calls)-1]
+	m.gather(lane, a.callee.results)
+	if t.calls, t.stack = t.calls[:len(t.calls)-1], t.stack[:a.stackSize]; a.reentered {
+		rest := len(t.saved) - len(a.callee.regs)
+		for i, r := range a.callee.regs {
+			m.row(r)[lane] = t.saved[rest+i]
+		}
+		t.saved = t.saved[:rest]
+	}
+	m.deal(lane, a.site.results)
+	return a.site.resume, nil
+}
+
+// gather copies arguments or results to where deal finds them.
+func (m *Machine) gather(lane int32, from []slot) {
+	m.passing = m.passing[:0]
+	for _, s := range from {
+		value, at := m.row(s.reg)[lane], len(m.passing)
+		if s.framed {
+			m.passing = append(m.passing, m.threads[lane].stack[value-gap+s.offset:][:s.size]...)
+		} else {
+			m.passing = slices.Grow(m.passing, s.size)[:at+s.size]
+			store(m.passing[at:], s.size, value)
+		}
+	}
+}
+
+func (m *Machine) deal(lane int32, to []slot) {
+	values := m.passing
+	for _, s := range to {
+		if cell := &m.row(s.reg)[lane]; s.framed {
+			copy(m.threads[lane].stack[*cell-gap+s.offset:], values[:s.size])
+		} else {
+			*cell = load(values, s.size)
+		}
+		values = values[s.size:]
+	}
+}

@@ -1,0 +1,146 @@
+package sim
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"slices"
+)
+
+// The limits of a launch.
+const (
+	MaxBlock  = 1024     // threads
+	MaxShared = 96 << 10 // bytes
+	// wideGroup is how many threads run together where blocks need not be kept apart.
+	wideGroup = 256
+)
+
+// Launch is one run of an entry point.
+type Launch struct {
+	Entry       string
+	Grid, Block [3]uint32
+	Args        []Arg
+	// Shared is the size of the dynamic shared memory.
+	Shared int
+	// Skew picks another legal result for each approximate instruction: 1 the nearest,
+	// greater ones those further from zero, and negative ones those nearer to it.
+	Skew int
+}
+
+// Arg is a value, or memory that is passed by its address.
+type Arg struct {
+	Bytes   []byte
+	Pointer bool
+}
+
+// Machine runs launches, one at a time. It keeps its memory from one to the next.
+type Machine struct {
+	Launch
+	module *Module
+	kernel *kernel
+
+	globals, shared     []region
+	params, sharedBytes []byte
+
+	// The group is the threads that run together, each in a lane.
+	first, size, stride int
+	file                []uint64 // a row of lanes for each register
+	threads             []thread
+	scheduler
+	pc      int    // of the step under way
+	passing []byte // a call's arguments or results
+}
+
+// row returns a register in every lane.
+func (m *Machine) row(r reg) []uint64 { return m.file[int(r)*m.stride:][:m.size] }
+
+// Run runs a launch to its end. The error is a *Refusal, a *Fault, or says where the context found the kernel.
+func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error) {
+	if m.kernel, err = module.decoded(l.Entry); err != nil {
+		return err
+	}
+	m.Launch, m.module, m.kernel.skew = l, module, l.Skew
+	block, blocks := volume(l.Block), volume(l.Grid)
+	if shared := m.kernel.sharedSize + l.Shared; block < 1 || block > MaxBlock || shared > MaxShared {
+		return fmt.Errorf("a block has %d threads and %d bytes of shared memory; the limits are %d and %d", block, shared, MaxBlock, MaxShared)
+	}
+	if err := m.bind(); err != nil {
+		return err
+	}
+	m.stride = block
+	if !m.kernel.cooperates {
+		m.stride = min(wideGroup, block*blocks)
+	}
+	m.reset()
+	for m.first = 0; m.first < block*blocks; m.first += m.stride {
+		m.size = min(m.stride, block*blocks-m.first)
+		m.startGroup()
+		if err := m.runGroup(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func volume(shape [3]uint32) int { return int(shape[0]) * int(shape[1]) * int(shape[2]) }
+
+// bind lays out the launch's arguments and its shared memory.
+func (m *Machine) bind() error {
+	k := m.kernel
+	if len(m.Args) != len(k.params) {
+		return fmt.Errorf("%s has %d parameters, not %d", m.Entry, len(k.params), len(m.Args))
+	}
+	m.globals, m.params = append(m.globals[:0], m.module.globals...), resized(m.params, k.paramSize)
+	for i, p := range k.params {
+		value := m.Args[i].Bytes
+		if m.Args[i].Pointer {
+			var address [8]byte
+			binary.LittleEndian.PutUint64(address[:], add(&m.globals, bufferBase|wideBase&m.module.addressMask, p.Name, value))
+			value = address[:m.module.addressType().Bits()/8]
+		}
+		if len(value) != p.size {
+			return fmt.Errorf("parameter %d of %s has %d bytes, not %d", i+1, m.Entry, p.size, len(value))
+		}
+		copy(m.params[p.address-gap:], value)
+	}
+	m.shared, m.sharedBytes = append(m.shared[:0], k.shared...), resized(m.sharedBytes, k.sharedSize+m.Shared)
+	free := m.sharedBytes
+	for i, r := range m.shared {
+		m.shared[i].data, free = free[:len(r.data)], free[len(r.data):]
+	}
+	m.shared = append(m.shared, region{"the dynamic shared memory", dynamicBase, free})
+	return nil
+}
+
+func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
+
+// reset gives the registers their constants, and junk to the rest, so that no launch depends on the one before.
+func (m *Machine) reset() {
+	m.size, m.file, m.threads = m.stride, resized(m.file, len(m.kernel.initial)*m.stride), resized(m.threads, m.stride)
+	for r, value := range m.kernel.initial {
+		fill(m.row(reg(r)), value)
+	}
+	for _, p := range m.kernel.uniforms {
+		fill(m.row(p.reg), p.value(m))
+	}
+}
+
+func fill(row []uint64, value uint64) {
+	for i := range row {
+		row[i] = value
+	}
+}
+
+func (m *Machine) startGroup() {
+	for _, p := range m.kernel.positions {
+		p.fill(m, m.row(p.reg))
+	}
+	if m.kernel.cooperates {
+		soil(m.sharedBytes)
+	}
+	for i := 0; m.kernel.stacks && i < m.size; i++ {
+		t := &m.threads[i]
+		t.calls, t.saved, t.stack = t.calls[:0], t.saved[:0], resized(t.stack, m.kernel.entry.frameSize)
+		soil(t.stack)
+	}
+}

@@ -1,0 +1,144 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// meeting is an instruction at which threads wait until no other can run: a barrier, or an operation on a warp.
+type meeting struct {
+	ofBlock bool
+	barrier reg
+	// hold, if set, computes each lane's result from what the lanes that meet have brought.
+	hold func(m *Machine, present lanes, lane int32) uint64
+	dst  reg
+}
+
+var meetingInstructions = map[ptx.Opcode]func(*decoder){
+	ptx.Bar: (*decoder).barrier, ptx.Barrier: (*decoder).barrier, ptx.Vote: (*decoder).vote, ptx.Shfl: (*decoder).shfl,
+	ptx.Activemask: func(d *decoder) {
+		d.arity(1)
+		d.meet(meeting{hold: ballot(d.literal(1), d.literal(mask(32)))}, d.register(d.in.Operands[0], d.typed("b32"), exactly))
+	},
+}
+
+// meet emits a meeting, and moves its result to dst.
+func (d *decoder) meet(m meeting, dst reg) {
+	m.dst, d.cooperates = d.temp(), true
+	if d.emit(step{meet: &m}); dst != none {
+		d.set(dst, move, m.dst)
+	}
+}
+
+// convene lets waiting threads go on: those that wait for their warp, or else the
+// whole block. Threads that have exited count as arrived.
+func (m *Machine) convene() error {
+	meetingOf := func(w wave) *meeting { return m.kernel.code[w.pc].meet }
+	from, to := 0, len(m.waiting)
+	for i, w := range m.waiting {
+		if !meetingOf(w).ofBlock {
+			from, to = i, i+1
+		}
+	}
+	met := m.waiting[from:to]
+	barrierOf := func(w wave) uint64 { return m.row(meetingOf(w).barrier)[w.lanes[0]] }
+	for _, w := range met {
+		s := meetingOf(w)
+		if m.pc = w.pc; len(met) > 1 && (s.hold != nil || barrierOf(w) != barrierOf(met[0])) {
+			return m.fault(w.lanes[0], false, "the block's threads wait at different barriers")
+		}
+		for i := 0; s.hold != nil && i < len(w.lanes); i++ {
+			m.row(s.dst)[w.lanes[i]] = s.hold(m, w.lanes, w.lanes[i])
+		}
+		m.send(w.pc+1, w.lanes)
+		m.release(w.lanes)
+	}
+	m.waiting = slices.Delete(m.waiting, from, to)
+	return nil
+}
+
+func (d *decoder) barrier() {
+	d.has("cta")
+	d.has("aligned")
+	ofWarp, operands := d.has("warp"), d.in.Operands
+	if d.need("sync red") == "sync" {
+		if len(operands) != 1 {
+			d.fail("the interpreter lacks barriers for a part of a block")
+		}
+		d.meet(meeting{ofBlock: !ofWarp, barrier: d.source(operands[0], ptx.U32, exactly)}, none)
+		return
+	}
+	operation, t := d.need("popc and or"), d.typed("u32 pred")
+	x := d.sources(ptx.U32, ptx.Pred)
+	d.meet(meeting{ofBlock: true, barrier: x[0], hold: func(m *Machine, present lanes, _ int32) (count uint64) {
+		for _, lane := range present {
+			count += m.row(x[1])[lane]
+		}
+		switch operation {
+		case "and":
+			return truth(count == uint64(len(present)))
+		case "or":
+			return truth(count > 0)
+		}
+		return count
+	}}, d.register(operands[0], t, exactly))
+}
+
+// ballot gathers a predicate from those of a lane's warp that are present and in its member mask.
+func ballot(predicate, members reg) func(*Machine, lanes, int32) uint64 {
+	return func(m *Machine, present lanes, lane int32) (votes uint64) {
+		first, _ := slices.BinarySearch(present, lane&-warpSize)
+		for _, other := range present[first:min(first+warpSize, len(present))] {
+			votes |= m.row(predicate)[other] << (other - lane&-warpSize)
+		}
+		return votes & m.row(members)[lane] & mask(32)
+	}
+}
+
+// withMembers returns the sources, and last the member mask, which is all ones without .sync.
+func (d *decoder) withMembers(types ...ptx.Type) []reg {
+	if d.has("sync") {
+		return d.sources(append(types, ptx.B32)...)
+	}
+	return append(d.sources(types...), d.literal(mask(32)))
+}
+
+func (d *decoder) vote() {
+	mode, t, x := d.need("all any uni ballot"), d.typed("pred b32"), d.withMembers(ptx.Pred)
+	ayes, voters := ballot(x[0], x[1]), ballot(d.literal(1), x[1])
+	d.meet(meeting{hold: func(m *Machine, present lanes, lane int32) uint64 {
+		votes := ayes(m, present, lane)
+		switch all := votes == voters(m, present, lane); mode {
+		case "all":
+			return truth(all)
+		case "any":
+			return truth(votes != 0)
+		case "uni":
+			return truth(all || votes == 0)
+		}
+		return votes & mask(t.Bits())
+	}}, d.register(d.in.Operands[0], t, exactly))
+}
+
+func (d *decoder) shfl() {
+	mode, t := d.need("up down bfly idx"), d.typed("b32")
+	x, both := d.withMembers(t, t, t), d.temp()
+	d.meet(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+		own, b, c := int64(lane%warpSize), int64(m.row(x[1])[lane]&31), int64(m.row(x[2])[lane])
+		segment := c >> 8 & 31
+		limit := own&segment | c&31&^segment
+		other := map[string]int64{"up": own - b, "down": own + b, "bfly": own ^ b, "idx": own&segment | b&^segment}[mode]
+		valid := mode == "up" && other >= limit || mode != "up" && other <= limit
+		if from := int64(lane) - own + other; valid && from < int64(m.size) {
+			lane = int32(from)
+		}
+		return m.row(x[0])[lane] | truth(valid)<<32
+	}}, both)
+	to := d.in.Operands[0]
+	if pair, ok := to.(ptx.Pair); ok {
+		d.set(d.register(pair.Second, ptx.Pred, exactly), unary(func(a uint64) uint64 { return a >> 32 }), both)
+		to = pair.First
+	}
+	d.set(d.register(to, t, exactly), unary(func(a uint64) uint64 { return a & mask(32) }), both)
+}

@@ -1,0 +1,189 @@
+package sim
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// lanes lists lanes in order.
+type lanes = []int32
+
+// compute is an instruction that only reads and writes registers. It works on all
+// of d's lanes, and d may be one of its sources.
+type compute func(d, a, b, c []uint64)
+
+// step is a decoded instruction, or a part of one. One of its functions is set.
+type step struct {
+	line int
+	// The step acts in the lanes where guard holds the value when.
+	guard reg
+	when  uint64
+
+	compute compute
+	dst     reg
+	src     [3]reg
+	// effect reaches beyond the registers.
+	effect func(*Machine, lanes) error
+	// jump sends the lanes elsewhere, by calls of Machine.send, or ends them.
+	jump func(*Machine, lanes) error
+	// meet makes the lanes wait for others.
+	meet *meeting
+}
+
+// wave is the threads that are at one instruction.
+type wave struct {
+	pc    int
+	lanes lanes
+}
+
+// scheduler runs the wave that is furthest behind, so threads that part come together again.
+type scheduler struct {
+	waves   []wave // in order, the furthest behind last
+	waiting []wave // each at a meeting
+	spare   []lanes
+	turns   uint
+	scratch [4][MaxBlock]uint64
+}
+
+var everyLane = func() (all [MaxBlock]int32) {
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}()
+
+func (s *scheduler) newLanes() lanes {
+	if n := len(s.spare); n > 0 {
+		l := s.spare[n-1]
+		s.spare = s.spare[:n-1]
+		return l[:0]
+	}
+	return make(lanes, 0, MaxBlock)
+}
+
+func (s *scheduler) release(l lanes) { s.spare = append(s.spare, l) }
+
+// send puts lanes at an instruction. It keeps no hold on the list.
+func (s *scheduler) send(pc int, l lanes) { s.join(&s.waves, pc, l) }
+
+func (s *scheduler) join(waves *[]wave, pc int, l lanes) {
+	if len(l) == 0 {
+		return
+	}
+	i, found := slices.BinarySearchFunc(*waves, pc, func(w wave, pc int) int { return pc - w.pc })
+	if !found {
+		*waves = slices.Insert(*waves, i, wave{pc, append(s.newLanes(), l...)})
+		return
+	}
+	// Merge from the back, in place.
+	merged := &(*waves)[i].lanes
+	old := len(*merged)
+	*merged = (*merged)[:old+len(l)]
+	for to := len(*merged) - 1; len(l) > 0; to-- {
+		if last := l[len(l)-1]; old > 0 && (*merged)[old-1] > last {
+			old--
+			(*merged)[to] = (*merged)[old]
+		} else {
+			(*merged)[to], l = last, l[:len(l)-1]
+		}
+	}
+}
+
+// fairness is how often a wave runs out of turn, so that threads which spin on a lock let its holder go on.
+const fairness = 256
+
+func (m *Machine) runGroup(ctx context.Context) error {
+	m.waves, m.waiting = m.waves[:0], m.waiting[:0]
+	m.send(0, everyLane[:m.size])
+	for m.turns = 1; len(m.waves)+len(m.waiting) > 0; m.turns++ {
+		next := len(m.waves) - 1
+		if next < 0 {
+			if err := m.convene(); err != nil {
+				return err
+			}
+			continue
+		}
+		if m.turns%fairness == 0 || m.turns == 1 && m.first%(64*m.stride) == 0 {
+			if next = int(m.turns / fairness % uint(len(m.waves))); ctx.Err() != nil {
+				return fmt.Errorf("%s:%d: still running: %w", m.module.name, m.kernel.code[m.waves[next].pc].line, ctx.Err())
+			}
+		}
+		w, stop := m.waves[next], len(m.kernel.code)
+		if m.waves = slices.Delete(m.waves, next, next+1); next > 0 {
+			stop = m.waves[next-1].pc
+		}
+		err := m.runWave(w, stop)
+		if m.release(w.lanes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runWave runs until the wave jumps, waits, or catches up with the one at stop.
+func (m *Machine) runWave(w wave, stop int) error {
+	acting, resting := m.newLanes(), m.newLanes()
+	defer m.release(acting)
+	defer m.release(resting)
+	for pc := w.pc; pc < stop; pc++ {
+		s, active := &m.kernel.code[pc], w.lanes
+		if resting = resting[:0]; s.guard != none {
+			active, resting = split(m.row(s.guard), s.when, w.lanes, acting, resting)
+		}
+		switch m.pc = pc; {
+		case len(active) == 0:
+		case s.compute != nil:
+			m.compute(s, active)
+		case s.effect != nil:
+			if err := s.effect(m, active); err != nil {
+				return err
+			}
+		case s.meet != nil:
+			m.send(pc+1, resting)
+			m.join(&m.waiting, pc, active)
+			return nil
+		default:
+			m.send(pc+1, resting)
+			return s.jump(m, active)
+		}
+	}
+	m.send(stop, w.lanes)
+	return nil
+}
+
+// split sorts lanes by a predicate, into the memory of yes and no.
+func split(predicate []uint64, when uint64, all, yes, no lanes) (_, _ lanes) {
+	if len(all) == len(predicate) && !slices.Contains(predicate, when) {
+		return yes[:0], no // nothing acts, so nothing needs to know who rests
+	}
+	yes, no = yes[:0], no[:0]
+	for _, lane := range all {
+		if predicate[lane] == when {
+			yes = append(yes, lane)
+		} else {
+			no = append(no, lane)
+		}
+	}
+	return yes, no
+}
+
+func (m *Machine) compute(s *step, active lanes) {
+	d, n := m.row(s.dst), len(active)
+	if from := int(active[0]); int(active[n-1])-from == n-1 {
+		s.compute(d[from:][:n], m.row(s.src[0])[from:], m.row(s.src[1])[from:], m.row(s.src[2])[from:])
+		return
+	}
+	for j, r := range s.src {
+		if row := m.row(r); r != none {
+			for i, lane := range active {
+				m.scratch[j][i] = row[lane]
+			}
+		}
+	}
+	results := m.scratch[3][:n]
+	s.compute(results, m.scratch[0][:], m.scratch[1][:], m.scratch[2][:])
+	for i, lane := range active {
+		d[lane] = results[i]
+	}
+}

@@ -1,0 +1,83 @@
+package sim
+
+import "strings"
+
+const warpSize = 32
+
+// position is a register that depends on a thread's place in the launch.
+type position struct {
+	reg  reg
+	fill func(m *Machine, row []uint64)
+}
+
+// ofThread gives the special registers that depend on a thread's number within its block.
+var ofThread = map[string]func(thread uint64) uint64{
+	"%laneid":      func(t uint64) uint64 { return t % warpSize },
+	"%warpid":      func(t uint64) uint64 { return t / warpSize },
+	"%lanemask_eq": func(t uint64) uint64 { return 1 << (t % warpSize) },
+	"%lanemask_lt": func(t uint64) uint64 { return 1<<(t%warpSize) - 1 },
+	"%lanemask_le": func(t uint64) uint64 { return 2<<(t%warpSize) - 1 },
+	"%lanemask_ge": func(t uint64) uint64 { return 1<<warpSize - 1<<(t%warpSize) },
+	"%lanemask_gt": func(t uint64) uint64 { return 1<<warpSize - 2<<(t%warpSize) },
+}
+
+// special returns a special register, or none.
+func (d *decoder) special(name string) reg {
+	if r, ok := d.specials[name]; ok {
+		return r
+	}
+	family, component, _ := strings.Cut(name, ".")
+	axis := strings.Index("xyz", component)
+	if len(component) != 1 || axis < 0 {
+		family = ""
+	}
+	var everywhere func(*Machine) uint64
+	var fillRow func(*Machine, []uint64)
+	switch {
+	case name == "WARP_SZ":
+		return d.literal(warpSize)
+	case name == "%dynamic_smem_size":
+		everywhere = func(m *Machine) uint64 { return uint64(m.Shared) }
+	case family == "%ntid":
+		everywhere = func(m *Machine) uint64 { return uint64(m.Block[axis]) }
+	case family == "%nctaid":
+		everywhere = func(m *Machine) uint64 { return uint64(m.Grid[axis]) }
+	case family == "%tid":
+		fillRow = func(m *Machine, row []uint64) { coordinates(row, m.first, 1, m.Block, axis) }
+	case family == "%ctaid":
+		fillRow = func(m *Machine, row []uint64) { coordinates(row, m.first, volume(m.Block), m.Grid, axis) }
+	case ofThread[name] != nil:
+		fillRow = func(m *Machine, row []uint64) {
+			for lane := range row {
+				row[lane] = ofThread[name](uint64((m.first + lane) % volume(m.Block)))
+			}
+		}
+	default:
+		return none
+	}
+	r := d.newReg(32)
+	if d.specials[name] = r; everywhere != nil {
+		d.uniforms = append(d.uniforms, uniform{r, everywhere})
+	} else {
+		d.positions = append(d.positions, position{r, fillRow})
+	}
+	return r
+}
+
+// coordinates fills a row with one coordinate of the threads from first on, in a
+// shape whose every point has that many threads.
+func coordinates(row []uint64, first, threads int, shape [3]uint32, axis int) {
+	for _, size := range shape[:axis] {
+		threads *= int(size)
+	}
+	size := uint64(shape[axis])
+	value, left := uint64(first/threads)%size, threads-first%threads
+	for i := range row {
+		row[i] = value
+		if left--; left == 0 {
+			if value, left = value+1, threads; value == size {
+				value = 0
+			}
+		}
+	}
+}

@@ -1,0 +1,98 @@
+// Package simtarget presents the PTX interpreter as a target.
+package simtarget
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/sim"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
+)
+
+// Capability is the compute capability that compilers are asked for.
+const Capability = 75
+
+type simTarget struct {
+	machine sim.Machine
+	args    []sim.Arg
+}
+
+// Open returns the interpreter. Its launches finish before they return.
+func Open() target.Target { return new(simTarget) }
+
+func (*simTarget) Device() target.Device {
+	d := target.Device{
+		Name: "bitexact PTX interpreter", Note: "PTX ran on an interpreter of the PTX ISA, not on a GPU.",
+		Dialects: []dialect.Dialect{dialect.PTX}, AddressBits: 64,
+		Limits: target.Limits{GroupSize: sim.MaxBlock, LocalMemory: sim.MaxShared},
+	}
+	for _, name := range ext.All {
+		d.Extensions = append(d.Extensions, target.Extension{Name: name, Present: name != ext.Images && name != ext.SPIR})
+	}
+	return d
+}
+
+func (t *simTarget) Build(_ context.Context, src target.Source) (target.Program, error) {
+	if src.Dialect != dialect.PTX {
+		return nil, fmt.Errorf("%s: the interpreter does not take %s", src.Name, src.Dialect.Title())
+	}
+	module, err := sim.Load(src.Name, src.Text)
+	if err != nil {
+		return nil, translate(err)
+	}
+	return program{module, t}, nil
+}
+
+func (*simTarget) Alloc(size int) (target.Buffer, error) {
+	return buffer(native.Align(make([]byte, size+target.Alignment), target.Alignment)[:size]), nil
+}
+
+func (*simTarget) Wait(context.Context) error { return nil }
+func (*simTarget) Close() error               { return nil }
+
+type buffer []byte
+
+func (b buffer) Bytes() []byte                   { return b }
+func (b buffer) Upload(offset, size int) error   { return native.CheckRange(b, offset, size) }
+func (b buffer) Download(offset, size int) error { return native.CheckRange(b, offset, size) }
+func (buffer) Free() error                       { return nil }
+
+type program struct {
+	*sim.Module
+	on *simTarget
+}
+
+func (p program) Launch(ctx context.Context, l target.Launch) error {
+	launch := sim.Launch{Entry: l.Entry, Skew: l.Skew, Args: p.on.args[:0]}
+	launch.Grid, launch.Block = native.Grid(l)
+	for _, arg := range l.Args {
+		switch arg := arg.(type) {
+		case target.Pointer:
+			launch.Args = append(launch.Args, sim.Arg{Bytes: arg.Buffer.Bytes()[arg.Offset:][:arg.Size], Pointer: true})
+		case target.Value:
+			launch.Args = append(launch.Args, sim.Arg{Bytes: arg})
+		case target.LocalMemory:
+			launch.Shared += int(arg)
+		default:
+			return &target.Unsupported{Reason: "only OpenCL devices take images"}
+		}
+	}
+	p.on.args = launch.Args
+	return translate(p.on.machine.Run(ctx, p.Module, launch))
+}
+
+func (program) Close() error { return nil }
+
+func translate(err error) error {
+	if refusal, ok := errors.AsType[*sim.Refusal](err); ok {
+		return &target.BuildError{Log: refusal.Error()}
+	}
+	if fault, ok := errors.AsType[*sim.Fault](err); ok {
+		return &target.Fault{Message: fault.Message, Overrun: fault.Overrun}
+	}
+	return err
+}
