@@ -155,10 +155,19 @@ func Mad24[T int32 | uint32](x, y, z T) T { return Mul24(x, y) + z }
 
 // within24 is OpenCL's rule for mul24 and mad24.
 func within24[T int32 | uint32]() op.Rule {
-	return op.Rule{
+	rule := op.Rule{
 		Text:   `implementation-defined unless a and b fit in 24 bits (OpenCL C, "Integer Functions")`,
 		Domain: func(a, b, _ uint64) bool { return Mul24(T(a), 1) == T(a) && Mul24(T(b), 1) == T(b) },
 	}
+	if signed[T]() {
+		// The specification does not say that a signed result wraps. OpenCL-CTS requires it of a plain call.
+		rule.Text += "; in a compile context, a result that overflows is not checked"
+		rule.InContext = func(a, b, c uint64) bool {
+			product := int64(T(a)) * int64(T(b))
+			return product == int64(T(product)) && product+int64(T(c)) == int64(T(product)+T(c))
+		}
+	}
+	return rule
 }
 
 func mul24Row[T int32 | uint32]() op.Row {

@@ -47,7 +47,8 @@ var ErrStray = errors.New("a kernel wrote outside its output")
 func (j *Judge) Run(row *op.Row, level result.Level, seed uint64, kernels []Kernel) error {
 	for len(kernels) > 0 {
 		first := kernels[0]
-		s := &sweep{Judge: j, Stream: NewStream(row, first.Shape, level, seed), rule: NewRule(row, first.Dialect, j.Target.Device().Float)}
+		s := &sweep{Judge: j, Stream: NewStream(row, first.Shape, level, seed)}
+		s.rule = NewRule(s.Stream, first.Dialect, j.Target.Device().Float)
 		var rest []Kernel
 		for _, k := range kernels {
 			if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && s.serves(k.Shape) {

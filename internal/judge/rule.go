@@ -14,7 +14,8 @@ import (
 type Rule struct {
 	row *op.Row
 	op.Rule
-	env target.FloatEnv
+	domains []op.Domain
+	env     target.FloatEnv
 	// refs are the op in each rounding mode that the device may use.
 	refs []op.Ref
 	// towardZero tells whether a result is tiny before it is rounded.
@@ -22,12 +23,15 @@ type Rule struct {
 	finiteOnly bool // some type of the op lacks infinities and NaN
 }
 
-// NewRule returns an op's rule.
-func NewRule(row *op.Row, d dialect.Dialect, env target.FloatEnv) *Rule {
+// NewRule returns the rule for a stream's kernels in a dialect.
+func NewRule(s *Stream, d dialect.Dialect, env target.FloatEnv) *Rule {
+	row := s.Row
 	r := &Rule{row: row, Rule: row.Form(d).Rule, env: env, refs: []op.Ref{row.Ref}, towardZero: row.Ref}
+	r.domains = row.Domains(d, s.Variants != nil || s.Then != "")
 	if row.Rounded != nil {
 		r.towardZero = row.Rounded(num.RTZ)
-		if r.DefaultRounding && env.Of(row.Result).RoundsToZero {
+		// A type that is only stored takes its default mode from float.
+		if r.DefaultRounding && (env.Of(row.Result).RoundsToZero || row.StoresOnly != nil && env.Float.RoundsToZero) {
 			r.refs = append(r.refs, r.towardZero)
 		}
 	}
@@ -43,13 +47,14 @@ func (r *Rule) config(t num.Type) target.FloatConfig {
 }
 
 // total reports whether every input has a specified result.
-func (r *Rule) total() bool { return r.row.Domain == nil && r.Domain == nil && !r.finiteOnly }
+func (r *Rule) total() bool { return len(r.domains) == 0 && !r.finiteOnly }
 
 // Specified reports whether anything is promised for these operands, whose reference result is want.
 func (r *Rule) Specified(args inputs.Args, want uint64) bool {
-	a, b, c := args[0], args[1], args[2]
-	if r.row.Domain != nil && !r.row.Domain(a, b, c) || r.Domain != nil && !r.Domain(a, b, c) {
-		return false
+	for _, holds := range r.domains {
+		if !holds(args[0], args[1], args[2]) {
+			return false
+		}
 	}
 	if !r.finiteOnly {
 		return true

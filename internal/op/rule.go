@@ -2,6 +2,7 @@ package op
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/dialect"
 	"github.com/bitexact/bitexact/internal/num"
@@ -16,6 +17,8 @@ type Rule struct {
 	Text string
 	// Domain, if set, narrows the inputs whose result is specified.
 	Domain Domain
+	// InContext, if set, narrows them further in a kernel that has variants or a further operation.
+	InContext Domain
 	// Allows, if set, is asked about a result that differs from the reference's.
 	Allows func(Outcome) bool
 	// DefaultRounding means that the op rounds in the device's default mode.
@@ -67,8 +70,17 @@ func WithinULP(bound, embeddedBound float64, exact Ref) func(Outcome) bool {
 	}
 }
 
-// Specified reports whether a dialect promises anything of the op's result for these operands.
+// Specified reports whether a dialect promises anything of the op's result for these operands, in every kernel.
 func (r *Row) Specified(d dialect.Dialect, a, b, c uint64) bool {
-	narrower := r.Form(d).Rule.Domain
-	return (r.Domain == nil || r.Domain(a, b, c)) && (narrower == nil || narrower(a, b, c))
+	return !slices.ContainsFunc(r.Domains(d, true), func(holds Domain) bool { return !holds(a, b, c) })
+}
+
+// Domains lists what operands must meet for their result to be specified.
+func (r *Row) Domains(d dialect.Dialect, inContext bool) []Domain {
+	rule := r.Form(d).Rule
+	domains := []Domain{r.Domain, rule.Domain}
+	if inContext {
+		domains = append(domains, rule.InContext)
+	}
+	return slices.DeleteFunc(domains, func(holds Domain) bool { return holds == nil })
 }

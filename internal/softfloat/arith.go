@@ -133,3 +133,19 @@ func Max(t num.Type, x, y uint64) uint64 {
 	}
 	return t.NaN()
 }
+
+// MulConstant returns x times the positive constant hi:lo * 2^exp, which is
+// irrational and has the top bit of hi set.
+func MulConstant(t num.Type, mode num.Mode, x, hi, lo uint64, exp int) uint64 {
+	if t.IsNaN(x) {
+		return t.NaN()
+	}
+	if t.IsInf(x) || t.IsZero(x) {
+		return x
+	}
+	f := unpack(t, x).normalized(63)
+	top, middle := bits.Mul64(f.sig, hi)
+	carried, _ := bits.Mul64(f.sig, lo)
+	_, carry := bits.Add64(middle, carried, 0)
+	return round(t, finite{f.neg, f.exp + exp + 128, (top + carry) | 1}, mode)
+}

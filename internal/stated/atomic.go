@@ -52,9 +52,6 @@ func init() {
 }
 
 func (op atomic) fits(c *Case) error {
-	allChecked := func(a Arg) bool {
-		return a.Want != nil && !a.Want.has(func(r Run) bool { return r.Is != Checked })
-	}
 	cells, _ := c.Arg("cells")
 	at, _ := c.Arg("at")
 	old, _ := c.Arg("old")

@@ -34,6 +34,9 @@ func (c *Case) shape(limits target.Limits) (global, local []int) {
 
 // fits returns a *target.Unsupported if the case asks for more than the device offers.
 func (c *Case) fits(device target.Device) error {
+	if unsupported := checks[c.Check].Unsupported; unsupported != nil && unsupported(device) != "" {
+		return &target.Unsupported{Reason: unsupported(device)}
+	}
 	var localMemory, constants, parameters int
 	for _, a := range c.Args {
 		if device.Float.Embedded && (a.Kind == Image3D || a.Kind == Image2DArray && a.Want != nil) {

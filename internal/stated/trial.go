@@ -16,6 +16,8 @@ type Check struct {
 	// Fits refuses a case whose arguments are not those that Prepare and Judge
 	// expect. It sees users' cases too, once everything else in them is valid.
 	Fits func(*Case) error
+	// Unsupported, if set, says why the check has no meaning on a device, or nothing.
+	Unsupported func(target.Device) string
 	// Prepare, if set, may rewrite the Before of any argument with Data. Runs in a
 	// Want that copy from that argument follow suit.
 	Prepare func(*Trial)
@@ -29,6 +31,10 @@ var checks = map[string]Check{}
 // Register adds a check. Call it from an init function of this package, or of one
 // that package manifest imports.
 func Register(name string, check Check) { checks[name] = check }
+
+func allChecked(a Arg) bool {
+	return a.Want != nil && !a.Want.has(func(r Run) bool { return r.Is != Checked })
+}
 
 // Trial is one round of a case.
 type Trial struct {

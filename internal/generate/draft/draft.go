@@ -2,13 +2,19 @@
 package draft
 
 import (
+	"fmt"
 	"reflect"
+	"strconv"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/kernelgen"
 	"github.com/bitexact/bitexact/internal/manifest"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/stated"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -76,4 +82,25 @@ func CKernel(d dialect.Dialect) string {
 		return "__kernel void"
 	}
 	return `extern "C" __global__ void`
+}
+
+// Width is what follows a type's or a function's name at a vector width: nothing for a scalar.
+func Width(lanes int) string {
+	if lanes <= 1 {
+		return ""
+	}
+	return strconv.Itoa(lanes)
+}
+
+// OpenCLKernel writes a kernel in OpenCL C.
+func OpenCLKernel(name, params string, lines ...string) string {
+	return fmt.Sprintf("__kernel void %s(%s)\n{\n    %s\n}\n", name, params, strings.Join(lines, "\n    "))
+}
+
+// AddOpenCL writes a stated case's kernel in OpenCL C, and returns it for the manifest.
+// It computes with the type t. The function gets the entry point's name.
+func (s *Suite) AddOpenCL(test manifest.Test, label, group string, t num.Type, c *stated.Case, text func(entry string) string) manifest.Kernel {
+	k := manifest.Kernel{Label: label, Files: []string{File(dialect.OpenCL, group)}, Requires: ext.ForTypes(t), Case: c}
+	s.Write(dialect.OpenCL, group, kernelgen.Prelude(dialect.OpenCL, func(used num.Type) bool { return used == t }), text(test.EntryName(k)))
+	return k
 }

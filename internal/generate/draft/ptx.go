@@ -3,6 +3,7 @@ package draft
 import (
 	"github.com/bitexact/bitexact/internal/dialect"
 	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/manifest"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -58,3 +59,9 @@ func (e Entry) Index(base, index ptx.Operand, size int) ptx.Reg {
 
 // Barrier waits for the whole block.
 func (e Entry) Barrier() { e.Do(ptx.Bar, ptx.Sync)(ptx.Int(0)) }
+
+// AddPTX gives a kernel a form in PTX, and returns its builder.
+func (s *Suite) AddPTX(test manifest.Test, k *manifest.Kernel, group string) Entry {
+	k.Files = append(k.Files, File(dialect.PTX, group))
+	return NewEntry(s.Module(group, 64, nil), test.EntryName(*k))
+}

@@ -1,0 +1,21 @@
+// Package commonfns is the suite of OpenCL C's common functions, at every vector width.
+package commonfns
+
+import (
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/generate"
+	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/op"
+)
+
+func init() { generate.Register("commonfns", build) }
+
+func build() bundle.Bundle {
+	rows := catalog.Family("commonfns")
+	for _, name := range []string{"fmin_float", "fmax_float", "fmin_double", "fmax_double"} {
+		row, _ := catalog.Find(name)
+		rows = append(rows, row)
+	}
+	return kernelgen.Suite(rows, func(row *op.Row) string { return row.Result.String() }, kernelgen.WidthsAndContexts)
+}
