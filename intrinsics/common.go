@@ -149,7 +149,7 @@ func tolerant(t num.Type, text string, bound float64, inRange, isExact op.Domain
 	}
 	return op.Rule{Text: text + "; implementation-defined in the embedded profile", Domain: inRange, Allows: func(o op.Outcome) bool {
 		miss := math.Abs(t.Float64(o.Got) - value(t.Float64(o.A), t.Float64(o.B), t.Float64(o.C)))
-		return miss <= bound || o.Embedded && o.Got != ^o.Want&t.Mask() // but never the poison
+		return miss <= bound || o.Embedded && o.Got != t.Poison(o.Want)
 	}}
 }
 

@@ -5,6 +5,7 @@ package intrinsics
 import (
 	"fmt"
 
+	"github.com/bitexact/bitexact/internal/fast"
 	"github.com/bitexact/bitexact/internal/inputs"
 	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
@@ -130,6 +131,7 @@ func (c conversion) intrinsic() string {
 func (c conversion) row(name string) op.Row {
 	r := newRow("conversions", name, c.src, 1, c.doc(), c.ref())
 	r.Result, r.Domain, r.PTX, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
+	r.Fast = fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}.Batch()
 	if c.dst.IsFloat() || c.src.IsFloat() {
 		r.Rounded = func(mode num.Mode) op.Ref { return conversion{c.dst, c.src, mode, c.sat}.ref() }
 	}

@@ -44,6 +44,6 @@ Exit status: 0 if every result is a pass or a skip, 1 if some result is not,
 		SilenceUsage:  true,
 	}
 	root.AddCommand(runCommand(), listCommand(), targetsCommand(), evalCommand(), showCommand(),
-		packCommand(), unpackCommand(), reportCommand(), diffCommand())
+		packCommand(), unpackCommand(), reportCommand(), diffCommand(), reproCommand())
 	return root
 }

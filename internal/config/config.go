@@ -41,12 +41,17 @@ const maxJobs = 256
 
 // Default returns the settings of a run with no flags.
 func Default() Config {
-	return Config{Target: "sim", Level: string(result.Quick), Timeout: time.Minute, Jobs: min(runtime.GOMAXPROCS(0), 8)}
+	return Config{Target: "sim", Level: string(result.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 8)}
+}
+
+// TargetFlag declares --target.
+func (c *Config) TargetFlag(f *pflag.FlagSet) {
+	f.StringVar(&c.Target, "target", c.Target, "what runs the kernels; see 'bitexact targets'")
 }
 
 // ChoiceFlags declares the flags that settle which kernels there are.
 func (c *Config) ChoiceFlags(f *pflag.FlagSet) {
-	f.StringVar(&c.Target, "target", c.Target, "what runs the kernels; see 'bitexact targets'")
+	c.TargetFlag(f)
 	f.StringVar(&c.Filter, "filter", c.Filter, "only the ids (suite/test/kernel) that match this `regexp`")
 }
 

@@ -92,7 +92,7 @@ func (c *Common) Lines() []string {
 			lines, said[t.kind] = append(lines, t.text), true
 		}
 	}
-	if !c.resultsDiffer && !said[ofWriting] && !said[ofResult] && (c.count >= enough || said[ofInput]) {
+	if !c.resultsDiffer && c.first.Got <= c.row.Result.Mask() && !said[ofWriting] && !said[ofResult] && (c.count >= enough || said[ofInput]) {
 		lines = append(lines, "every wrong result is "+c.row.Result.Hex(c.first.Got))
 	}
 	if c.width > 1 && !c.lanesDiffer && c.count >= enough {

@@ -18,7 +18,7 @@ import (
 type Engine struct {
 	Level result.Level
 	Seed  uint64
-	// Batches means that the target's compiler is slow enough to gain from shared entry points.
+	// Batches is the device's own.
 	Batches bool
 	// Workers all run at once.
 	Workers []*worker.Worker

@@ -103,10 +103,22 @@ func (s *share) confirm(ctx context.Context, first attempt) (result.Result, erro
 	if first.Unbuilt { // it has failed in company and alone
 		return r, nil
 	}
-	again, err := s.try(ctx, one, first.company)
+	// A batch is of our making, and may be slow where none of its kernels is.
+	slowBatch, company := first.company == batched && r.Status == result.Timeout, first.company
+	if slowBatch {
+		company = alone
+	}
+	again, err := s.try(ctx, one, company)
 	switch {
 	case err != nil:
 		return r, err
+	case slowBatch && again[0].Result.Status == result.Timeout:
+		r.Alone = result.Timeout
+	case slowBatch:
+		s.file(first.Kernel).company = max(s.file(first.Kernel).company, together)
+		if r = again[0].Result; !r.Status.OK() {
+			return s.confirm(ctx, again[0])
+		}
 	case again[0].Result.Status == result.Pass:
 		r.Status, r.Reason = result.Flaky, fmt.Sprintf("%s (%s), then passed when run again", r.Reason, r.Status)
 	case first.company == batched:

@@ -85,6 +85,16 @@ func (s *share) order(k *plan.Kernel, c company) worker.Kernel {
 	return worker.Kernel{Shape: k.Shape, Unit: u, Entry: k.Entry}
 }
 
+// Order returns what a worker is given to run one kernel: behind its shared entry
+// point if it has one and shared is set, and otherwise alone.
+func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) worker.Kernel {
+	s := &share{Engine: e, plan: p, files: map[string]*file{}}
+	if shared && s.companyOf(k) == batched {
+		return s.order(k, batched)
+	}
+	return s.order(k, alone)
+}
+
 func (s *share) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
 	f := s.file(k)
 	s.built++

@@ -186,8 +186,8 @@ func (s *Source) enumerate(operands [][]byte, first uint64, n int) {
 			count(array, first, shift)
 		case t.Size() == 2:
 			count(num.View[uint16](array), first, shift)
-		default:
-			count(num.View[uint32](array), first, shift)
+		default: // no level enumerates a word and another operand
+			countWords(array, uint32(first))
 		}
 		shift += t.Bits()
 	}
@@ -197,4 +197,15 @@ func count[T num.Integer](array []T, first uint64, shift int) {
 	for i := range array {
 		array[i] = T((first + uint64(i)) >> (shift & 63))
 	}
+}
+
+// countWords is count for the long sweeps. It writes eight words at a time, in pairs.
+func countWords(array []byte, first uint32) {
+	const two = 2<<32 | 2
+	pairs, pair := num.View[uint64](array), uint64(first+1)<<32|uint64(first)
+	for ; len(pairs) >= 4; pairs, pair = pairs[4:], pair+4*two {
+		pairs[0], pairs[1], pairs[2], pairs[3] = pair, pair+two, pair+2*two, pair+3*two
+	}
+	whole := len(array) / 32 * 8
+	count(num.View[uint32](array)[whole:], uint64(first)+uint64(whole), 0)
 }

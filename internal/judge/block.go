@@ -5,13 +5,14 @@ import (
 	"crypto/subtle"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/softfloat"
 )
 
 // span is how many elements are compared at a time.
 const span = 1024
 
-var ones = bytes.Repeat([]byte{0xff}, 8*span)
+var poison = bytes.Repeat([]byte{num.PoisonByte}, 4*span)
 
 // block is one launch's worth of a stream, and the memory that holds it.
 type block struct {
@@ -85,11 +86,11 @@ func (b *block) prepare(number uint64) {
 	}
 }
 
-// poison makes every bit of a kernel's output wrong.
+// poison makes every element of a kernel's output wrong.
 func (b *block) poison(k int) {
 	out := b.out[k].resize(len(b.want))
 	for done := 0; done < len(out); {
-		done += subtle.XORBytes(out[done:], b.want[done:], ones)
+		done += subtle.XORBytes(out[done:], b.want[done:], poison)
 	}
 }
 
@@ -140,13 +141,7 @@ func (b *block) consult(k int, t *tally, from, to int) (worstULP float64, clean 
 
 // allows reports whether element i may hold a value, and whether that takes a flush.
 func (b *block) allows(i int, stored uint64) (right, flushed bool) {
-	args := b.Args(b.operands, i)
-	got, possible := b.Then.Undo(b.Row.Result, stored)
-	if !possible || b.rule.Rounds(args, got) {
-		return possible, false
-	}
-	flushed = b.rule.Flushes(args, got)
-	return flushed, flushed
+	return b.Allows(b.rule, b.Args(b.operands, i), stored)
 }
 
 // excuse withdraws the verdict on each wrong element that the output now has right.

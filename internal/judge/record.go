@@ -44,8 +44,11 @@ func (r *record) add(b *block, got []byte, t *tally) {
 	s := r.stream
 	call := func(i int) diagnose.Call {
 		stored, want := s.Stored.Load(got, i), s.Stored.Load(b.want, i)
-		c := diagnose.Call{Args: s.Args(b.operands, i), Lane: i % r.width, Variant: i % s.Calls(), Unwritten: stored == ^want&s.Stored.Mask()}
-		c.Got, _ = s.Then.Undo(s.Row.Result, stored)
+		c := diagnose.Call{Args: s.Args(b.operands, i), Lane: i % r.width, Variant: i % s.Calls(), Unwritten: stored == s.Stored.Poison(want)}
+		var possible bool
+		if c.Got, possible = s.Then.Undo(s.Row.Result, stored); !possible {
+			c.Got = stored // no result of the op's type stands behind it
+		}
 		c.Want, _ = s.Then.Undo(s.Row.Result, want)
 		return c
 	}
@@ -74,26 +77,29 @@ func (r *record) add(b *block, got []byte, t *tally) {
 
 func (r *record) example(b *block, got []byte, i int, c diagnose.Call) result.Mismatch {
 	s := r.stream
-	m := result.Mismatch{
-		Index: b.first + uint64(i/s.Calls()), Note: r.rule.Text,
-		Got: result.NewValue(s.Stored, s.Stored.Load(got, i)), Want: result.NewValue(s.Stored, s.Stored.Load(b.want, i)),
-	}
-	if r.rule.Allows == nil {
-		m.Note = ""
-	}
-	for j, t := range s.Row.Args {
-		m.Args = append(m.Args, result.NewValue(t, c.Args[j]))
-	}
-	switch {
-	case r.width > 1:
-		m.Where = fmt.Sprint("lane ", c.Lane)
-	case len(s.Variants) > 0:
-		m.Where = fmt.Sprint("variant ", c.Variant)
-	case s.Then != "":
-		m.Where = "then " + string(s.Then)
-	}
+	m := s.Place(b.first, b.operands, i, r.width)
+	m.Got, m.Want = result.NewValue(s.Stored, s.Stored.Load(got, i)), result.NewValue(s.Stored, s.Stored.Load(b.want, i))
 	if c.Unwritten {
 		m.Note = "never written"
+	} else if r.rule.Allows != nil {
+		m.Note = "allowed: " + r.rule.Text
+	}
+	return m
+}
+
+// Place says where element i of a block's output stands, in a kernel of some width.
+func (s *Stream) Place(first uint64, operands [][]byte, i, width int) result.Mismatch {
+	m, args := result.Mismatch{Index: first + uint64(i/s.Calls())}, s.Args(operands, i)
+	for j, t := range s.Row.Args {
+		m.Args = append(m.Args, result.NewValue(t, args[j]))
+	}
+	switch {
+	case width > 1:
+		m.Where = fmt.Sprint("lane ", i%width)
+	case len(s.Variants) > 0:
+		m.Where = fmt.Sprint("variant ", i%s.Calls())
+	case s.Then != "":
+		m.Where = "then " + string(s.Then)
 	}
 	return m
 }

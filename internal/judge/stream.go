@@ -95,17 +95,26 @@ func (s *Stream) Args(operands [][]byte, i int) (args inputs.Args) {
 	return args
 }
 
+// Allows reports whether a kernel may store a value for these operands, and whether that takes a flush.
+func (s *Stream) Allows(rule *Rule, args inputs.Args, stored uint64) (right, flushed bool) {
+	got, possible := s.Then.Undo(s.Row.Result, stored)
+	if !possible || rule.Rounds(args, got) {
+		return possible, false
+	}
+	flushed = rule.Flushes(args, got)
+	return flushed, flushed
+}
+
 // run is how many inputs expect takes at a time: few enough to stay in the cache.
 const run = 256
 
 // expect computes the outputs for n inputs. If open is not nil, it marks those
 // that the rule leaves unspecified.
 func (s *Stream) expect(rule *Rule, want []byte, open []bool, operands [][]byte, n int) {
-	fast := s.Row.Fast != nil && s.Variants == nil && s.Then == ""
-	if fast {
-		if s.Row.Fast(want, operands); open == nil {
-			return
-		}
+	// A lone block is prepared on the driver's thread, whose floating-point settings are not ours.
+	if s.Row.Fast != nil && s.Blocks > 1 && s.Variants == nil && s.Then == "" && rule.Domain == nil && !rule.finiteOnly {
+		s.Row.Fast(want, open, operands)
+		return
 	}
 	var columns [3][run]uint64
 	calls, ref := s.Calls(), s.Row.Ref
@@ -116,9 +125,6 @@ func (s *Stream) expect(rule *Rule, want []byte, open []bool, operands [][]byte,
 			t.LoadAll(columns[j][:size], operands[j][done*t.Size():])
 		}
 		out, at := results[:size*calls], want[done*calls*s.Stored.Size():]
-		if fast {
-			s.Stored.LoadAll(out, at)
-		}
 		for call := range calls {
 			v := [3]manifest.Operand{manifest.Loaded, manifest.Loaded, manifest.Loaded}
 			if s.Variants != nil {
@@ -126,10 +132,7 @@ func (s *Stream) expect(rule *Rule, want []byte, open []bool, operands [][]byte,
 			}
 			for i := range size {
 				a, b, c, k := v[0].Of(columns[0][i]), v[1].Of(columns[1][i]), v[2].Of(columns[2][i]), i*calls+call
-				if !fast {
-					out[k] = ref(a, b, c)
-				}
-				if open != nil {
+				if out[k] = ref(a, b, c); open != nil {
 					open[done*calls+k] = !rule.Specified(inputs.Args{a, b, c}, out[k])
 				}
 			}

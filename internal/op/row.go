@@ -22,7 +22,8 @@ type Ref func(a, b, c uint64) uint64
 type Domain func(a, b, c uint64) bool
 
 // Batch computes an op over little-endian arrays, for as many elements as dst holds.
-type Batch func(dst []byte, operands [][]byte)
+// For a row with a Domain, it sets open to whether each input lies outside that. Otherwise open is nil.
+type Batch func(dst []byte, open []bool, operands [][]byte)
 
 // Row declares one op.
 type Row struct {

@@ -125,21 +125,24 @@ func (l *ledger) add(r result.Result) error {
 	return nil
 }
 
+// Engine returns the engine for the session's settings, with one worker and nothing to deliver to.
+func (s *Session) Engine() *engine.Engine {
+	return &engine.Engine{Level: result.Level(s.Level), Seed: s.Seed, Batches: s.Device.Batches, Workers: []*worker.Worker{s.worker}}
+}
+
 func (s *Session) execute(ctx context.Context, plans []*plan.Plan, wanted map[result.ID]bool, l *ledger) error {
-	e := engine.Engine{
-		Level: result.Level(s.Level), Seed: s.Seed, Batches: strings.HasPrefix(s.Target, "opencl"), Workers: []*worker.Worker{s.worker},
-		Wanted: func(id result.ID) bool { return wanted[id] },
-		Deliver: func(p *plan.Plan, results []result.Result) error {
-			for _, r := range results {
-				if !r.Status.OK() {
-					r.Replay = s.replay(p, r.ID)
-				}
-				if err := l.add(s.known.Mark(r)); err != nil {
-					return err
-				}
+	e := s.Engine()
+	e.Wanted = func(id result.ID) bool { return wanted[id] }
+	e.Deliver = func(p *plan.Plan, results []result.Result) error {
+		for _, r := range results {
+			if !r.Status.OK() {
+				r.Replay = s.replay(p, r.ID)
 			}
-			return nil
-		},
+			if err := l.add(s.known.Mark(r)); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	for len(e.Workers) < s.Jobs {
 		e.Workers = append(e.Workers, worker.New(s.Target, s.Timeout))

@@ -90,13 +90,13 @@ func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
 		var arg target.Arg
 		switch e.Kind {
 		case Value:
-			arg = target.Value(e.bytes())
+			arg = target.Value(e.Bytes())
 		case Local:
 			arg = target.LocalMemory(e.Len() * e.Type.Size())
 		case Sampler:
 			arg = target.Sampler{}
 		case Buffer, Constant:
-			g, err := t.allocate(k.Target, e.bytes())
+			g, err := t.allocate(k.Target, e.Bytes())
 			if err != nil {
 				return err
 			}
@@ -108,7 +108,7 @@ func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
 		default:
 			arg = target.Image{
 				Size: e.Size, Layout: images[e.Kind].layout, Channel: target.Channel(e.Type.String()),
-				Written: e.Want != nil, Pixels: e.bytes(),
+				Written: e.Want != nil, Pixels: e.Bytes(),
 			}
 		}
 		l.Args = append(l.Args, arg)

@@ -54,6 +54,20 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 	return r, nil
 }
 
+// First returns the arguments and the launch shape of the first round, which it does not run.
+func (c *Case) First(device target.Device, seed uint64) (args []*Elements, global, local []int) {
+	t := c.newTrial(device, seed, 0)
+	return t.args, t.Global, t.Local
+}
+
+// Wanted returns what element i must hold after the launch, if that is one value.
+func (e *Elements) Wanted(i int) (bits uint64, fixed bool) {
+	if e.Want == nil || e.rules[i] == ruleKept {
+		return e.Before[i], true
+	}
+	return e.want[i], e.rules[i] == ruleEqual
+}
+
 func (c *Case) try(ctx context.Context, k Kernel, seed uint64, round, skew int) (*Trial, error) {
 	t := c.newTrial(k.Target.Device(), seed, round)
 	if err := t.launch(ctx, k, skew); err != nil {

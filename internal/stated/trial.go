@@ -138,7 +138,7 @@ func (t *Trial) expand(a Arg, c Contents) ([]uint64, []rule) {
 	sources := map[string][]byte{}
 	e := expansion{typ: a.Type, rand: t.Rand, source: func(name string) []byte {
 		if sources[name] == nil {
-			sources[name] = t.Arg(name).bytes()
+			sources[name] = t.Arg(name).Bytes()
 		}
 		return sources[name]
 	}}
@@ -146,8 +146,8 @@ func (t *Trial) expand(a Arg, c Contents) ([]uint64, []rule) {
 	return e.bits, e.rules
 }
 
-// bytes returns Before as it lies in memory.
-func (e *Elements) bytes() []byte {
+// Bytes returns Before as it lies in memory.
+func (e *Elements) Bytes() []byte {
 	array := make([]byte, len(e.Before)*e.Type.Size())
 	for i, bits := range e.Before {
 		e.Type.Store(array, i, bits)

@@ -11,9 +11,9 @@ import (
 
 // Finding is a set of kernels that fail alike, most likely through one fault.
 type Finding struct {
-	// Result is the first of the kernels, which speaks for them all.
+	// Result is the scalar kernel or else the first, which speaks for them all.
 	result.Result
-	// Kernels lists them all, the first included.
+	// Kernels lists them all, that one included.
 	Kernels []result.ID
 }
 
@@ -45,6 +45,9 @@ func Findings(results []result.Result) []Finding {
 		}
 		if at == len(findings) {
 			findings = append(findings, Finding{Result: r})
+		}
+		if _, _, label := r.ID.Parts(); label == "scalar" && r.ID.Test() == findings[at].ID.Test() {
+			findings[at].Result = r
 		}
 		findings[at].Kernels = append(findings[at].Kernels, r.ID)
 		for _, key := range keys {

@@ -1,6 +1,7 @@
 package target
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/dialect"
@@ -26,6 +27,8 @@ type Device struct {
 	AddressBits int      `json:"addressBits"`
 	Limits      Limits   `json:"limits"`
 	Float       FloatEnv `json:"float"`
+	// Batches means that many kernels behind one entry point build and run sooner than apart.
+	Batches bool `json:"-"`
 }
 
 // Extension says whether a device has an optional feature.
@@ -42,6 +45,15 @@ func (d Device) Extension(name ext.Name) Extension {
 		return d.Extensions[i]
 	}
 	return Extension{Name: name}
+}
+
+// StandardOption returns the build option for a source that needs a version of
+// OpenCL C. Those before 2.0 need none.
+func (d Device) StandardOption(needed int) string {
+	if needed < 200 {
+		return ""
+	}
+	return fmt.Sprintf("-cl-std=CL%d.%d", d.OpenCLC/100, d.OpenCLC/10%10)
 }
 
 // Limits bounds a launch. Zero means that the device states no limit.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/dialect"
@@ -77,6 +78,8 @@ func (c *NVPTX) Describe() target.Device {
 		Options:  strings.Join(c.openCLOptions(), " "),
 		Dialects: []dialect.Dialect{dialect.OpenCL, dialect.LLVM},
 		OpenCLC:  openCLC,
+		// OpenCL makes float subnormals optional, and libclc's functions do without them.
+		Float: target.FloatEnv{Float: target.FloatConfig{FlushesSubnormals: true}},
 		Extensions: []target.Extension{
 			defined(ext.FP64, "cl_khr_fp64"),
 			defined(ext.FP16, "cl_khr_fp16"),
@@ -111,5 +114,12 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		refusal.Log = strings.ReplaceAll(refusal.Log, "<stdin>", src.Name)
 	}
+	if missing := undefinedBuiltIn.FindSubmatch(text); missing != nil && src.Dialect == dialect.OpenCL {
+		size, _ := strconv.Atoi(string(missing[1]))
+		// libclc has some built-in functions only as macros in headers of its own, and Clang's are in use.
+		return nil, &target.Unsupported{Reason: fmt.Sprintf("this libclc has no function %.*s to link", size, missing[2])}
+	}
 	return text, err
 }
+
+var undefinedBuiltIn = regexp.MustCompile(`\.extern \.func[^;]*?\b_Z(\d+)(\w+)`)

@@ -72,8 +72,10 @@ func (t *Target) describe(c candidate) target.Device {
 			{Name: ext.Images, Present: infoNumber[uint32](get, t.device, deviceImageSupport) != 0, VendorName: "CL_DEVICE_IMAGE_SUPPORT"},
 			spir,
 		},
-		OpenCLC:     slices.Max(t.languages),
+		OpenCLC:     slices.Max(t.languageVersions()),
 		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),
+		// llvmpipe runs every branch of a batch, under a mask.
+		Batches: !strings.Contains(c.name, "llvmpipe"),
 		Limits: target.Limits{
 			GroupSize:     int(infoNumber[uintptr](get, t.device, deviceMaxWorkGroupSize)),
 			LocalMemory:   int(infoNumber[uint64](get, t.device, deviceLocalMemSize)),
@@ -131,17 +133,4 @@ func parseVersion(text, prefix string) int {
 		return 100
 	}
 	return 100*major + 10*minor
-}
-
-// standardOption returns the build option that gets a source the version of
-// OpenCL C that it needs. With no option, a compiler takes its newest 1.x.
-func standardOption(languages []int, needed int) (string, error) {
-	i := slices.IndexFunc(languages, func(v int) bool { return v >= needed })
-	switch {
-	case i < 0:
-		return "", &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", needed/100, needed/10%10)}
-	case needed < 200:
-		return "", nil
-	}
-	return fmt.Sprintf("-cl-std=CL%d.%d", languages[i]/100, languages[i]/10%10), nil
 }

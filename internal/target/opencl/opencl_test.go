@@ -155,21 +155,9 @@ func TestChoose(t *testing.T) {
 }
 
 func TestStandardOption(t *testing.T) {
-	for _, c := range []struct {
-		languages []int
-		needed    int
-		want      string
-	}{
-		{[]int{110}, 0, ""},
-		{[]int{120, 300}, 120, ""},
-		{[]int{120, 300}, 200, "-cl-std=CL3.0"},
-		{[]int{120, 200, 300}, 200, "-cl-std=CL2.0"},
-	} {
-		if got, err := standardOption(c.languages, c.needed); got != c.want || err != nil {
-			t.Errorf("standardOption(%v, %d) = %q, %v; want %q", c.languages, c.needed, got, err, c.want)
+	for needed, want := range map[int]string{0: "", 120: "", 200: "-cl-std=CL3.0"} {
+		if got := (target.Device{OpenCLC: 300}).StandardOption(needed); got != want {
+			t.Errorf("the option for version %d is %q, want %q", needed, got, want)
 		}
-	}
-	if _, err := standardOption([]int{110}, 120); !errors.As(err, new(*target.Unsupported)) {
-		t.Errorf("OpenCL C 1.2 on a 1.1 device gives %v", err)
 	}
 }

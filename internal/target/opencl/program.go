@@ -38,11 +38,10 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	if src.Dialect != dialect.OpenCL {
 		return nil, fmt.Errorf("%s: an OpenCL device does not take %s", src.Name, src.Dialect.Title())
 	}
-	options, err := standardOption(t.languages, src.OpenCLC)
-	if err != nil {
-		return nil, err
+	if src.OpenCLC > t.info.OpenCLC {
+		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	}
-	return t.compile(src.Text, options)
+	return t.compile(src.Text, t.info.StandardOption(src.OpenCLC))
 }
 
 func (t *Target) compile(source []byte, options string) (target.Program, error) {

@@ -13,8 +13,7 @@ const contextPlatform = 0x1084
 type Target struct {
 	cl                     *api
 	device, context, queue handle
-	version                int   // of the API, as 100*major + 10*minor
-	languages              []int // versions of OpenCL C, in order
+	version                int // of the API, as 100*major + 10*minor
 	info                   target.Device
 	images                 []image  // in use by queued launches
 	samplers               []handle // likewise
@@ -37,7 +36,6 @@ func Open(selector string) (*Target, error) {
 	}
 	t := &Target{cl: cl, device: chosen.device}
 	t.version = parseVersion(infoText(cl.GetDeviceInfo, t.device, deviceVersion), "OpenCL")
-	t.languages = t.languageVersions()
 	t.info = t.describe(chosen)
 
 	var code status

@@ -1,0 +1,169 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// bounded is the one class that holds no proof: such a mutant may or may not leave the bound.
+const bounded fate = "allowed: it stays within the op's error bound"
+
+// classes lists the arguments that a mutant changes no specified result. The first
+// that applies names it. A killed mutant to which one applies refutes the argument.
+var classes = []struct {
+	argument fate
+	applies  func(mutant) bool
+}{
+	{"equivalent: the swapped operands commute, or are the same", mutant.commutes},
+	{"equivalent: the instruction gives the same bits for either signedness", mutant.ignoresSign},
+	{"equivalent: the integer conversion has the same range, or differs in bits that are not stored", mutant.convertsAlike},
+	{"equivalent: the op reads none of the operand bits that are lost", mutant.losesUnreadBits},
+	{"equivalent: the conversion is exact, or its two modes agree on what it keeps", mutant.roundsAlike},
+	{"equivalent: no subnormal number can arise, or it rounds to the same result", mutant.flushesNothing},
+	{"equivalent: a shift by 63 already leaves only the sign", matching(`shr.s64 63 => shr.s64 64`)},
+	{"equivalent: the value is too small for its sign or its high bits to matter", matching(
+		`^(clz|ctz|ffs|popc)_u?long: \w+: cvt.u64.u32`, `^clamp_uchar: signedness: (min|max)`, `^add_sat_ushort: signedness: .* => cvt.sat.u16.u32`,
+		`cvt.sat.u64.s32 => cvt.sat.u32.s32`, `^rem_\w+: signedness: (cvt|max|min|setp|shr)`, `^rem_\w+: width: .* => cvt.rn.f32.u32`)},
+	{"equivalent: the gap between two exponents fits 16 bits", func(m mutant) bool {
+		_, instrs := kernelOf(m.row)
+		return m.of("rem") && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" && instrs[m.at-1].Op == ptx.Sub
+	}},
+	{"equivalent: a later instruction drops or replaces the bits that change", matching(
+		`^bfi_\w+: (signedness: bfe|.* => bfe.u32 \d 9)`, `^mad_sat_u?char: signedness: ld`, `^rotate_\w+: \w+: cvt.u32`,
+	)},
+	{"equivalent: the operand's extension is shifted out, or its low byte alone is added", mutant.extendsInVain},
+	{"equivalent: the remainder's steps are exact, any NaN will do, and a shorter step only loops more", matching(
+		`^rem_\w+: rounding`, `^rem_\w+: constant.*: mov`, `=> min.u32 (10|39)`, `^rem_\w+: modifier: .* => setp.ltu`,
+		`^rem_float: added ftz: (setp.lt|\S+ 0f34000000|\S+ 0f7F800000)`)},
+	{bounded, mutant.withinBound},
+}
+
+func classOf(m mutant) fate {
+	for _, class := range classes {
+		if class.applies(m) {
+			return class.argument
+		}
+	}
+	return unexplained
+}
+
+func (m mutant) has(suffixes ...ptx.Suffix) bool {
+	return slices.ContainsFunc(m.before.Suffixes, func(s ptx.Suffix) bool { return slices.Contains(suffixes, s) })
+}
+
+func (m mutant) is(opcodes ...ptx.Opcode) bool { return slices.Contains(opcodes, m.before.Op) }
+
+func (m mutant) of(prefixes string) bool {
+	return slices.ContainsFunc(strings.Fields(prefixes), func(p string) bool { return strings.HasPrefix(m.row.Name, p+"_") })
+}
+
+func (m mutant) isConversion() bool { return m.of("convert implicit cvt vstore") }
+
+func (m mutant) commutes() bool {
+	if m.kind != "swapped operands" {
+		return false
+	}
+	firstTwo := m.before.Operands[1] != m.after.Operands[1]
+	commutative := m.is(ptx.Add, ptx.Mul, ptx.Mad, ptx.Madc, ptx.Fma, ptx.Mul24, ptx.Mad24, ptx.Sad, ptx.And, ptx.Or, ptx.Xor, ptx.Min, ptx.Max) ||
+		m.has(ptx.EQ, ptx.EQU, ptx.NE)
+	return firstTwo && commutative || slices.Equal(m.before.Operands, m.after.Operands)
+}
+
+func (m mutant) ignoresSign() bool {
+	// A load extends only an 8-bit value, since no register is narrower than 16.
+	return m.kind == "signedness" && (m.is(ptx.Ld) && m.before.Types()[0].Bits() > 8 || m.is(ptx.Mov) ||
+		m.is(ptx.Add, ptx.Sub) && !m.has(ptx.Sat) || m.is(ptx.Mul, ptx.Mad) && m.has(ptx.Lo))
+}
+
+// extent is the least and the greatest value of an integer type, as signed powers of two.
+func extent(t ptx.Type) (low, high int) {
+	if t.Signed() {
+		return 1 - t.Bits(), t.Bits() - 1
+	}
+	return 0, t.Bits()
+}
+
+func (m mutant) convertsAlike() bool {
+	if m.kind != "signedness" && m.kind != "width" || !m.is(ptx.Cvt, ptx.Ld) {
+		return false
+	}
+	was, is := m.before.Types(), m.after.Types()
+	wraps := m.isConversion() && !m.row.Args[0].IsFloat() && !m.row.Result.IsFloat() && !m.has(ptx.Sat)
+	switch {
+	case m.is(ptx.Ld): // a plain conversion keeps the low bits alone
+		return wraps && !strings.Contains(m.row.Name, "_sat") && is[0].Bits() >= m.row.Result.Bits()
+	case was[0].Float() || was[1].Float():
+		return false
+	case was[1] != is[1]:
+		return !m.has(ptx.Sat) && is[1].Bits() >= was[0].Bits()
+	}
+	srcLow, srcHigh := extent(was[1])
+	low, high := extent(is[0])
+	return !m.has(ptx.Sat) && (is[0].Bits() == was[0].Bits() || low <= srcLow && high >= srcHigh)
+}
+
+func (m mutant) losesUnreadBits() bool {
+	if m.kind != "width" || !m.is(ptx.Ld) {
+		return false
+	}
+	operand := m.operand()
+	// A count or a selector has 16 bits at most, and some of prmt's modes never pick from b.
+	return operand == len(m.row.Args)-1 && m.of("bfe bfi byte_perm funnelshift_l funnelshift_r prmt rotate") ||
+		operand == 1 && m.of("bfe prmt_rc8 prmt_rc16 prmt_ecl prmt_ecr")
+}
+
+func (m mutant) extendsInVain() bool {
+	_, instrs := kernelOf(m.row)
+	return m.kind == "signedness" && (m.of("upsample") && instrs[m.at+1].Op == ptx.Shl || m.of("mad_hi") && m.is(ptx.Ld) && m.operand() == 2)
+}
+
+// operand returns which of the op's operands a load fetches.
+func (m mutant) operand() int {
+	_, instrs := kernelOf(m.row)
+	return len(slices.DeleteFunc(instrs[:m.at], func(in *ptx.Instr) bool { return !isLoad(in) }))
+}
+
+func (m mutant) roundsAlike() bool {
+	if m.kind != "rounding" {
+		return false
+	}
+	modes := []ptx.Suffix{m.before.Suffixes[0], m.after.Suffixes[0]}
+	downward := slices.Contains(modes, ptx.Suffix(ptx.RZ)) && slices.Contains(modes, ptx.Suffix(ptx.RM)) ||
+		slices.Contains(modes, ptx.Suffix(ptx.RZI)) && slices.Contains(modes, ptx.Suffix(ptx.RMI))
+	if m.is(ptx.Sqrt) {
+		return downward // a root is not negative
+	}
+	src, dst := m.row.Args[0], m.row.Result
+	exact := !src.IsFloat() && (m.has(ptx.Sat) || dst == num.Double && src.Size() == 4)
+	return m.isConversion() && (exact || downward && (m.has(ptx.Sat) || !src.IsFloat() && !src.Signed() || !dst.IsFloat() && !dst.Signed()))
+}
+
+func (m mutant) flushesNothing() bool {
+	if m.kind != "added ftz" && m.kind != "dropped ftz" || !m.is(ptx.Cvt, ptx.Setp) {
+		return false
+	}
+	types := m.before.Types()
+	src := types[len(types)-1]
+	toZero := m.has(ptx.RNI, ptx.RZI) || types[0] == ptx.F16 && m.has(ptx.RN, ptx.RZ) ||
+		m.has(ptx.RMI) && !types[0].Signed() || m.has(ptx.RM) && m.has(ptx.Sat) && types[0] == ptx.F16
+	// The rule of cvt to half allows both, since GPUs and the PTX ISA disagree.
+	return !src.Float() || src == ptx.F16 || src == ptx.F32 && toZero || m.has(ptx.Unordered) || m.kind == "dropped ftz" && types[0] == ptx.F16
+}
+
+func (m mutant) withinBound() bool {
+	return m.of("mix smoothstep degrees radians") && slices.Contains([]string{"rounding", "added ftz", "constant off by one"}, m.kind)
+}
+
+var registers = regexp.MustCompile(`\s*%\w+|[,;]`)
+
+// matching applies to the mutants whose text, without its registers, matches a pattern.
+func matching(patterns ...string) func(mutant) bool {
+	pattern := regexp.MustCompile(strings.Join(patterns, "|"))
+	return func(m mutant) bool {
+		return pattern.MatchString(strings.Join(strings.Fields(registers.ReplaceAllString(m.String(), "")), " "))
+	}
+}
