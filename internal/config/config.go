@@ -41,7 +41,7 @@ const maxJobs = 256
 
 // Default returns the settings of a run with no flags.
 func Default() Config {
-	return Config{Target: "sim", Level: string(result.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 8)}
+	return Config{Target: "sim", Level: string(result.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 6)}
 }
 
 // TargetFlag declares --target.

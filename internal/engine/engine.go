@@ -58,9 +58,10 @@ func (e *Engine) Run(ctx context.Context, plans []*plan.Plan) error {
 
 // shareSizes bounds the tests of a share. Compiling is most of a quick run, so
 // there a file is built once. Later it matters more that every worker has work.
-var shareSizes = map[result.Level]int{result.Quick: 1 << 20, result.Full: 4, result.Exhaustive: 1}
+var shareSizes = map[result.Level]int{result.Quick: 1 << 20, result.Full: 5, result.Exhaustive: 1}
 
-// divide puts tests that begin in the same file in one share, for one worker to build and run.
+// divide makes shares, each for one worker to build and run. At the quick level,
+// tests that begin in the same file go together.
 func (e *Engine) divide(p *plan.Plan) []*share {
 	var shares []*share
 	open := map[string]*share{}
@@ -70,8 +71,11 @@ func (e *Engine) divide(p *plan.Plan) []*share {
 			continue
 		}
 		file := t.Kernels[0].File
+		if e.Level != result.Quick {
+			file = ""
+		}
 		s := open[file]
-		if s == nil || file == "" || len(s.tests) == shareSizes[e.Level] {
+		if s == nil || t.Kernels[0].SPIR != nil || len(s.tests) == shareSizes[e.Level] {
 			s = &share{Engine: e, plan: p}
 			shares, open[file] = append(shares, s), s
 		}

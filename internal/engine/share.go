@@ -19,6 +19,7 @@ type share struct {
 
 	worker *worker.Worker
 	files  map[string]*file
+	units  map[grouping]*worker.Unit
 	built  int // units so far
 }
 
@@ -30,8 +31,8 @@ type attempt struct {
 }
 
 func (s *share) run(ctx context.Context, w *worker.Worker) error {
-	s.worker, s.files = w, map[string]*file{}
-	defer func() { s.files = nil }()
+	s.worker, s.files, s.units = w, map[string]*file{}, map[grouping]*worker.Unit{}
+	defer func() { s.files, s.units = nil, nil }()
 	w.Forget()
 	// A death costs the worker every program that it has built. So once a file has
 	// caused one, its kernels wait until the others are done.
@@ -153,7 +154,7 @@ func (s *share) try(ctx context.Context, kernels []*plan.Kernel, most company) (
 			}
 			if o.Unbuilt && a.company != alone {
 				f := s.file(a.Kernel)
-				f.company = max(f.company, a.company+1)
+				f.company = max(f.company, a.company+1, together)
 			} else {
 				a.Outcome = o
 			}

@@ -16,6 +16,7 @@ type company int
 
 const (
 	batched  company = iota // behind one entry point with its like
+	merged                  // with the share's kernels from every file, each its own entry point
 	together                // with the other kernels of its file
 	alone
 )
@@ -26,21 +27,23 @@ type file struct {
 	company company
 	// deadly means that one of its kernels has killed a worker.
 	deadly   bool
-	units    map[grouping]*worker.Unit
 	branches map[string]int
 }
 
-// grouping is what kernels of one file must agree on to be compiled together.
+// grouping is what kernels must agree on to be compiled together.
 type grouping struct {
+	file           string
 	company        company
 	openCLC, width int
 }
 
 func (s *share) file(k *plan.Kernel) *file {
 	if s.files[k.File] == nil {
-		f := &file{File: source.Scan(k.Dialect, s.plan.Suite.Tree[k.File]), company: together, units: map[grouping]*worker.Unit{}, branches: map[string]int{}}
-		if s.Batches && s.Level == result.Quick && s.plan.Suite.Batch && k.Dialect == dialect.OpenCL {
-			f.company = batched
+		f := &file{File: source.Scan(k.Dialect, s.plan.Suite.Tree[k.File]), company: together, branches: map[string]int{}}
+		if s.Batches && s.plan.Suite.Batch && k.Dialect == dialect.OpenCL {
+			if f.company = merged; s.Level == result.Quick {
+				f.company = batched
+			}
 		}
 		s.files[k.File] = f
 	}
@@ -60,6 +63,9 @@ func (s *share) companyOf(k *plan.Kernel) company {
 
 func groupingOf(k *plan.Kernel, c company) grouping {
 	g := grouping{company: c, openCLC: k.Shape.OpenCLC}
+	if c != merged {
+		g.file = k.File
+	}
 	if c == batched { // A wide branch stops a compiler from vectorizing the narrow ones.
 		g.width = k.Shape.Lanes()
 	}
@@ -73,10 +79,10 @@ func (s *share) order(k *plan.Kernel, c company) worker.Kernel {
 		return worker.Kernel{SPIR: t, Files: map[string][]byte{t.Source: tree[t.Source], t.Binary32: tree[t.Binary32], t.Binary64: tree[t.Binary64]}}
 	}
 	f, g := s.file(k), groupingOf(k, c)
-	u := f.units[g]
+	u := s.units[g]
 	if u == nil {
 		if u = s.newUnit(k, g); c != alone {
-			f.units[g] = u
+			s.units[g] = u
 		}
 	}
 	if c == batched {
@@ -88,7 +94,7 @@ func (s *share) order(k *plan.Kernel, c company) worker.Kernel {
 // Order returns what a worker is given to run one kernel: behind its shared entry
 // point if it has one and shared is set, and otherwise alone.
 func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) worker.Kernel {
-	s := &share{Engine: e, plan: p, files: map[string]*file{}}
+	s := &share{Engine: e, plan: p, files: map[string]*file{}, units: map[grouping]*worker.Unit{}}
 	if shared && s.companyOf(k) == batched {
 		return s.order(k, batched)
 	}
@@ -99,7 +105,7 @@ func (s *share) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
 	f := s.file(k)
 	s.built++
 	u := &worker.Unit{Key: s.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, OpenCLC: g.openCLC}}
-	belongs := func(other *plan.Kernel) bool { return other.File == k.File && groupingOf(other, g.company) == g }
+	belongs := func(other *plan.Kernel) bool { return groupingOf(other, g.company) == g }
 	if g.company == batched {
 		// The batch is the same whatever is chosen from it, so that a failure can be replayed.
 		var branches []source.Branch
@@ -112,16 +118,19 @@ func (s *share) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
 		u.Text, u.Batch = f.Batch(branches), true
 		return u
 	}
-	keep := []string{k.Entry}
+	members := []*plan.Kernel{k}
 	if u.Once = g.company == alone; !u.Once {
 		for _, t := range s.tests {
-			for _, other := range t.Kernels {
-				if belongs(other) {
-					keep = append(keep, other.Entry)
-				}
-			}
+			members = append(members, slices.DeleteFunc(slices.Clone(t.Kernels), func(other *plan.Kernel) bool { return other.Dialect != k.Dialect || !belongs(other) })...)
 		}
 	}
-	u.Text = f.Only(func(name string) bool { return slices.Contains(keep, name) })
+	for i, member := range members {
+		sameFile := func(other *plan.Kernel) bool { return other.File == member.File }
+		if slices.IndexFunc(members, sameFile) == i {
+			u.Text = append(append(u.Text, s.file(member).Only(func(name string) bool {
+				return slices.ContainsFunc(members, func(other *plan.Kernel) bool { return other.Entry == name && sameFile(other) })
+			})...), '\n')
+		}
+	}
 	return u
 }

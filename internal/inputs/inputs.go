@@ -161,8 +161,18 @@ func (s *Source) Fill(operands [][]byte, first uint64, n int) {
 				k++
 				continue
 			}
-			draw := s.draws[i/drawRun%uint64(len(s.draws))]
-			for end := min(size, k+int(drawRun-i%drawRun)); k < end; k, i = k+1, i+1 {
+			run := i / drawRun
+			draw, end := s.draws[run%uint64(len(s.draws))], min(size, k+int(drawRun-i%drawRun))
+			if run >= ownDraws {
+				r.state = s.key + run*drawRun*inputStride
+				var drawn Args
+				drawn[0], drawn[1], drawn[2] = draw(r)
+				for j, t := range s.spec.Args {
+					vary(columns[j][k:end], drawn[j], r.Bits(), i%drawRun, t)
+				}
+				k = end
+			}
+			for ; k < end; k, i = k+1, i+1 {
 				r.state = s.key + i*inputStride
 				columns[0][k], columns[1][k], columns[2][k] = draw(r)
 			}
@@ -170,6 +180,20 @@ func (s *Source) Fill(operands [][]byte, first uint64, n int) {
 		for j, t := range s.spec.Args {
 			t.StoreAll(operands[j][done*t.Size():], columns[j][:size])
 		}
+	}
+}
+
+// ownDraws is how many runs have a draw for each input: about two million inputs.
+// A draw costs more than most kernels do, so each later run varies a single one.
+const ownDraws = 160_000
+
+// vary fills a run, from its member first on, with a value whose lowest bits change:
+// none in member 0, and more and more of them up to three quarters.
+func vary(run []uint64, value, noise, first uint64, t num.Type) {
+	step := uint64(t.Bits())
+	for k := range run {
+		member := first + uint64(k)
+		run[k] = value ^ noise>>(member&63)&(1<<(member*step/16&63)-1)
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"runtime"
 	"slices"
 	"time"
 
@@ -68,6 +67,9 @@ func (j *Judge) Run(row *op.Row, level result.Level, seed uint64, kernels []Kern
 // maxSharing bounds the kernels of one sweep, each of which has outputs of its own.
 const maxSharing = 8
 
+// maxDepth is how many blocks are under way: one on the device, and the others on the host.
+const maxDepth = 3
+
 // sweep takes the kernels of one stream through it.
 type sweep struct {
 	*Judge
@@ -85,7 +87,7 @@ type running struct {
 // run launches each block in turn, while the other blocks are judged and prepared on other cores.
 func (s *sweep) run() error {
 	start := time.Now()
-	depth := int(min(s.Blocks, uint64(min(runtime.GOMAXPROCS(0)+1, 4))))
+	depth := int(min(s.Blocks, maxDepth))
 	for len(s.blocks) < depth {
 		s.blocks = append(s.blocks, new(block))
 	}

@@ -16,8 +16,8 @@ const (
 	// lanes is a multiple of every vector width. That many elements follow the last
 	// whole work-group, so that every width has a ragged tail.
 	lanes = 48
-	// blockBytes bounds one array of one launch.
-	blockBytes = 1 << 20
+	// blockBytes bounds the memory of a block. A launch must be long beside the driver's time to start one.
+	blockBytes = 16 << 20
 )
 
 // Stream is the inputs and the expected results that an op's kernels share if
@@ -54,12 +54,12 @@ func NewStream(row *op.Row, shape manifest.Kernel, level result.Level, seed uint
 	if !s.Source.Exhaustive && level != result.Quick {
 		s.Source.Count /= uint64(s.Calls()) // the variants share the level's inputs
 	}
-	widest := s.Stored.Size() * s.Calls()
+	each := maxSharing * s.Stored.Size() * s.Calls()
 	for _, t := range row.Args {
-		widest = max(widest, t.Size())
+		each += t.Size()
 	}
 	needed := (s.Source.Count + uint64(unit) - 1) / uint64(unit)
-	s.Size = unit * int(min(needed, uint64(max(blockBytes/widest/unit, 1))))
+	s.Size = unit * int(min(needed, uint64(max(blockBytes/each/unit, 1))))
 	s.Blocks = (s.Source.Count + uint64(s.Size) - 1) / uint64(s.Size)
 	return s
 }

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -35,8 +36,7 @@ func start() (_ *process, err error) {
 	defer requestsIn.Close()
 	defer repliesOut.Close()
 	if err = errors.Join(err1, err2, err3); err == nil {
-		// A fault in a driver is no news about Go's stacks.
-		p.cmd.Env = append(os.Environ(), childVariable+"=1", "GOTRACEBACK=none")
+		p.cmd.Env = append(os.Environ(), childVariable+"=1")
 		p.cmd.ExtraFiles = []*os.File{requestsIn, repliesOut, notes}
 		p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = &p.output, &p.output, time.Second
 		// In a group of its own, it is spared the terminal's Ctrl-C, and its compilers die with it.
@@ -134,10 +134,12 @@ func (p *process) stop() *death {
 	return &death{step: readStep(p.notes), cause: p.cmd.ProcessState.String(), log: p.output.take()}
 }
 
-// tail keeps the end of what a child prints.
+// tail keeps the end of what a child prints, up to the stacks that Go's runtime
+// prints after a driver's fault, which say nothing about that fault.
 type tail struct {
-	mu   sync.Mutex
-	text []byte
+	mu     sync.Mutex
+	text   []byte
+	stacks bool
 }
 
 const tailSize = 8 << 10
@@ -145,8 +147,10 @@ const tailSize = 8 << 10
 func (t *tail) Write(text []byte) (int, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.text = append(t.text, text...)
-	t.text = t.text[max(len(t.text)-tailSize, 0):]
+	if !t.stacks {
+		t.text, _, t.stacks = bytes.Cut(append(t.text, text...), []byte("\nPC=0x"))
+		t.text = t.text[max(len(t.text)-tailSize, 0):]
+	}
 	return len(text), nil
 }
 
