@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/bitexact/bitexact/internal/generate"
+	_ "github.com/bitexact/bitexact/internal/generate/all"
 )
 
 func main() {

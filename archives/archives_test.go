@@ -1,0 +1,80 @@
+package archives_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/generate"
+	_ "github.com/bitexact/bitexact/internal/generate/all"
+	"github.com/bitexact/bitexact/internal/suite"
+	"github.com/bitexact/bitexact/internal/testenv"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+func load(t *testing.T, name string) *suite.Suite {
+	t.Helper()
+	s, err := suite.Load(name, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestArchivesAreFresh(t *testing.T) {
+	if !slices.Equal(archives.Names(), generate.Names()) {
+		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), generate.Names())
+	}
+	for _, name := range archives.Names() {
+		if tree, err := generate.Tree(name); err != nil || !tree.Equal(load(t, name).Tree) {
+			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
+		}
+		if _, err := os.Stat(filepath.Join("../suites", name, "suite_test.go")); err != nil {
+			t.Errorf("%s has no Ginkgo entry", name)
+		}
+	}
+}
+
+func TestGeneratedPTXRoundTrips(t *testing.T) {
+	for _, name := range archives.Names() {
+		for file, text := range load(t, name).Tree {
+			if !strings.HasSuffix(file, ".ptx") {
+				continue
+			}
+			if module, err := ptx.Parse(file, text); err != nil || module.String() != string(text) {
+				t.Errorf("%s: %s does not print as it was parsed (%v)", name, file, err)
+			}
+		}
+	}
+}
+
+func TestPtxasAcceptsEveryModule(t *testing.T) {
+	ptxas := filepath.Join(testenv.CUDA(t), "bin/ptxas")
+	for _, name := range archives.Names() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			dir, accepted := t.TempDir(), 0
+			for file, text := range load(t, name).Tree {
+				// ptxas refuses 32-bit addresses outright. Each such module has a 64-bit twin.
+				if !strings.HasSuffix(file, ".ptx") || strings.Contains(string(text), ".address_size 32") {
+					continue
+				}
+				path := filepath.Join(dir, filepath.Base(file))
+				if err := os.WriteFile(path, text, 0o644); err != nil {
+					t.Fatal(err)
+				}
+				if out, err := exec.Command(ptxas, "-arch=sm_75", "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
+					t.Errorf("%s: %v\n%.2000s", file, err, out)
+				}
+				accepted++
+			}
+			if accepted == 0 {
+				t.Error("the suite has no PTX")
+			}
+		})
+	}
+}

@@ -1,0 +1,95 @@
+package intrinsics_test
+
+import (
+	"compress/gzip"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/kernelgen"
+)
+
+// checkRows holds the references to lines of an op, its arguments and its result, and counts them.
+func checkRows(t *testing.T, text string) (rows int) {
+	t.Helper()
+	for line := range strings.Lines(text) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		row, err := catalog.Lookup(fields[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		var args [3]uint64
+		for i, arg := range strings.Fields(fields[1]) {
+			if args[i], err = strconv.ParseUint(arg, 0, 64); err != nil {
+				t.Fatal(err)
+			}
+		}
+		got := row.Ref(args[0], args[1], args[2])
+		want, _ := strconv.ParseUint(fields[2], 0, 64)
+		if right := got == want && fields[2] != "nan" || fields[2] == "nan" && row.Result.IsNaN(got); !right {
+			t.Errorf("%s(%s) = %#x, want %s", row.Name, fields[1], got, fields[2])
+		}
+		if row.Domain != nil && !row.Domain(args[0], args[1], args[2]) {
+			t.Errorf("%s(%s) is called unspecified", row.Name, fields[1])
+		}
+		rows++
+	}
+	return rows
+}
+
+// exact.tsv was computed with exact rational arithmetic, apart from this code.
+func TestExactVectors(t *testing.T) {
+	file, err := os.Open("testdata/exact.tsv.gz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(unzipped)
+	if rows := checkRows(t, string(text)); err != nil || rows != 29088 {
+		t.Errorf("read %d rows: %v", rows, err)
+	}
+}
+
+func TestShippedBugs(t *testing.T) {
+	text, err := os.ReadFile("testdata/shipped-bugs.tsv")
+	_, body, _ := strings.Cut(string(text), "\n")
+	if rows := checkRows(t, body); err != nil || rows != 20 {
+		t.Errorf("read %d rows: %v", rows, err)
+	}
+}
+
+func TestCatalog(t *testing.T) {
+	counts := map[string]int{}
+	for i, row := range catalog.All() {
+		operation, _, _ := strings.Cut(row.Name, "_")
+		counts[operation]++
+		if row.Doc == "" || row.Ref == nil || row.PTX == nil || i > 0 && catalog.All()[i-1].Name == row.Name {
+			t.Errorf("%s is incomplete or repeated", row.Name)
+		}
+		for _, d := range kernelgen.Dialects {
+			if alias := row.Form(d).Alias; alias != "" {
+				if found, _ := catalog.Find(alias); found != row {
+					t.Errorf("%s stands for %s and for %s", alias, row.Name, found.Name)
+				}
+			}
+		}
+	}
+	if counts["convert"] != 1045 || counts["implicit"] != 121 {
+		t.Errorf("there are %d explicit and %d implicit conversions", counts["convert"], counts["implicit"])
+	}
+	for name := range strings.FieldsSeq(`__brev __brevll __byte_perm __clz __clzll __ffs __ffsll __funnelshift_l __funnelshift_lc
+		__funnelshift_r __funnelshift_rc __hadd __rhadd __uhadd __urhadd __mul24 __umul24 __mulhi __umulhi __mul64hi __umul64hi
+		__popc __popcll __sad __usad`) {
+		if row, ok := catalog.Find(name); !ok || !row.In(dialect.HIP) || !row.In(dialect.CUDA) {
+			t.Errorf("%s is not an op in CUDA C and HIP", name)
+		}
+	}
+}
