@@ -39,14 +39,15 @@ type suite struct {
 	err    error
 }
 
-// Run runs a built-in suite, with the settings in the BITEXACT_ environment variables.
-func Run(t *testing.T, name string) {
+// Describe declares the specs of a built-in suite, with the settings in the BITEXACT_
+// environment variables. Call ginkgo.RunSpecs next: Ginkgo's command knows a suite by that import.
+func Describe(t *testing.T, name string) {
 	t.Helper()
 	s := &suite{name: name, selected: map[result.ID]bool{}, arrivals: map[result.ID]chan result.Result{}, done: make(chan struct{})}
 	if err := s.open(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	defer s.Close()
+	t.Cleanup(s.Close)
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	ginkgo.Describe(name, ginkgo.Label(name), func() {
 		for _, r := range s.Plans[0].Results() {
@@ -67,7 +68,6 @@ func Run(t *testing.T, name string) {
 			t.Fatal(err)
 		}
 	}
-	ginkgo.RunSpecs(t, name)
 }
 
 func (s *suite) open(ctx context.Context) (err error) {

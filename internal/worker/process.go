@@ -8,10 +8,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // process is one child, as its parent sees it.
@@ -131,8 +134,17 @@ func (p *process) stop() *death {
 	for range p.replies {
 	}
 	defer p.notes.Close()
-	return &death{step: readStep(p.notes), cause: p.cmd.ProcessState.String(), log: p.output.take()}
+	d := &death{step: readStep(p.notes), cause: p.cmd.ProcessState.String(), log: p.output.take()}
+	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		d.cause = unix.SignalName(status.Signal())
+	} else if caught := signalName.FindString(d.log); caught != "" {
+		d.cause = caught
+	}
+	return d
 }
+
+// signalName finds the signal that Go's runtime caught, whose exit status does not tell.
+var signalName = regexp.MustCompile(`\bSIG[A-Z]{3,4}\b`)
 
 // tail keeps the end of what a child prints, up to the stacks that Go's runtime
 // prints after a driver's fault, which say nothing about that fault.

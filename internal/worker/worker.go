@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
@@ -115,14 +114,8 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 	return nil, err
 }
 
-// signalName finds the signal that Go's runtime caught, whose exit status does not tell.
-var signalName = regexp.MustCompile(`\bSIG[A-Z]{3,4}\b`)
-
 func (w *Worker) outcomeOf(d *death) Outcome {
 	o := Outcome{Index: int(d.Kernel), Unbuilt: d.Activity == building, Fatal: true}
-	if name := signalName.FindString(d.log); name != "" {
-		d.cause = name
-	}
 	o.Result = result.Result{Status: result.Crash, Log: d.log, Reason: "the process died in a launch (" + d.cause + ")"}
 	if d.late {
 		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, lateness(d.Activity, w.timeout), w.timeout.Seconds()

@@ -3,7 +3,12 @@ package api_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestAPI(t *testing.T) { specs.Run(t, "api") }
+func TestAPI(t *testing.T) {
+	specs.Describe(t, "api")
+	ginkgo.RunSpecs(t, "api")
+}

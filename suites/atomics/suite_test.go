@@ -3,7 +3,12 @@ package atomics_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestAtomics(t *testing.T) { specs.Run(t, "atomics") }
+func TestAtomics(t *testing.T) {
+	specs.Describe(t, "atomics")
+	ginkgo.RunSpecs(t, "atomics")
+}

@@ -3,7 +3,12 @@ package basic_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestBasic(t *testing.T) { specs.Run(t, "basic") }
+func TestBasic(t *testing.T) {
+	specs.Describe(t, "basic")
+	ginkgo.RunSpecs(t, "basic")
+}

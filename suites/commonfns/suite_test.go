@@ -3,7 +3,12 @@ package commonfns_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestCommonfns(t *testing.T) { specs.Run(t, "commonfns") }
+func TestCommonfns(t *testing.T) {
+	specs.Describe(t, "commonfns")
+	ginkgo.RunSpecs(t, "commonfns")
+}

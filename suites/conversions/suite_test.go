@@ -3,7 +3,12 @@ package conversions_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestConversions(t *testing.T) { specs.Run(t, "conversions") }
+func TestConversions(t *testing.T) {
+	specs.Describe(t, "conversions")
+	ginkgo.RunSpecs(t, "conversions")
+}

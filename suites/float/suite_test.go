@@ -3,7 +3,12 @@ package float_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestFloat(t *testing.T) { specs.Run(t, "float") }
+func TestFloat(t *testing.T) {
+	specs.Describe(t, "float")
+	ginkgo.RunSpecs(t, "float")
+}

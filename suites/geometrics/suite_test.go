@@ -3,7 +3,12 @@ package geometrics_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestGeometrics(t *testing.T) { specs.Run(t, "geometrics") }
+func TestGeometrics(t *testing.T) {
+	specs.Describe(t, "geometrics")
+	ginkgo.RunSpecs(t, "geometrics")
+}

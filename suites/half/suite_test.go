@@ -3,7 +3,12 @@ package half_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestHalf(t *testing.T) { specs.Run(t, "half") }
+func TestHalf(t *testing.T) {
+	specs.Describe(t, "half")
+	ginkgo.RunSpecs(t, "half")
+}

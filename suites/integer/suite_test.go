@@ -3,7 +3,12 @@ package integer_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestInteger(t *testing.T) { specs.Run(t, "integer") }
+func TestInteger(t *testing.T) {
+	specs.Describe(t, "integer")
+	ginkgo.RunSpecs(t, "integer")
+}

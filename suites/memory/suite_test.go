@@ -3,7 +3,12 @@ package memory_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestMemory(t *testing.T) { specs.Run(t, "memory") }
+func TestMemory(t *testing.T) {
+	specs.Describe(t, "memory")
+	ginkgo.RunSpecs(t, "memory")
+}

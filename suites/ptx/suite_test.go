@@ -3,7 +3,12 @@ package ptx_test
 import (
 	"testing"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/bitexact/bitexact/internal/specs"
 )
 
-func TestPTX(t *testing.T) { specs.Run(t, "ptx") }
+func TestPTX(t *testing.T) {
+	specs.Describe(t, "ptx")
+	ginkgo.RunSpecs(t, "ptx")
+}

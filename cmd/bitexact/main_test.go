@@ -1,0 +1,123 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/store"
+)
+
+// The tests run the command as users do: the test binary turns into it.
+func TestMain(m *testing.M) {
+	if os.Getenv("RUN_AS_BITEXACT") != "" {
+		main()
+		return
+	}
+	os.Exit(m.Run())
+}
+
+func command(t *testing.T, args ...string) *exec.Cmd {
+	self, err := os.Executable()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Env = append(os.Environ(), "RUN_AS_BITEXACT=1")
+	return cmd
+}
+
+// finish runs a command, wants an exit status and some texts of it, and returns all that it printed.
+func finish(t *testing.T, cmd *exec.Cmd, status int, texts ...string) string {
+	t.Helper()
+	out, _ := cmd.CombinedOutput()
+	if got := cmd.ProcessState.ExitCode(); got != status {
+		t.Fatalf("%q exits with %d, not %d:\n%.4000s", cmd.Args[1:], got, status, out)
+	}
+	for _, text := range texts {
+		if !bytes.Contains(out, []byte(text)) {
+			t.Errorf("%q does not print %q:\n%.4000s", cmd.Args[1:], text, out)
+		}
+	}
+	return string(out)
+}
+
+// bitexact is finish for arguments that hold no spaces.
+func bitexact(t *testing.T, status int, args string, texts ...string) string {
+	t.Helper()
+	return finish(t, command(t, strings.Fields(args)...), status, texts...)
+}
+
+// scratch makes a new folder, with these names and contents, the working one.
+func scratch(t *testing.T, files ...string) {
+	t.Chdir(t.TempDir())
+	write(t, files...)
+}
+
+func write(t *testing.T, files ...string) {
+	t.Helper()
+	for ; len(files) > 0; files = files[2:] {
+		if err := os.MkdirAll(filepath.Dir(files[0]), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(files[0], []byte(files[1]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func read(t *testing.T, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func load(t *testing.T, dir string) *result.Report {
+	t.Helper()
+	r, err := store.Load(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func results(t *testing.T, dir string) map[string]result.Result {
+	t.Helper()
+	all := map[string]result.Result{}
+	for _, r := range load(t, dir).Results {
+		all[string(r.ID)] = r
+	}
+	return all
+}
+
+// kernel returns an op's scalar kernel as <op>__<label>, with each old text replaced by the new one after it.
+func kernel(t *testing.T, d dialect.Dialect, op, label string, changes ...string) string {
+	t.Helper()
+	row, err := catalog.Lookup(op)
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(kernelgen.Source(d, kernelgen.Kernel{Entry: op + "__" + label, Row: row, Shape: kernelgen.Scalar}))
+	if d == dialect.PTX {
+		text = text[strings.Index(text, ".visible"):]
+	}
+	for ; len(changes) > 0; changes = changes[2:] {
+		if !strings.Contains(text, changes[0]) {
+			t.Fatalf("no %q in:\n%s", changes[0], text)
+		}
+		text = strings.ReplaceAll(text, changes[0], changes[1])
+	}
+	return text
+}
+
+const ptxHead = ".version 6.0\n.target sm_53\n.address_size 64\n"

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"os/exec"
+	"slices"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/tally"
+	"github.com/bitexact/bitexact/internal/testenv"
+)
+
+func TestIntelsFaultIsFoundAndReproduced(t *testing.T) {
+	testenv.Intel(t)
+	testenv.Tool(t, "cc")
+	scratch(t)
+	bitexact(t, 1, "run integer --target opencl --filter /mad_sat_int/scalar", "0xffffffff (-1), 0x00000001 (1), 0x00000001 (1)", "got  0x80000000")
+	for id, status := range map[string]int{"integer/mad_sat_int/scalar": 1, "float/div_rte_float/v4": 0, "basic/vload_local_int/v3": 0} {
+		dir := result.ID(id).Suite()
+		bitexact(t, 0, "repro "+id+" --target opencl --out "+dir)
+		finish(t, exec.Command("make", "-C", dir, "CFLAGS=-Wall -Wextra -Werror"), 0)
+		program := exec.Command("./repro")
+		program.Dir = dir
+		finish(t, program, status, "got ", "wanted ", []string{"PASSED", "WRONG"}[status])
+	}
+}
+
+func TestReproducersCompileAgainstTheVendorsHeaders(t *testing.T) {
+	cuda, hip := testenv.CUDA(t), testenv.HIP(t)
+	scratch(t)
+	for _, target := range []string{"sim", "nvrtc+sim", "hip-host"} {
+		bitexact(t, 0, "repro integer/hadd_int/scalar --target "+target+" --out "+target)
+		include := map[bool]string{true: hip + "/include", false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
+		finish(t, exec.Command("cc", "-fsyntax-only", "-Werror=implicit", "-Werror=incompatible-pointer-types", "-I"+include, `-DINCLUDE=""`, target+"/main.c"), 0)
+	}
+}
+
+func TestMissingFP64IsSkippedOnRusticl(t *testing.T) {
+	testenv.Rusticl(t)
+	scratch(t)
+	bitexact(t, 0, "run float --target opencl --filter /fabs_.*/scalar --out out", "PASSED 1 of 1 tests", "lacks fp64 (cl_khr_fp64)")
+	if r := results(t, "out")["float/fabs_double/scalar"]; r.Skip != result.SkipExtension || r.Inputs != 0 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestASampleOfEverySuitePassesOnPoCL(t *testing.T) {
+	testenv.PoCL(t)
+	sample := `/(mad_sat_long|div_rte_float|convert_int_sat_rtp_float|smoothstep_float|normalize_float|vstorea_half_rtz_local_float|` +
+		`async_strided_copy_local_to_global_short|atomic_cmpxchg_local_int|global_vector3_p|image_d)/(scalar|v3|args|contended)`
+	bitexact(t, 0, "run --target opencl --filter "+sample, "PASSED 10 of 10 tests")
+	bitexact(t, 0, "run conversions --target opencl --level full --filter /convert_(int_rtp_float|float_rtz_long)/(scalar|v3)", "PASSED 2 of 2 tests")
+}
+
+func TestNVRTCPassesEverySuite(t *testing.T) {
+	testenv.CUDA(t)
+	scratch(t, "mine.cu", kernel(t, dialect.CUDA, "hadd_int", "right")+kernel(t, dialect.CUDA, "hadd_int", "wrong", "__hadd", "__rhadd"))
+	bitexact(t, 0, "run --target nvrtc+sim")
+	bitexact(t, 1, "run mine.cu --target nvrtc+sim", "matches rhadd_int", "1 pass, 1 fail")
+}
+
+func TestClangPassesTheMemorySuite(t *testing.T) {
+	testenv.Clang(t)
+	bitexact(t, 0, "run memory atomics --target clang+sim")
+}
+
+func TestHIPsFaultsAreFound(t *testing.T) {
+	testenv.HIP(t)
+	scratch(t)
+	bitexact(t, 1, "run integer --target hip-host --filter /scalar --out out")
+	var failed []string
+	all := load(t, "out").Results
+	for _, r := range all {
+		if !r.Status.OK() {
+			failed = append(failed, r.Op)
+		}
+	}
+	if want := []string{"hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || tally.Count(all).Passed() < 40 {
+		t.Errorf("%v fail, among %v; want %v", failed, tally.Count(all), want)
+	}
+}
