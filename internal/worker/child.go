@@ -28,6 +28,8 @@ func init() {
 		syscall.CloseOnExec(fd) // a driver's own children must not hold the pipes open
 	}
 	runtime.LockOSThread()
+	// The thread that feeds the device must never wait for the goroutines that judge.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 3)
 	c := &child{replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[int]*built{}}
 	requests := make(chan request)
 	go func() {
