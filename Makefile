@@ -1,0 +1,34 @@
+export CGO_ENABLED = 0
+
+.PHONY: suites test lint generate mutants bench fuzz bin/bitexact
+
+# Without these flags, Ginkgo stops after the first suite that fails, and after an hour.
+suites:
+	go tool ginkgo --keep-going --timeout 168h ./suites/...
+
+test:
+	go test -timeout 20m ./...
+
+lint:
+	go vet ./...
+	golangci-lint run
+
+generate:
+	go generate ./archives
+
+bin/bitexact:
+	go build -o $@ ./cmd/bitexact
+
+# make mutants ARGS='-list -full 100 -exhaustive 2'
+mutants:
+	go run ./internal/mutants $(ARGS)
+
+# make bench TEST_CONVERSIONS=path/to/test_conversions ARGS='-rows full'
+bench: bin/bitexact
+	go run ./internal/bench -bitexact bin/bitexact -peer '$(TEST_CONVERSIONS)' $(ARGS)
+
+FUZZTIME = 30s
+fuzz:
+	for package in ptx internal/sim internal/source internal/manifest internal/baseline internal/report; do \
+		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; \
+	done

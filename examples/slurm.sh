@@ -1,0 +1,16 @@
+#!/bin/sh
+# Runs one shard of bitexact in each task of a Slurm job array:
+#
+#     sbatch --array=1-8 examples/slurm.sh OUT [arguments of bitexact run]...
+#     bitexact report OUT/shard-* --out OUT/merged
+#
+# OUT must be on a file system that every node shares. A task that is requeued, or an
+# array that is submitted again, does only what is left. To submit only some tasks
+# again, give the number of shards: SHARDS=8 sbatch --array=3,5 ...
+#SBATCH --job-name=bitexact
+#SBATCH --requeue
+set -eu
+out=$1
+shift
+exec "${BITEXACT:-bitexact}" run "$@" --resume \
+	--shard "$SLURM_ARRAY_TASK_ID/${SHARDS:-$SLURM_ARRAY_TASK_MAX}" --out "$out/shard-$SLURM_ARRAY_TASK_ID"

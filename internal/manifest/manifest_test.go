@@ -1,0 +1,68 @@
+package manifest
+
+import (
+	"os"
+	"strings"
+	"testing"
+)
+
+var files = map[string][]byte{"k.cl": nil, "k.ptx": nil}
+
+func fixture(t testing.TB) string {
+	text, err := os.ReadFile("testdata/format1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func read(text string) (Suite, error) {
+	s, err := Decode([]byte(text))
+	if err == nil {
+		err = s.Validate(files)
+	}
+	return s, err
+}
+
+func TestFormat1OpensWhole(t *testing.T) {
+	s, err := read(fixture(t))
+	if again, _ := Encode(s); err != nil || string(again) != fixture(t) {
+		t.Errorf("the fixture is written back as (%v):\n%s", err, again)
+	}
+}
+
+func TestErrorsNameTheField(t *testing.T) {
+	for _, c := range [][3]string{
+		{`"format":1`, `"format":2`, "format: 2 needs a newer"},
+		{`"mine"`, `"my,own"`, "name:"},
+		{`"width":4`, `"width":5`, "tests[0].kernels[0].width:"},
+		{`"width":4`, `"width":"4"`, "tests[0].kernels[0]: width:"},
+		{`"x 0x20"`, `"x"`, "tests[0].kernels[1].variants[0]:"},
+		{`"x 0x20"`, `"x 0x100000000"`, "tests[0].kernels[1].variants[0]:"},
+		{`"int64"`, `"long"`, "tests[0].kernels[0].requires:"},
+		{`"chained"`, `"literals"`, "tests[0].kernels[2].files:"},
+		{`"op":"hadd_int",`, ``, "tests[0].kernels[0].case:"},
+		{`"widen"}`, `"widen",}`, "line 5:"},
+	} {
+		if _, err := read(strings.Replace(fixture(t), c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
+			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
+		}
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(fixture(f))
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := read(text)
+		if err != nil {
+			return
+		}
+		again, err := Encode(s)
+		if err == nil {
+			_, err = read(string(again))
+		}
+		if err != nil {
+			t.Errorf("a valid manifest does not read again: %v", err)
+		}
+	})
+}
