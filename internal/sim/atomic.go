@@ -16,6 +16,7 @@ func (d *decoder) atom() {
 	name := d.need("add inc dec min max and or xor exch cas")
 	t, returns := d.typed(atomicTypes[name]), d.in.Op == ptx.Atom
 	d.arity(2 + int(truth(returns)+truth(name == "cas")))
+	d.communicates = true
 	operands, dst, size := d.in.Operands, d.temp(), t.Bits()/8
 	if returns {
 		dst, operands = d.register(operands[0], t, exactly), operands[1:]

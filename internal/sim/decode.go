@@ -38,6 +38,8 @@ type kernel struct {
 
 	// cooperates means that threads of one block depend on each other.
 	cooperates   bool
+	// communicates means that it has atomics or names a global variable.
+	communicates bool
 	stacks       bool // threads have local memory or make calls
 	approximates bool
 	skew         int // of the launch under way

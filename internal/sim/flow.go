@@ -96,13 +96,12 @@ type thread struct {
 type activation struct {
 	callee    *function
 	site      *site
-	stackSize int
+	resume, stackSize int
 	reentered bool
 }
 
 type site struct {
 	args, results []slot
-	resume        int
 }
 
 // function returns a function, which is decoded after the one in hand.
@@ -186,7 +185,6 @@ func (d *decoder) call() {
 	target := d.sum(d.address(operands[0]), ptx.U64)
 	d.stacks = true
 	d.emit(step{jump: func(m *Machine, active lanes) error {
-		s.resume = m.pc + 1
 		return m.scatter(active, func(lane int32) (int, error) { return m.enter(lane, s, m.kernel.functions[m.row(target)[lane]]) })
 	}})
 }
@@ -204,7 +202,7 @@ func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
 		return 0, m.fault(lane, false, "the stack overflows")
 	}
 	m.gather(lane, s.args)
-	a := activation{callee, s, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}
+	a := activation{callee, s, m.pc + 1, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}
 	for i := 0; a.reentered && i < len(callee.regs); i++ {
 		t.saved = append(t.saved, m.row(callee.regs[i])[lane])
 	}
@@ -240,7 +238,7 @@ func (m *Machine) leave(lane int32) (int, error) {
 		t.saved = t.saved[:rest]
 	}
 	m.deal(lane, a.site.results)
-	return a.site.resume, nil
+	return a.resume, nil
 }
 
 // gather copies arguments or results to where deal finds them.

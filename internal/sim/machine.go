@@ -1,10 +1,13 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 )
 
 // The limits of a launch.
@@ -35,20 +38,27 @@ type Arg struct {
 
 // Machine runs launches, one at a time. It keeps its memory from one to the next.
 type Machine struct {
+	binding
+	helpers []*Machine
+
+	// The group is the threads that run together, each in a lane.
+	first, size int
+	file                []uint64 // a row of lanes for each register
+	threads             []thread
+	scheduler
+	pc      int    // of the step under way
+	passing []byte // a call's arguments or results
+}
+
+// binding is a launch with its memory laid out.
+type binding struct {
 	Launch
 	module *Module
 	kernel *kernel
 
 	globals, shared     []region
 	params, sharedBytes []byte
-
-	// The group is the threads that run together, each in a lane.
-	first, size, stride int
-	file                []uint64 // a row of lanes for each register
-	threads             []thread
-	scheduler
-	pc      int    // of the step under way
-	passing []byte // a call's arguments or results
+	stride int // lanes in a full group
 }
 
 // row returns a register in every lane.
@@ -71,9 +81,35 @@ func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error)
 	if !m.kernel.cooperates {
 		m.stride = min(wideGroup, block*blocks)
 	}
+	parts := min(runtime.GOMAXPROCS(0), block*blocks/longLaunch)
+	if parts < 2 || m.kernel.cooperates || m.kernel.communicates {
+		return m.runRange(ctx, 0, block*blocks)
+	}
+	return m.runParts(ctx, parts, block*blocks)
+}
+
+// longLaunch is how many threads make it worth while to use another core.
+const longLaunch = 1 << 17
+
+// runParts shares independent threads out among the cores. The error is that of the earliest part.
+func (m *Machine) runParts(ctx context.Context, parts, threads int) error {
+	for len(m.helpers) < parts {
+		m.helpers = append(m.helpers, new(Machine))
+	}
+	errs, share := make([]error, parts), alignUp(threads/parts+1, m.stride)
+	var group sync.WaitGroup
+	for i, h := range m.helpers[:parts] {
+		h.binding = m.binding
+		group.Go(func() { errs[i] = h.runRange(ctx, i*share, min((i+1)*share, threads)) })
+	}
+	group.Wait()
+	return cmp.Or(errs...)
+}
+
+func (m *Machine) runRange(ctx context.Context, from, to int) error {
 	m.reset()
-	for m.first = 0; m.first < block*blocks; m.first += m.stride {
-		m.size = min(m.stride, block*blocks-m.first)
+	for m.first = from; m.first < to; m.first += m.stride {
+		m.size = min(m.stride, to-m.first)
 		m.startGroup()
 		if err := m.runGroup(ctx); err != nil {
 			return err

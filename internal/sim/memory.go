@@ -167,3 +167,32 @@ func soil(data []byte) {
 		data[i] = byte(uint64(junk) >> (i % 8 * 8))
 	}
 }
+
+func loadRun(row []uint64, data []byte, size int, kind integer, keep uint64) {
+	if size == 4 {
+		for i := range row {
+			row[i] = kind.wide(uint64(binary.LittleEndian.Uint32(data[4*i:]))) & keep
+		}
+		return
+	}
+	for i := range row {
+		row[i] = kind.wide(load(data[i*size:], size)) & keep
+	}
+}
+
+func storeRun(data []byte, size int, row []uint64) {
+	switch size {
+	case 1:
+		for i, value := range row {
+			data[i] = byte(value)
+		}
+	case 4:
+		for i, value := range row {
+			binary.LittleEndian.PutUint32(data[4*i:], uint32(value))
+		}
+	default:
+		for i, value := range row {
+			store(data[i*size:], size, value)
+		}
+	}
+}

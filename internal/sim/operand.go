@@ -180,6 +180,7 @@ func (d *decoder) address(o ptx.Operand) (at location) {
 	case s.space == ptx.Shared:
 		return location{d.literal(0), d.sharedAddress(s), ptx.Shared, s}
 	}
+	d.communicates = d.communicates || s.space == ptx.Global
 	return location{d.literal(0), s.address, s.space, s}
 }
 

@@ -72,12 +72,15 @@ func coordinates(row []uint64, first, threads int, shape [3]uint32, axis int) {
 	}
 	size := uint64(shape[axis])
 	value, left := uint64(first/threads)%size, threads-first%threads
-	for i := range row {
-		row[i] = value
-		if left--; left == 0 {
-			if value, left = value+1, threads; value == size {
-				value = 0
-			}
+	for len(row) > 0 && threads == 1 { // a run that counts up
+		n := min(int(size-value), len(row))
+		for i := range row[:n] {
+			row[i] = value + uint64(i)
 		}
+		row, value = row[n:], 0
+	}
+	for ; len(row) > 0; value, left = (value+1)%size, threads {
+		fill(row[:min(left, len(row))], value)
+		row = row[min(left, len(row)):]
 	}
 }
