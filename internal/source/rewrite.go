@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Only returns the text without the kernels that keep refuses. Every line keeps
-// its number, so a compiler's messages point into the user's file.
+// Only returns the text without the kernels that keep refuses and nothing calls.
+// Every line keeps its number, so a compiler's messages point into the user's file.
 func (f *File) Only(keep func(name string) bool) []byte { return f.rewrite(keep, "") }
 
 // rewrite is Only, and replaces the keyword of each kept kernel if a replacement is given.
@@ -16,7 +16,7 @@ func (f *File) rewrite(keep func(name string) bool, keyword string) []byte {
 	done := 0
 	for _, k := range f.Kernels {
 		switch {
-		case !keep(k.Name):
+		case !keep(k.Name) && !k.called:
 			out, done = append(out, f.Text[done:k.start]...), k.end
 			for line := range bytes.Lines(f.Text[k.start:k.end]) {
 				if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) { // a directive reaches beyond the kernel

@@ -22,6 +22,7 @@ type Kernel struct {
 	Name       string
 	start, end int
 	keyword    [2]int // where the word that makes it a kernel stands
+	called bool // other code in the file names it
 }
 
 var (
@@ -49,6 +50,7 @@ func Scan(d dialect.Dialect, text []byte) *File {
 	for done := 0; ; {
 		found := keyword.FindIndex(code[done:])
 		if found == nil {
+			f.markCalled(code)
 			return f
 		}
 		from, at, after := done, done+found[0], done+found[1]
@@ -70,6 +72,22 @@ func Scan(d dialect.Dialect, text []byte) *File {
 			k.start = from + lead[0]
 		}
 		f.Kernels, done = append(f.Kernels, k), k.end
+	}
+}
+
+// markCalled finds the kernels whose name stands before a parenthesis more than once.
+func (f *File) markCalled(code []byte) {
+	uses := map[string]int{}
+	for before := range bytes.SplitSeq(code, []byte("(")) {
+		before = bytes.TrimSpace(before)
+		start := len(before)
+		for start > 0 && isWord(before[start-1]) {
+			start--
+		}
+		uses[string(before[start:])]++
+	}
+	for i, k := range f.Kernels {
+		f.Kernels[i].called = uses[k.Name] > 1
 	}
 }
 

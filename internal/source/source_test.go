@@ -47,6 +47,13 @@ func TestFindsAndDropsKernels(t *testing.T) {
 	}
 }
 
+func TestKeepsAKernelThatAnotherCalls(t *testing.T) {
+	text := "kernel void helper(void) {}\nkernel void first(void) { helper (); }"
+	if got := Scan(dialect.OpenCL, []byte(text)).Only(func(name string) bool { return name == "first" }); string(got) != text {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	for d, text := range samples {
 		f.Add(string(d), []byte(text))
