@@ -11,6 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
@@ -60,15 +64,14 @@ func TestTextStaysText(t *testing.T) {
 	if err := json.Unmarshal([]byte(render(t, "cts", 1)), &cts); err != nil || cts.Results["=evil/<b>/k"] != "fail" {
 		t.Errorf("the CTS file gives %v, %v", cts, err)
 	}
-	fence := ""
-	for line := range strings.Lines(render(t, "markdown", 1)) {
-		switch ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]; {
-		case len(ticks) >= 3 && fence == "":
-			fence = ticks
-		case fence != "" && len(ticks) >= len(fence):
-			fence = ""
-		case fence == "" && (strings.HasPrefix(line, "# h") || strings.Contains(strings.ReplaceAll(line, `\<`, ""), "<img")):
-			t.Errorf("the Markdown has the live line %q", line)
+	var page strings.Builder
+	github := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := github.Convert([]byte(render(t, "markdown", 1)), &page); err != nil || !strings.Contains(page.String(), "&lt;img") {
+		t.Errorf("the Markdown gives %s, %v", &page, err)
+	}
+	for _, live := range []string{"<img", "</script", "<a ", "<b>", "<h1"} {
+		if strings.Contains(page.String(), live) {
+			t.Errorf("the Markdown gives a live %s in %s", live, &page)
 		}
 	}
 }
