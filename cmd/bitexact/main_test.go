@@ -50,9 +50,9 @@ func finish(t *testing.T, cmd *exec.Cmd, status int, texts ...string) string {
 }
 
 // bitexact is finish for arguments that hold no spaces.
-func bitexact(t *testing.T, status int, args string, texts ...string) string {
+func bitexact(t *testing.T, status int, args string, texts ...string) {
 	t.Helper()
-	return finish(t, command(t, strings.Fields(args)...), status, texts...)
+	finish(t, command(t, strings.Fields(args)...), status, texts...)
 }
 
 // scratch makes a new folder, with these names and contents, the working one.

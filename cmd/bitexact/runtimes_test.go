@@ -27,11 +27,12 @@ func TestIntelsFaultIsFoundAndReproduced(t *testing.T) {
 }
 
 func TestReproducersCompileAgainstTheVendorsHeaders(t *testing.T) {
-	cuda, hip := testenv.CUDA(t), testenv.HIP(t)
+	testenv.HIP(t)
+	cuda, hip := testenv.CUDA(t), testenv.Prefix(t, "hip-headers")
 	scratch(t)
 	for _, target := range []string{"sim", "nvrtc+sim", "hip-host"} {
 		bitexact(t, 0, "repro integer/hadd_int/scalar --target "+target+" --out "+target)
-		include := map[bool]string{true: hip + "/include", false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
+		include := map[bool]string{true: hip + "/usr/include", false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
 		finish(t, exec.Command("cc", "-fsyntax-only", "-Werror=implicit", "-Werror=incompatible-pointer-types", "-I"+include, `-DINCLUDE=""`, target+"/main.c"), 0)
 	}
 }

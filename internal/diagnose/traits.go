@@ -44,7 +44,7 @@ func traitsOf(row *op.Row) []trait {
 		f, g := row.Rounded(one), row.Rounded(other)
 		return func(c Call) bool {
 			x, y := f(c.Args[0], c.Args[1], c.Args[2]), g(c.Args[0], c.Args[1], c.Args[2])
-			return x != y && !(t.IsZero(x) && t.IsZero(y))
+			return x != y && (!t.IsZero(x) || !t.IsZero(y))
 		}
 	}
 	return slices.DeleteFunc([]trait{

@@ -37,7 +37,7 @@ type kernel struct {
 	sharedSize int
 
 	// cooperates means that threads of one block depend on each other.
-	cooperates   bool
+	cooperates bool
 	// communicates means that it has atomics or names a global variable.
 	communicates bool
 	stacks       bool // threads have local memory or make calls
@@ -160,7 +160,7 @@ func (d *decoder) block(b *ptx.Block) {
 	d.scopes = d.scopes[:len(d.scopes)-1]
 }
 
-func (d *decoder) declare(v *ptx.Var) *symbol {
+func (d *decoder) declare(v *ptx.Var) {
 	if d.line = v.Line; v.Type.Bits() == 0 || v.Type.Bits() > 64 {
 		d.fail("the interpreter lacks the type .%s", v.Type)
 	}
@@ -179,7 +179,6 @@ func (d *decoder) declare(v *ptx.Var) *symbol {
 		name += "<>" // %r<4> does not hide %r
 	}
 	d.scopes[len(d.scopes)-1].symbols[name] = s
-	return s
 }
 
 func alignUp(n, alignment int) int { return (n + alignment - 1) / alignment * alignment }

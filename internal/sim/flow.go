@@ -94,10 +94,10 @@ type thread struct {
 }
 
 type activation struct {
-	callee    *function
-	site      *site
+	callee            *function
+	site              *site
 	resume, stackSize int
-	reentered bool
+	reentered         bool
 }
 
 type site struct {

@@ -43,8 +43,8 @@ type Machine struct {
 
 	// The group is the threads that run together, each in a lane.
 	first, size int
-	file                []uint64 // a row of lanes for each register
-	threads             []thread
+	file        []uint64 // a row of lanes for each register
+	threads     []thread
 	scheduler
 	pc      int    // of the step under way
 	passing []byte // a call's arguments or results
@@ -58,7 +58,7 @@ type binding struct {
 
 	globals, shared     []region
 	params, sharedBytes []byte
-	stride int // lanes in a full group
+	stride              int // lanes in a full group
 }
 
 // row returns a register in every lane.

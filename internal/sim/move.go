@@ -94,4 +94,3 @@ func (d *decoder) isspacep() {
 	space := d.space()
 	d.simple(unary(func(address uint64) uint64 { return truth(spaceOf(address) == space) }), ptx.Pred, d.addressType())
 }
-

@@ -35,10 +35,10 @@ func Parse(t num.Type, text string) (uint64, error) {
 	if !neg {
 		magnitude = strings.TrimPrefix(magnitude, "+")
 	}
-	switch {
-	case magnitude == "nan":
+	switch magnitude {
+	case "nan":
 		return sign(t, neg) | t.NaN(), nil
-	case magnitude == "inf" || magnitude == "infinity":
+	case "inf", "infinity":
 		return sign(t, neg) | t.Inf(), nil
 	}
 	if decimal.MatchString(magnitude) {

@@ -22,7 +22,7 @@ type Kernel struct {
 	Name       string
 	start, end int
 	keyword    [2]int // where the word that makes it a kernel stands
-	called bool // other code in the file names it
+	called     bool   // other code in the file names it
 }
 
 var (
@@ -97,9 +97,10 @@ func isWord(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || 
 func closing(code []byte, open int) int {
 	depth := 0
 	for i, c := range code[open:] {
-		if c == '{' {
+		switch c {
+		case '{':
 			depth++
-		} else if c == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return open + i + 1
 			}

@@ -64,7 +64,7 @@ func Describe(t *testing.T, name string) {
 	}
 	if settings, _ := ginkgo.GinkgoConfiguration(); len(s.selected) == 0 && s.Out != "" && settings.ParallelProcess == 1 && !settings.DryRun {
 		// Ginkgo will run no node, and the report must still say why.
-		if _, err := s.Session.Run(t.Context(), s.part(), func(result.Result) {}); err != nil {
+		if _, err := s.Run(t.Context(), s.part(), func(result.Result) {}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -121,7 +121,7 @@ func (s *suite) start(interrupt ginkgo.SpecContext) []byte {
 	ctx, s.stop = context.WithCancel(context.Background())
 	go func() {
 		defer close(s.done)
-		s.report, s.err = s.Session.Run(ctx, s.part(), func(r result.Result) { s.arrivals[r.ID] <- r })
+		s.report, s.err = s.Run(ctx, s.part(), func(r result.Result) { s.arrivals[r.ID] <- r })
 	}()
 	if settings, _ := ginkgo.GinkgoConfiguration(); settings.ParallelTotal == 1 {
 		return nil

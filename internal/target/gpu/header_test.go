@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
+	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 // symbol returns the name that a field of api has in one of the two interfaces.
@@ -16,25 +17,43 @@ func symbol(field reflect.StructField, key string) string {
 	return strings.TrimSuffix(field.Tag.Get(key), ",optional")
 }
 
-// TestBindingMatchesCUDAHeader has the C compiler compare each function's symbol,
-// parameters and result, and each constant, with NVIDIA's cuda.h.
 func TestBindingMatchesCUDAHeader(t *testing.T) {
-	const include = "#include <cuda.h>\n"
-	header := gputest.CompileC(t, []byte(include), "-E", "-P")
+	checkBinding(t, "cu", "CUresult", "#include <cuda.h>\n", map[string]int{
+		"CU_STREAM_NON_BLOCKING":                          streamNonBlocking,
+		"CU_EVENT_DISABLE_TIMING":                         eventDisableTiming,
+		"CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK":       maxThreadsPerBlock,
+		"CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK": maxSharedMemoryPerBlock,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR":    computeCapabilityMajor,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR":    computeCapabilityMinor,
+		"CU_JIT_ERROR_LOG_BUFFER":                         jitErrorLogBuffer,
+		"CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES":              jitErrorLogBufferSize,
+	})
+}
+
+func TestBindingMatchesHIPHeader(t *testing.T) {
+	checkBinding(t, "hip", "hipError_t", "#include <hip/hip_runtime_api.h>\n",
+		map[string]int{"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming},
+		"-D__HIP_PLATFORM_AMD__", "-isystem", testenv.Prefix(t, "hip-headers")+"/usr/include")
+}
+
+// checkBinding has the C compiler compare each function's symbol, parameters and
+// result, and each constant, with the vendor's header.
+func checkBinding(t *testing.T, key, resultType, include string, constants map[string]int, options ...string) {
+	header := gputest.CompileC(t, []byte(include), append(options, "-E", "-P")...)
 	var asserts strings.Builder
 	asserts.WriteString(include + "#define TEXT(x) #x\n#define EXPANDED(x) TEXT(x)\n")
 	assert := func(what, condition string, args ...any) {
 		fmt.Fprintf(&asserts, "_Static_assert(%s, %q);\n", fmt.Sprintf(condition, args...), what)
 	}
 	for field := range reflect.TypeFor[api]().Fields() {
-		name := symbol(field, "cu")
-		if name == "" {
+		name := symbol(field, key)
+		if name == "" || name == "hipDrvGetErrorName" { // newer than Debian's HIP 5.2
 			continue
 		}
 		assert(name+" is the current version", `__builtin_strcmp(EXPANDED(%s), "%s") == 0`, strings.TrimSuffix(name, "_v2"), name)
-		prototype := regexp.MustCompile(`\bCUresult\s+` + name + `\s*\(([^)]*)\)`).FindSubmatch(header)
+		prototype := regexp.MustCompile(`\b` + resultType + `\s+` + name + `\s*\(([^)]*)\)`).FindSubmatch(header)
 		if prototype == nil {
-			t.Errorf("cuda.h has no %s that returns a CUresult", name)
+			t.Errorf("the header has no %s that returns a %s", name, resultType)
 			continue
 		}
 		params := strings.Split(string(prototype[1]), ",")
@@ -47,20 +66,11 @@ func TestBindingMatchesCUDAHeader(t *testing.T) {
 			assert(fmt.Sprintf("parameter %d of %s", i+1, name), "%s", sameShape("(*("+cType+"*)0)", field.Type.In(i)))
 		}
 	}
-	for name, value := range map[string]int{
-		"sizeof(CUresult)":                                int(reflect.TypeFor[result]().Size()),
-		"CU_STREAM_NON_BLOCKING":                          streamNonBlocking,
-		"CU_EVENT_DISABLE_TIMING":                         eventDisableTiming,
-		"CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK":       maxThreadsPerBlock,
-		"CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK": maxSharedMemoryPerBlock,
-		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR":    computeCapabilityMajor,
-		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR":    computeCapabilityMinor,
-		"CU_JIT_ERROR_LOG_BUFFER":                         jitErrorLogBuffer,
-		"CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES":              jitErrorLogBufferSize,
-	} {
+	constants["sizeof("+resultType+")"] = int(reflect.TypeFor[result]().Size())
+	for name, value := range constants {
 		assert(name, "%s == %d", name, value)
 	}
-	gputest.CompileC(t, []byte(asserts.String()), "-fsyntax-only")
+	gputest.CompileC(t, []byte(asserts.String()), append(options, "-fsyntax-only")...)
 }
 
 // sameShape returns a C condition: that an expression is passed as a Go type is.
@@ -75,7 +85,7 @@ func sameShape(expression string, goType reflect.Type) string {
 		return isPointer + " && " + sameShape("(*"+expression+")", goType.Elem())
 	case goType.Kind() == reflect.UnsafePointer, goType == reflect.TypeFor[handle]():
 		return isPointer
-	case goType.Kind() == reflect.Uintptr: // a size, or a number in a pointer's place
+	case goType.Kind() == reflect.Uintptr, goType.Kind() == reflect.Uint64: // a size, a device's address, or a number in a pointer's place
 		return "(" + isPointer + " || " + isInteger + ")" + sameSize
 	}
 	return isInteger + sameSize
