@@ -123,7 +123,7 @@ func (d *decoder) body(f *function) {
 	d.push()
 	for _, v := range f.Params {
 		if f != d.entry {
-			f.params = append(f.params, d.formal(v))
+			f.params = append(f.params, d.formal(v)...)
 			continue
 		}
 		s := d.place(v)
@@ -131,15 +131,24 @@ func (d *decoder) body(f *function) {
 		d.scopes[0].symbols[v.Name], d.params, d.paramSize = s, append(d.params, s), int(s.address-gap)+s.size
 	}
 	for _, v := range f.Results {
-		f.results = append(f.results, d.formal(v))
+		f.results = append(f.results, d.formal(v)...)
 	}
 	d.block(f.Body)
 	d.leave()
 }
 
-func (d *decoder) formal(v *ptx.Var) slot {
+func (d *decoder) formal(v *ptx.Var) []slot {
 	d.declare(v)
-	return d.slot(ptx.Symbol(v.Name), v.Type)
+	return d.slots(ptx.Symbol(v.Name), v.Type)
+}
+
+// slots returns an operand's slot, or one for each element of a vector of registers.
+func (d *decoder) slots(o ptx.Operand, literalType ptx.Type) []slot {
+	var slots []slot
+	for _, element := range d.elements(o, max(d.partsOf(o), 1)) {
+		slots = append(slots, d.slot(element, literalType))
+	}
+	return slots
 }
 
 func (d *decoder) slot(o ptx.Operand, literalType ptx.Type) slot {
@@ -160,7 +169,7 @@ func (d *decoder) call() {
 			if nameOf(o) == "" {
 				d.fail("%s cannot take a result", o)
 			}
-			s.results = append(s.results, d.slot(o, ptx.B64))
+			s.results = append(s.results, d.slots(o, ptx.B64)...)
 		}
 		operands = operands[1:]
 	}
@@ -180,7 +189,7 @@ func (d *decoder) call() {
 		if i < len(formals) {
 			t = formals[i].Type
 		}
-		s.args = append(s.args, d.slot(o, t))
+		s.args = append(s.args, d.slots(o, t)...)
 	}
 	target := d.sum(d.address(operands[0]), ptx.U64)
 	d.stacks = true

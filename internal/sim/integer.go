@@ -84,23 +84,17 @@ func (d *decoder) sumOfIntegers() {
 }
 
 // chain emits a sum or a difference that takes the carry flag, sets it, or both.
+// A difference is a + ^b + flag, as ptxas has it, so the flag is clear after a borrow.
 func (d *decoder) chain(t ptx.Type, a, b reg, subtracts, carriesIn, carriesOut bool) {
 	// At the top of 64 bits, every width carries at the same place.
-	shift, operation, carry := 64-t.Bits(), bits.Add64, d.literal(0)
-	below := mask(shift)
-	if subtracts {
-		operation, below = bits.Sub64, 0
-	}
+	shift, invert, carry := 64-t.Bits(), -truth(subtracts), d.literal(truth(subtracts))
 	if carriesIn {
 		carry = d.carry
 	}
-	result := d.value(ternary(func(a, b, in uint64) uint64 {
-		sum, _ := operation(a, b, in)
-		return sum & mask(t.Bits())
-	}), a, b, carry)
+	result := d.value(ternary(func(a, b, in uint64) uint64 { return (a + (b ^ invert) + in) & mask(t.Bits()) }), a, b, carry)
 	if carriesOut {
 		d.set(d.carry, ternary(func(a, b, in uint64) uint64 {
-			_, out := operation(a<<shift|below, b<<shift, in)
+			_, out := bits.Add64(a<<shift|mask(shift), (b^invert)<<shift, in)
 			return out
 		}), a, b, carry)
 	}

@@ -54,7 +54,11 @@ func TestPrograms(t *testing.T) {
 		"pack":          {"", "mov.b32 {%h0, %h1}, 0x11223344; mov.b32 %r0, {%h1, %h0};", []uint32{0x33441122}},
 		"spin lock": {".global .b32 lock, n;", `L: atom.cas.b32 %r1, [lock], 0, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra L;
 			ld.u32 %r0, [n]; add.u32 %r1, %r0, 1; st.u32 [n], %r1; atom.exch.b32 %r1, [lock], 0;`, []uint32{0, 1, 2}},
-		"carry":                  {"", "add.cc.u32 %r1, 0xffffffff, %i; addc.u32 %r0, 10, 0; sub.cc.u32 %r1, %i, 2; subc.u32 %r0, %r0, 0;", []uint32{9, 10, 11}},
+		"carry":                {"", "add.cc.u32 %r1, 0xffffffff, %i; addc.u32 %r0, 10, 0; sub.cc.u32 %r1, %i, 2; subc.u32 %r0, %r0, 0;", []uint32{9, 10, 11}},
+		"carry after a borrow": {"", "sub.cc.u32 %r1, %i, 1; addc.u32 %r0, 100, 0;", []uint32{100, 101, 101}},
+		"borrow after a carry": {"", "add.cc.u32 %r1, %i, -1; subc.u32 %r0, 100, 0;", []uint32{99, 100}},
+		"vector argument": {".func (.reg .v2 .u32 r) swap(.reg .v2 .u32 v) { mov.v2.u32 r, {v.y, v.x}; ret; }",
+			".reg .v2 .u32 w; mov.v2.u32 w, {%i, 9}; call (w), swap, (w); sub.u32 %r0, w.x, w.y;", []uint32{9, 8}},
 		"guard is a destination": {"", "setp.eq.u32 %p0, %i, 0; setp.eq.u32 %p1, 0, 1; @%p0 setp.ne.u32 %p0|%p1, 0, 0; selp.u32 %r0, 1, 2, %p1;", []uint32{1, 2}},
 		"lop3":                   {"", "lop3.b32 %r0, 0xf0, 0xcc, 0xaa, 0xb4;", []uint32{0xb4}},
 		"vote":                   {"", "setp.ne.u32 %p0, %i, 1; vote.sync.ballot.b32 %r0, %p0, -1;", []uint32{5, 5, 5}},
