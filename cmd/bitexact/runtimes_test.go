@@ -64,6 +64,7 @@ func TestNVRTCPassesEverySuite(t *testing.T) {
 func TestClangPassesTheMemorySuite(t *testing.T) {
 	testenv.Clang(t)
 	bitexact(t, 0, "run memory atomics --target clang+sim")
+	bitexact(t, 0, "run integer --target clang+sim --filter /m(ad_|ul)hi_int/scalar", "PASSED 1 of 1 tests", "this libclc has no function mad_hi")
 }
 
 func TestHIPsFaultsAreFound(t *testing.T) {

@@ -114,12 +114,26 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		refusal.Log = strings.ReplaceAll(refusal.Log, "<stdin>", src.Name)
 	}
-	if missing := undefinedBuiltIn.FindSubmatch(text); missing != nil && src.Dialect == dialect.OpenCL {
-		size, _ := strconv.Atoi(string(missing[1]))
-		// libclc has some built-in functions only as macros in headers of its own, and Clang's are in use.
-		return nil, &target.Unsupported{Reason: fmt.Sprintf("this libclc has no function %.*s to link", size, missing[2])}
+	// libclc has some built-in functions only as macros in headers of its own, and Clang's are in use.
+	if name := undefinedBuiltIn(text); name != "" && src.Dialect == dialect.OpenCL {
+		return nil, &target.Unsupported{Reason: fmt.Sprintf("this libclc has no function %s to link", name)}
 	}
 	return text, err
 }
 
-var undefinedBuiltIn = regexp.MustCompile(`\.extern \.func[^;]*?\b_Z(\d+)(\w+)`)
+// mangled matches the declaration or the definition of an overloaded function, up to its ; or {.
+var mangled = regexp.MustCompile(`\.func[^;{]*?\b(_Z(\d+)(\w+))[^;{]*([;{])`)
+
+// undefinedBuiltIn names an overloaded function that PTX declares and does not define, if there is one.
+func undefinedBuiltIn(text []byte) string {
+	functions, defined := mangled.FindAllStringSubmatch(string(text), -1), map[string]bool{}
+	for _, f := range functions {
+		defined[f[1]] = defined[f[1]] || f[4] == "{"
+	}
+	for _, f := range functions {
+		if size, _ := strconv.Atoi(f[2]); !defined[f[1]] {
+			return fmt.Sprintf("%.*s", size, f[3])
+		}
+	}
+	return ""
+}
