@@ -125,8 +125,10 @@ func scalingRow(t num.Type, name, doc string, factor *big.Float) op.Row {
 		}
 		return precise.ULPError(t, o.Got, precise.New(0).Mul(precise.Of(t, o.A), factor)) <= 2
 	}})
+	rounded := ref(t.One(), 0, 0)
+	r.Inputs = inputs.Scaling(rounded)
 	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-		return b.Op(ptx.Mul, ptx.RN, lower.Type(t))(x[0], lower.Literal(t, ref(t.One(), 0, 0)))
+		return b.Op(ptx.Mul, ptx.RN, lower.Type(t))(x[0], lower.Literal(t, rounded))
 	}
 	return r
 }

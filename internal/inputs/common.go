@@ -51,6 +51,29 @@ func Threshold(p *Plan) {
 	p.Draws = append(p.Draws[:2], rounded, exact, rounded, exact, rounded, exact)
 }
 
+// Scaling is for multiplication by a constant, given as a value of the operand's type:
+// products at and just below a power of two, where an error counts for the most ulps.
+func Scaling(factor uint64) Recipe {
+	return func(p *Plan) {
+		t := p.Args[0]
+		// reaching returns the operand whose product is about 2^exp.
+		reaching := func(exp int) uint64 {
+			below := softfloat.Div(t, num.RTE, softfloat.Scaled(t, num.RTZ, false, 1, exp-1), factor)
+			return softfloat.Add(t, num.RTE, below, below)
+		}
+		for _, exp := range []int{-t.Bias(), 1 - t.Bias(), 2 - t.Bias(), 0, 1, t.Bias() + 1} {
+			for step := range uint64(9) {
+				a := reaching(exp) + step - 4
+				p.Directed = append(p.Directed, Args{a}, Args{a ^ t.SignBit()})
+			}
+		}
+		below := func(r *Rand) (a, _, _ uint64) {
+			return reaching(r.exponent(t)) - r.Bits()&ones(r.Below(t.FracBits()-3)) ^ r.Bits()&t.SignBit(), 0, 0
+		}
+		p.Draws = append(p.Draws, below, below)
+	}
+}
+
 // Field is for an op on a bit field: every position with every length, to past the width.
 // The position and the length are its last two operands, or else the low bytes of its last.
 func Field(packed bool) Recipe {

@@ -40,7 +40,7 @@ const (
 
 func main() {
 	sample := flag.Int("sample", 0, "try only this many mutants")
-	full := flag.Int("full", 0, "try this many of the survivors that an argument covers again, at the full level")
+	full := flag.Int("full", 0, "try again at the full level each survivor that has only an error bound, and this many of those that an argument covers")
 	exhaustive := flag.Int("exhaustive", 0, "try this many of those with 32 input bits again, on every input")
 	seed := flag.Uint64("seed", 0, "picks the samples and the inputs")
 	list := flag.Bool("list", false, "list every survivor, and not only those without an argument")
@@ -48,7 +48,7 @@ func main() {
 
 	mutants := draw(*sample, *seed)
 	fates, counts := tryAll(mutants, result.Quick, *seed), map[fate]int{}
-	var argued []mutant
+	var argued, unproved []mutant
 	for i, f := range fates {
 		if counts[f]++; f == killed || f == illegal {
 			continue
@@ -56,7 +56,9 @@ func main() {
 		if f == unexplained || f == refuting || *list {
 			fmt.Printf("%v [%s]\n", mutants[i], f)
 		}
-		if f != swept {
+		if f == bounded {
+			unproved = append(unproved, mutants[i])
+		} else if f != swept {
 			argued = append(argued, mutants[i])
 		}
 	}
@@ -69,6 +71,10 @@ func main() {
 
 	narrow := slices.DeleteFunc(slices.Clone(argued), func(m mutant) bool { return inputBits(m) > 32 })
 	missed := counts[unexplained] + counts[refuting] + retry(argued, *full, result.Full, *seed) + retry(narrow, *exhaustive, result.Exhaustive, *seed)
+	if *full > 0 {
+		fmt.Print("Of those with only an error bound: ")
+		missed += retry(unproved, len(unproved), result.Full, *seed)
+	}
 	if missed > 0 {
 		log.Fatalf("%d mutants are not accounted for", missed)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/result"
@@ -19,4 +20,17 @@ func TestASampleOfMutantsIsAccountedFor(t *testing.T) {
 	if dead < len(mutants)/3 {
 		t.Errorf("only %d of %d mutants were killed", dead, len(mutants))
 	}
+}
+
+// With this constant, degrees leaves its bound only where the product rounds up across a power of two.
+func TestAFactorOneUlpOffIsKilled(t *testing.T) {
+	for _, m := range draw(0, 0) {
+		if m.row.Name == "degrees_float" && strings.HasSuffix(m.String(), "0f42652EE2;") {
+			if f := tryAll([]mutant{m}, result.Quick, 0)[0]; f != killed {
+				t.Errorf("%v [%s]", m, f)
+			}
+			return
+		}
+	}
+	t.Fatal("there is no such mutant")
 }

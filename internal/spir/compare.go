@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/tally"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -65,7 +66,7 @@ func (l latitude) compareOutcomes(c call, before [][]byte, want, got outcome) re
 	}
 	if verdict.Mismatches > 0 {
 		verdict.Status = result.Fail
-		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %d elements", c.entry, verdict.Mismatches)
+		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %s", c.entry, tally.Plural(verdict.Mismatches, "element"))
 	}
 	return verdict
 }
