@@ -77,15 +77,10 @@ func (c *cursor) seek(lane int32) ([]byte, error) {
 // neighbouring elements of one region. For any other it returns nil.
 func (c *cursor) run(active lanes) []byte {
 	n, size := len(active), uint64(c.size)
-	if int(active[n-1]) != n-1 {
+	if int(active[n-1]) != n-1 || !counts(c.addresses[:n], size) {
 		return nil
 	}
-	var stray uint64
-	next := c.addresses[0]
-	for _, address := range c.addresses[:n] {
-		stray, next = stray|(address^next), next+size
-	}
-	if _, err := c.seek(0); stray != 0 || err != nil || c.hit(int32(n-1)) == nil {
+	if _, err := c.seek(0); err != nil || c.hit(int32(n-1)) == nil {
 		return nil
 	}
 	return c.hit(0)

@@ -42,13 +42,7 @@ func (d *decoder) comparison(t ptx.Type) compute {
 	allowed := "eq ne" + map[byte]string{'s': " lt le gt ge", 'u': " lt le gt ge lo ls hi hs", 'f': " lt le gt ge equ neu ltu leu gtu geu num nan"}[t[0]]
 	holds, sign := comparisons[d.need(allowed)], integerOf(t).sign
 	if !t.Float() {
-		return func(d, a, b, _ []uint64) {
-			a, b = a[:len(d)], b[:len(d)]
-			for i := range d {
-				x, y := a[i]^sign, b[i]^sign
-				d[i] = holds >> ((truth(x >= y) + truth(x > y)) & 3) & 1
-			}
-		}
+		return compareIntegers(sign, holds)
 	}
 	f, flushes := format(t), t != ptx.F64 && d.has("ftz")
 	return binaryOp(func(a, b uint64) uint64 {

@@ -117,13 +117,8 @@ func (d *decoder) product() {
 			d[i] = (n.wide(a[i])*n.wide(b[i]) + c[i]) & keep
 		}
 	}
-	if !t.Signed() || part == "lo" { // the operands need no extension
-		multiplyAdd = func(d, a, b, c []uint64) {
-			a, b, c = a[:len(d)], b[:len(d)], c[:len(d)]
-			for i := range d {
-				d[i] = (a[i]*b[i] + c[i]) & keep
-			}
-		}
+	if n.width <= 32 && (!t.Signed() || part == "lo") { // the operands need no extension
+		multiplyAdd = multiplyAddWords(keep)
 	}
 	if part == "hi" {
 		multiplyAdd = ternary(func(a, b, c uint64) uint64 { return (n.high(a, b) + c) & keep })

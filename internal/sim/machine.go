@@ -161,12 +161,6 @@ func (m *Machine) reset() {
 	}
 }
 
-func fill(row []uint64, value uint64) {
-	for i := range row {
-		row[i] = value
-	}
-}
-
 func (m *Machine) startGroup() {
 	for _, p := range m.kernel.positions {
 		p.fill(m, m.row(p.reg))

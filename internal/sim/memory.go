@@ -170,9 +170,7 @@ func soil(data []byte) {
 
 func loadRun(row []uint64, data []byte, size int, kind integer, keep uint64) {
 	if size == 4 {
-		for i := range row {
-			row[i] = kind.wide(uint64(binary.LittleEndian.Uint32(data[4*i:]))) & keep
-		}
+		loadWords(row, data, kind.sign, keep)
 		return
 	}
 	for i := range row {

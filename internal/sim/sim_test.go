@@ -123,7 +123,7 @@ func TestExactlyTheLegalConversionsRun(t *testing.T) {
 func TestTheInterpreterSharesNoArithmetic(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output()
 	got := strings.Fields(strings.ReplaceAll(string(out), "github.com/bitexact/bitexact/", ""))
-	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"internal/sim", "internal/sim/fp", "ptx"}) {
+	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"golang.org/x/sys/cpu", "internal/sim", "internal/sim/fp", "ptx"}) {
 		t.Errorf("the interpreter depends on %v (%v)", got, err)
 	}
 }

@@ -74,9 +74,7 @@ func coordinates(row []uint64, first, threads int, shape [3]uint32, axis int) {
 	value, left := uint64(first/threads)%size, threads-first%threads
 	for len(row) > 0 && threads == 1 { // a run that counts up
 		n := min(int(size-value), len(row))
-		for i := range row[:n] {
-			row[i] = value + uint64(i)
-		}
+		count(row[:n], value, 1)
 		row, value = row[n:], 0
 	}
 	for ; len(row) > 0; value, left = (value+1)%size, threads {
