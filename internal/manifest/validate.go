@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/bitexact/bitexact/internal/catalog"
 	"github.com/bitexact/bitexact/internal/dialect"
@@ -18,12 +19,12 @@ import (
 const maxVariants = 256
 
 var (
-	idPart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+$-]{0,199}$`)
+	idPart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+$-]*$`)
 	widths = []int{1, 2, 3, 4, 8, 16}
 )
 
 func checkName(field, name string) error {
-	if !idPart.MatchString(name) {
+	if !idPart.MatchString(name) || utf8.RuneCountInString(name) > 200 { // a counted repeat would take the regexp 12 ms to compile
 		return fmt.Errorf("%s: %.100q must be 1 to 200 letters, digits and _ . + -", field, name)
 	}
 	return nil

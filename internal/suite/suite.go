@@ -65,6 +65,9 @@ func Load(name string, entries Entries) (*Suite, error) {
 func read(name string) (bundle.Tree, error) {
 	_, err := os.Stat(name)
 	bare := errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`)
+	if first, _, _ := strings.Cut(name, "/"); first != name && errors.Is(err, fs.ErrNotExist) && slices.Contains(archives.Names(), first) {
+		return nil, fmt.Errorf("%s: no such file; to choose kernels by id, pass it to --filter", name)
+	}
 	if !bare && !slices.Contains(archives.Names(), name) {
 		return bundle.Read(name)
 	}
