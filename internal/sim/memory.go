@@ -170,7 +170,7 @@ func soil(data []byte) {
 
 func loadRun(row []uint64, data []byte, size int, kind integer, keep uint64) {
 	if size == 4 {
-		loadWords(row, data, kind.sign, keep)
+		loadWords(row, data, kind, keep)
 		return
 	}
 	for i := range row {

@@ -55,14 +55,14 @@ func counts(row []uint64, step uint64) bool {
 	return stray == 0 && (n == 0 || countsVector(&row[0], n, row[0], step))
 }
 
-// loadWords reads a 32-bit word for each lane, and extends the given sign bit.
-func loadWords(row []uint64, data []byte, sign, keep uint64) {
+// loadWords reads a 32-bit word for each lane, and extends it as its kind says.
+func loadWords(row []uint64, data []byte, kind integer, keep uint64) {
 	data = data[:4*len(row)]
 	n := vectorLanes(row)
 	if n > 0 {
-		loadWordsVector(&row[0], &data[0], n, sign, keep)
+		loadWordsVector(&row[0], &data[0], n, kind.sign, keep)
 	}
 	for i := n; i < len(row); i++ {
-		row[i] = (uint64(binary.LittleEndian.Uint32(data[4*i:])) ^ sign - sign) & keep
+		row[i] = kind.wide(uint64(binary.LittleEndian.Uint32(data[4*i:]))) & keep
 	}
 }

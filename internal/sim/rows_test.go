@@ -21,7 +21,7 @@ func TestARowAgreesWithItsLanes(t *testing.T) {
 			return row
 		}
 		a, b, c := draw(), draw(), draw()
-		keep, wordSign := pick(mask(16), mask(32), mask(64)), pick(0, 1<<31)
+		keep, word := pick(mask(16), mask(32), mask(64)), newInteger(32, r.IntN(2) == 1)
 		for name, f := range map[string]compute{
 			"multiplyAddWords": multiplyAddWords(keep),
 			"compareIntegers":  compareIntegers(pick(0, 1<<15, 1<<31, 1<<63), r.Uint64N(16)),
@@ -30,7 +30,7 @@ func TestARowAgreesWithItsLanes(t *testing.T) {
 				for _, x := range a {
 					data = binary.LittleEndian.AppendUint32(data, uint32(x))
 				}
-				loadWords(d, data, wordSign, keep)
+				loadWords(d, data, word, keep)
 			},
 		} {
 			got, want := make([]uint64, n+1), make([]uint64, n+1)
