@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/catalog"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
@@ -24,8 +25,9 @@ func TestASampleOfMutantsIsAccountedFor(t *testing.T) {
 
 // With this constant, degrees leaves its bound only where the product rounds up across a power of two.
 func TestAFactorOneUlpOffIsKilled(t *testing.T) {
-	for _, m := range draw(0, 0) {
-		if m.row.Name == "degrees_float" && strings.HasSuffix(m.String(), "0f42652EE2;") {
+	row, _ := catalog.Find("degrees_float")
+	for _, m := range mutantsOf(row) {
+		if strings.HasSuffix(m.String(), "0f42652EE2;") {
 			if f := tryAll([]mutant{m}, result.Quick, 0)[0]; f != killed {
 				t.Errorf("%v [%s]", m, f)
 			}
