@@ -1,0 +1,106 @@
+package released
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/store"
+)
+
+// holds reports whether a JSON value has all that an older one has.
+func holds(newer, older any) bool {
+	switch older := older.(type) {
+	case map[string]any:
+		fields, _ := newer.(map[string]any)
+		for name, value := range older {
+			if !holds(fields[name], value) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		items, _ := newer.([]any)
+		for i, value := range older {
+			if len(items) != len(older) || !holds(items[i], value) {
+				return false
+			}
+		}
+		return true
+	}
+	return reflect.DeepEqual(newer, older)
+}
+
+func decode(t *testing.T, text []byte) (value any) {
+	t.Helper()
+	if err := json.Unmarshal(text, &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func TestTheReportOpensWhole(t *testing.T) {
+	out := t.TempDir()
+	bitexact(t, 0, "report", release+"whole", "--out", out)
+	if !holds(decode(t, read(t, filepath.Join(out, "report.json"))), decode(t, read(t, release+"whole/report.json"))) {
+		t.Errorf("the report is written back as:\n%s", read(t, filepath.Join(out, "report.json")))
+	}
+}
+
+func TestTheJournalOfAKilledRunOpensWhole(t *testing.T) {
+	r, err := store.Load(release + "killed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	loaded := map[any]any{}
+	for _, one := range r.Results {
+		text, _ := json.Marshal(one)
+		loaded[string(one.ID)] = decode(t, text)
+	}
+	lines := bytes.Split(bytes.TrimSpace(read(t, release+"killed/journal.jsonl")), []byte("\n"))
+	for _, line := range lines {
+		if written := decode(t, line).(map[string]any)["result"].(map[string]any); !holds(loaded[written["id"]], written) {
+			t.Errorf("%s is loaded as %v", line, loaded[written["id"]])
+		}
+	}
+	if len(lines) < 8 {
+		t.Errorf("the journal has %d lines", len(lines))
+	}
+}
+
+func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
+	out := t.TempDir()
+	printed := bitexact(t, 0, "run", release+"mine.zip", "--timeout", "2s", "--baseline", release+"baseline.csv", "--out", out)
+	if !strings.Contains(printed, "4 known failures") {
+		t.Errorf("the run prints:\n%s", printed)
+	}
+	summarize := func(dir string) (map[result.ID][3]any, []result.Archive) {
+		r, err := store.Load(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all := map[result.ID][3]any{}
+		for _, one := range r.Results {
+			all[one.ID] = [3]any{one.Status, one.Inputs, one.Mismatches}
+		}
+		return all, r.Archives
+	}
+	was, oldDigests := summarize(release + "whole")
+	if is, digests := summarize(out); !reflect.DeepEqual(was, is) || !reflect.DeepEqual(oldDigests, digests) {
+		t.Errorf("the results were\n%v of %v, and are\n%v of %v", was, oldDigests, is, digests)
+	}
+}
+
+func read(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return data
+}

@@ -1,0 +1,137 @@
+package released
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"io"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/catalog"
+)
+
+const release = "testdata/4f032fd/"
+
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "released-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "bitexact")
+	if out, err := exec.Command("go", "build", "-o", binary, "../../../cmd/bitexact").CombinedOutput(); err != nil {
+		log.Panicf("%v\n%s", err, out)
+	}
+	m.Run()
+}
+
+func bitexact(t *testing.T, status int, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), binary, args...)
+	out, _ := cmd.CombinedOutput()
+	if got := cmd.ProcessState.ExitCode(); got != status {
+		t.Fatalf("%q exits with %d, not %d:\n%s", args, got, status, out)
+	}
+	return string(out)
+}
+
+// rows reads a gzipped table, which must have n rows.
+func rows(t *testing.T, name string, n int) (all [][]string) {
+	t.Helper()
+	unzipped, err := gzip.NewReader(bytes.NewReader(read(t, release+name)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := io.ReadAll(unzipped)
+	for line := range strings.Lines(string(text)) {
+		all = append(all, strings.Split(strings.TrimSuffix(line, "\n"), "\t"))
+	}
+	if err != nil || len(all) != n {
+		t.Fatalf("%s has %d rows: %v", name, len(all), err)
+	}
+	return all
+}
+
+func TestCommandsKeepTheirFlags(t *testing.T) {
+	for line := range strings.Lines(string(read(t, release+"flags.txt"))) {
+		words := strings.Fields(line)
+		_, flags, _ := strings.Cut(bitexact(t, 0, words[0], "--help"), "\nFlags:")
+		for _, flag := range words[1:] {
+			if !slices.Contains(strings.Fields(strings.ReplaceAll(flags, ",", " ")), flag) {
+				t.Errorf("%s has lost %s", words[0], flag)
+			}
+		}
+	}
+}
+
+func TestVariablesStillSetTheirFlags(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, value := range map[string]string{
+		"TARGET": "sim", "LEVEL": "full", "FILTER": "clz_uchar/scalar", "WITHOUT": "fp64", "SEED": "7", "SHARD": "1/1", "JOBS": "1", "TIMEOUT": "1m",
+		"OUT": "out", "RESUME": "true", "BASELINE": "known.csv", "WRITE_BASELINE": "known.csv", "VENDOR": "Maker", "PRODUCT": "Chip",
+	} {
+		t.Setenv("BITEXACT_"+name, value)
+	}
+	bitexact(t, 0, "run", "integer")
+	want := `{"level": "full", "filter": "clz_uchar/scalar", "without": ["fp64"], "seed": "7", "shards": {"of": 1}, "vendor": "Maker", "product": "Chip"}`
+	if got := read(t, "out/report.json"); !holds(decode(t, got), decode(t, []byte(want))) || len(read(t, "known.csv")) == 0 {
+		t.Errorf("the report is\n%s", got)
+	}
+}
+
+func TestNamesKeepTheirOps(t *testing.T) {
+	for _, row := range rows(t, "ops.tsv.gz", 1859) {
+		if op, ok := catalog.Find(row[0]); !ok || op.Signature() != row[1] {
+			t.Errorf("%s is no longer %s", row[0], row[1])
+		}
+	}
+}
+
+func TestIDsKeepTheirOpsAndDialects(t *testing.T) {
+	have := map[[3]string]bool{}
+	for _, name := range archives.Names() {
+		data, _ := archives.Zip(name)
+		files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		var suite struct {
+			Tests []struct {
+				Name, Op string
+				Kernels  []struct {
+					Label string
+					Files []string
+				}
+			}
+		}
+		if text, err := fs.ReadFile(files, "suite.json"); err != nil || json.Unmarshal(text, &suite) != nil {
+			t.Fatalf("%s has no manifest to read", name)
+		}
+		for _, test := range suite.Tests {
+			for _, k := range test.Kernels {
+				for _, file := range k.Files {
+					have[[3]string{name + "/" + test.Name + "/" + k.Label, test.Op, path.Ext(file)}] = true
+				}
+			}
+		}
+	}
+	for _, row := range rows(t, "ids.tsv.gz", 14768) {
+		for suffix := range strings.FieldsSeq(row[2]) {
+			if !have[[3]string{row[0], row[1], suffix}] {
+				t.Errorf("%s has lost its %s kernel or its op", row[0], suffix)
+			}
+		}
+	}
+}
