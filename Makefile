@@ -21,14 +21,14 @@ bin/bitexact:
 
 # make mutants ARGS='-list -full 100 -exhaustive 2'
 mutants:
-	go run ./internal/mutants $(ARGS)
+	go run ./internal/dev/mutants $(ARGS)
 
 # make bench TEST_CONVERSIONS=path/to/test_conversions ARGS='-rows full'
 bench: bin/bitexact
-	go run ./internal/bench -bitexact bin/bitexact -peer '$(TEST_CONVERSIONS)' $(ARGS)
+	go run ./internal/dev/bench -bitexact bin/bitexact -peer '$(TEST_CONVERSIONS)' $(ARGS)
 
 FUZZTIME = 30s
 fuzz:
-	for package in ptx internal/sim internal/source internal/manifest internal/baseline internal/report; do \
+	for package in ptx internal/target/sim internal/suite/source internal/suite/manifest internal/result/baseline internal/result; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; \
 	done

@@ -2,14 +2,14 @@
 // manifest. docs/archives.md describes the format.
 package archives
 
-//go:generate go run ../internal/generate/zips -dir .
+//go:generate go run ../internal/gen/zips -dir .
 
 import (
 	"embed"
 	"io/fs"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/suggest"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 //go:embed *.zip
@@ -28,7 +28,7 @@ func Names() []string {
 func Zip(name string) ([]byte, error) {
 	data, err := zips.ReadFile(name + ".zip")
 	if err != nil {
-		return nil, suggest.Unknown("suite", name, Names())
+		return nil, usertext.Unknown("suite", name, Names())
 	}
 	return data, nil
 }

@@ -9,10 +9,10 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/generate"
-	_ "github.com/bitexact/bitexact/internal/generate/all"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/gen"
+	_ "github.com/bitexact/bitexact/internal/gen/all"
 	"github.com/bitexact/bitexact/internal/suite"
-	"github.com/bitexact/bitexact/internal/testenv"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -26,11 +26,11 @@ func load(t *testing.T, name string) *suite.Suite {
 }
 
 func TestArchivesAreFresh(t *testing.T) {
-	if !slices.Equal(archives.Names(), generate.Names()) {
-		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), generate.Names())
+	if !slices.Equal(archives.Names(), gen.Names()) {
+		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), gen.Names())
 	}
 	for _, name := range archives.Names() {
-		if tree, err := generate.Tree(name); err != nil || !tree.Equal(load(t, name).Tree) {
+		if tree, err := gen.Tree(name); err != nil || !tree.Equal(load(t, name).Tree) {
 			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
 		}
 		if _, err := os.Stat(filepath.Join("../suites", name, "suite_test.go")); err != nil {

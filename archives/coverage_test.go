@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // mappings turns a case of Khronos's SPIR suites into our ids. In a pattern, T is a

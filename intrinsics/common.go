@@ -7,12 +7,12 @@ import (
 	"math"
 	"math/big"
 
-	"github.com/bitexact/bitexact/internal/inputs"
-	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/precise"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/precise"
-	"github.com/bitexact/bitexact/internal/softfloat"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 

@@ -5,12 +5,12 @@ package intrinsics
 import (
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/fast"
-	"github.com/bitexact/bitexact/internal/inputs"
-	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/softfloat"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 

@@ -5,10 +5,10 @@ package intrinsics
 import (
 	"math/bits"
 
-	"github.com/bitexact/bitexact/internal/inputs"
-	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 

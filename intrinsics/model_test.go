@@ -7,11 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/inputs"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
 // The model computes each result as a rational number, and rounds it by searching
@@ -136,7 +135,7 @@ func model(row *op.Row, args inputs.Args) (uint64, bool) {
 
 // sample returns n of an op's inputs, spread over the quick level's.
 func sample(row *op.Row, seed uint64, n int) []inputs.Args {
-	source, r := inputs.New(row.InputSpec(), result.Quick, seed), inputs.NewRand(seed)
+	source, r := inputs.New(row.InputSpec(), inputs.Quick, seed), inputs.NewRand(seed)
 	operands := [][]byte{make([]byte, 8), make([]byte, 8), make([]byte, 8)}
 	all := make([]inputs.Args, n)
 	for i := range all {

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // checkRows holds the references to lines of an op, its arguments and its result, and counts them.
@@ -74,7 +74,7 @@ func TestCatalog(t *testing.T) {
 		if row.Doc == "" || row.Ref == nil || row.PTX == nil || i > 0 && catalog.All()[i-1].Name == row.Name {
 			t.Errorf("%s is incomplete or repeated", row.Name)
 		}
-		for _, d := range kernelgen.Dialects {
+		for _, d := range gen.Dialects {
 			if alias := row.Form(d).Alias; alias != "" {
 				if found, _ := catalog.Find(alias); found != row {
 					t.Errorf("%s stands for %s and for %s", alias, row.Name, found.Name)

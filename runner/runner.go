@@ -10,10 +10,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/bitexact/bitexact/internal/config"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/session"
-	"github.com/bitexact/bitexact/internal/summary"
+	"github.com/bitexact/bitexact/internal/run/session"
 )
 
 // Options are the flags of `bitexact run` that have the same names. A zero field
@@ -45,7 +43,7 @@ func (r Result) OK() bool { return result.Status(r.Status).OK() }
 // given. It returns a result for each kernel, in the order of their ids. A kernel
 // that fails is no error; a run that would check nothing is.
 func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
-	c := config.Default()
+	c := session.Default()
 	c.Target, c.Level, c.Timeout = cmp.Or(o.Target, c.Target), cmp.Or(o.Level, c.Level), cmp.Or(o.Timeout, c.Timeout)
 	c.Filter, c.Without, c.Seed, c.Out = o.Filter, o.Without, o.Seed, o.Out
 	s, err := session.Open(ctx, c)
@@ -64,7 +62,7 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	for i, r := range report.Results {
 		results[i] = Result{ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason}
 		if !r.Status.OK() {
-			results[i].Detail = summary.Failure(r)
+			results[i].Detail = report.Failure(r)
 		}
 	}
 	return results, err

@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/targets"
-	"github.com/bitexact/bitexact/internal/view"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/report/view"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 func completeSuites(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -26,7 +26,7 @@ func completeOps(_ *cobra.Command, args []string, _ string) (names []string, _ c
 
 // completeFlags offers the values of those flags that the command has.
 func completeFlags(cmd *cobra.Command) {
-	values := map[string][]string{"level": strs(result.Levels), "without": strs(ext.All), "format": view.Names()}
+	values := map[string][]string{"level": strs(inputs.Levels), "without": strs(ext.All), "format": view.Names()}
 	for _, kind := range targets.Kinds() {
 		values["target"] = append(values["target"], kind.Name)
 	}

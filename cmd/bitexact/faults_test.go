@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 // fault is a change to a kernel, and what must come of it.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 func zipOf(t *testing.T, files ...string) string {

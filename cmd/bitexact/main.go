@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bitexact/bitexact/internal/safetext"
-	"github.com/bitexact/bitexact/internal/version"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // errFailed ends a command that has already shown results which do not pass.
@@ -26,7 +26,7 @@ func main() {
 	case errors.Is(err, errFailed):
 		os.Exit(1)
 	case err != nil:
-		fmt.Fprintln(os.Stderr, "bitexact:", safetext.Lines(err.Error()))
+		fmt.Fprintln(os.Stderr, "bitexact:", usertext.Lines(err.Error()))
 		os.Exit(2)
 	}
 }
@@ -39,7 +39,7 @@ func newRoot() *cobra.Command {
 
 Exit status: 0 if every result is a pass or a skip, 1 if some result is not,
 2 for bad usage, bad input, or a run that checked nothing.`,
-		Version:       version.Version,
+		Version:       result.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

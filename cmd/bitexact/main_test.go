@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/store"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // The tests run the command as users do: the test binary turns into it.
@@ -107,7 +107,7 @@ func kernel(t *testing.T, d dialect.Dialect, op, label string, changes ...string
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := string(kernelgen.Source(d, kernelgen.Kernel{Entry: op + "__" + label, Row: row, Shape: kernelgen.Scalar}))
+	text := string(gen.Source(d, gen.Kernel{Entry: op + "__" + label, Row: row, Shape: gen.Scalar}))
 	if d == dialect.PTX {
 		text = text[strings.Index(text, ".visible"):]
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/explain"
-	"github.com/bitexact/bitexact/internal/textfile"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 func evalCommand() *cobra.Command {
@@ -28,7 +28,7 @@ With -, each line of the standard input is a call; blank lines and # comments ar
 			if len(args) == 1 && args[0] == "-" {
 				return evalLines(cmd.OutOrStdout(), cmd.InOrStdin())
 			}
-			answer, err := explain.Eval(args)
+			answer, err := report.Eval(args)
 			if err == nil {
 				_, err = fmt.Fprintln(cmd.OutOrStdout(), answer)
 			}
@@ -41,14 +41,14 @@ With -, each line of the standard input is a call; blank lines and # comments ar
 
 // evalLines answers each line as it comes, so that another program can converse with it.
 func evalLines(out io.Writer, in io.Reader) error {
-	lines, n := bufio.NewScanner(textfile.NewReader(in)), 1
+	lines, n := bufio.NewScanner(usertext.NewReader(in)), 1
 	for ; lines.Scan(); n++ {
 		text, _, _ := strings.Cut(lines.Text(), "#")
 		call := strings.Fields(text)
 		if len(call) == 0 {
 			continue
 		}
-		answer, err := explain.Eval(call)
+		answer, err := report.Eval(call)
 		if err == nil {
 			_, err = fmt.Fprintln(out, answer)
 		}
@@ -72,7 +72,7 @@ func showCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			row, err := catalog.Lookup(args[0])
 			if err == nil {
-				_, err = fmt.Fprint(cmd.OutOrStdout(), explain.Show(row))
+				_, err = fmt.Fprint(cmd.OutOrStdout(), report.Show(row))
 			}
 			return err
 		},

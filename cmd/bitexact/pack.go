@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bitexact/bitexact/internal/safetext"
 	"github.com/bitexact/bitexact/internal/suite"
-	"github.com/bitexact/bitexact/internal/tally"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // storeCommand completes a command that checks a suite and stores it in another form.
@@ -26,7 +25,7 @@ func storeCommand(cmd *cobra.Command, suffix string, store func(*suite.Suite, st
 		if err := store(s, to); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s\n", safetext.Line(to), tally.Plural(len(s.Tree), "file"), s.Tree.Digest())
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s\n", usertext.Line(to), usertext.Plural(len(s.Tree), "file"), s.Tree.Digest())
 		return err
 	}
 	return cmd

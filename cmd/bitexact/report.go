@@ -8,10 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bitexact/bitexact/internal/report"
-	"github.com/bitexact/bitexact/internal/safetext"
-	"github.com/bitexact/bitexact/internal/store"
-	"github.com/bitexact/bitexact/internal/summary"
-	"github.com/bitexact/bitexact/internal/view"
+	"github.com/bitexact/bitexact/internal/report/view"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/store"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 func reportCommand() *cobra.Command {
@@ -33,7 +33,7 @@ and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
 			}
 			reports, err := loadReports(paths)
 			if err == nil {
-				reports, err = report.Combine(reports)
+				reports, err = result.Combine(reports)
 			}
 			if err != nil {
 				return err
@@ -52,7 +52,7 @@ and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
 				}
 			}
 			if lacks := first.Shards.Lacks(); len(paths) > 1 && len(lacks) > 0 {
-				fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: missing", report.NameShards(lacks, first.Shards.Of))
+				fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: missing", result.NameShards(lacks, first.Shards.Of))
 				return errFailed
 			}
 			return nil
@@ -67,7 +67,7 @@ and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
 }
 
 // writeViews holds the folder, so that it cannot replace the report of a run that is under way.
-func writeViews(cmd *cobra.Command, dir string, reports []report.Source) error {
+func writeViews(cmd *cobra.Command, dir string, reports []result.Source) error {
 	folder, err := store.Open(dir, false)
 	if err != nil {
 		return err
@@ -80,19 +80,19 @@ func writeViews(cmd *cobra.Command, dir string, reports []report.Source) error {
 		written, err = view.WriteAll(dir, reports)
 	}
 	for _, path := range written {
-		fmt.Fprintln(cmd.ErrOrStderr(), "wrote", safetext.Line(path))
+		fmt.Fprintln(cmd.ErrOrStderr(), "wrote", usertext.Line(path))
 	}
 	return errors.Join(err, folder.Close())
 }
 
-func loadReports(paths []string) ([]report.Source, error) {
-	var sources []report.Source
+func loadReports(paths []string) ([]result.Source, error) {
+	var sources []result.Source
 	for _, path := range paths {
 		r, err := store.Load(path)
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, report.Source{Path: path, Report: r})
+		sources = append(sources, result.Source{Path: path, Report: r})
 	}
 	return sources, nil
 }
@@ -108,8 +108,8 @@ func diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			d := report.Compare(reports[0].Report, reports[1].Report)
-			if err = summary.WriteDiff(cmd.OutOrStdout(), d); err == nil && len(d.Regressions) > 0 {
+			d := result.Compare(reports[0].Report, reports[1].Report)
+			if err = report.WriteDiff(cmd.OutOrStdout(), d); err == nil && len(d.Regressions) > 0 {
 				return errFailed
 			}
 			return err

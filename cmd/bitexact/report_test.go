@@ -10,10 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/store"
-	"github.com/bitexact/bitexact/internal/tally"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // sameRun wants two reports to agree in all but their times.
@@ -26,7 +25,7 @@ func sameRun(t *testing.T, one, other string) {
 		}
 	}
 	if a.Verdict != b.Verdict || !reflect.DeepEqual(a.Results, b.Results) || !reflect.DeepEqual(a.Archives, b.Archives) {
-		t.Errorf("%s is %s with %v, and %s is %s with %v", one, a.Verdict, tally.Count(a.Results), other, b.Verdict, tally.Count(b.Results))
+		t.Errorf("%s is %s with %v, and %s is %s with %v", one, a.Verdict, result.Count(a.Results), other, b.Verdict, result.Count(b.Results))
 	}
 }
 
@@ -53,14 +52,14 @@ func TestAKilledRunResumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if r, err := store.Load("killed"); err == nil && tally.Count(r.Results).Passed() > 0 {
+		if r, err := store.Load("killed"); err == nil && result.Count(r.Results).Passed() > 0 {
 			break
 		}
 	}
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
 	before := load(t, "killed")
-	if counts := tally.Count(before.Results); before.Verdict != result.Partial || counts.Passed() == 0 || counts[result.Missing] == 0 {
+	if counts := result.Count(before.Results); before.Verdict != result.Partial || counts.Passed() == 0 || counts[result.Missing] == 0 {
 		t.Fatalf("the killed run is %s, with %v", before.Verdict, counts)
 	}
 	bitexact(t, 2, run+"killed --resume --seed 1", "cannot resume", "seed")

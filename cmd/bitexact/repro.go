@@ -10,12 +10,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/config"
-	"github.com/bitexact/bitexact/internal/repro"
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/safetext"
-	"github.com/bitexact/bitexact/internal/session"
-	"github.com/bitexact/bitexact/internal/summary"
+	"github.com/bitexact/bitexact/internal/run/session"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 func reproCommand() *cobra.Command {
@@ -28,7 +27,7 @@ where the suite is, if it is your own.`,
 		Example: "  bitexact repro integer/mad_sat_int/scalar --target opencl --out bug\n  cd bug && make && ./repro",
 		Args:    cobra.RangeArgs(1, 2),
 	}
-	c := config.Default()
+	c := session.Default()
 	c.TargetFlag(cmd.Flags())
 	c.InputFlags(cmd.Flags())
 	dir := cmd.Flags().String("out", "", "the `folder` to write, which must be new or empty")
@@ -57,11 +56,11 @@ where the suite is, if it is your own.`,
 		if err := files.WriteFolder(*dir); err != nil {
 			return err
 		}
-		outcome := summary.Failure(r)
+		outcome := report.Failure(r)
 		if r.Status == result.Pass {
-			outcome = safetext.Line(fmt.Sprintf("%s passes on %s, so the program checks its first results.", id, s.Target))
+			outcome = usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its first results.", id, s.Target))
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\nTo run it: %s && make && ./repro\n", outcome, safetext.Line(safetext.Command("cd", *dir)))
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\nTo run it: %s && make && ./repro\n", outcome, usertext.Line(usertext.Command("cd", *dir)))
 		return err
 	})
 }

@@ -14,19 +14,17 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/bitexact/bitexact/internal/config"
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/safetext"
-	"github.com/bitexact/bitexact/internal/session"
-	"github.com/bitexact/bitexact/internal/summary"
+	"github.com/bitexact/bitexact/internal/run/session"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // withSession makes a command open the target that its flags or the environment name.
-func withSession(cmd *cobra.Command, c *config.Config, run func(*cobra.Command, *session.Session, []string) error) *cobra.Command {
+func withSession(cmd *cobra.Command, c *session.Config, run func(*cobra.Command, *session.Session, []string) error) *cobra.Command {
 	completeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := config.FromEnvironment(cmd.Flags()); err != nil {
+		if err := session.FromEnvironment(cmd.Flags()); err != nil {
 			return err
 		}
 		s, err := session.Open(cmd.Context(), *c)
@@ -52,7 +50,7 @@ Each flag is also an environment variable: --write-baseline is BITEXACT_WRITE_BA
   bitexact run mine.ptx --level full`,
 		ValidArgsFunction: completeSuites,
 	}
-	c := config.Default()
+	c := session.Default()
 	c.RunFlags(cmd.Flags())
 	return withSession(cmd, &c, run)
 }
@@ -75,8 +73,8 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		err = writeErr
 	}
 	if s.Out != "" && (err == nil || cmd.Context().Err() != nil) {
-		_ = summary.WriteVerdict(out, r)
-		fmt.Fprintln(out, "Report:", safetext.Line(filepath.Join(s.Out, report.FileName)))
+		_ = report.WriteVerdict(out, r)
+		fmt.Fprintln(out, "Report:", usertext.Line(filepath.Join(s.Out, result.FileName)))
 	}
 	switch {
 	case cmd.Context().Err() != nil:
@@ -91,7 +89,7 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 func noteIgnored(w io.Writer, s *session.Session) {
 	for _, p := range s.Plans {
 		if ignored := p.Suite.Ignored; len(ignored) > 0 {
-			fmt.Fprintln(w, safetext.Line(fmt.Sprintf("%s: ignored, since they name no op: %s", p.Suite.Origin, strings.Join(ignored, ", "))))
+			fmt.Fprintln(w, usertext.Line(fmt.Sprintf("%s: ignored, since they name no op: %s", p.Suite.Origin, strings.Join(ignored, ", "))))
 		}
 	}
 }
@@ -102,7 +100,7 @@ func listCommand() *cobra.Command {
 		Short:             "List the ids that a run on the target would report, one a line",
 		ValidArgsFunction: completeSuites,
 	}
-	c := config.Default()
+	c := session.Default()
 	c.ChoiceFlags(cmd.Flags())
 	return withSession(cmd, &c, func(cmd *cobra.Command, s *session.Session, args []string) error {
 		if err := s.Add(cmd.Context(), args...); err != nil {
@@ -115,7 +113,7 @@ func listCommand() *cobra.Command {
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		for _, r := range planned {
-			fmt.Fprintln(out, safetext.Line(string(r.ID)))
+			fmt.Fprintln(out, usertext.Line(string(r.ID)))
 		}
 		return out.Flush()
 	})

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/tally"
-	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 func TestIntelsFaultIsFoundAndReproduced(t *testing.T) {
@@ -78,7 +77,7 @@ func TestHIPsFaultsAreFound(t *testing.T) {
 			failed = append(failed, r.Op)
 		}
 	}
-	if want := []string{"hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || tally.Count(all).Passed() < 40 {
-		t.Errorf("%v fail, among %v; want %v", failed, tally.Count(all), want)
+	if want := []string{"hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || result.Count(all).Passed() < 40 {
+		t.Errorf("%v fail, among %v; want %v", failed, result.Count(all), want)
 	}
 }

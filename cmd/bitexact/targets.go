@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bitexact/bitexact/internal/config"
-	"github.com/bitexact/bitexact/internal/safetext"
-	"github.com/bitexact/bitexact/internal/summary"
-	"github.com/bitexact/bitexact/internal/targets"
-	"github.com/bitexact/bitexact/internal/worker"
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/run/session"
+	"github.com/bitexact/bitexact/internal/run/worker"
+	"github.com/bitexact/bitexact/internal/target/targets"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 func targetsCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func targetsCommand() *cobra.Command {
 				fmt.Fprintf(out, "%s tests %s\n", kind.Name, kind.Tests)
 				specs, err := worker.Devices(cmd.Context(), kind.Name)
 				if err != nil {
-					fmt.Fprintf(out, "  not here: %s\n", safetext.Line(err.Error()))
+					fmt.Fprintf(out, "  not here: %s\n", usertext.Line(err.Error()))
 				}
 				for _, spec := range specs {
 					describeTarget(cmd.Context(), out, spec)
@@ -38,21 +38,21 @@ func targetsCommand() *cobra.Command {
 }
 
 func describeTarget(ctx context.Context, out io.Writer, spec string) {
-	w := worker.New(spec, config.Default().Timeout)
+	w := worker.New(spec, session.Default().Timeout)
 	defer w.Close()
 	device, err := w.Device(ctx)
 	if err != nil {
-		fmt.Fprintf(out, "  unusable: %s\n", safetext.Line(err.Error()))
+		fmt.Fprintf(out, "  unusable: %s\n", usertext.Line(err.Error()))
 		return
 	}
 	present := map[bool][]string{}
 	for _, e := range device.Extensions {
 		present[e.Present] = append(present[e.Present], string(e.Name))
 	}
-	fmt.Fprintf(out, "  %s\n", safetext.Line(summary.Describe(device)))
+	fmt.Fprintf(out, "  %s\n", usertext.Line(report.Describe(device)))
 	for _, line := range [][2]string{{"compiler", device.Compiler}, {"has", strings.Join(present[true], " ")}, {"lacks", strings.Join(present[false], " ")}} {
 		if line[1] != "" {
-			fmt.Fprintf(out, "    %s: %s\n", line[0], safetext.Line(line[1]))
+			fmt.Fprintf(out, "    %s: %s\n", line[0], usertext.Line(line[1]))
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
 // Bundle is a suite's manifest and its source files.

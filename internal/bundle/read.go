@@ -15,9 +15,9 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/manifest"
-	"github.com/bitexact/bitexact/internal/textfile"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // The limits on an archive, once unpacked.
@@ -169,7 +169,7 @@ func readEntries(entries []entry) (Tree, error) {
 			return nil, fmt.Errorf("cannot read %q: %w", e.name, err)
 		}
 		if _, isSource := dialect.OfFile(name); isSource || name == manifest.FileName {
-			data = textfile.Clean(data)
+			data = usertext.Clean(data)
 		}
 		tree[name] = data
 	}

@@ -7,11 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/inputs"
-	"github.com/bitexact/bitexact/internal/lower"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
 )
 
 // Ref computes an op on bit patterns. Operands and result have no bits set beyond
@@ -20,10 +21,6 @@ type Ref func(a, b, c uint64) uint64
 
 // Domain reports whether an op's result is specified for these operands.
 type Domain func(a, b, c uint64) bool
-
-// Batch computes an op over little-endian arrays, for as many elements as dst holds.
-// For a row with a Domain, it sets open to whether each input lies outside that. Otherwise open is nil.
-type Batch func(dst []byte, open []bool, operands [][]byte)
 
 // Row declares one op.
 type Row struct {
@@ -37,7 +34,7 @@ type Row struct {
 	// Rounded, on an op that rounds, returns the same op in any mode.
 	Rounded func(num.Mode) Ref
 	// Fast, if set, gives Ref's results sooner.
-	Fast Batch
+	Fast fast.Batch
 	// Domain, if set, holds in every dialect.
 	Domain Domain
 	// Inputs adds what suits this op to the inputs that suit its types.

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/dialect"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/softfloat"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // Rule is what a dialect's specification allows beyond the reference's result.

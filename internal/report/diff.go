@@ -2,73 +2,57 @@ package report
 
 import (
 	"cmp"
-	"slices"
+	"fmt"
+	"io"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// Change is a kernel's results in two reports. Where a report has none, the status is empty.
-type Change struct {
-	ID       result.ID
-	Old, New result.Result
-}
+// coverageShown is how many kernels are listed of those that only one report ran.
+const coverageShown = 10
 
-// Diff is how a report differs from an older one. Each list is in the order of its ids.
-type Diff struct {
-	Settings []Difference
-	// Regressions do not pass now, and were not known to fail before.
-	Regressions []Change
-	// Fixes pass now, and failed before.
-	Fixes []Change
-	// Changed fail in both, in different ways.
-	Changed []Change
-	// Dropped ran before, and do not now.
-	Dropped []Change
-	// Added pass now, and did not run before.
-	Added []Change
-}
-
-// Compare finds what changed from one report to another.
-func Compare(older, newer *result.Report) Diff {
-	d := Diff{Settings: Differences(older.Run, newer.Run)}
-	sameInputs := older.Seed == newer.Seed && older.Level == newer.Level
-	for _, c := range pair(older.Results, newer.Results) {
-		was, is := c.Old.Status, c.New.Status
-		switch {
-		case was == result.Pass && is == result.Missing, !failed(was) && failed(is):
-			d.Regressions = append(d.Regressions, c)
-		case failed(was) && is == result.Pass:
-			d.Fixes = append(d.Fixes, c)
-		case failed(was) && failed(is):
-			if was != is || sameInputs && c.Old.Mismatches != c.New.Mismatches {
-				d.Changed = append(d.Changed, c)
-			}
-		case ran(was) && !ran(is):
-			d.Dropped = append(d.Dropped, c)
-		case !ran(was) && ran(is):
-			d.Added = append(d.Added, c)
+// WriteDiff prints every regression, fix and changed failure, a kernel a line,
+// and the first few kernels that only one of the reports ran.
+func WriteDiff(w io.Writer, d result.Diff) error {
+	var b strings.Builder
+	if len(d.Settings) > 0 {
+		b.WriteString("The new run has\n")
+		for _, setting := range d.Settings {
+			fmt.Fprintf(&b, "  %s\n", usertext.Line(setting.String()))
 		}
+		b.WriteString("\n")
 	}
-	return d
+	writeChanges(&b, "Regressions", d.Regressions, len(d.Regressions))
+	writeChanges(&b, "Fixes", d.Fixes, len(d.Fixes))
+	writeChanges(&b, "Failing differently", d.Changed, len(d.Changed))
+	writeChanges(&b, "No longer run", d.Dropped, coverageShown)
+	writeChanges(&b, "Newly run", d.Added, coverageShown)
+	fmt.Fprintf(&b, "%d regressed, %d fixed, %d failing differently, %d no longer run, %d newly run\n",
+		len(d.Regressions), len(d.Fixes), len(d.Changed), len(d.Dropped), len(d.Added))
+	_, err := io.WriteString(w, b.String())
+	return err
 }
 
-func ran(s result.Status) bool    { return s != "" && s != result.Skip && s != result.Missing }
-func failed(s result.Status) bool { return ran(s) && s != result.Pass }
+func writeChanges(b *strings.Builder, title string, changes []result.Change, most int) {
+	if len(changes) == 0 {
+		return
+	}
+	fmt.Fprintf(b, "%s:\n", title)
+	for _, c := range changes[:min(most, len(changes))] {
+		fmt.Fprintf(b, "  %s\n", usertext.Line(fmt.Sprintf("%s: %s -> %s", c.ID, outcome(c.Old), outcome(c.New))))
+	}
+	if more := len(changes) - most; more > 0 {
+		fmt.Fprintf(b, "  and %d more\n", more)
+	}
+	b.WriteString("\n")
+}
 
-func pair(older, newer []result.Result) []Change {
-	var changes []Change
-	index := map[result.ID]int{}
-	for _, r := range older {
-		index[r.ID] = len(changes)
-		changes = append(changes, Change{ID: r.ID, Old: r})
+func outcome(r result.Result) string {
+	status := cmp.Or(string(r.Status), "absent")
+	if r.Mismatches == 0 && r.Reason == "" {
+		return status
 	}
-	for _, r := range newer {
-		if i, ok := index[r.ID]; ok {
-			changes[i].New = r
-		} else {
-			changes = append(changes, Change{ID: r.ID, New: r})
-		}
-	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.ID, b.ID) })
-	return changes
+	return status + " (" + result.Headline(r) + ")"
 }

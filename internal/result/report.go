@@ -4,25 +4,13 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
 // Format is the version of report.json that this release writes.
 const Format = 1
-
-// Level is how many inputs a run tries.
-type Level string
-
-// The levels.
-const (
-	Quick      Level = "quick"
-	Full       Level = "full"
-	Exhaustive Level = "exhaustive"
-)
-
-// Levels lists every level, the lightest first.
-var Levels = []Level{Quick, Full, Exhaustive}
 
 // Verdict is a report's conclusion.
 type Verdict string
@@ -48,18 +36,24 @@ type Report struct {
 // Run says what was run, on what, and how.
 type Run struct {
 	// ID tells this run from any other that wrote to the same folder.
-	ID       string        `json:"run,omitempty"`
-	Version  string        `json:"version"` // of bitexact
-	Started  time.Time     `json:"started"`
-	Vendor   string        `json:"vendor,omitempty"`
-	Product  string        `json:"product,omitempty"`
-	Device   target.Device `json:"device"`
-	Level    Level         `json:"level"`
-	Seed     uint64        `json:"seed,string"`
-	Filter   string        `json:"filter,omitempty"`
-	Without  []ext.Name    `json:"without,omitempty"`
-	Archives []Archive     `json:"archives"`
-	Shards   *Shards       `json:"shards,omitempty"`
+	ID      string        `json:"run,omitempty"`
+	Version string        `json:"version"` // of bitexact
+	Started time.Time     `json:"started"`
+	Vendor  string        `json:"vendor,omitempty"`
+	Product string        `json:"product,omitempty"`
+	Device  target.Device `json:"device"`
+	Level   inputs.Level  `json:"level"`
+	Seed    uint64        `json:"seed,string"`
+	// Strict means that advisories count as failures.
+	Strict bool `json:"strict,omitempty"`
+	// MaxULP, if not zero, replaces the bound of every op that has one.
+	MaxULP   float64    `json:"maxUlp,omitempty"`
+	Filter   string     `json:"filter,omitempty"`
+	Without  []ext.Name `json:"without,omitempty"`
+	Archives []Archive  `json:"archives"`
+	Shards   *Shards    `json:"shards,omitempty"`
+	// Ignored lists the entry points that no result covers, each as suite/entry.
+	Ignored []string `json:"ignored,omitempty"`
 }
 
 // Shards says which parts of a split run a report holds.

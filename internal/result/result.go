@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/ext"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/ext"
 )
 
 // Status is the outcome of one kernel.
@@ -83,7 +83,9 @@ type Result struct {
 	Mismatches uint64 `json:"mismatches,omitempty"`
 	// MaxULP is the worst finite distance of a float result from the reference's,
 	// in units in the last place.
-	MaxULP  float64 `json:"maxUlp,omitempty"`
+	MaxULP float64 `json:"maxUlp,omitempty"`
+	// Worst is the largest error from the exact value, where results need not be exact.
+	Worst   *Worst  `json:"worst,omitempty"`
 	Seconds float64 `json:"seconds"`
 	// Op is the op that the kernel was checked against, if any.
 	Op string `json:"op,omitempty"`
@@ -92,6 +94,12 @@ type Result struct {
 	Skip     SkipCause  `json:"skip,omitempty"`
 	// Reason is one line that says why the status is not a pass.
 	Reason string `json:"reason,omitempty"`
+	// Blame is set on an error that is no fault of the code under test.
+	Blame Blame `json:"blame,omitempty"`
+	// Stray marks a kernel that wrote outside its outputs, or to its operands.
+	Stray bool `json:"stray,omitempty"`
+	// Advisories lists what departs from a "should". They leave a pass a pass.
+	Advisories []Advisory `json:"advisories,omitempty"`
 	// Log is what the compiler or the dying driver printed.
 	Log string `json:"log,omitempty"`
 	// Examples holds the first few mismatches.
@@ -112,6 +120,37 @@ type Result struct {
 // News reports whether r fails a run: it is a failure that no baseline expects,
 // or a pass where the baseline expects a failure.
 func (r Result) News() bool { return r.Fixed || !r.Status.OK() && !r.Known }
+
+// Blame says whose fault an error is, where it is not that of the code under test.
+type Blame string
+
+// BlameTool means that bitexact lacks what the kernel uses, so the kernel was not checked.
+const BlameTool Blame = "tool"
+
+// Advisory is the results of one kernel that depart from one "should", or from another
+// vendor's description of the same name.
+type Advisory struct {
+	// Text says what should hold, and cites the clause.
+	Text     string     `json:"text"`
+	Count    uint64     `json:"count"`
+	Examples []Mismatch `json:"examples,omitempty"`
+}
+
+// Worst is a kernel's largest error, and the call that has it.
+type Worst struct {
+	// ULP is the distance from the exact value, in units in the last place.
+	ULP  float64 `json:"ulp"`
+	Args []Value `json:"args"`
+	Got  Value   `json:"got"`
+	Want Value   `json:"want"`
+	// Bound is the error that the rule allows for this call, in the same units. Zero means that it sets none.
+	Bound float64 `json:"bound,omitempty"`
+	// Curve is the error against the first float argument, in the order of that argument.
+	Curve []Point `json:"curve,omitempty"`
+}
+
+// Point is the largest error within one range of arguments: the argument, the error and the bound, as in Worst.
+type Point [3]float64
 
 // Mismatch is one wrong result.
 type Mismatch struct {

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/manifest"
-	"github.com/bitexact/bitexact/internal/source"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/manifest"
-	"github.com/bitexact/bitexact/internal/spir"
+	"github.com/bitexact/bitexact/internal/judge/spir"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
 )
 

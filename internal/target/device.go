@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 )
 
 // Device describes what a target runs on. It is part of every report.
@@ -29,6 +29,8 @@ type Device struct {
 	Float       FloatEnv `json:"float"`
 	// Batches means that many kernels behind one entry point build and run sooner than apart.
 	Batches bool `json:"-"`
+	// Exclusive means that only one process at a time can use the device.
+	Exclusive bool `json:"-"`
 }
 
 // Extension says whether a device has an optional feature.

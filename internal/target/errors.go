@@ -27,3 +27,11 @@ type Unsupported struct {
 }
 
 func (e *Unsupported) Error() string { return e.Reason }
+
+// Unimplemented means that the kernel is legal, and uses what bitexact itself lacks.
+// The kernel is not checked, and nobody else is blamed.
+type Unimplemented struct {
+	Reason string
+}
+
+func (e *Unimplemented) Error() string { return e.Reason }

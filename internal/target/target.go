@@ -6,7 +6,7 @@ package target
 import (
 	"context"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // Target builds and runs kernels on one device. Launches, uploads and downloads
@@ -27,6 +27,10 @@ type Source struct {
 	Name    string // for messages
 	Dialect dialect.Dialect
 	Text    []byte
+	// Headers holds the suite's other files that the text may include, by their slash-separated
+	// names in the suite, as Name is. A compiler looks beside Name, then at the top of the
+	// suite, and never in the current folder.
+	Headers map[string][]byte
 	// OpenCLC is the OpenCL C version that the text needs, as 100*major + 10*minor.
 	// Zero means any.
 	OpenCLC int

@@ -5,15 +5,14 @@ package api
 
 import (
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { generate.Register("api", build) }
+func init() { gen.Register("api", build) }
 
 const (
 	// label is that of each test's only kernel.
@@ -23,7 +22,7 @@ const (
 )
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, s := range signatures() {
 		suite.Add(s.test(suite))
 	}
@@ -32,7 +31,7 @@ func build() bundle.Bundle {
 	return suite.Bundle()
 }
 
-func (s signature) test(suite *draft.Suite) manifest.Test {
+func (s signature) test(suite *gen.Draft) manifest.Test {
 	test := manifest.Test{Name: s.name, Absent: map[dialect.Dialect]string{}}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.PTX, dialect.HIP, dialect.CUDA} {
 		form, absent := s.in(d)
@@ -46,7 +45,7 @@ func (s signature) test(suite *draft.Suite) manifest.Test {
 			form.writeC(suite, d)
 		}
 		test.Kernels = append(test.Kernels, manifest.Kernel{
-			Label: label, Files: []string{draft.File(d, s.group)},
+			Label: label, Files: []string{gen.File(d, s.group)},
 			Requires: ext.ForTypes(s.params[0].scalar), Case: form.statedCase(),
 		})
 	}

@@ -3,26 +3,26 @@ package api
 import (
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 // A bool cannot be a kernel's argument, so these tests make some from their arguments.
 const bools = "bool"
 
-func addBools(suite *draft.Suite) {
+func addBools(suite *gen.Draft) {
 	suite.Add(boolArguments(suite))
 	suite.Add(boolVariable(suite))
 }
 
 // boolTest writes a kernel whose parameters are in and out in each C dialect.
-func boolTest(suite *draft.Suite, name string, in, out stated.Arg, body ...string) manifest.Test {
+func boolTest(suite *gen.Draft, name string, in, out stated.Arg, body ...string) manifest.Test {
 	k := manifest.Kernel{
-		Label: label, Files: []string{draft.File(dialect.PTX, bools)},
+		Label: label, Files: []string{gen.File(dialect.PTX, bools)},
 		Case: &stated.Case{Global: []int{workItems}, Args: []stated.Arg{in, out}},
 	}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP} {
@@ -35,14 +35,14 @@ func boolTest(suite *draft.Suite, name string, in, out stated.Arg, body ...strin
 			params = append(params, passing{space: global}.qualified(d, arg.Type.String())+" *"+arg.Name)
 		}
 		suite.Write(d, bools, pack+"\n{\n    return a + 2 * b + 4 * c + 8 * d;\n}\n", cKernel(d, name, params, append([]string{threadIndex(d)}, body...)))
-		k.Files = append(k.Files, draft.File(d, bools))
+		k.Files = append(k.Files, gen.File(d, bools))
 	}
 	return manifest.Test{Name: name, Kernels: []manifest.Kernel{k}}
 }
 
 // boolArguments passes four bools to a function in all 16 ways. The true ones come
 // from ints that a truncation to one bit or to one byte would make false.
-func boolArguments(suite *draft.Suite) manifest.Test {
+func boolArguments(suite *gen.Draft) manifest.Test {
 	const name = "bool_scalar_d"
 	truths := []uint64{2, 0x100, 0x10000, 0x80000000}
 	var ints []uint64
@@ -52,7 +52,7 @@ func boolArguments(suite *draft.Suite) manifest.Test {
 		}
 	}
 
-	e := draft.NewEntry(suite.Module(bools, 64, nil), entry(name))
+	e := gen.NewEntry(suite.Module(bools, 64, nil), entry(name))
 	i := e.ThreadIndex()
 	in, out := e.Index(e.Pointer("in"), i, 16), e.Index(e.Pointer("out"), i, 4)
 	sum := e.Op(ptx.Mov, ptx.U32)(ptx.Int(0))
@@ -70,7 +70,7 @@ func boolArguments(suite *draft.Suite) manifest.Test {
 }
 
 // boolVariable keeps two comparisons in a bool, and branches on it.
-func boolVariable(suite *draft.Suite) manifest.Test {
+func boolVariable(suite *gen.Draft) manifest.Test {
 	const name, limit = "kernel_with_bool", 8
 	var floats, ints stated.Contents
 	for _, x := range [workItems]float64{-1e9, -8.5, -8, -7.75, -3, -1.5, -0.25, 0, 0.75, 1, 2.5, 7.75, 8, 8.5, 100, 1e9} {
@@ -81,7 +81,7 @@ func boolVariable(suite *draft.Suite) manifest.Test {
 		floats, ints = append(floats, stated.Run{Is: stated.Word(fmt.Sprint(x))}), append(ints, stated.Run{Is: stated.Word(fmt.Sprint(want))})
 	}
 
-	e := draft.NewEntry(suite.Module(bools, 64, nil), entry(name))
+	e := gen.NewEntry(suite.Module(bools, 64, nil), entry(name))
 	i := e.ThreadIndex()
 	x := e.Op(ptx.Ld, ptx.Global, ptx.F32)(ptx.At(e.Index(e.Pointer("in"), i, 4), 0))
 	above := e.Op(ptx.Setp, ptx.GT, ptx.F32)(x, ptx.Float32(0xc1000000))

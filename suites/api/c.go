@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // writeC writes the kernel in OpenCL C, CUDA C or HIP.
-func (s signature) writeC(suite *draft.Suite, d dialect.Dialect) {
+func (s signature) writeC(suite *gen.Draft, d dialect.Dialect) {
 	var tested, others, fills, copies []string
 	for _, p := range s.params {
 		tested = append(tested, p.declaration(d))
@@ -21,7 +21,7 @@ func (s signature) writeC(suite *draft.Suite, d dialect.Dialect) {
 		}
 		typ, access := p.spelling(d), p.name
 		if p.element == void {
-			typ = draft.CType(d, num.UChar)
+			typ = gen.CType(d, num.UChar)
 			access = fmt.Sprintf("((%s *)%s)", p.qualified(d, typ), p.name)
 		}
 		buffer := passing{space: global}.qualified(d, typ) + " *"
@@ -60,7 +60,7 @@ func (s signature) writeC(suite *draft.Suite, d dialect.Dialect) {
 
 func cKernel(d dialect.Dialect, test string, params, body []string) string {
 	return fmt.Sprintf("%s %s(\n    %s)\n{\n    %s\n}\n",
-		draft.CKernel(d), entry(test), strings.Join(params, ",\n    "), strings.Join(body, "\n    "))
+		gen.CKernel(d), entry(test), strings.Join(params, ",\n    "), strings.Join(body, "\n    "))
 }
 
 func threadIndex(d dialect.Dialect) string {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
 // image is an image parameter with a pixel for each work-item.
@@ -34,7 +34,7 @@ var extents = map[stated.Kind]struct {
 
 const pixels = 24
 
-func addImages(suite *draft.Suite) {
+func addImages(suite *gen.Draft) {
 	suite.Add(imageTest(suite, "image_d", 120, true,
 		image{stated.Image2D, num.Float, false}, image{stated.Image2D, num.Int, true},
 		image{stated.Image2DArray, num.UInt, false},
@@ -49,7 +49,7 @@ func addImages(suite *draft.Suite) {
 
 // imageTest copies each read image to a buffer, and a buffer to each written image.
 // The sampler is an argument too, or else a constant.
-func imageTest(suite *draft.Suite, name string, version int, passSampler bool, images ...image) manifest.Test {
+func imageTest(suite *gen.Draft, name string, version int, passSampler bool, images ...image) manifest.Test {
 	var args, buffers []stated.Arg
 	var params, pointers []string
 	body := []string{"int i = get_global_id(0);"}
@@ -85,7 +85,7 @@ func imageTest(suite *draft.Suite, name string, version int, passSampler bool, i
 		Name:   name,
 		Absent: map[dialect.Dialect]string{dialect.PTX: reason, dialect.CUDA: reason, dialect.HIP: reason},
 		Kernels: []manifest.Kernel{{
-			Label: label, Files: []string{draft.File(dialect.OpenCL, name)}, Requires: []ext.Name{ext.Images}, OpenCLC: version,
+			Label: label, Files: []string{gen.File(dialect.OpenCL, name)}, Requires: []ext.Name{ext.Images}, OpenCLC: version,
 			Case: &stated.Case{Global: []int{pixels}, Args: append(args, buffers...)},
 		}},
 	}

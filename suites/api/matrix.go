@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // element is the type of a by-value argument, or what a pointer points to.
@@ -64,7 +64,7 @@ func derivedElements() []element {
 func elementsOf(width int, types ...num.Type) []element {
 	var elements []element
 	for _, t := range types {
-		e := element{t.String(), draft.CType(dialect.CUDA, t), t, 1, 1, scalars}
+		e := element{t.String(), gen.CType(dialect.CUDA, t), t, 1, 1, scalars}
 		if width > 1 {
 			name := fmt.Sprintf("%s%d", t, width)
 			e = element{name, strings.Replace(name, "long", "longlong", 1), t, width, width + width%2, vectors(width)}

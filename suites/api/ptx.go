@@ -3,8 +3,8 @@ package api
 import (
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -13,14 +13,14 @@ const scratch ptx.Symbol = "scratch"
 
 // writePTX lowers a constant pointer, and a const restrict one, to a read-only
 // global one, as CUDA passes no pointer to the const space.
-func (s signature) writePTX(suite *draft.Suite) {
+func (s signature) writePTX(suite *gen.Draft) {
 	var declare func(*ptx.Module)
 	if s.group == "double" || s.params[0].space == local {
 		declare = func(m *ptx.Module) {
 			m.Declare(ptx.Var{Linkage: ptx.Extern, Space: ptx.Shared, Align: 16, Type: ptx.B8, Name: string(scratch), Dims: []int{0}})
 		}
 	}
-	e := draft.NewEntry(suite.Module(s.group, 64, declare), entry(s.name))
+	e := gen.NewEntry(suite.Module(s.group, 64, declare), entry(s.name))
 	i := e.ThreadIndex()
 	sources, offset := make([]place, len(s.params)), 0
 	for n, p := range s.params {
@@ -83,7 +83,7 @@ func (p passing) access(space ptx.Space) []ptx.Suffix {
 }
 
 // move copies an element in the widest pieces that PTX has.
-func (el element) move(e draft.Entry, to, from place) {
+func (el element) move(e gen.Entry, to, from place) {
 	t, size := lower.Type(el.scalar), el.scalar.Size()
 	lanes := min(el.stored, 4, 16/size)
 	width := []ptx.Suffix{map[int]ptx.Modifier{2: ptx.V2, 4: ptx.V4}[lanes], t}

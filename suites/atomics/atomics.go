@@ -6,16 +6,15 @@ import (
 	"fmt"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { generate.Register("atomics", build) }
+func init() { gen.Register("atomics", build) }
 
 // op is an operation, named as in OpenCL C.
 type op string
@@ -78,7 +77,7 @@ func (a atomic) requires() []ext.Name {
 }
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, space := range []space{global, local} {
 		for _, op := range []op{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {
 			for _, typ := range []num.Type{num.Int, num.UInt, num.Long, num.ULong} {
@@ -90,12 +89,12 @@ func build() bundle.Bundle {
 	return suite.Bundle()
 }
 
-func (a atomic) addTo(suite *draft.Suite) {
+func (a atomic) addTo(suite *gen.Draft) {
 	a.writePTX(suite)
-	k := manifest.Kernel{Label: label, Files: []string{draft.File(dialect.PTX, a.group())}, Requires: a.requires(), Case: a.statedCase()}
+	k := manifest.Kernel{Label: label, Files: []string{gen.File(dialect.PTX, a.group())}, Requires: a.requires(), Case: a.statedCase()}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP} {
 		a.writeC(suite, d)
-		k.Files = append(k.Files, draft.File(d, a.group()))
+		k.Files = append(k.Files, gen.File(d, a.group()))
 	}
 	suite.Add(manifest.Test{Name: a.name(), Kernels: []manifest.Kernel{k}})
 }

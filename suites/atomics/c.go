@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // words holds what OpenCL C and CUDA C spell differently.
@@ -30,7 +30,7 @@ const int64Pragmas = `#ifdef cl_khr_int64_base_atomics
 
 // writeC writes the kernel in OpenCL C, CUDA C or HIP. A local kernel copies its
 // work-group's cells in, and out again.
-func (a atomic) writeC(suite *draft.Suite, d dialect.Dialect) {
+func (a atomic) writeC(suite *gen.Draft, d dialect.Dialect) {
 	w, spell, preamble := cudaWords, a.cudaCall, ""
 	if d == dialect.OpenCL {
 		w, spell = openclWords, a.openclCall
@@ -38,7 +38,7 @@ func (a atomic) writeC(suite *draft.Suite, d dialect.Dialect) {
 			preamble = int64Pragmas
 		}
 	}
-	typ := draft.CType(d, a.typ)
+	typ := gen.CType(d, a.typ)
 	params := []string{w.global + typ + " *cells", w.global + typ + " *old", w.global + "const int *at"}
 	for _, name := range a.op.operands() {
 		params = append(params, w.global+"const "+typ+" *"+name)
@@ -75,7 +75,7 @@ func (a atomic) writeC(suite *draft.Suite, d dialect.Dialect) {
 		line("if (l < %d) cells[first + l] = own[l];", a.cells())
 	}
 	suite.Write(d, a.group(), preamble, fmt.Sprintf("%s %s(%s)\n{\n    %s\n}\n",
-		draft.CKernel(d), a.entry(), strings.Join(params, ", "), strings.Join(body, "\n    ")))
+		gen.CKernel(d), a.entry(), strings.Join(params, ", "), strings.Join(body, "\n    ")))
 }
 
 func (a atomic) openclCall(address string, operands []string) string {
@@ -100,7 +100,7 @@ func (a atomic) cudaCall(address string, operands []string) string {
 		typ = typ.Unsigned()
 	}
 	if typ != a.typ {
-		cast := draft.CType(dialect.CUDA, typ)
+		cast := gen.CType(dialect.CUDA, typ)
 		address = "(" + cast + " *)" + address
 		for i := range operands {
 			operands[i] = "(" + cast + ")" + operands[i]

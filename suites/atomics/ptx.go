@@ -1,14 +1,14 @@
 package atomics
 
 import (
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func (a atomic) writePTX(suite *draft.Suite) {
-	e := draft.NewEntry(suite.Module(a.group(), 64, nil), a.entry())
+func (a atomic) writePTX(suite *gen.Draft) {
+	e := gen.NewEntry(suite.Module(a.group(), 64, nil), a.entry())
 	t, size := lower.Type(a.typ), a.typ.Size()
 	i := e.ThreadIndex()
 	cells, old, at := e.Pointer("cells"), e.Index(e.Pointer("old"), i, size), e.Index(e.Pointer("at"), i, 4)
@@ -63,7 +63,7 @@ func (a atomic) writePTX(suite *draft.Suite) {
 // instruction returns the operation, type and operands of an atom or a red. PTX has no
 // atomic subtraction and no signed 64-bit addition. Its inc and dec are 32 bits
 // wide, and wrap at a limit.
-func (a atomic) instruction(e draft.Entry, operands []ptx.Operand) (ptx.Suffix, ptx.Type, []ptx.Operand) {
+func (a atomic) instruction(e gen.Entry, operands []ptx.Operand) (ptx.Suffix, ptx.Type, []ptx.Operand) {
 	bits, unsigned := lower.Bits(a.typ), lower.Type(a.typ.Unsigned())
 	wide := a.typ.Bits() == 64
 	switch {

@@ -6,21 +6,20 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { generate.Register("basic", build) }
+func init() { gen.Register("basic", build) }
 
 // workItems is the size of a launch, and groupSize that of its work-groups.
 const workItems, groupSize = 32, 16
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, t := range slices.Concat(num.Integers, []num.Type{num.Float, num.Double}) {
 		addVectorAccesses(suite, t)
 		addCopies(suite, t)
@@ -61,7 +60,7 @@ type place struct {
 }
 
 // move copies n scalars.
-func move(e draft.Entry, t num.Type, n int, to, from place) {
+func move(e gen.Entry, t num.Type, n int, to, from place) {
 	for i := range int64(n) {
 		value := e.Op(ptx.Ld, from.space, lower.Memory(t))(ptx.At(from.base, i*int64(t.Size())))
 		e.Do(ptx.St, to.space, lower.Memory(t))(ptx.At(to.base, i*int64(t.Size())), value)
@@ -69,6 +68,6 @@ func move(e draft.Entry, t num.Type, n int, to, from place) {
 }
 
 // array declares n scalars, and returns their address.
-func array(e draft.Entry, space ptx.Space, t num.Type, n int) ptx.Reg {
+func array(e gen.Entry, space ptx.Space, t num.Type, n int) ptx.Reg {
 	return e.Op(ptx.Mov, e.Address)(e.Declare(ptx.Var{Space: space, Type: lower.Memory(t), Name: "tile", Dims: []int{n}}))
 }

@@ -3,11 +3,10 @@ package basic
 import (
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -23,7 +22,7 @@ type groupCopy struct {
 	width   int
 }
 
-func addCopies(suite *draft.Suite, t num.Type) {
+func addCopies(suite *gen.Draft, t num.Type) {
 	group := "copies_" + t.String()
 	for _, way := range []struct {
 		name string
@@ -33,7 +32,7 @@ func addCopies(suite *draft.Suite, t num.Type) {
 		{"async_strided_copy_global_to_local", groupCopy{stride: 3}}, {"async_strided_copy_local_to_global", groupCopy{outward: true, stride: 3}},
 	} {
 		test := manifest.Test{Name: way.name + "_" + t.String()}
-		for _, shape := range kernelgen.Widths() {
+		for _, shape := range gen.Widths() {
 			way.t, way.width = t, shape.Lanes()
 			k := suite.AddOpenCL(test, shape.Label, group, t, way.statedCase(), way.openCL)
 			way.lower(suite.AddPTX(test, &k, group))
@@ -43,10 +42,10 @@ func addCopies(suite *draft.Suite, t num.Type) {
 	}
 
 	test := manifest.Test{Name: "prefetch_" + t.String()}
-	for _, shape := range kernelgen.Widths() {
+	for _, shape := range gen.Widths() {
 		width := shape.Lanes()
 		k := suite.AddOpenCL(test, shape.Label, group, t, plainCopy(t, width), func(entry string) string {
-			return draft.OpenCLKernel(entry, vectorParams(t, width), "size_t i = get_global_id(0);", "prefetch(in + i, 1);", "out[i] = in[i];")
+			return gen.OpenCLKernel(entry, vectorParams(t, width), "size_t i = get_global_id(0);", "prefetch(in + i, 1);", "out[i] = in[i];")
 		})
 		e := suite.AddPTX(test, &k, group)
 		i, size := e.ThreadIndex(), stored(width)*t.Size()
@@ -60,7 +59,7 @@ func addCopies(suite *draft.Suite, t num.Type) {
 }
 
 func vectorParams(t num.Type, width int) string {
-	return fmt.Sprintf("__global %s *out, __global const %[1]s *in", t.String()+draft.Width(width))
+	return fmt.Sprintf("__global %s *out, __global const %[1]s *in", t.String()+gen.Width(width))
 }
 
 // copied expects one vector of the input, less its padding.
@@ -106,7 +105,7 @@ func (c groupCopy) openCL(entry string) string {
 	}
 	each := fmt.Sprintf("for (size_t k = get_local_id(0); k < %d; k += %d) ", tileSize, groupSize)
 	lines := []string{
-		fmt.Sprintf("__local %s%s tile[%d];", c.t, draft.Width(c.width), tileSize),
+		fmt.Sprintf("__local %s%s tile[%d];", c.t, gen.Width(c.width), tileSize),
 		fmt.Sprintf("in += %d * get_group_id(0);", tileSize*in), fmt.Sprintf("out += %d * get_group_id(0);", tileSize*out),
 	}
 	if c.outward {
@@ -114,11 +113,11 @@ func (c groupCopy) openCL(entry string) string {
 	} else {
 		lines = append(lines, async("tile", "in"), each+"out[k] = tile[k];")
 	}
-	return draft.OpenCLKernel(entry, vectorParams(c.t, c.width), lines...)
+	return gen.OpenCLKernel(entry, vectorParams(c.t, c.width), lines...)
 }
 
 // lower has the block's threads share the copy. Each takes other vectors on the way out than on the way in.
-func (c groupCopy) lower(e draft.Entry) {
+func (c groupCopy) lower(e gen.Entry) {
 	inStride, outStride := c.strides()
 	size, block := stored(c.width)*c.t.Size(), e.Op(ptx.Mov, ptx.U32)(ptx.CtaidX)
 	out, in := e.Index(e.Pointer("out"), block, tileSize*outStride*size), e.Index(e.Pointer("in"), block, tileSize*inStride*size)

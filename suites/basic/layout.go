@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -29,19 +28,19 @@ func writing(declarations []string, values ...string) func(string) string {
 	for i, value := range values {
 		declarations = append(declarations, fmt.Sprintf("out[%d] = %s;", i, value))
 	}
-	return func(entry string) string { return draft.OpenCLKernel(entry, "__global uint *out", declarations...) }
+	return func(entry string) string { return gen.OpenCLKernel(entry, "__global uint *out", declarations...) }
 }
 
-func addLayout(suite *draft.Suite, t num.Type) {
+func addLayout(suite *gen.Draft, t num.Type) {
 	group := "layout_" + t.String()
 	sizeof, hint := onlyOpenCL("sizeof_"+t.String(), noSizeof), onlyOpenCL("vec_type_hint_"+t.String(), "PTX has no vec_type_hint")
 	var values []string
 	var sizes []uint64
-	for _, shape := range kernelgen.Widths() {
-		vector := t.String() + draft.Width(shape.Lanes())
+	for _, shape := range gen.Widths() {
+		vector := t.String() + gen.Width(shape.Lanes())
 		values, sizes = append(values, "sizeof("+vector+")"), append(sizes, uint64(stored(shape.Lanes())*t.Size()))
 		hint.Kernels = append(hint.Kernels, suite.AddOpenCL(hint, shape.Label, group, t, plainCopy(t, shape.Lanes()), func(entry string) string {
-			text := draft.OpenCLKernel(entry, vectorParams(t, shape.Lanes()), "out[get_global_id(0)] = in[get_global_id(0)];")
+			text := gen.OpenCLKernel(entry, vectorParams(t, shape.Lanes()), "out[get_global_id(0)] = in[get_global_id(0)];")
 			return strings.Replace(text, " void", " __attribute__((vec_type_hint("+vector+"))) void", 1)
 		}))
 	}
@@ -58,13 +57,13 @@ func addLayout(suite *draft.Suite, t num.Type) {
 
 // addAlignment declares an array of each width, after a lone byte. It wants each
 // array aligned to the size of its elements, and those that far apart.
-func addAlignment(suite *draft.Suite, group, space string, t num.Type) {
+func addAlignment(suite *gen.Draft, group, space string, t num.Type) {
 	test := manifest.Test{Name: fmt.Sprintf("alignment_%s_%s", space, t)}
 	var declarations, values []string
 	var want []uint64
-	for _, shape := range kernelgen.Widths() {
+	for _, shape := range gen.Widths() {
 		name := shape.Label
-		declarations = append(declarations, fmt.Sprintf("__%s char before_%s[1]; __%[1]s %[3]s%[4]s %[2]s[3];", space, name, t, draft.Width(shape.Lanes())))
+		declarations = append(declarations, fmt.Sprintf("__%s char before_%s[1]; __%[1]s %[3]s%[4]s %[2]s[3];", space, name, t, gen.Width(shape.Lanes())))
 		// The addresses pass through memory, so that the compiler cannot answer from the types alone.
 		values = append(values,
 			fmt.Sprintf("(seen = (size_t)before_%s, seen = (size_t)%[1]s, seen) %% sizeof %[1]s[0]", name),
@@ -74,7 +73,7 @@ func addAlignment(suite *draft.Suite, group, space string, t num.Type) {
 	k := suite.AddOpenCL(test, "widths", group, t, facts(stated.Bits(num.UInt, want...)), writing(append(declarations, "volatile size_t seen;"), values...))
 	e := suite.AddPTX(test, &k, group)
 	out := e.Pointer("out")
-	for i, shape := range kernelgen.Widths() {
+	for i, shape := range gen.Widths() {
 		size := stored(shape.Lanes()) * t.Size()
 		e.Declare(ptx.Var{Space: ptxSpaces[space], Type: ptx.B8, Name: "before_" + shape.Label})
 		array := e.Declare(ptx.Var{Space: ptxSpaces[space], Align: size, Type: ptx.B8, Name: "array_" + shape.Label, Dims: []int{3 * size}})
@@ -88,7 +87,7 @@ func addAlignment(suite *draft.Suite, group, space string, t num.Type) {
 	suite.Add(test)
 }
 
-func addSizesOfAddresses(suite *draft.Suite) {
+func addSizesOfAddresses(suite *gen.Draft) {
 	add := func(name, group string, c *stated.Case, value string, requires ...ext.Name) {
 		test := onlyOpenCL("sizeof_"+name, noSizeof)
 		test.Kernels = []manifest.Kernel{suite.AddOpenCL(test, "scalar", group, num.UInt, c, writing(nil, value))}

@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -21,14 +20,14 @@ type vectorAccess struct {
 	width  int
 }
 
-func addVectorAccesses(suite *draft.Suite, t num.Type) {
+func addVectorAccesses(suite *gen.Draft, t num.Type) {
 	for _, function := range []string{"vload", "vstore"} {
 		for _, space := range []string{"global", "local", "private", "constant"} {
 			if function == "vstore" && space == "constant" {
 				continue
 			}
 			test, group := manifest.Test{Name: fmt.Sprintf("%s_%s_%s", function, space, t)}, "vectors_"+t.String()
-			for _, shape := range kernelgen.Widths()[1:] {
+			for _, shape := range gen.Widths()[1:] {
 				v := vectorAccess{function == "vstore", space, t, shape.Width}
 				k := suite.AddOpenCL(test, shape.Label, group, t, v.statedCase(), v.openCL)
 				v.lower(suite.AddPTX(test, &k, group))
@@ -92,10 +91,10 @@ func (v vectorAccess) openCL(entry string) string {
 			line("out[%d * i + %d] = v.s%[2]x;", v.width, k)
 		}
 	}
-	return draft.OpenCLKernel(entry, fmt.Sprintf("__global %s *out, %s %[1]s *in, uint offset", v.t, in), lines...)
+	return gen.OpenCLKernel(entry, fmt.Sprintf("__global %s *out, %s %[1]s *in, uint offset", v.t, in), lines...)
 }
 
-func (v vectorAccess) lower(e draft.Entry) {
+func (v vectorAccess) lower(e gen.Entry) {
 	i, size := e.ThreadIndex(), v.t.Size()
 	packed, slotted := e.Pointer("out"), e.Pointer("in")
 	if v.stores {

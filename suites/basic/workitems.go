@@ -3,17 +3,17 @@ package basic
 import (
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 // queries lists what each work-item asks about each of three dimensions, used or not.
 var queries = []string{"global_id", "global_size", "local_id", "local_size", "group_id", "num_groups"}
 
-func addWorkItems(suite *draft.Suite) {
+func addWorkItems(suite *gen.Draft) {
 	functions, rank := manifest.Test{Name: "work_item_functions"}, onlyOpenCL("get_work_dim", "a PTX launch always has three dimensions")
 	for dimensions := 1; dimensions <= 3; dimensions++ {
 		label, global, local := fmt.Sprint(dimensions, "d"), []int{6, 1, 1}, []int{2, 1, 1}
@@ -36,7 +36,7 @@ func addWorkItems(suite *draft.Suite) {
 			for i := range 3 * len(queries) {
 				lines = append(lines, fmt.Sprintf("out[%d] = get_%s(%d);", i, queries[i%len(queries)], i/len(queries)))
 			}
-			return draft.OpenCLKernel(entry, "__global uint *out", lines...)
+			return gen.OpenCLKernel(entry, "__global uint *out", lines...)
 		})
 		lowerWorkItems(suite.AddPTX(functions, &k, "work_items"))
 		functions.Kernels = append(functions.Kernels, k)
@@ -49,7 +49,7 @@ func addWorkItems(suite *draft.Suite) {
 	suite.Add(rank)
 }
 
-func lowerWorkItems(e draft.Entry) {
+func lowerWorkItems(e gen.Entry) {
 	var answers []ptx.Reg
 	for _, axis := range []string{".x", ".y", ".z"} {
 		read := func(name string) ptx.Reg { return e.Op(ptx.Mov, ptx.U32)(ptx.Reg(name + axis)) }

@@ -3,13 +3,12 @@ package commonfns
 
 import (
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { generate.Register("commonfns", build) }
+func init() { gen.Register("commonfns", build) }
 
 func build() bundle.Bundle {
 	rows := catalog.Family("commonfns")
@@ -17,5 +16,5 @@ func build() bundle.Bundle {
 		row, _ := catalog.Find(name)
 		rows = append(rows, row)
 	}
-	return kernelgen.Suite(rows, func(row *op.Row) string { return row.Result.String() }, kernelgen.WidthsAndContexts)
+	return gen.Suite(rows, func(row *op.Row) string { return row.Result.String() }, gen.WidthsAndContexts)
 }

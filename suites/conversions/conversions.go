@@ -8,17 +8,16 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { generate.Register("conversions", build) }
+func init() { gen.Register("conversions", build) }
 
-func build() bundle.Bundle { return kernelgen.Suite(catalog.Family("conversions"), group, shapes) }
+func build() bundle.Bundle { return gen.Suite(catalog.Family("conversions"), group, shapes) }
 
 // group keeps half apart, since CUDA needs a header for it.
 func group(row *op.Row) string {
@@ -30,7 +29,7 @@ func group(row *op.Row) string {
 
 func shapes(row *op.Row) []manifest.Kernel {
 	if strings.HasPrefix(row.Name, "implicit_") {
-		return []manifest.Kernel{kernelgen.Scalar}
+		return []manifest.Kernel{gen.Scalar}
 	}
-	return kernelgen.WidthsAndContexts(row)
+	return gen.WidthsAndContexts(row)
 }

@@ -4,15 +4,14 @@ package float
 
 import (
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { generate.Register("float", build) }
+func init() { gen.Register("float", build) }
 
 func build() bundle.Bundle {
 	byType := func(row *op.Row) string { return row.Result.String() }
-	return kernelgen.Suite(catalog.Family("float"), byType, kernelgen.WidthsAndContexts)
+	return gen.Suite(catalog.Family("float"), byType, gen.WidthsAndContexts)
 }

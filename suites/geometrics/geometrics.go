@@ -7,17 +7,15 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/lower"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { generate.Register("geometrics", build) }
+func init() { gen.Register("geometrics", build) }
 
 // call is a function on vectors of one type and width.
 type call struct {
@@ -27,14 +25,14 @@ type call struct {
 }
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for function := range strings.FieldsSeq("cross dot distance length normalize fast_distance fast_length fast_normalize") {
 			if t == num.Double && strings.HasPrefix(function, "fast_") {
 				continue
 			}
 			test := manifest.Test{Name: function + "_" + t.String()}
-			for _, shape := range kernelgen.Widths()[:4] {
+			for _, shape := range gen.Widths()[:4] {
 				if c := (call{function, t, shape.Lanes()}); function != "cross" || c.width >= 3 {
 					k := suite.AddOpenCL(test, shape.Label, t.String(), t, c.statedCase(), c.openCL)
 					c.lower(suite.AddPTX(test, &k, t.String()))
@@ -84,10 +82,10 @@ func (c call) openCL(entry string) string {
 	if c.resultWidth() > 1 {
 		store = fmt.Sprintf("vstore%d(%s, i, out);", c.width, value)
 	}
-	return draft.OpenCLKernel(entry, params, "size_t i = get_global_id(0);", store)
+	return gen.OpenCLKernel(entry, params, "size_t i = get_global_id(0);", store)
 }
 
-func (c call) lower(e draft.Entry) {
+func (c call) lower(e gen.Entry) {
 	i, size := e.ThreadIndex(), c.t.Size()
 	out := e.Index(e.Pointer("out"), i, size*c.resultWidth())
 	var operands [2][]ptx.Operand
@@ -103,7 +101,7 @@ func (c call) lower(e draft.Entry) {
 	e.Do(ptx.Ret)()
 }
 
-func (c call) compute(e draft.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
+func (c call) compute(e gen.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
 	t, float, zero := c.t, lower.Type(c.t), lower.Literal(c.t, 0)
 	do := func(opcode ptx.Opcode, x ...ptx.Operand) ptx.Operand { return e.Op(opcode, ptx.RN, float)(x...) }
 	dot := func(a, b []ptx.Operand) ptx.Operand {

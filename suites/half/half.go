@@ -7,19 +7,17 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/kernelgen"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { generate.Register("half", build) }
+func init() { gen.Register("half", build) }
 
 // access is one test: a function of OpenCL C on one address space.
 type access struct {
@@ -29,7 +27,7 @@ type access struct {
 }
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, row := range catalog.Family("half") {
 		for _, space := range []string{"global", "local", "private", "constant"} {
 			for _, aligned := range []bool{false, true} {
@@ -50,16 +48,16 @@ func (a access) function(width int) string {
 	if a.aligned && width != 1 { // OpenCL C has no aligned form for a scalar
 		verb += "a"
 	}
-	return verb + "_half" + draft.Width(width) + strings.TrimSuffix(rest, "_double")
+	return verb + "_half" + gen.Width(width) + strings.TrimSuffix(rest, "_double")
 }
 
-func (a access) addTo(suite *draft.Suite) {
+func (a access) addTo(suite *gen.Draft) {
 	test := manifest.Test{Name: a.function(0) + "_" + a.space, Op: a.row.Name}
 	group := a.space + "_loads"
 	if !a.loads() {
 		test.Name, group = test.Name+"_"+a.row.Args[0].String(), a.space+"_from_"+a.row.Args[0].String()
 	}
-	for _, k := range kernelgen.Widths() {
+	for _, k := range gen.Widths() {
 		width := k.Lanes()
 		if a.aligned && width == 1 {
 			continue
@@ -67,13 +65,13 @@ func (a access) addTo(suite *draft.Suite) {
 		if a.aligned && width == 3 {
 			k.Width = 4 // the vectors lie four apart, so the kernel does the fourth element as a scalar
 		}
-		prelude := kernelgen.Prelude(dialect.OpenCL, func(t num.Type) bool { return t == num.Double && t == a.row.Args[0] })
+		prelude := gen.Prelude(dialect.OpenCL, func(t num.Type) bool { return t == num.Double && t == a.row.Args[0] })
 		suite.Write(dialect.OpenCL, group, prelude, a.openCL(test.EntryName(k), width, k.Lanes()))
-		k.Files, k.Requires = []string{draft.File(dialect.OpenCL, group)}, a.row.Requires()
+		k.Files, k.Requires = []string{gen.File(dialect.OpenCL, group)}, a.row.Requires()
 		if width == 1 {
 			module := suite.Module(group, 64, nil)
-			module.Decls = append(module.Decls, kernelgen.Module(kernelgen.Kernel{Entry: test.EntryName(k), Row: a.staged(), Shape: k}).Decls...)
-			k.Files = append(k.Files, draft.File(dialect.PTX, group))
+			module.Decls = append(module.Decls, gen.Module(gen.Kernel{Entry: test.EntryName(k), Row: a.staged(), Shape: k}).Decls...)
+			k.Files = append(k.Files, gen.File(dialect.PTX, group))
 		}
 		if a.space == "constant" {
 			k.Case, k.Width = a.constantCase(k.Lanes()), 0
@@ -151,7 +149,7 @@ func (a access) openCL(entry string, width, stride int) string {
 	if staged && !a.loads() {
 		line("%s %s = %s;", each, element, slot)
 	}
-	return draft.OpenCLKernel(entry, params+", uint n", lines...)
+	return gen.OpenCLKernel(entry, params+", uint n", lines...)
 }
 
 // staged returns the op with a lowering that passes the half through shared or local memory.

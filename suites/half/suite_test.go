@@ -5,7 +5,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/bitexact/bitexact/internal/specs"
+	"github.com/bitexact/bitexact/runner/specs"
 )
 
 func TestHalf(t *testing.T) {

@@ -4,16 +4,15 @@ package integer
 
 import (
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { generate.Register("integer", build) }
+func init() { gen.Register("integer", build) }
 
 func build() bundle.Bundle {
-	return kernelgen.Suite(catalog.Family("integer"), group, kernelgen.WidthsAndContexts)
+	return gen.Suite(catalog.Family("integer"), group, gen.WidthsAndContexts)
 }
 
 // group keeps ctz apart, since it is compiled as a later version of OpenCL C.

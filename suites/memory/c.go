@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/generate/draft"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 // writeC writes the kernel in OpenCL C, CUDA C or HIP.
-func (a access) writeC(suite *draft.Suite, d dialect.Dialect) {
+func (a access) writeC(suite *gen.Draft, d dialect.Dialect) {
 	// pointerTo spells a pointer's type, and shared qualifies a variable in the shared space.
-	pointerTo, shared := func(_ ptx.Space, t num.Type) string { return draft.CType(d, t) + " *" }, "__shared__ "
-	typ := draft.CType(d, a.typ)
+	pointerTo, shared := func(_ ptx.Space, t num.Type) string { return gen.CType(d, t) + " *" }, "__shared__ "
+	typ := gen.CType(d, a.typ)
 	preamble := fmt.Sprintf("__device__ %s global_array[%d];\n__constant__ %[1]s const_array[%[2]d] = %s;\n", typ, length, initializer(a.typ))
 	if d == dialect.OpenCL {
 		spaces := map[ptx.Space]string{ptx.Global: "__global", ptx.Const: "__constant", ptx.Local: "__private", ptx.Shared: "__local"}
@@ -62,7 +62,7 @@ func (a access) writeC(suite *draft.Suite, d dialect.Dialect) {
 		line(copyBytes, farBytes, "out", nearBytes, a.storage())
 	}
 	suite.Write(d, a.group(), preamble, fmt.Sprintf("%s %s(%s, int bytes, int middle, int reach)\n{\n    %s\n}\n",
-		draft.CKernel(d), a.entry(), strings.Join(params, ", "), strings.Join(body, "\n    ")))
+		gen.CKernel(d), a.entry(), strings.Join(params, ", "), strings.Join(body, "\n    ")))
 }
 
 // initializer spells the table. A float has enough digits to come back exactly.

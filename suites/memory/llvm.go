@@ -5,12 +5,12 @@ import (
 	"math"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -80,7 +80,7 @@ func (f *function) copyBytes(block, before string, unit num.Type, toSpace ptx.Sp
 	f.do("br i1 %s, label %%%s, label %%%[2]s.done\n%[2]s.done:", f.let("icmp slt i32 %s, %%bytes", next), block)
 }
 
-func (a access) writeLLVM(suite *draft.Suite) {
+func (a access) writeLLVM(suite *gen.Draft) {
 	var f function
 	typ, far, unit := irType(a.typ), irPointer(ptx.Global)+" %", num.UChar
 	if a.typ.Size() == 1 {
@@ -132,7 +132,7 @@ func (a access) patterns() []string {
 
 // addDeclarations leaves out the local space, in which PTX allows no variable at
 // module scope. llvm.compiler.used keeps the optimizer from dropping the arrays.
-func addDeclarations(suite *draft.Suite) {
+func addDeclarations(suite *gen.Draft) {
 	var used []string
 	for _, t := range types {
 		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Shared} {
@@ -147,7 +147,7 @@ func addDeclarations(suite *draft.Suite) {
 
 // addDeclaration adds a test that an external array is declared in the right space
 // and with the right size. Nothing defines the array, so the kernel cannot touch it.
-func addDeclaration(suite *draft.Suite, name string, space ptx.Space, t num.Type) {
+func addDeclaration(suite *gen.Draft, name string, space ptx.Space, t num.Type) {
 	const count, label = 10, "extern"
 	suite.Write(dialect.LLVM, "extern", triple, fmt.Sprintf(`@%s = external addrspace(%d) global [%d x %s]
 
@@ -166,7 +166,7 @@ define ptx_kernel void @%[1]s__%[5]s(ptr addrspace(1) %%out) {
 	}
 	bytes := count * t.Size()
 	suite.Add(manifest.Test{Name: name, Absent: absent, Kernels: []manifest.Kernel{{
-		Label: label, Files: []string{draft.File(dialect.LLVM, "extern")}, Requires: ext.ForTypes(t),
+		Label: label, Files: []string{gen.File(dialect.LLVM, "extern")}, Requires: ext.ForTypes(t),
 		Case: &stated.Case{
 			Args: []stated.Arg{{Name: "size", Kind: stated.Buffer, Type: num.Int, Want: stated.All(stated.Word(fmt.Sprint(bytes)))}},
 			PTX:  []string{fmt.Sprintf(`^\.extern \.%s .*\.(b8 %s\[%d\]|[bsuf]%d %[2]s\[%[5]d\]);`, space, name, bytes, t.Bits(), count)},

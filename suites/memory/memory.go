@@ -7,17 +7,16 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/manifest"
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { generate.Register("memory", build) }
+func init() { gen.Register("memory", build) }
 
 // Each kernel is one thread that works on an array. It is given the numbers middle
 // and reach as arguments, so that no compiler can fold them into an address.
@@ -165,7 +164,7 @@ func intArg(name string, value int) stated.Arg {
 var types = append(slices.Clone(num.Integers), num.Float, num.Double)
 
 func build() bundle.Bundle {
-	suite := draft.New()
+	suite := gen.NewDraft()
 	for _, typ := range types {
 		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Local, ptx.Shared} {
 			for _, bits := range []int{64, 32} {
@@ -181,7 +180,7 @@ func build() bundle.Bundle {
 }
 
 // addTest adds a kernel for each mode.
-func (a access) addTest(suite *draft.Suite) {
+func (a access) addTest(suite *gen.Draft) {
 	test := manifest.Test{Name: a.test(), Absent: map[dialect.Dialect]string{}}
 	for _, a.mode = range modes {
 		for _, d := range dialect.All {
@@ -189,7 +188,7 @@ func (a access) addTest(suite *draft.Suite) {
 				test.Absent[d] = reason
 				continue
 			}
-			k := manifest.Kernel{Label: string(a.mode), Files: []string{draft.File(d, a.group())}, Requires: ext.ForTypes(a.typ), Case: a.statedCase()}
+			k := manifest.Kernel{Label: string(a.mode), Files: []string{gen.File(d, a.group())}, Requires: ext.ForTypes(a.typ), Case: a.statedCase()}
 			if a.addressBits == 32 {
 				k.Requires = ext.Union(k.Requires, []ext.Name{ext.Addr32})
 			}

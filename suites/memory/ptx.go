@@ -1,18 +1,18 @@
 package memory
 
 import (
-	"github.com/bitexact/bitexact/internal/generate/draft"
-	"github.com/bitexact/bitexact/internal/lower"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func (a access) writePTX(suite *draft.Suite) {
+func (a access) writePTX(suite *gen.Draft) {
 	t, size := lower.Type(a.typ), a.typ.Size()
 	variable := func(space ptx.Space, init ptx.Operand) ptx.Var {
 		return ptx.Var{Space: space, Type: t, Name: string(space) + "_array", Dims: []int{length}, Init: init}
 	}
-	e := draft.NewEntry(suite.Module(a.group(), a.addressBits, func(m *ptx.Module) {
+	e := gen.NewEntry(suite.Module(a.group(), a.addressBits, func(m *ptx.Module) {
 		m.Declare(variable(ptx.Global, nil))
 		m.Declare(variable(ptx.Const, ptxTable(a.typ)))
 	}), a.entry())
@@ -61,7 +61,7 @@ func (a access) writePTX(suite *draft.Suite) {
 }
 
 // copyBytes copies at least one byte.
-func copyBytes(e draft.Entry, toSpace ptx.Space, to ptx.Reg, fromSpace ptx.Space, from, count ptx.Reg) {
+func copyBytes(e gen.Entry, toSpace ptx.Space, to ptx.Reg, fromSpace ptx.Space, from, count ptx.Reg) {
 	i, again := e.Op(ptx.Mov, ptx.S32)(ptx.Int(0)), e.NewLabel()
 	e.Mark(again)
 	value := e.Op(ptx.Ld, fromSpace, ptx.U8)(ptx.At(e.Index(from, i, 1), 0))

@@ -5,16 +5,15 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
-	"github.com/bitexact/bitexact/internal/catalog"
-	"github.com/bitexact/bitexact/internal/generate"
-	"github.com/bitexact/bitexact/internal/kernelgen"
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { generate.Register("ptx", build) }
+func init() { gen.Register("ptx", build) }
 
 func build() bundle.Bundle {
-	return kernelgen.Suite(catalog.Family("ptx"), group, kernelgen.WidthsAndContexts)
+	return gen.Suite(catalog.Family("ptx"), group, gen.WidthsAndContexts)
 }
 
 func group(row *op.Row) string {

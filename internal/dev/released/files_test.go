@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/store"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // holds reports whether a JSON value has all that an older one has.

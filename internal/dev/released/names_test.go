@@ -17,7 +17,7 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/catalog"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
 const release = "testdata/4f032fd/"

@@ -8,13 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
 	"github.com/bitexact/bitexact/internal/target/native"
-	"github.com/bitexact/bitexact/internal/target/targettest"
-	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 const ptxKernels = `.version 6.0
@@ -44,16 +43,16 @@ func useDriver(t *testing.T, toolkit native.Toolkit, name string, options ...str
 	runtime.LockOSThread()
 	t.Setenv(toolkit.Variable, gputest.Driver(t, name, options...))
 	library, err := toolkit.Load(name)
-	targettest.Must(t, err)
+	testenv.Must(t, err)
 	var c counters
-	targettest.Must(t, library.Bind(&c, "c"))
+	testenv.Must(t, library.Bind(&c, "c"))
 	return c
 }
 
 // closeLast closes the device after all else, and checks that nothing is left.
 func closeLast(t *testing.T, device target.Target, c counters) {
 	t.Cleanup(func() {
-		targettest.Must(t, device.Close())
+		testenv.Must(t, device.Close())
 		if c.Live() != 0 {
 			t.Errorf("%d of the driver's objects were never released", c.Live())
 		}
@@ -66,14 +65,14 @@ func TestCUDA(t *testing.T) {
 		t.Errorf("a third device of two gives %v", err)
 	}
 	device, err := OpenCUDA(1)
-	targettest.Must(t, err)
+	testenv.Must(t, err)
 	closeLast(t, device, c)
 	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present || d.Limits.LocalMemory != 49152 {
 		t.Errorf("the device is %+v", d)
 	}
-	program := targettest.Build(t, device, dialect.PTX, ptxKernels)
+	program := testenv.Build(t, device, dialect.PTX, ptxKernels)
 	checkLaunches(t, device, program, c)
-	if err := program.Launch(t.Context(), targettest.Line("popc_uint", 1, 1)); err == nil {
+	if err := program.Launch(t.Context(), testenv.Line("popc_uint", 1, 1)); err == nil {
 		t.Error("a kernel ran without its arguments")
 	}
 	_, err = device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte("nonsense")})
@@ -97,42 +96,42 @@ func checkLaunches(t *testing.T, device target.Target, program target.Program, c
 		t.Errorf("entries are %q", got)
 	}
 	count := func(out, in target.Pointer) {
-		targettest.Must(t, program.Launch(t.Context(), targettest.Line("popc_uint", 4, 2, out, in, targettest.Value(3))))
+		testenv.Must(t, program.Launch(t.Context(), testenv.Line("popc_uint", 4, 2, out, in, testenv.Value(3))))
 	}
 	expect := func(p target.Pointer, want ...uint32) {
 		t.Helper()
-		if got := targettest.Read(t, device, p); !slices.Equal(got, want) {
+		if got := testenv.Read(t, device, p); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
 
 	// The second batch's upload need not wait for the first batch's kernel.
-	first, second := targettest.Words(t, device, 9, 9, 9, 9), targettest.Words(t, device, 9, 9, 9, 9)
-	count(first, targettest.Words(t, device, 1, 3, 7))
-	count(second, targettest.Words(t, device, 0, 255, 15))
+	first, second := testenv.Words(t, device, 9, 9, 9, 9), testenv.Words(t, device, 9, 9, 9, 9)
+	count(first, testenv.Words(t, device, 1, 3, 7))
+	count(second, testenv.Words(t, device, 0, 255, 15))
 	expect(first, 1, 2, 3, 9)
 	expect(second, 0, 8, 4, 9)
 	count(first, second)
-	targettest.Words(t, device, 1)
-	targettest.Must(t, device.Wait(t.Context()))
+	testenv.Words(t, device, 1)
+	testenv.Must(t, device.Wait(t.Context()))
 	if c.Overtakes() == 0 {
 		t.Error("no copy could overlap with a kernel")
 	}
 
 	// An upload to a buffer that a queued kernel writes must wait for it.
 	count(first, second)
-	targettest.Must(t, first.Buffer.Upload(first.Offset, first.Size))
-	targettest.Must(t, device.Wait(t.Context()))
+	testenv.Must(t, first.Buffer.Upload(first.Offset, first.Size))
+	testenv.Must(t, device.Wait(t.Context()))
 	expect(first, 1, 2, 3, 9)
 
-	shape := targettest.Words(t, device, make([]uint32, 7)...)
-	targettest.Must(t, program.Launch(t.Context(), target.Launch{
+	shape := testenv.Words(t, device, make([]uint32, 7)...)
+	testenv.Must(t, program.Launch(t.Context(), target.Launch{
 		Entry: "shape", Global: []int{10, 18, 28}, Local: []int{2, 3, 4},
 		Args: []target.Arg{target.LocalMemory(64), shape, target.LocalMemory(8)},
 	}))
 	expect(shape, 5, 6, 7, 2, 3, 4, 72)
 
-	if err := program.Launch(t.Context(), targettest.Line("absent", 1, 1)); !errors.As(err, new(*target.BuildError)) {
+	if err := program.Launch(t.Context(), testenv.Line("absent", 1, 1)); !errors.As(err, new(*target.BuildError)) {
 		t.Errorf("an entry that does not load gives %v", err)
 	}
 }
@@ -140,13 +139,13 @@ func checkLaunches(t *testing.T, device target.Target, program target.Program, c
 func TestFaultIsFatal(t *testing.T) {
 	useDriver(t, native.CUDA, "libcuda.so.1", "-DCAPABILITY=52")
 	device, err := OpenCUDA(0)
-	targettest.Must(t, err)
+	testenv.Must(t, err)
 	if d := device.Device(); d.Extension(ext.FP16).Present || !d.Extension(ext.FP64).Present {
 		t.Errorf("sm_52 has %+v", d.Extensions)
 	}
 	program, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
-	targettest.Must(t, err)
-	targettest.Must(t, program.Launch(t.Context(), targettest.Line("fault", 1, 1)))
+	testenv.Must(t, err)
+	testenv.Must(t, program.Launch(t.Context(), testenv.Line("fault", 1, 1)))
 	waitErr := device.Wait(t.Context())
 	_, allocErr := device.Alloc(1)
 	_, buildErr := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
@@ -172,8 +171,8 @@ func TestHIP(t *testing.T) {
 	c := useDriver(t, native.ROCm, "libamdhip64.so", aliases...)
 	t.Setenv("CONDA_PREFIX", rocm)
 	device, err := OpenHIP(1)
-	targettest.Must(t, err)
+	testenv.Must(t, err)
 	closeLast(t, device, c)
 	device.options = []string{"--offload-arch=gfx90a"}
-	checkLaunches(t, device, targettest.Build(t, device, dialect.HIP, hipKernels), c)
+	checkLaunches(t, device, testenv.Build(t, device, dialect.HIP, hipKernels), c)
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/clang"
 	"github.com/bitexact/bitexact/internal/target/native"

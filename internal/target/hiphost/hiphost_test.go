@@ -7,10 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/targettest"
-	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 const kernels = `
@@ -52,40 +51,40 @@ KERNEL undefined(int *i) { i[0] = elsewhere(i[0]); }
 func TestKernels(t *testing.T) {
 	testenv.HIP(t)
 	host, err := Open()
-	targettest.Must(t, err)
-	program := targettest.Build(t, host, dialect.HIP, kernels)
+	testenv.Must(t, err)
+	program := testenv.Build(t, host, dialect.HIP, kernels)
 	if entries := program.Entries(); len(entries) != 9 || entries[0] != "ids" {
 		t.Errorf("entries are %q", entries)
 	}
 	check := func(l target.Launch, data []uint32, want ...uint32) {
 		t.Helper()
-		p := targettest.Words(t, host, data...)
+		p := testenv.Words(t, host, data...)
 		l.Args = slices.Insert(l.Args, 0, target.Arg(p))
-		targettest.Must(t, program.Launch(t.Context(), l))
-		if got := targettest.Read(t, host, p)[:len(want)]; !slices.Equal(got, want) {
+		testenv.Must(t, program.Launch(t.Context(), l))
+		if got := testenv.Read(t, host, p)[:len(want)]; !slices.Equal(got, want) {
 			t.Errorf("%s gives %#x, want %#x", l.Entry, got, want)
 		}
 	}
 	check(target.Launch{Entry: "ids", Global: []int{4, 2}, Local: []int{2, 1}}, make([]uint32, 8), 0, 1, 2, 3, 10, 11, 12, 13)
-	check(targettest.Line("values", 1, 1, target.Value{7}, targettest.Value(1, 0, 0, 8), targettest.Value(math.Float32bits(9)), targettest.Value(1, 2, 3, 5)),
+	check(testenv.Line("values", 1, 1, target.Value{7}, testenv.Value(1, 0, 0, 8), testenv.Value(math.Float32bits(9)), testenv.Value(1, 2, 3, 5)),
 		make([]uint32, 5), 7, 8, 9, 10, '@')
-	check(targettest.Line("reverse", 8, 4, target.LocalMemory(16)), []uint32{0, 1, 2, 3, 4, 5, 6, 7}, 2, 3, 0, 1, 6, 7, 4, 5)
+	check(testenv.Line("reverse", 8, 4, target.LocalMemory(16)), []uint32{0, 1, 2, 3, 4, 5, 6, 7}, 2, 3, 0, 1, 6, 7, 4, 5)
 	// The least int by -1, and two divisions by zero, beside a quotient that is defined.
-	check(targettest.Line("divide", 1, 1), []uint32{1 << 31, math.MaxUint32, 6, 0, 0, 0}, 1<<31, math.MaxUint32, math.MaxUint32-5)
+	check(testenv.Line("divide", 1, 1), []uint32{1 << 31, math.MaxUint32, 6, 0, 0, 0}, 1<<31, math.MaxUint32, math.MaxUint32-5)
 	// 1027 * 1.5 is a tie that the least subnormal breaks. Rounded through float, it goes to even.
-	check(targettest.Line("half_fma", 1, 1), []uint32{0x3E00_6403, 0x0001}, 0x3E00_6605)
+	check(testenv.Line("half_fma", 1, 1), []uint32{0x3E00_6403, 0x0001}, 0x3E00_6605)
 
-	scratch := targettest.Words(t, host, 0, 0)
+	scratch := testenv.Words(t, host, 0, 0)
 	for entry, want := range map[string]string{"remainder_of": "llvm.amdgcn.", "native_root": "llvm.amdgcn.sqrt", "assembly": "assembly code"} {
-		err := program.Launch(t.Context(), targettest.Line(entry, 1, 1, scratch))
+		err := program.Launch(t.Context(), testenv.Line(entry, 1, 1, scratch))
 		if skip, ok := errors.AsType[*target.Unsupported](err); !ok || !strings.Contains(skip.Reason, want) {
 			t.Errorf("%s gives %v, want a skip that names %q", entry, err, want)
 		}
 	}
-	if err := program.Launch(t.Context(), targettest.Line("undefined", 1, 1, scratch)); !errors.As(err, new(*target.BuildError)) {
+	if err := program.Launch(t.Context(), testenv.Line("undefined", 1, 1, scratch)); !errors.As(err, new(*target.BuildError)) {
 		t.Errorf("a call of an undefined function gives %v", err)
 	}
-	if err := program.Launch(t.Context(), targettest.Line("values", 1, 1, scratch)); err == nil {
+	if err := program.Launch(t.Context(), testenv.Line("values", 1, 1, scratch)); err == nil {
 		t.Error("a kernel ran without its arguments")
 	}
 

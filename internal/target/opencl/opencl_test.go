@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/testenv"
 )
 
 const inChild = "BITEXACT_TEST_CHILD"

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/dialect"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/native"
 )

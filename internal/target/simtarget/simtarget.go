@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/dialect"
-	"github.com/bitexact/bitexact/internal/ext"
-	"github.com/bitexact/bitexact/internal/sim"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/sim"
 )
 
 // Capability is the compute capability that compilers are asked for.

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/testenv"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
 //go:embed testdata/driver.c

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+func TestSubsetsAreSeeded(t *testing.T) {
+	all := conversions()
+	if len(all) != 900 || !slices.Equal(subset(all, 900, 1), all) {
+		t.Fatalf("there are %d conversions", len(all))
+	}
+	if one := subset(all, 20, 1); !slices.Equal(one, subset(all, 20, 1)) || slices.Equal(one, subset(all, 20, 2)) {
+		t.Error("a subset must depend on the seed, and on nothing else")
+	}
+}
+
+func TestFilterMatchesOnlyItsIDs(t *testing.T) {
+	wanted := idsOf(subset(conversions(), 50, 1))
+	pattern := regexp.MustCompile(filter(wanted))
+	for _, id := range idsOf(conversions()) {
+		_, test, _ := id.Parts()
+		if pattern.MatchString(string(id)) != slices.Contains(wanted, id) || pattern.MatchString("conversions/"+test+"/const") {
+			t.Errorf("the filter is wrong about %s", id)
+		}
+	}
+}
+
+func TestPeerMustRunEverything(t *testing.T) {
+	const output = "\tDevice Name: some cpu\n" +
+		"Building implicit char -> uchar conversion test\n" +
+		"Building convert_uchar( char ) test\nBuilding convert_uchar2( char2 ) test\nBuilding convert_uchar3( char3 ) test\n" +
+		"Building convert_uchar4( char4 ) test\nBuilding convert_uchar8( char8 ) test\nBuilding convert_uchar16( char16 ) test\n" +
+		"Testing... .done.\n\tWimp pass\n\nconversions passed\n"
+	c, err := conversionNamed("uchar_char")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if device, err := checkPeer(output, []conversion{c}); err != nil || device != "some cpu" {
+		t.Errorf("a whole run gives %q, %v", device, err)
+	}
+	for _, lost := range []string{"Building convert_uchar8( char8 ) test", "Wimp pass", "Device Name"} {
+		if _, err := checkPeer(strings.Replace(output, lost, "", 1), []conversion{c}); err == nil {
+			t.Errorf("a run without %q is accepted", lost)
+		}
+	}
+}
+
+func TestOursMustPassEverything(t *testing.T) {
+	r := request{level: inputs.Full, ids: idsOf(conversions()[:2])}
+	for name, spoil := range map[string]func(*result.Report){
+		"":            func(*result.Report) {},
+		"a skip":      func(r *result.Report) { r.Results[3].Status = result.Skip },
+		"no inputs":   func(r *result.Report) { r.Results[3].Inputs = 0 },
+		"a lost id":   func(r *result.Report) { r.Results = r.Results[1:] },
+		"other level": func(r *result.Report) { r.Level = inputs.Quick },
+	} {
+		report := &result.Report{Run: result.Run{Level: r.level}}
+		for _, id := range r.ids {
+			report.Results = append(report.Results, result.Result{ID: id, Status: result.Pass, Inputs: 256})
+		}
+		spoil(report)
+		if err := checkOurs(report, r); (err == nil) != (name == "") {
+			t.Errorf("a report with %q gives %v", name, err)
+		}
+	}
+}
+
+func TestPeakMemoryCountsDescendants(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("needs /proc")
+	}
+	held := slices.Repeat([]byte{1}, 32<<20)
+	own := treePeak(os.Getpid())
+	if withParent := treePeak(os.Getppid()); own < len(held) || withParent < own {
+		t.Errorf("this process has %d bytes, and its parent's tree %d", own, withParent)
+	}
+	runtime.KeepAlive(held)
+}

@@ -1,0 +1,143 @@
+// Bench measures bitexact beside OpenCL-CTS's test_conversions on one PoCL, and
+// sim beside Oclgrind. It prints a figure only for runs in which both sides ran
+// the same conversions and passed. It needs Linux. `make bench` runs it.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+
+	"github.com/jedib0t/go-pretty/v6/table"
+
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// bench is the settings of one benchmark.
+type bench struct {
+	peer, ours          string // programs
+	pocl, oclgrind      string
+	seed                uint64
+	repeat              int
+	quickSize, fullSize int
+	swept               []conversion
+	simID, simLevel     string
+	scratch             string // a folder for caches and reports
+}
+
+// line is one line of the table.
+type line struct{ work, theirs, ours, figure, goal string }
+
+// row is a goal, and how to measure it.
+type row struct {
+	name      string
+	needsPeer bool
+	measure   func(*bench, context.Context) ([]line, error)
+}
+
+var rows = []row{
+	{"quick", true, (*bench).quick},
+	{"full", true, (*bench).full},
+	{"exhaustive", true, (*bench).exhaustive},
+	{"sim", false, (*bench).sim},
+	{"memory", false, (*bench).memory},
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	var err error
+	if len(os.Args) > 1 && os.Args[1] == aloneCommand {
+		err = aloneMain(ctx, os.Args[2:])
+	} else {
+		err = run(ctx, os.Args[1:])
+	}
+	if stop(); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	b, chosen, err := parse(args)
+	if err != nil {
+		return err
+	}
+	if b.scratch, err = os.MkdirTemp("", "bitexact-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.scratch)
+	out := table.NewWriter()
+	out.AppendHeader(table.Row{"Work", "Baseline", "bitexact", "Result", "Goal"})
+	// A row that goes wrong does not cost the others, which take minutes.
+	for _, r := range chosen {
+		lines, rowErr := r.measure(b, ctx)
+		if rowErr != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", r.name, rowErr))
+		}
+		for _, l := range lines {
+			out.AppendRow(table.Row{l.work, l.theirs, l.ours, l.figure, l.goal})
+		}
+	}
+	if out.Length() > 0 {
+		fmt.Println(out.RenderMarkdown())
+	}
+	return err
+}
+
+func parse(args []string) (*bench, []row, error) {
+	var names []string
+	for _, r := range rows {
+		names = append(names, r.name)
+	}
+	b := new(bench)
+	flags := flag.NewFlagSet("bench", flag.ExitOnError)
+	flags.StringVar(&b.peer, "peer", "", "`path` of OpenCL-CTS's test_conversions")
+	flags.StringVar(&b.ours, "bitexact", "bitexact", "`path` of bitexact")
+	flags.StringVar(&b.pocl, "pocl", "/etc/OpenCL/vendors/pocl.icd", "PoCL's .icd `file`, or its folder")
+	flags.StringVar(&b.oclgrind, "oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so", "Oclgrind's ICD `library`")
+	flags.Uint64Var(&b.seed, "seed", 1, "picks the subsets")
+	flags.IntVar(&b.repeat, "repeat", 1, "how often each side takes its turn; times are medians")
+	flags.IntVar(&b.quickSize, "subset", len(conversions()), "how many conversions the quick row runs")
+	flags.IntVar(&b.fullSize, "full-subset", 20, "how many conversions the full row runs")
+	flags.StringVar(&b.simID, "sim-id", "conversions/convert_uchar_sat_int/scalar", "the kernel of the sim row")
+	flags.StringVar(&b.simLevel, "sim-level", "full", "the level of the sim row")
+	selected := flags.String("rows", strings.Join(names, ","), "the rows to measure")
+	swept := flags.String("sweep", "int_sat_rte_float,float_rtz_int,uchar_sat_int", "the conversions of the exhaustive row; the memory row takes the last")
+	if err := flags.Parse(args); err != nil {
+		return nil, nil, err
+	}
+	switch {
+	case flags.NArg() > 0:
+		return nil, nil, fmt.Errorf("%q is not a flag", flags.Arg(0))
+	case b.repeat < 1:
+		return nil, nil, errors.New("-repeat must be 1 or more")
+	case b.quickSize < 1 || b.quickSize > len(conversions()):
+		return nil, nil, fmt.Errorf("-subset must be from 1 to %d", len(conversions()))
+	case b.fullSize < 1 || b.fullSize > len(wideConversions()):
+		return nil, nil, fmt.Errorf("-full-subset must be from 1 to %d", len(wideConversions()))
+	}
+	for name := range strings.SplitSeq(*swept, ",") {
+		c, err := conversionNamed(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		b.swept = append(b.swept, c)
+	}
+	var chosen []row
+	for name := range strings.SplitSeq(*selected, ",") {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, nil, usertext.Unknown("row", name, names)
+		}
+		if rows[i].needsPeer && b.peer == "" {
+			return nil, nil, fmt.Errorf("the %s row needs OpenCL-CTS: make bench TEST_CONVERSIONS=path/to/test_conversions", name)
+		}
+		chosen = append(chosen, rows[i])
+	}
+	return b, chosen, nil
+}

@@ -1,0 +1,137 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+// peerFlags puts test_conversions in the mode that stands beside each of our levels.
+// The first is its lightest: no reduction takes it below one block of inputs.
+var peerFlags = map[inputs.Level][]string{
+	inputs.Quick:      {"-w", "-[4096]"},
+	inputs.Full:       {},
+	inputs.Exhaustive: {"-a"},
+}
+
+// runPeer runs test_conversions on PoCL, and returns the name of the device that it used.
+func (b *bench) runPeer(ctx context.Context, level inputs.Level, list []conversion) (u usage, device string, err error) {
+	u, err = b.execute(ctx, command{program: b.peer, args: slices.Concat(peerFlags[level], names(list)), icd: b.pocl})
+	if err == nil {
+		device, err = checkPeer(u.output, list)
+	}
+	return u, device, err
+}
+
+var peerDevice = regexp.MustCompile(`(?m)^\tDevice Name: (.*)$`)
+
+// checkPeer wants every kernel built and every conversion passed, since
+// test_conversions exits with 0 after skipping a name or a type.
+func checkPeer(output string, list []conversion) (device string, err error) {
+	var built, wanted []string
+	passed := 0
+	for line := range strings.Lines(output) {
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "Building "):
+			built = append(built, line)
+		case line == "passed" || line == "Wimp pass":
+			passed++
+		}
+	}
+	for _, c := range list {
+		for _, k := range c.kernels() {
+			wanted = append(wanted, k.built)
+		}
+	}
+	match := peerDevice.FindStringSubmatch(output)
+	switch {
+	case !slices.Equal(built, wanted):
+		return "", fmt.Errorf("test_conversions built %d kernels, which are not the %d asked for:\n%s", len(built), len(wanted), tail(output))
+	case passed != len(list):
+		return "", fmt.Errorf("test_conversions passed %d of %d conversions:\n%s", passed, len(list), tail(output))
+	case match == nil:
+		return "", errors.New("test_conversions does not name its device")
+	}
+	return strings.TrimSpace(match[1]), nil
+}
+
+// request is one run of bitexact.
+type request struct {
+	target, icd string
+	level       inputs.Level
+	ids         []result.ID
+	watchMemory bool
+}
+
+func (b *bench) onPoCL(level inputs.Level, list []conversion) request {
+	return request{target: "opencl", icd: b.pocl, level: level, ids: idsOf(list)}
+}
+
+func (b *bench) runOurs(ctx context.Context, r request) (usage, *result.Report, error) {
+	out, err := os.MkdirTemp(b.scratch, "report-")
+	if err != nil {
+		return usage{}, nil, err
+	}
+	suite, _, _ := r.ids[0].Parts()
+	args := []string{"run", suite, "--target", r.target, "--level", string(r.level), "--filter", filter(r.ids), "--out", out}
+	u, err := b.execute(ctx, command{program: b.ours, args: args, icd: r.icd, watchMemory: r.watchMemory})
+	if err != nil {
+		return usage{}, nil, err
+	}
+	text, err := os.ReadFile(filepath.Join(out, "report.json"))
+	if err != nil {
+		return usage{}, nil, err
+	}
+	report := new(result.Report)
+	if err := json.Unmarshal(text, report); err != nil {
+		return usage{}, nil, err
+	}
+	return u, report, checkOurs(report, r)
+}
+
+// filter matches the given ids of one suite. Tests that have the same kernels share a clause.
+func filter(ids []result.ID) string {
+	labels := map[string][]string{}
+	for _, id := range ids {
+		_, test, label := id.Parts()
+		labels[test] = append(labels[test], regexp.QuoteMeta(label))
+	}
+	tests := map[string][]string{}
+	for _, test := range slices.Sorted(maps.Keys(labels)) {
+		choice := strings.Join(labels[test], "|")
+		tests[choice] = append(tests[choice], regexp.QuoteMeta(test))
+	}
+	var clauses []string
+	for _, choice := range slices.Sorted(maps.Keys(tests)) {
+		clauses = append(clauses, fmt.Sprintf("(?:%s)/(?:%s)", strings.Join(tests[choice], "|"), choice))
+	}
+	return "^[^/]*/(?:" + strings.Join(clauses, "|") + ")$"
+}
+
+// checkOurs wants a pass for exactly the kernels that were asked for.
+func checkOurs(report *result.Report, r request) error {
+	if report.Level != r.level {
+		return fmt.Errorf("bitexact ran the level %s, not %s", report.Level, r.level)
+	}
+	var ran []result.ID
+	for _, found := range report.Results {
+		if found.Status != result.Pass || found.Inputs == 0 {
+			return fmt.Errorf("bitexact did not pass %s: %s on %d inputs: %s", found.ID, found.Status, found.Inputs, found.Reason)
+		}
+		ran = append(ran, found.ID)
+	}
+	if slices.Sort(ran); !slices.Equal(ran, slices.Sorted(slices.Values(r.ids))) {
+		return fmt.Errorf("bitexact ran %d kernels, which are not the %d asked for", len(ran), len(r.ids))
+	}
+	return nil
+}

@@ -1,0 +1,69 @@
+package layers
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// order lists the layers, the lowest first. A package may import its own layer and those before it.
+var order = []string{
+	"internal/usertext", "ptx", "internal/num", "internal/op", "intrinsics", "internal/op/catalog",
+	"internal/target", "internal/result", "internal/judge", "archives", "internal/bundle", "internal/suite", "internal/gen",
+	"internal/report", "internal/run", "runner", "suites", "internal/gen/all", "internal/gen/zips", "cmd", "internal/dev",
+}
+
+// layer returns the place in order of the longest entry that holds a package, or -1.
+func layer(name string) int {
+	found := -1
+	for i, prefix := range order {
+		if strings.HasPrefix(name+"/", prefix+"/") && (found < 0 || len(prefix) > len(order[found])) {
+			found = i
+		}
+	}
+	return found
+}
+
+// list returns a field of go list, such as Imports, for each package. It leaves out other modules' packages.
+func list(t *testing.T, field string) map[string][]string {
+	t.Helper()
+	const module = "github.com/bitexact/bitexact/"
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, module+"...").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	all := map[string][]string{}
+	for line := range strings.Lines(string(out)) {
+		var ours []string
+		for name := range strings.FieldsSeq(line) {
+			if rest, ok := strings.CutPrefix(name, module); ok {
+				ours = append(ours, rest)
+			}
+		}
+		all[ours[0]] = ours[1:]
+	}
+	return all
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for name, imports := range list(t, "Imports") {
+		if layer(name) < 0 {
+			t.Errorf("%s is in no layer", name)
+		}
+		for _, imported := range imports {
+			if layer(imported) > layer(name) {
+				t.Errorf("%s imports %s, which is in a later layer", name, imported)
+			}
+		}
+	}
+}
+
+func TestThePublicPackagesAreTheseAlone(t *testing.T) {
+	for name := range list(t, "Imports") {
+		top, _, _ := strings.Cut(name, "/")
+		if top != "internal" && top != "suites" && !slices.Contains([]string{"archives", "cmd/bitexact", "intrinsics", "ptx", "runner", "runner/specs"}, name) {
+			t.Errorf("%s is public, and would have to keep working for good", name)
+		}
+	}
+}

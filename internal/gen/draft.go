@@ -1,0 +1,104 @@
+package gen
+
+import (
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Draft is a suite that is being generated.
+type Draft struct {
+	tests   []manifest.Test
+	texts   map[string][]byte
+	modules map[string]*ptx.Module
+}
+
+// NewDraft returns an empty suite.
+func NewDraft() *Draft { return &Draft{texts: map[string][]byte{}, modules: map[string]*ptx.Module{}} }
+
+// File is the name of a group's source file in a dialect.
+func File(d dialect.Dialect, group string) string { return string(d) + "/" + group + d.Suffix() }
+
+// Write appends a kernel's text to its group's file, which begins with the preamble.
+func (s *Draft) Write(d dialect.Dialect, group, preamble, kernel string) {
+	name := File(d, group)
+	if s.texts[name] == nil {
+		s.texts[name] = []byte(preamble)
+	}
+	if len(s.texts[name]) > 0 {
+		kernel = "\n" + kernel
+	}
+	s.texts[name] = append(s.texts[name], kernel...)
+}
+
+// Add adds a test. Neighbouring kernels that differ only in their files become one.
+func (s *Draft) Add(test manifest.Test) {
+	var merged []manifest.Kernel
+	for _, k := range test.Kernels {
+		if n := len(merged); n > 0 {
+			twin := merged[n-1]
+			if twin.Files = k.Files; reflect.DeepEqual(twin, k) {
+				merged[n-1].Files = append(merged[n-1].Files, k.Files...)
+				continue
+			}
+		}
+		merged = append(merged, k)
+	}
+	test.Kernels = merged
+	s.tests = append(s.tests, test)
+}
+
+// Bundle returns the finished suite.
+func (s *Draft) Bundle() bundle.Bundle {
+	for name, module := range s.modules {
+		s.texts[name] = []byte(module.String())
+	}
+	return bundle.Bundle{Suite: manifest.Suite{Tests: s.tests}, Files: s.texts}
+}
+
+// CType spells a scalar type in OpenCL C, CUDA C or HIP.
+func CType(d dialect.Dialect, t num.Type) string {
+	if d == dialect.OpenCL {
+		return t.String()
+	}
+	return op.CType(t)
+}
+
+// CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.
+func CKernel(d dialect.Dialect) string {
+	if d == dialect.OpenCL {
+		return "__kernel void"
+	}
+	return `extern "C" __global__ void`
+}
+
+// Width is what follows a type's or a function's name at a vector width: nothing for a scalar.
+func Width(lanes int) string {
+	if lanes <= 1 {
+		return ""
+	}
+	return strconv.Itoa(lanes)
+}
+
+// OpenCLKernel writes a kernel in OpenCL C.
+func OpenCLKernel(name, params string, lines ...string) string {
+	return fmt.Sprintf("__kernel void %s(%s)\n{\n    %s\n}\n", name, params, strings.Join(lines, "\n    "))
+}
+
+// AddOpenCL writes a stated case's kernel in OpenCL C, and returns it for the manifest.
+// It computes with the type t. The function gets the entry point's name.
+func (s *Draft) AddOpenCL(test manifest.Test, label, group string, t num.Type, c *stated.Case, text func(entry string) string) manifest.Kernel {
+	k := manifest.Kernel{Label: label, Files: []string{File(dialect.OpenCL, group)}, Requires: ext.ForTypes(t), Case: c}
+	s.Write(dialect.OpenCL, group, Prelude(dialect.OpenCL, func(used num.Type) bool { return used == t }), text(test.EntryName(k)))
+	return k
+}

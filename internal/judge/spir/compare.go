@@ -1,0 +1,72 @@
+package spir
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// compareSignatures describes the first difference that changes how a kernel is
+// called. Compilers spell names, typedefs and qualifiers as they like.
+func (s source) compareSignatures(fromSource, fromBinary target.Signature) string {
+	const format = "%v in the source, and %v in the binary"
+	if len(fromSource.Params) != len(fromBinary.Params) {
+		return fmt.Sprintf(format, fmt.Sprint(len(fromSource.Params), " parameters"), len(fromBinary.Params))
+	}
+	if !slices.Equal(fromSource.GroupSize, fromBinary.GroupSize) {
+		return fmt.Sprintf(format, fmt.Sprint("the required group size ", fromSource.GroupSize), fromBinary.GroupSize)
+	}
+	for i, a := range fromSource.Params {
+		b := fromBinary.Params[i]
+		aName, aPointer := baseType(a)
+		bName, bPointer := baseType(b)
+		aVector, aBuiltIn := parseVector(s.resolve(aName))
+		bVector, bBuiltIn := parseVector(s.resolve(bName))
+		if aPointer != bPointer || aPointer && a.Space != b.Space || aBuiltIn && bBuiltIn && aVector != bVector {
+			return fmt.Sprintf(format, fmt.Sprintf("%s %s %s", a.Space, a.Type, a.Name), fmt.Sprintf("%s %s", b.Space, b.Type))
+		}
+	}
+	return ""
+}
+
+// compareOutcomes compares every buffer and image, but for the unused fourth
+// element of a vector of three.
+func (l latitude) compareOutcomes(c call, before [][]byte, want, got outcome) result.Result {
+	switch {
+	case want.overrun != "":
+		return fail("the source of %s wrote outside %s", c.entry, want.overrun)
+	case got.overrun != "":
+		return fail("the binary of %s wrote outside %s", c.entry, got.overrun)
+	}
+	verdict := result.Result{Status: result.Pass}
+	for n, p := range c.params {
+		if slices.Equal(want.arrays[n], got.arrays[n]) {
+			continue
+		}
+		for i := range p.count {
+			wanted, found := p.element.Load(want.arrays[n], i), p.element.Load(got.arrays[n], i)
+			if i%p.slots() >= p.lanes || l.allows(p.element, wanted, found) {
+				continue
+			}
+			if verdict.Mismatches++; len(verdict.Examples) == maxExamples {
+				continue
+			}
+			example := result.Mismatch{
+				Index: uint64(i), Where: fmt.Sprintf("%s[%d]", p.Name, i), Note: "wanted is what the source gives",
+				Got: result.NewValue(p.element, found), Want: result.NewValue(p.element, wanted),
+			}
+			if found == p.element.Load(before[n], i) {
+				example.Note = "the binary never wrote it"
+			}
+			verdict.Examples = append(verdict.Examples, example)
+		}
+	}
+	if verdict.Mismatches > 0 {
+		verdict.Status = result.Fail
+		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %s", c.entry, usertext.Plural(verdict.Mismatches, "element"))
+	}
+	return verdict
+}

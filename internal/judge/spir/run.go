@@ -1,0 +1,203 @@
+package spir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// rounds is how often a kernel is launched at each level, each time on new arguments.
+var rounds = map[inputs.Level]int{inputs.Quick: 8, inputs.Full: 128, inputs.Exhaustive: 1024}
+
+// maxExamples is how many mismatches a result shows.
+const maxExamples = 8
+
+// Options says how much of which input a test gets.
+type Options struct {
+	Level inputs.Level
+	Seed  uint64
+}
+
+// run is one test on one device.
+type run struct {
+	Options
+	target target.Target
+	loader target.SPIRLoader
+	device target.Device
+
+	text                   []byte
+	source                 source
+	latitude               latitude
+	fromSource, fromBinary target.DescribedProgram
+	sizes                  map[string]int // of the types measured so far
+}
+
+// Run builds the test's source and binary from its archive's files, and compares
+// every kernel of the one with that of the other. The caller has seen to
+// Needs.Requires. An error is the target's own, for the caller to classify.
+func (t Test) Run(ctx context.Context, on target.Target, files map[string][]byte, o Options) (result.Result, error) {
+	r := run{Options: o, target: on, device: on.Device(), text: files[t.Source], sizes: map[string]int{}}
+	var ok bool
+	if r.loader, ok = target.SPIRLoaderOf(on); !ok {
+		return skip(result.SkipExtension, "the target takes no SPIR"), nil
+	}
+	binary := map[int]string{32: t.Binary32, 64: t.Binary64}[r.device.AddressBits]
+	switch lacking := t.Needs.lacking(r.loader, r.device); {
+	case lacking != "":
+		return skip(result.SkipExtension, "the device lacks %s", lacking), nil
+	case t.Unfit != "":
+		return skip(result.SkipDialect, "%s", t.Unfit), nil
+	case binary == "":
+		return skip(result.SkipDialect, "the archive has no binary for %d-bit addresses", r.device.AddressBits), nil
+	}
+	r.source = scan(r.text)
+	r.latitude = r.source.latitude(r.device.Float)
+
+	var err error
+	if r.fromSource, err = r.loader.BuildSource(ctx, r.text); err != nil {
+		return result.Result{}, naming(t.Source, err)
+	}
+	defer r.fromSource.Close()
+	if r.fromBinary, err = r.loader.BuildSPIR(ctx, files[binary]); err != nil {
+		return result.Result{}, naming(binary, err)
+	}
+	defer r.fromBinary.Close()
+	return r.comparePrograms(ctx)
+}
+
+// lacking names the first thing that the device does not have, beyond Requires.
+func (n Needs) lacking(loader target.SPIRLoader, device target.Device) string {
+	for _, name := range n.Listed {
+		// What extends the embedded profile is part of the full one.
+		if core := strings.HasPrefix(name, "cles_") && !device.Float.Embedded; !core && !loader.Lists(name) {
+			return name
+		}
+	}
+	if n.Images3D && !loader.Has3DImages() {
+		return "3D images"
+	}
+	return ""
+}
+
+// naming says which of the two files a compiler refused.
+func naming(file string, err error) error {
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		return &target.BuildError{Log: file + ": " + refusal.Log}
+	}
+	return err
+}
+
+func skip(cause result.SkipCause, format string, args ...any) result.Result {
+	return result.Result{Status: result.Skip, Skip: cause, Reason: fmt.Sprintf(format, args...)}
+}
+
+func fail(format string, args ...any) result.Result {
+	return result.Result{Status: result.Fail, Reason: fmt.Sprintf(format, args...)}
+}
+
+// comparePrograms fails a test if any kernel fails, and passes it if any other passes.
+func (r *run) comparePrograms(ctx context.Context) (result.Result, error) {
+	entries := slices.Sorted(slices.Values(r.fromSource.Entries()))
+	if others := slices.Sorted(slices.Values(r.fromBinary.Entries())); !slices.Equal(entries, others) {
+		return fail("the source has the kernels %q, and the binary %q", entries, others), nil
+	}
+	total := skip(result.SkipDialect, "the source has no kernel")
+	for _, entry := range entries {
+		one, err := r.compareKernels(ctx, entry)
+		switch {
+		case err != nil || one.Status == result.Fail:
+			return one, err
+		case total.Status == result.Skip:
+			total = one
+		default:
+			total.Inputs += one.Inputs
+		}
+	}
+	return total, nil
+}
+
+func (r *run) compareKernels(ctx context.Context, entry string) (result.Result, error) {
+	signature, err := r.fromSource.Signature(entry)
+	if err != nil {
+		return result.Result{}, fmt.Errorf("the source: %w", err)
+	}
+	other, err := r.fromBinary.Signature(entry)
+	if err != nil {
+		return result.Result{}, fmt.Errorf("the binary: %w", err)
+	}
+	if difference := r.source.compareSignatures(signature, other); difference != "" {
+		return fail("%s has %s", entry, difference), nil
+	}
+	c := call{entry: entry}
+	c.global, c.local = r.shape(signature)
+	if c.params, err = r.params(ctx, signature.Params, product(c.global)); err != nil {
+		return result.Result{}, err
+	}
+
+	// An empty kernel is a test of its parameters: that both forms take them, and leave them alone.
+	launches, each, evidence := rounds[r.Level], product(c.global), false
+	if r.source.isEmpty(entry) {
+		launches, each, evidence = 1, len(c.params), len(c.params) > 0
+	}
+	for round := range launches {
+		verdict, wrote, err := r.compareLaunches(ctx, c, round)
+		if err != nil || verdict.Status != result.Pass {
+			if verdict.Status == result.Fail {
+				verdict.Inputs = uint64((round + 1) * each)
+			}
+			return verdict, err
+		}
+		evidence = evidence || wrote
+	}
+	if !evidence {
+		return skip(result.SkipDialect, "%s writes to no buffer or image, so there is nothing to compare", entry), nil
+	}
+	return result.Result{Status: result.Pass, Inputs: uint64(launches * each)}, nil
+}
+
+func (r *run) shape(s target.Signature) (global, local []int) {
+	switch limit := r.device.Limits.GroupSize; {
+	case s.GroupSize != nil:
+		return s.GroupSize, s.GroupSize
+	case r.source.has(racy), 0 < limit && limit < groupSize:
+		return []int{1}, []int{1}
+	}
+	return []int{workItems}, []int{groupSize}
+}
+
+// compareLaunches runs both forms on one round's arguments, and says whether they wrote anything.
+func (r *run) compareLaunches(ctx context.Context, c call, round int) (verdict result.Result, wrote bool, err error) {
+	random := rand.New(rand.NewPCG(r.Seed, uint64(round)))
+	before := make([][]byte, len(c.params))
+	for i, p := range c.params {
+		before[i] = p.draw(random)
+	}
+	want, err := r.launch(ctx, r.fromSource, c, before)
+	if err != nil {
+		return result.Result{}, false, err
+	}
+	got, err := r.launch(ctx, r.fromBinary, c, before)
+	if err != nil {
+		return result.Result{}, false, err
+	}
+	verdict = r.latitude.compareOutcomes(c, before, want, got)
+	if verdict.Mismatches == 0 {
+		return verdict, want.differsFrom(before), nil
+	}
+	if open := r.latitude.open; open != "" && got.differsFrom(before) {
+		return skip(result.SkipDialect, "source and binary differ, as they may: they use %s, which the implementation defines", strings.TrimRight(open, "( \t\n")), true, nil
+	}
+	// A kernel that has no one answer is no yardstick for its binary.
+	again, err := r.launch(ctx, r.fromSource, c, before)
+	if err == nil && r.latitude.compareOutcomes(c, before, want, again).Mismatches > 0 {
+		verdict = skip(result.SkipDialect, "the source of %s gives different results on the same arguments", c.entry)
+	}
+	return verdict, true, err
+}

@@ -1,0 +1,172 @@
+// Package fast computes the conversions of long runs with the host's own
+// instructions. Each function gives the plain reference's bits on every input, which
+// its tests hold it to. The judge still asks the plain reference about any mismatch.
+package fast
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+type float interface{ float32 | float64 }
+
+func view[T num.Integer | float](array []byte) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(array))), len(array)/int(unsafe.Sizeof(T(0))))
+}
+
+// Batch computes an op over little-endian arrays, for as many elements as dst holds.
+// For an op with a domain, it sets open to whether each input lies outside that. Otherwise open is nil.
+type Batch func(dst []byte, open []bool, operands [][]byte)
+
+// Conversion is a conversion between two types.
+type Conversion struct {
+	Dst, Src num.Type
+	Mode     num.Mode
+	Sat      bool
+}
+
+// Batch returns the conversion's fast form, or nil if it has none.
+func (c Conversion) Batch() Batch {
+	loop := c.loop()
+	wide, unit := c.vectorized()
+	if wide == nil {
+		return loop
+	}
+	return func(dst []byte, open []bool, operands [][]byte) {
+		n := len(dst) / c.Dst.Size() / unit * unit
+		if n > 0 {
+			wide(&dst[0], &operands[0][:n*c.Src.Size()][0], n)
+		}
+		loop(dst[n*c.Dst.Size():], open[min(n, len(open)):], [][]byte{operands[0][n*c.Src.Size():]})
+	}
+}
+
+func (c Conversion) loop() Batch {
+	if c.Dst == num.Half || c.Src == num.Half {
+		return nil
+	}
+	return [...]func(Conversion) Batch{
+		toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16], toInteger[int32], toInteger[uint32],
+		toInteger[int64], toInteger[uint64], nil, toFloat[float32, int32], toFloat[float64, int64],
+	}[c.Dst](c)
+}
+
+func toInteger[D num.Integer](c Conversion) Batch {
+	return [...]func(Conversion) Batch{
+		resize[D, int8], resize[D, uint8], resize[D, int16], resize[D, uint16], resize[D, int32], resize[D, uint32],
+		resize[D, int64], resize[D, uint64], nil, truncate[D, float32], truncate[D, float64],
+	}[c.Src](c)
+}
+
+func toFloat[D float, B num.Integer](c Conversion) Batch {
+	return [...]func(Conversion) Batch{
+		approximate[D, B, int8], approximate[D, B, uint8], approximate[D, B, int16], approximate[D, B, uint16],
+		approximate[D, B, int32], approximate[D, B, uint32], approximate[D, B, int64], approximate[D, B, uint64],
+		nil, reformat[D, B, float32], reformat[D, B, float64],
+	}[c.Src](c)
+}
+
+// bounds returns the range of source values that an integer conversion keeps.
+func (c Conversion) bounds() (low int64, high uint64) {
+	low, high = int64(c.Src.Extend(c.Src.Min())), c.Src.Max()
+	if c.Sat {
+		return max(low, int64(c.Dst.Extend(c.Dst.Min()))), min(high, c.Dst.Max())
+	}
+	return low, high
+}
+
+func resize[D, S num.Integer](c Conversion) Batch {
+	least, greatest := c.bounds()
+	return func(dst []byte, _ []bool, operands [][]byte) {
+		out, low, high := view[D](dst), S(least), S(greatest)
+		for i, x := range view[S](operands[0])[:len(out)] {
+			out[i] = D(min(max(x, low), high))
+		}
+	}
+}
+
+func truncate[D num.Integer, S float](c Conversion) Batch {
+	least, beyond := float64(int64(c.Dst.Extend(c.Dst.Min()))), 2*float64(c.Dst.Max()/2+1)
+	lowest, highest := D(c.Dst.Min()), D(c.Dst.Max())
+	return func(dst []byte, open []bool, operands [][]byte) {
+		out := view[D](dst)
+		for i, x := range view[S](operands[0])[:len(out)] {
+			v := float64(x)
+			switch c.Mode {
+			case num.RTE:
+				v = math.RoundToEven(v)
+			case num.RTZ:
+				v = math.Trunc(v)
+			case num.RTP:
+				v = math.Ceil(v)
+			default:
+				v = math.Floor(v)
+			}
+			var whole D
+			inRange := v >= least && v < beyond
+			switch {
+			case inRange:
+				whole = D(v)
+			case v > 0:
+				whole = highest
+			case v < 0:
+				whole = lowest
+			}
+			if out[i] = whole; open != nil {
+				open[i] = !inRange
+			}
+		}
+	}
+}
+
+// steps gives what to add to the nearest float's bits, by whether it is negative,
+// and by whether the exact value lies below, at or above it.
+func steps[B num.Integer](mode num.Mode) [2][3]B {
+	inward := ^B(0)
+	return [...][2][3]B{
+		num.RTE: {},
+		num.RTZ: {{inward, 0, 0}, {0, 0, inward}},
+		num.RTP: {{0, 0, 1}, {0, 0, inward}},
+		num.RTN: {{inward, 0, 0}, {1, 0, 0}},
+	}[mode]
+}
+
+func truth(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func approximate[D float, B, S num.Integer](c Conversion) Batch {
+	step, beyond := steps[B](c.Mode), 2*D(c.Src.Max()/2+1)
+	return func(dst []byte, _ []bool, operands [][]byte) {
+		out, bits := view[D](dst), view[B](dst)
+		for i, x := range view[S](operands[0])[:len(out)] {
+			near := D(x)
+			if out[i] = near; c.Mode != num.RTE {
+				side := 0
+				if near < beyond {
+					side = truth(x >= S(near)) + truth(x > S(near))
+				}
+				bits[i] += step[truth(x < 0)][side]
+			}
+		}
+	}
+}
+
+func reformat[D float, B num.Integer, S float](c Conversion) Batch {
+	step := steps[B](c.Mode)
+	return func(dst []byte, _ []bool, operands [][]byte) {
+		out, bits := view[D](dst), view[B](dst)
+		for i, x := range view[S](operands[0])[:len(out)] {
+			out[i] = D(x)
+			exact, near := float64(x), float64(out[i])
+			if bits[i] += step[truth(bits[i] < 0)][truth(exact >= near)+truth(exact > near)]; math.IsNaN(exact) {
+				bits[i] = B(c.Dst.NaN())
+			}
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package fast_test
+
+import (
+	"flag"
+	"regexp"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+)
+
+var sweep = flag.String("sweep", "", "check the ops that match this regexp on all 2^32 inputs")
+
+func compare(t *testing.T, row *op.Row, source *inputs.Source) {
+	const block = 4099 // a ragged end for the vector loops
+	in, out := make([]byte, block*8), make([]byte, block*row.Result.Size())
+	args, results := make([]uint64, block), make([]uint64, block)
+	var open []bool
+	if row.Domain != nil {
+		open = make([]bool, block)
+	}
+	for first := uint64(0); first < source.Count; first += block {
+		source.Fill([][]byte{in}, first, block)
+		row.Fast(out, open, [][]byte{in})
+		row.Args[0].LoadAll(args, in)
+		row.Result.LoadAll(results, out)
+		for i, a := range args {
+			if want := row.Ref(a, 0, 0); results[i] != want || open != nil && open[i] == row.Domain(a, 0, 0) {
+				t.Fatalf("%s(%#x) = %#x, want %#x; or its domain differs", row.Name, a, results[i], want)
+			}
+		}
+	}
+}
+
+func TestFastPathsMatchTheReferences(t *testing.T) {
+	checked := 0
+	for _, row := range catalog.All() {
+		if row.Fast == nil {
+			continue
+		}
+		checked++
+		compare(t, row, inputs.New(row.InputSpec(), inputs.Quick, 3))
+		if *sweep != "" && regexp.MustCompile(*sweep).MatchString(row.Name) {
+			t.Run(row.Name, func(t *testing.T) {
+				t.Parallel()
+				compare(t, row, inputs.New(row.InputSpec(), inputs.Exhaustive, 3))
+			})
+		}
+	}
+	if checked != 1000 {
+		t.Errorf("%d conversions have a fast path; want all 1000 without half", checked)
+	}
+}

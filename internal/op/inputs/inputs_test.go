@@ -1,0 +1,48 @@
+package inputs_test
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+)
+
+func fill(s *inputs.Source, first uint64, n int) []byte {
+	operands := [][]byte{make([]byte, 4*n), make([]byte, 4*n), make([]byte, 4*n)}
+	s.Fill(operands, first, n)
+	return operands[0]
+}
+
+func TestAnInputDependsOnlyOnItsNumberAndTheSeed(t *testing.T) {
+	for _, name := range []string{"mad_sat_int", "div_rte_float", "convert_int_sat_float"} {
+		row, _ := catalog.Find(name)
+		for _, first := range []uint64{0, 100_000, 2_079_500, 30_000_000} {
+			source := inputs.New(row.InputSpec(), inputs.Full, 7)
+			whole := fill(source, first, 2000)
+			if part := fill(inputs.New(row.InputSpec(), inputs.Quick, 7), first+777, 600); !bytes.Equal(part, whole[4*777:][:len(part)]) {
+				t.Errorf("%s: the inputs from %d depend on the range or the level", name, first)
+			}
+			if other := fill(inputs.New(row.InputSpec(), inputs.Full, 8), first, 2000); first > 2_000_000 && bytes.Equal(other, whole) {
+				t.Errorf("%s: the seed changes nothing from %d", name, first)
+			}
+		}
+	}
+}
+
+func TestAnExhaustiveSourceCounts(t *testing.T) {
+	row, _ := catalog.Find("clz_uint")
+	source := inputs.New(row.InputSpec(), inputs.Exhaustive, 0)
+	if !source.Exhaustive || source.Count != 1<<32 {
+		t.Fatalf("the source has %d inputs", source.Count)
+	}
+	for _, first := range []uint64{0, 12345, 1<<31 - 9, 1<<32 - 101} {
+		array := fill(source, first, 101)
+		for i := range 101 {
+			if got := num.UInt.Load(array, i); got != first+uint64(i) {
+				t.Fatalf("input %d is %d", first+uint64(i), got)
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+// Package repro turns one kernel's launch into a program that a vendor can build without bitexact.
+package repro
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"text/template"
+
+	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/report"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/worker"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Case is a kernel that has been run.
+type Case struct {
+	Kernel *plan.Kernel
+	Order  worker.Kernel
+	Result result.Result
+	Device target.Device
+	Level  inputs.Level
+	Seed   uint64
+}
+
+//go:embed templates
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"string": cString}).ParseFS(files, "templates/*"))
+
+// cString writes text as a C literal, in which nothing but plain characters stands as itself.
+func cString(text any) string {
+	var b strings.Builder
+	for _, c := range fmt.Appendf(nil, "%s", text) {
+		if c < ' ' || c > '~' || strings.ContainsRune(`"\?`, rune(c)) {
+			fmt.Fprintf(&b, `\%03o`, c)
+		} else {
+			b.WriteByte(c)
+		}
+	}
+	return `"` + b.String() + `"`
+}
+
+// program is what the templates are filled from.
+type program struct {
+	Case
+	launch
+	// API is opencl, cuda or hip. Source is the kernel's file, and Loaded the one that the program reads.
+	API, Source, Loaded string
+	Options             []string
+	Summary             string
+}
+
+// options lists what the compiler was given.
+func (c Case) options() []string {
+	if strings.HasPrefix(c.Device.Target, "opencl") {
+		return strings.Fields(c.Device.StandardOption(c.Order.Unit.OpenCLC))
+	}
+	if c.Kernel.Dialect == dialect.LLVM {
+		return []string{"--target=nvptx64-nvidia-cuda", "-O2", "-Xclang", "-disable-llvm-passes"}
+	}
+	return strings.Fields(c.Device.Options)
+}
+
+var blankLines = regexp.MustCompile(`\n\s*\n`)
+
+// Files returns the reproducer's files.
+func (c Case) Files() (_ bundle.Tree, err error) {
+	p := program{Case: c, API: "cuda", Source: "kernel" + c.Kernel.Dialect.Suffix(), Summary: "It passed when this was written."}
+	switch {
+	case c.Kernel.SPIR != nil:
+		return nil, errors.New("it compares a source with its binary, and those two files are its reproducer")
+	case c.Kernel.Row != nil:
+		p.launch = c.opLaunch()
+	default:
+		if p.launch, err = c.statedLaunch(); err != nil {
+			return nil, err
+		}
+	}
+	if !c.Result.Status.OK() {
+		p.Summary = report.Failure(c.Result)
+	}
+	switch p.Loaded, p.Options = p.Source, c.options(); {
+	case strings.HasPrefix(c.Device.Target, "opencl"):
+		p.API = "opencl"
+	case c.Kernel.Dialect == dialect.HIP:
+		p.API = "hip"
+	case c.Kernel.Dialect != dialect.CUDA: // make compiles it, unless it is PTX already
+		p.Loaded = "kernel.ptx"
+	}
+	tree := bundle.Tree{p.Source: blankLines.ReplaceAll(c.Order.Unit.Text, []byte("\n\n"))}
+	for _, a := range p.Args {
+		if a.Kind == "BUFFER" {
+			tree[a.Name+".bin"] = a.Bytes
+		}
+	}
+	for _, name := range []string{"main.c", "Makefile", "README.txt"} {
+		var text bytes.Buffer
+		if err := templates.ExecuteTemplate(&text, name+".tmpl", p); err != nil {
+			return nil, err
+		}
+		tree[name] = text.Bytes()
+	}
+	return tree, nil
+}

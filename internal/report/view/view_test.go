@@ -1,0 +1,98 @@
+package view
+
+import (
+	"bytes"
+	"encoding/json"
+	"encoding/xml"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+const hostile = "=cmd|'x'!A1 </script><img src=x onerror=alert(1)> ]]> \"q\" `t` | [l](u) \x1b[31m\x00\n```\n# h"
+
+func render(t *testing.T, format string, passes int) string {
+	results := []result.Result{
+		{ID: "=evil/<b>/k", Status: result.Error, Reason: hostile, Log: hostile, Replay: hostile},
+		{ID: "s/t/skipped", Status: result.Skip, Skip: result.SkipDialect, Reason: hostile},
+	}
+	for i := range passes {
+		results = append(results, result.Result{ID: result.NewID("s", fmt.Sprint("t", i/6), fmt.Sprint("k", i%6)), Status: result.Pass, Inputs: 1})
+	}
+	run := result.Run{Vendor: hostile, Level: inputs.Quick, Device: target.Device{Target: "opencl", Name: hostile, Driver: hostile, Note: hostile}}
+	f, err := Lookup(format)
+	var out bytes.Buffer
+	if err == nil {
+		err = f.Write(&out, []result.Source{{Path: "r", Report: result.NewReport(run, results)}})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTextStaysText(t *testing.T) {
+	for _, format := range Names() {
+		if out := render(t, format, 1); strings.ContainsAny(out, "\x1b\x00") {
+			t.Errorf("%s holds a control character", format)
+		}
+	}
+	for line := range strings.Lines(render(t, "csv", 1)) {
+		if strings.Count(line, ",") != 2 || strings.HasPrefix(line, "=") {
+			t.Errorf("the CSV has the line %q", line)
+		}
+	}
+	var junit struct {
+		Errors []string `xml:"testsuite>testcase>error"`
+	}
+	if err := xml.Unmarshal([]byte(render(t, "junit", 1)), &junit); err != nil || len(junit.Errors) != 1 || !strings.Contains(junit.Errors[0], "</script><img") {
+		t.Errorf("JUnit gives %q, %v", junit.Errors, err)
+	}
+	var cts struct{ Results map[string]string }
+	if err := json.Unmarshal([]byte(render(t, "cts", 1)), &cts); err != nil || cts.Results["=evil/<b>/k"] != "fail" {
+		t.Errorf("the CTS file gives %v, %v", cts, err)
+	}
+	var page strings.Builder
+	github := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := github.Convert([]byte(render(t, "markdown", 1)), &page); err != nil || !strings.Contains(page.String(), "&lt;img") {
+		t.Errorf("the Markdown gives %s, %v", &page, err)
+	}
+	for _, live := range []string{"<img", "</script", "<a ", "<b>", "<h1"} {
+		if strings.Contains(page.String(), live) {
+			t.Errorf("the Markdown gives a live %s in %s", live, &page)
+		}
+	}
+}
+
+func TestThePageDrawsInChromium(t *testing.T) {
+	chromium, dir := testenv.Tool(t, "chromium"), t.TempDir()
+	page := filepath.Join(dir, "report.html")
+	if err := os.WriteFile(page, []byte(render(t, "html", 20_000)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	out, err := exec.Command(chromium, "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND",
+		"--user-data-dir="+filepath.Join(dir, "profile"), "--virtual-time-budget=2000", "--dump-dom", "file://"+page).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	drawn, _, _ := strings.Cut(string(out), `<script type="application/json"`)
+	_, findings, _ := strings.Cut(drawn, `id="findings"`)
+	if strings.Contains(drawn, `<img src="x"`) || !strings.Contains(findings, "&lt;img src=x") || !strings.Contains(findings, "k5") {
+		t.Errorf("the page shows:\n%.3000s", findings)
+	}
+	if rows := strings.Count(drawn, "<tr"); rows > 1000 {
+		t.Errorf("the page draws %d rows at once", rows)
+	}
+}

@@ -1,0 +1,107 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Difference is a setting that two runs do not share.
+type Difference struct {
+	Setting  string
+	Old, New string
+}
+
+func (d Difference) String() string {
+	quote := func(s string) string {
+		if s == "" {
+			return "none"
+		}
+		return fmt.Sprintf("%q", s)
+	}
+	return fmt.Sprintf("%s %s, not %s", d.Setting, quote(d.New), quote(d.Old))
+}
+
+// JoinDifferences lists differences in a line.
+func JoinDifferences(differences []Difference) string {
+	parts := make([]string, len(differences))
+	for i, d := range differences {
+		parts[i] = d.String()
+	}
+	return strings.Join(parts, "; ")
+}
+
+// Differences lists what keeps the results of two runs from standing in one report.
+func Differences(a, b Run) []Difference {
+	return append(settingDifferences(a, b), archiveDifferences(a.Archives, b.Archives)...)
+}
+
+// deviceChoice is the part of a target's name that picks one of several devices.
+// Two alike devices give one report, and unlike ones differ by name or driver.
+var deviceChoice = regexp.MustCompile(`:.*`)
+
+func settingDifferences(a, b Run) []Difference {
+	var all []Difference
+	compare := func(setting string, a, b any) {
+		if d := (Difference{setting, fmt.Sprint(a), fmt.Sprint(b)}); d.Old != d.New {
+			all = append(all, d)
+		}
+	}
+	compare("target", deviceChoice.ReplaceAllString(a.Device.Target, ""), deviceChoice.ReplaceAllString(b.Device.Target, ""))
+	if len(all) == 0 { // another target differs in all of these, which would only bury the cause
+		compare("device", a.Device.Name, b.Device.Name)
+		compare("driver", a.Device.Driver, b.Device.Driver)
+		compare("compiler", a.Device.Compiler, b.Device.Compiler)
+		compare("compiler options", a.Device.Options, b.Device.Options)
+		compare("extensions", extensionList(present(a.Device)), extensionList(present(b.Device)))
+	}
+	compare("level", a.Level, b.Level)
+	compare("seed", a.Seed, b.Seed)
+	compare("filter", a.Filter, b.Filter)
+	compare("--without", extensionList(a.Without), extensionList(b.Without))
+	compare("bitexact version", a.Version, b.Version)
+	return all
+}
+
+func present(d target.Device) []ext.Name {
+	var names []ext.Name
+	for _, e := range d.Extensions {
+		if e.Present {
+			names = append(names, e.Name)
+		}
+	}
+	return names
+}
+
+func extensionList(names []ext.Name) string { return strings.Trim(fmt.Sprint(ext.Union(names)), "[]") }
+
+func archiveDifferences(a, b []Archive) []Difference {
+	digests := map[string]*Difference{}
+	var names []string
+	entry := func(name string) *Difference {
+		if digests[name] == nil {
+			digests[name] = &Difference{Setting: "archive " + name}
+			names = append(names, name)
+		}
+		return digests[name]
+	}
+	for _, archive := range a {
+		entry(archive.Name).Old = cmp.Or(archive.Digest, "present")
+	}
+	for _, archive := range b {
+		entry(archive.Name).New = cmp.Or(archive.Digest, "present")
+	}
+	slices.Sort(names)
+	var all []Difference
+	for _, name := range names {
+		if d := digests[name]; d.Old != d.New {
+			all = append(all, *d)
+		}
+	}
+	return all
+}

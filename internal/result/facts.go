@@ -1,0 +1,60 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Fact is something that a view tells its reader about a run.
+type Fact struct {
+	Name, Value string
+}
+
+// Title names what a run tested: as its vendor does, or else as its driver does.
+func Title(run Run) string {
+	product := cmp.Or(run.Product, run.Device.Name, run.Device.Target, "unnamed device")
+	return strings.TrimSpace(run.Vendor + " " + product)
+}
+
+// Facts lists what a run's verdict is about, leaving out what is not known.
+func Facts(run Run) []Fact {
+	var has, lacks, suites []string
+	for _, e := range run.Device.Extensions {
+		if e.Present {
+			has = append(has, string(e.Name))
+		} else {
+			lacks = append(lacks, string(e.Name))
+		}
+	}
+	for _, archive := range run.Archives {
+		suites = append(suites, archive.Name)
+	}
+	var started, shards string
+	if !run.Started.IsZero() {
+		started = run.Started.UTC().Format("2006-01-02 15:04 UTC")
+	}
+	if run.Shards != nil {
+		shards = NameShards(run.Shards.Have, run.Shards.Of)
+	}
+	return slices.DeleteFunc([]Fact{
+		{"Target", run.Device.Target},
+		{"Device", run.Device.Name},
+		{"Device vendor", run.Device.Vendor},
+		{"Driver", run.Device.Driver},
+		{"Compiler", run.Device.Compiler},
+		{"Options", run.Device.Options},
+		{"Extensions present", strings.Join(has, ", ")},
+		{"Extensions missing", strings.Join(lacks, ", ")},
+		{"Treated as missing", strings.ReplaceAll(extensionList(run.Without), " ", ", ")},
+		{"Suites", strings.Join(suites, ", ")},
+		{"Filter", run.Filter},
+		{"Parts", shards},
+		{"Level", string(run.Level)},
+		{"Seed", fmt.Sprint(run.Seed)},
+		{"Started", started},
+		{"bitexact", run.Version},
+		{"Note", run.Device.Note},
+	}, func(f Fact) bool { return f.Value == "" })
+}

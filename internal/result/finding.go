@@ -1,0 +1,162 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// Finding is a set of kernels that fail alike, most likely through one fault.
+type Finding struct {
+	// Result is the scalar kernel or else the first, which speaks for them all.
+	Result
+	// Kernels lists them all, that one included.
+	Kernels []ID
+}
+
+// likeness is what the kernels of a finding have in common.
+type likeness struct {
+	suite, subject string
+	status, alone  Status
+	known          bool
+	symptom        string
+}
+
+// Findings groups the results that are neither a pass nor a skip, in the order of
+// their ids. Kernels of one op (or one test, if it has no op) belong together when
+// they have the same status and the same diagnosis or, for want of one, the same
+// first wrong result or reason. So do the kernels of a suite that are missing
+// for one reason, or that failed to build with the very same log.
+func Findings(results []Result) []Finding {
+	failed := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status.OK() })
+	Sort(failed)
+	var findings []Finding
+	index := map[likeness]int{}
+	for _, r := range failed {
+		keys := likenesses(r)
+		at := len(findings)
+		for _, key := range keys {
+			if i, ok := index[key]; ok {
+				at = i
+			}
+		}
+		if at == len(findings) {
+			findings = append(findings, Finding{Result: r})
+		}
+		if _, _, label := r.ID.Parts(); label == "scalar" && r.ID.Test() == findings[at].ID.Test() {
+			findings[at].Result = r
+		}
+		findings[at].Kernels = append(findings[at].Kernels, r.ID)
+		for _, key := range keys {
+			index[key] = at
+		}
+	}
+	return findings
+}
+
+// likenesses returns the ways in which r may be like another result. One is enough.
+func likenesses(r Result) []likeness {
+	suite, test, _ := r.ID.Parts()
+	alike := func(subject string, symptom ...any) likeness {
+		return likeness{suite, subject, r.Status, r.Alone, r.Known, fmt.Sprintf("%q", symptom)}
+	}
+	subject := cmp.Or(r.Op, test)
+	switch {
+	case r.Status == Missing:
+		return []likeness{alike("", r.Reason)}
+	case r.Status == Error && r.Log != "":
+		return []likeness{alike(subject, r.Reason), alike("", r.Reason, r.Log)}
+	case len(r.Examples) == 0:
+		return []likeness{alike(subject, r.Reason)}
+	case len(r.Diagnosis) > 0:
+		return []likeness{alike(subject, r.Diagnosis)}
+	}
+	first := r.Examples[0]
+	return []likeness{alike(subject, first.Args, first.Got, first.Want)}
+}
+
+// Title names the finding's kernels: by their test if they share one, else by their suite.
+func (f Finding) Title() string {
+	if len(f.Kernels) == 1 {
+		return string(f.ID)
+	}
+	if f.oneTest() {
+		return f.ID.Test()
+	}
+	return f.ID.Suite()
+}
+
+func (f Finding) oneTest() bool {
+	return !slices.ContainsFunc(f.Kernels, func(id ID) bool { return id.Test() != f.ID.Test() })
+}
+
+// Members lists the first few kernels, without the part of their ids that Title has.
+// It is empty for a finding of one kernel.
+func (f Finding) Members() string {
+	const most = 8
+	if len(f.Kernels) == 1 {
+		return ""
+	}
+	prefix := f.Title() + "/"
+	var names []string
+	for _, id := range f.Kernels[:min(most, len(f.Kernels))] {
+		names = append(names, strings.TrimPrefix(string(id), prefix))
+	}
+	list := strings.Join(names, ", ")
+	if more := len(f.Kernels) - most; more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return usertext.Plural(len(f.Kernels), "kernel") + ": " + list
+}
+
+// Headline says in a line what went wrong with a kernel.
+func Headline(r Result) string {
+	if r.Mismatches == 0 {
+		return cmp.Or(r.Reason, string(r.Status))
+	}
+	count := fmt.Sprintf("%d of %s wrong", r.Mismatches, usertext.Plural(r.Inputs, "input"))
+	if r.Mismatches > r.Inputs {
+		count = usertext.Plural(r.Mismatches, "result") + " wrong"
+	}
+	// A reason that starts with the count says it already.
+	if strings.HasPrefix(r.Reason, fmt.Sprint(r.Mismatches, " ")) {
+		return r.Reason
+	}
+	if r.Reason == "" {
+		return count
+	}
+	return count + "; " + r.Reason
+}
+
+// Alone says what became of a kernel when it was built as its own entry point, if it was.
+func Alone(r Result) string {
+	switch r.Alone {
+	case "":
+		return ""
+	case Pass:
+		return "passes when built alone: the fault needs the entry point that it shares with other kernels"
+	case r.Status:
+		return "fails when built alone too"
+	}
+	return "when built alone: " + string(r.Alone)
+}
+
+// TrimLog keeps the start of a long log, which is where a compiler or a dying driver names the cause.
+func TrimLog(log string) string {
+	const mostLines, mostRunes = 12, 240
+	lines := strings.Split(strings.TrimSpace(strings.ReplaceAll(log, "\r\n", "\n")), "\n")
+	more := len(lines) - mostLines
+	lines = lines[:min(mostLines, len(lines))]
+	for i, line := range lines {
+		if runes := []rune(line); len(runes) > mostRunes {
+			lines[i] = string(runes[:mostRunes]) + "..."
+		}
+	}
+	if more > 0 {
+		lines = append(lines, fmt.Sprintf("... (%s in report.json)", usertext.Plural(more, "more line")))
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,164 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Core stands in for the extension of kernels that need none.
+const Core = "core"
+
+// Counts is how many kernels have each status.
+type Counts map[Status]int
+
+// Count counts results by status.
+func Count(results []Result) Counts {
+	counts := Counts{}
+	for _, r := range results {
+		counts[r.Status]++
+	}
+	return counts
+}
+
+// Passed counts the passes.
+func (c Counts) Passed() int { return c[Pass] }
+
+// Skipped counts the skips.
+func (c Counts) Skipped() int { return c[Skip] }
+
+// Failed counts everything that is neither a pass nor a skip.
+func (c Counts) Failed() int {
+	n := 0
+	for status, count := range c {
+		if !status.OK() {
+			n += count
+		}
+	}
+	return n
+}
+
+// String lists the statuses that occur, such as "40 pass, 2 fail".
+func (c Counts) String() string {
+	var parts []string
+	for _, status := range Statuses {
+		if c[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// Row is the counts of one suite or extension.
+type Row struct {
+	Name string
+	Counts
+}
+
+// BySuite counts the kernels of each suite, sorted by name.
+func BySuite(results []Result) []Row {
+	return rows(results, func(r Result) []string { return []string{r.ID.Suite()} })
+}
+
+// ByExtension counts the kernels that need each extension, Core first. A kernel
+// that needs two is in both rows.
+func ByExtension(results []Result) []Row {
+	all := rows(results, Extensions)
+	if i := slices.IndexFunc(all, func(r Row) bool { return r.Name == Core }); i > 0 {
+		return slices.Concat(all[i:i+1], all[:i], all[i+1:])
+	}
+	return all
+}
+
+// Extensions names the rows of ByExtension that count a result.
+func Extensions(r Result) []string {
+	if len(r.Requires) == 0 {
+		return []string{Core}
+	}
+	names := make([]string, len(r.Requires))
+	for i, name := range r.Requires {
+		names[i] = string(name)
+	}
+	return names
+}
+
+func rows(results []Result, namesOf func(Result) []string) []Row {
+	byName := map[string]Counts{}
+	for _, r := range results {
+		for _, name := range namesOf(r) {
+			if byName[name] == nil {
+				byName[name] = Counts{}
+			}
+			byName[name][r.Status]++
+		}
+	}
+	var all []Row
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all = append(all, Row{name, byName[name]})
+	}
+	return all
+}
+
+// Tests counts tests, where Counts counts kernels.
+type Tests struct {
+	Ran     int // with a kernel that was not skipped
+	Passed  int // of those, the ones whose kernels all passed or were skipped
+	Skipped int // with every kernel skipped
+}
+
+// CountTests counts the tests that results belong to.
+func CountTests(results []Result) Tests {
+	var tests Tests
+	for _, test := range rows(results, func(r Result) []string { return []string{r.ID.Test()} }) {
+		switch {
+		case test.Failed() > 0:
+			tests.Ran++
+		case test.Passed() > 0:
+			tests.Ran++
+			tests.Passed++
+		default:
+			tests.Skipped++
+		}
+	}
+	return tests
+}
+
+// String is the line that ends a run.
+func (t Tests) String() string { return fmt.Sprintf("PASSED %d of %d tests", t.Passed, t.Ran) }
+
+// Inputs adds up the inputs checked.
+func Inputs(results []Result) uint64 {
+	var n uint64
+	for _, r := range results {
+		n += r.Inputs
+	}
+	return n
+}
+
+// SkipGroup is the kernels that were skipped for one reason.
+type SkipGroup struct {
+	Cause   SkipCause
+	Reason  string
+	Kernels int
+}
+
+// Skips groups the skips by reason, the commonest first.
+func Skips(results []Result) []SkipGroup {
+	kernels := map[SkipGroup]int{}
+	for _, r := range results {
+		if r.Status == Skip {
+			kernels[SkipGroup{Cause: r.Skip, Reason: r.Reason}]++
+		}
+	}
+	var skips []SkipGroup
+	for skip, n := range kernels {
+		skip.Kernels = n
+		skips = append(skips, skip)
+	}
+	slices.SortFunc(skips, func(a, b SkipGroup) int {
+		return cmp.Or(b.Kernels-a.Kernels, cmp.Compare(a.Reason, b.Reason), cmp.Compare(a.Cause, b.Cause))
+	})
+	return skips
+}

@@ -1,0 +1,80 @@
+package result
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// NewReport makes the report of a run: it sorts the results and reaches the verdict.
+func NewReport(run Run, results []Result) *Report {
+	r := &Report{Format: Format, Run: run, Results: append([]Result{}, results...)}
+	Sort(r.Results)
+	// An empty list is written as one, never as null.
+	r.Archives = append([]Archive{}, r.Archives...)
+	r.Device.Dialects = append([]dialect.Dialect{}, r.Device.Dialects...)
+	r.Device.Extensions = append([]target.Extension{}, r.Device.Extensions...)
+	slices.SortFunc(r.Archives, func(a, b Archive) int { return cmp.Compare(a.Name, b.Name) })
+	r.Gaps = gaps(r)
+	switch {
+	case slices.ContainsFunc(r.Results, refutes):
+		r.Verdict = NotConformant
+	case len(r.Gaps) > 0:
+		r.Verdict = Partial
+	default:
+		r.Verdict = Conformant
+	}
+	return r
+}
+
+// refutes reports whether a result shows a fault, however much else was left out.
+func refutes(r Result) bool { return !r.Status.OK() && r.Status != Missing }
+
+func gaps(r *Report) []string {
+	var all []string
+	if r.Filter != "" {
+		all = append(all, "only the ids that match "+r.Filter+" were run")
+	}
+	if lacks := r.Shards.Lacks(); len(lacks) > 0 {
+		all = append(all, "missing "+NameShards(lacks, r.Shards.Of))
+	}
+	counts := Count(r.Results)
+	if n := counts[Missing]; n > 0 {
+		all = append(all, "no result for "+usertext.Plural(n, "planned kernel"))
+	}
+	for _, skip := range Skips(r.Results) {
+		if skip.Cause == SkipUser {
+			all = append(all, fmt.Sprintf("%s skipped by choice: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
+		}
+	}
+	if counts.Passed()+counts.Failed() == 0 {
+		all = append(all, "nothing was checked")
+	}
+	return all
+}
+
+// NameShards names some shards, given in order, such as "shards 2, 5-7 of 8".
+func NameShards(numbers []int, of int) string {
+	var ranges []string
+	for i := 0; i < len(numbers); i++ {
+		first := numbers[i]
+		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			i++
+		}
+		if numbers[i] == first {
+			ranges = append(ranges, fmt.Sprint(first))
+		} else {
+			ranges = append(ranges, fmt.Sprintf("%d-%d", first, numbers[i]))
+		}
+	}
+	noun := "shards"
+	if len(numbers) == 1 {
+		noun = "shard"
+	}
+	return fmt.Sprintf("%s %s of %d", noun, strings.Join(ranges, ", "), of)
+}

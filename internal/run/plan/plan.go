@@ -1,0 +1,189 @@
+// Package plan decides which of a suite's kernels run on a device, and why the others do not.
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/judge/spir"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/suite"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Choice is the part of a suite that the user asks for.
+type Choice struct {
+	Filter  *regexp.Regexp // nil matches every id
+	Without []ext.Name
+	Shard   Shard
+}
+
+// Plan is a suite on a device.
+type Plan struct {
+	Suite *suite.Suite
+	// Tests holds the chosen kernels, to be run or skipped.
+	Tests []Test
+	// Able holds every kernel that the device can run, chosen or not, so that what
+	// is compiled together does not depend on the choice.
+	Able []*Kernel
+	// Matched counts the kernels that the filter matches and the device can run, in all shards.
+	Matched int
+}
+
+// Test is the kernels of one test.
+type Test struct{ Kernels []*Kernel }
+
+// Kernel is one planned result.
+type Kernel struct {
+	// Planned has the status Skip, or Missing for a kernel that is to run.
+	Planned result.Result
+	Shape   manifest.Kernel
+	File    string
+	Dialect dialect.Dialect
+	Entry   string
+	Row     *op.Row    // of an op test
+	SPIR    *spir.Test // of a Khronos archive
+}
+
+// Unfinished is the reason of a planned result that is Missing.
+const Unfinished = "the run ended before this kernel's result"
+
+// Runs reports whether the kernel is to run.
+func (k *Kernel) Runs() bool { return k.Planned.Status == result.Missing }
+
+// New plans a suite.
+func New(s *suite.Suite, device target.Device, choice Choice) *Plan {
+	p := &Plan{Suite: s}
+	add := func(kernels []*Kernel) {
+		var chosen Test
+		for _, k := range kernels {
+			k.require(device, choice.Without)
+			if k.Runs() {
+				p.Able = append(p.Able, k)
+			}
+			if choice.Filter == nil || choice.Filter.MatchString(string(k.Planned.ID)) {
+				chosen.Kernels = append(chosen.Kernels, k)
+				if k.Runs() {
+					p.Matched++
+				}
+			}
+		}
+		if chosen.Kernels != nil {
+			p.Tests = append(p.Tests, chosen)
+		}
+	}
+	for _, t := range s.Tests {
+		add(kernelsOf(s.Name, t, device))
+	}
+	for i, t := range s.SPIR {
+		k := newKernel(result.NewID(s.Name, t.Name, spir.Label), t.Needs.Requires)
+		k.SPIR = &s.SPIR[i]
+		add([]*Kernel{k})
+	}
+	p.Tests = take(choice.Shard, s.Name, p.Tests, Test.Cost)
+	return p
+}
+
+// Results lists the planned result of every chosen kernel.
+func (p *Plan) Results() []result.Result {
+	var results []result.Result
+	for _, t := range p.Tests {
+		for _, k := range t.Kernels {
+			results = append(results, k.Planned)
+		}
+	}
+	return results
+}
+
+// Cost estimates how long a test takes, beside others at the same level.
+func (t Test) Cost() uint64 {
+	cost := 1
+	for _, k := range t.Kernels {
+		if !k.Runs() {
+			continue
+		}
+		bytes := 1
+		if k.Row != nil {
+			for _, arg := range k.Row.Args {
+				bytes += arg.Size()
+			}
+		}
+		cost += min(bytes*bytes, 32)
+	}
+	return uint64(cost)
+}
+
+func newKernel(id result.ID, requires []ext.Name) *Kernel {
+	return &Kernel{Planned: result.Result{ID: id, Status: result.Missing, Reason: Unfinished, Requires: requires}}
+}
+
+// kernelsOf gives each label the kernel in the dialect that the device prefers.
+func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kernel {
+	row, _ := catalog.Find(t.Op)
+	var kernels []*Kernel
+	for _, shape := range t.Kernels {
+		if slices.ContainsFunc(kernels, func(k *Kernel) bool { return k.Shape.Label == shape.Label }) {
+			continue
+		}
+		shape, file := inDialect(t, shape, device.Dialects)
+		if file == "" && shape.Lanes() > 1 {
+			continue // a width exists only where the dialect has it
+		}
+		k := newKernel(result.NewID(suiteName, t.Name, shape.Label), shape.Requires)
+		k.Shape, k.File, k.Entry, k.Row = shape, file, t.EntryName(shape), row
+		k.Dialect, _ = dialect.OfFile(file)
+		if row != nil {
+			k.Planned.Op, k.Planned.Requires = row.Name, ext.Union(shape.Requires, row.Requires())
+		}
+		switch own := device.Dialects[0]; {
+		case file == "":
+			k.skip(result.SkipDialect, cmp.Or(t.Absent[own], "has no form in "+own.Title()))
+		case k.Dialect == dialect.OpenCL && shape.OpenCLC > device.OpenCLC:
+			k.skip(result.SkipDialect, fmt.Sprintf("needs OpenCL C %d.%d", shape.OpenCLC/100, shape.OpenCLC/10%10))
+		}
+		kernels = append(kernels, k)
+	}
+	return kernels
+}
+
+// inDialect finds the first of the dialects in which the test has a kernel with this one's label.
+func inDialect(t manifest.Test, shape manifest.Kernel, dialects []dialect.Dialect) (_ manifest.Kernel, file string) {
+	for _, d := range dialects {
+		for _, k := range t.Kernels {
+			if file, ok := k.File(d); ok && k.Label == shape.Label {
+				return k, file
+			}
+		}
+	}
+	return shape, ""
+}
+
+// require skips a kernel that needs what the device lacks, or else what the user does without.
+func (k *Kernel) require(device target.Device, without []ext.Name) {
+	for _, name := range k.Planned.Requires {
+		if e := device.Extension(name); !e.Present && e.VendorName != "" {
+			k.skip(result.SkipExtension, fmt.Sprintf("the device lacks %s (%s)", name, e.VendorName))
+		} else if !e.Present {
+			k.skip(result.SkipExtension, fmt.Sprintf("the device lacks %s", name))
+		}
+	}
+	for _, name := range k.Planned.Requires {
+		if slices.Contains(without, name) {
+			k.skip(result.SkipUser, fmt.Sprintf("needs %s, and the run is --without %[1]s", name))
+		}
+	}
+}
+
+// skip keeps the first reason that it is given.
+func (k *Kernel) skip(cause result.SkipCause, reason string) {
+	if k.Runs() {
+		k.Planned.Status, k.Planned.Skip, k.Planned.Reason = result.Skip, cause, reason
+	}
+}

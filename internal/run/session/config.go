@@ -1,0 +1,131 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/target/targets"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// Config is a run's settings.
+type Config struct {
+	Target, Level, Filter string
+	Without               []string
+	Seed                  uint64
+	Timeout               time.Duration
+	Jobs                  int
+	Shard                 plan.Shard
+
+	Out, Baseline, WriteBaseline string
+	Resume                       bool
+	Vendor, Product              string
+}
+
+// maxJobs bounds the workers, each of which holds a driver.
+const maxJobs = 256
+
+// Default returns the settings of a run with no flags.
+func Default() Config {
+	return Config{Target: "sim", Level: string(inputs.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 6)}
+}
+
+// TargetFlag declares --target.
+func (c *Config) TargetFlag(f *pflag.FlagSet) {
+	f.StringVar(&c.Target, "target", c.Target, "what runs the kernels; see 'bitexact targets'")
+}
+
+// ChoiceFlags declares the flags that settle which kernels there are.
+func (c *Config) ChoiceFlags(f *pflag.FlagSet) {
+	c.TargetFlag(f)
+	f.StringVar(&c.Filter, "filter", c.Filter, "only the ids (suite/test/kernel) that match this `regexp`")
+}
+
+// InputFlags declares the flags that settle what each kernel is given.
+func (c *Config) InputFlags(f *pflag.FlagSet) {
+	f.StringVar(&c.Level, "level", c.Level, "how many inputs: quick, full or exhaustive")
+	f.Uint64Var(&c.Seed, "seed", c.Seed, "picks the random inputs")
+	f.StringSliceVar(&c.Without, "without", c.Without, "treat this `extension` as missing; may be repeated")
+	f.DurationVar(&c.Timeout, "timeout", c.Timeout, "the most that one build or launch may take")
+}
+
+// RunFlags declares every flag of a run.
+func (c *Config) RunFlags(f *pflag.FlagSet) {
+	c.ChoiceFlags(f)
+	c.InputFlags(f)
+	f.IntVar(&c.Jobs, "jobs", c.Jobs, "how many processes use the target at once")
+	f.Var(&c.Shard, "shard", "run part I of N, counted from 1")
+	f.StringVar(&c.Out, "out", c.Out, "write report.json to this `folder`, as results come")
+	f.BoolVar(&c.Resume, "resume", c.Resume, "do only what the run in --out has not finished")
+	f.StringVar(&c.Baseline, "baseline", c.Baseline, "known failures; only news against this `file` fails the run")
+	f.StringVar(&c.WriteBaseline, "write-baseline", c.WriteBaseline, "bring this baseline `file` up to date with the run")
+	f.StringVar(&c.Vendor, "vendor", c.Vendor, "the vendor's `name`, for the report")
+	f.StringVar(&c.Product, "product", c.Product, "the product's `name`, for the report")
+}
+
+// FromEnvironment gives each of a run's flags that is not set the value of its variable.
+func FromEnvironment(f *pflag.FlagSet) (err error) {
+	known := pflag.NewFlagSet("", pflag.ContinueOnError)
+	new(Config).RunFlags(known)
+	f.VisitAll(func(flag *pflag.Flag) {
+		name := "BITEXACT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		if value := os.Getenv(name); value != "" && !flag.Changed && known.Lookup(flag.Name) != nil {
+			if setErr := flag.Value.Set(value); setErr != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", name, setErr))
+			}
+		}
+	})
+	return err
+}
+
+// Anchor makes relative paths start at a folder.
+func (c *Config) Anchor(dir string) {
+	for _, path := range []*string{&c.Out, &c.Baseline, &c.WriteBaseline} {
+		if *path != "" && !filepath.IsAbs(*path) {
+			*path = filepath.Join(dir, *path)
+		}
+	}
+}
+
+// Check refuses bad settings, puts names in lower case, and returns the kernels that are asked for.
+func (c *Config) Check() (choice plan.Choice, err error) {
+	kind, selector, selects := strings.Cut(c.Target, ":")
+	if c.Level, c.Target = strings.ToLower(c.Level), strings.ToLower(kind); selects {
+		c.Target += ":" + selector
+	}
+	switch level := inputs.Level(c.Level); {
+	case !slices.Contains(inputs.Levels, level):
+		return choice, usertext.Unknown("level", level, inputs.Levels)
+	case c.Timeout <= 0:
+		return choice, errors.New("--timeout must be more than zero")
+	case c.Jobs < 1 || c.Jobs > maxJobs:
+		return choice, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+	case c.Resume && c.Out == "":
+		return choice, errors.New("--resume needs --out, the folder of the run to carry on")
+	}
+	for _, text := range c.Without {
+		name := ext.Name(strings.ToLower(strings.TrimSpace(text)))
+		if !slices.Contains(ext.All, name) {
+			return choice, usertext.Unknown("extension", name, ext.All)
+		}
+		choice.Without = ext.Union(choice.Without, []ext.Name{name})
+	}
+	if choice.Shard = c.Shard; c.Filter != "" {
+		if choice.Filter, err = regexp.Compile(c.Filter); err != nil {
+			return choice, fmt.Errorf("--filter: %w", err)
+		}
+	}
+	return choice, targets.Validate(c.Target)
+}

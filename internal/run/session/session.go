@@ -1,0 +1,131 @@
+// Package session is one run from its settings to its report, under the command,
+// Ginkgo and package runner alike.
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/baseline"
+	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/worker"
+	"github.com/bitexact/bitexact/internal/suite"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// Session is suites that are planned on an open target.
+type Session struct {
+	Config
+	Device target.Device
+	Plans  []*plan.Plan
+
+	choice plan.Choice
+	known  *baseline.Baseline
+	worker *worker.Worker
+}
+
+// Open checks the settings and opens the target. It writes nothing.
+func Open(ctx context.Context, c Config) (_ *Session, err error) {
+	s := &Session{Config: c}
+	if s.choice, err = s.Check(); err != nil {
+		return nil, err
+	}
+	if s.Baseline != "" {
+		read := baseline.Read
+		if s.Baseline == s.WriteBaseline {
+			read = baseline.ReadOrNew
+		}
+		if s.known, err = read(s.Baseline); err != nil {
+			return nil, err
+		}
+	}
+	if s.WriteBaseline != "" { // a run of hours must not end in a refusal
+		if _, err = baseline.ReadOrNew(s.WriteBaseline); err != nil {
+			return nil, err
+		}
+	}
+	s.worker = worker.New(s.Target, s.Timeout)
+	if s.Device, err = s.worker.Device(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close lets go of the target.
+func (s *Session) Close() { s.worker.Close() }
+
+// Add plans suites, given by name or by path. No names means every built-in suite.
+func (s *Session) Add(ctx context.Context, names ...string) error {
+	if len(names) == 0 {
+		names = archives.Names()
+	}
+	for _, name := range names {
+		if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Suite.Origin == name }) {
+			continue
+		}
+		loaded, err := suite.Load(name, func(src target.Source) ([]string, bool) { return s.worker.Entries(ctx, src) })
+		if err != nil {
+			return err
+		}
+		for _, p := range s.Plans {
+			if p.Suite.Name == loaded.Name {
+				return fmt.Errorf("%s and %s are both the suite %s, so their ids would clash; rename one, or run them apart", p.Suite.Origin, name, loaded.Name)
+			}
+		}
+		s.Plans = append(s.Plans, plan.New(loaded, s.Device, s.choice))
+	}
+	return nil
+}
+
+// Planned lists the planned result of every chosen kernel, in order.
+func (s *Session) Planned() []result.Result {
+	var results []result.Result
+	for _, p := range s.Plans {
+		results = append(results, p.Results()...)
+	}
+	result.Sort(results)
+	return results
+}
+
+// Idle returns an error that says why the run would check nothing, if so. One shard of a run may be idle.
+func (s *Session) Idle() error {
+	if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Matched > 0 }) {
+		return nil
+	}
+	return s.nothingRan(s.Planned())
+}
+
+// targetsFor names a target that takes each dialect.
+var targetsFor = map[dialect.Dialect]string{
+	dialect.PTX: "sim", dialect.OpenCL: "opencl", dialect.CUDA: "nvrtc+sim", dialect.HIP: "hip-host", dialect.LLVM: "clang+sim",
+}
+
+// nothingRan explains results that are all skips.
+func (s *Session) nothingRan(results []result.Result) error {
+	if len(results) == 0 {
+		return fmt.Errorf("the filter %q matches no kernel on %s; 'bitexact list' shows the ids", s.Filter, s.Target)
+	}
+	var reasons []string
+	for _, skip := range result.Skips(results) {
+		reasons = append(reasons, fmt.Sprintf("\n  %s: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
+	}
+	for _, p := range s.Plans {
+		if len(p.Tests) == 0 || p.Tests[0].Kernels[0].File != "" {
+			continue
+		}
+		k, other := p.Tests[0].Kernels[0], dialect.OpenCL
+		if k.SPIR == nil {
+			other, _ = dialect.OfFile(k.Shape.Files[0])
+		}
+		if !slices.Contains(s.Device.Dialects, other) {
+			reasons = append(reasons, fmt.Sprintf("\n%s has %s: try --target %s", p.Suite.Origin, other.Title(), targetsFor[other]))
+		}
+	}
+	return fmt.Errorf("nothing ran on %s, since every kernel is skipped:%s", s.Target, strings.Join(reasons, ""))
+}

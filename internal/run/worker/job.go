@@ -1,0 +1,149 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/bitexact/bitexact/internal/judge/spir"
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// built is a unit's program, or why there is none.
+type built struct {
+	program target.Program
+	err     error
+	once    bool
+}
+
+// run sends an outcome for each kernel. It stops at an error that leaves the process unusable.
+func (c *child) run(job *Job) error {
+	var ops []sweep.Kernel
+	for i, k := range job.Kernels {
+		start := time.Now()
+		var program target.Program
+		if k.Unit != nil {
+			b := c.build(k.Unit, i)
+			if program = b.program; b.err != nil {
+				if err := c.finish(Outcome{Index: i, Unbuilt: true}, b.err); err != nil {
+					return err
+				}
+				continue
+			}
+		}
+		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
+		if job.Op != "" {
+			buildTime := time.Since(start).Seconds()
+			ops = append(ops, sweep.Kernel{
+				Shape: k.Shape, Dialect: k.Unit.Dialect, Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,
+				Done: func(r result.Result, err error) {
+					r.Seconds += buildTime
+					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
+				},
+			})
+			continue
+		}
+		var r result.Result
+		err := watch(func(ctx context.Context) (err error) {
+			if on := (rearming{c.target, c}); k.SPIR != nil {
+				// Only OpenCL takes SPIR, and there the parent keeps the deadline, launch by launch.
+				r, err = k.SPIR.Run(context.Background(), on, k.Files, spir.Options{Level: job.Level, Seed: job.Seed})
+			} else {
+				r, err = k.Shape.Case.Run(ctx, stated.Kernel{Target: on, Program: program, Entry: k.Entry}, job.Seed)
+			}
+			return err
+		})
+		r.Seconds = time.Since(start).Seconds()
+		if err := c.finish(Outcome{Index: i, Result: r}, err); err != nil {
+			return err
+		}
+		if r.Status == result.Fail { // it may have written anywhere
+			return sweep.ErrStray
+		}
+	}
+	row, _ := catalog.Find(job.Op)
+	return c.judge.Run(row, job.Level, job.Seed, ops)
+}
+
+func (c *child) build(u *Unit, kernel int) *built {
+	if b := c.programs[u.Key]; b != nil {
+		return b
+	}
+	b := &built{once: u.Once}
+	c.programs[u.Key] = b
+	b.err = c.watch(building, kernel, func(ctx context.Context) error {
+		program, err := c.target.Build(ctx, u.Source)
+		if err != nil {
+			return err
+		}
+		if b.program = program; u.Batch {
+			return c.judge.WarmUp(ctx, program)
+		}
+		return nil
+	})
+	return b
+}
+
+func (c *child) forget(unwanted func(*built) bool) {
+	for key, b := range c.programs {
+		if unwanted(b) {
+			if delete(c.programs, key); b.program != nil {
+				_ = b.program.Close() // its results are in, and a broken target shows at its next use
+			}
+		}
+	}
+}
+
+// finish sends a kernel's outcome, which the target's error overrides. It returns that error if it is fatal.
+func (c *child) finish(o Outcome, err error) error {
+	if err != nil {
+		o.Result = result.Result{Status: result.Error, Seconds: o.Result.Seconds, Reason: err.Error()}
+	}
+	r, doing := &o.Result, launching
+	if o.Unbuilt {
+		doing = building
+	}
+	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
+		r.Status, r.Skip, r.Reason = result.Skip, result.SkipDialect, unsupported.Reason
+	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
+		r.Blame, r.Reason = result.BlameTool, "not checked: "+r.Reason
+	} else if errors.Is(err, errLate) {
+		r.Status, r.Reason, r.Log = result.Timeout, lateness(doing, c.timeout), strings.TrimPrefix(err.Error(), errLate.Error()+": ")
+	} else if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		r.Reason, r.Log = "does not build", refusal.Log
+	} else if fault, ok := errors.AsType[*target.Fault](err); ok {
+		if r.Status, r.Reason, o.Fatal = result.Crash, fault.Message, fault.Fatal; fault.Overrun {
+			r.Status, r.Stray = result.Fail, true
+		}
+	}
+	if c.send(reply{Outcome: &o}); o.Fatal {
+		return err
+	}
+	return nil
+}
+
+func lateness(doing activity, timeout time.Duration) string {
+	if doing == building {
+		return fmt.Sprintf("the build took more than %v", timeout)
+	}
+	return fmt.Sprintf("a launch took more than %v", timeout)
+}
+
+// rearming starts the parent's deadline afresh after each launch of a test that makes many.
+type rearming struct {
+	target.Target
+	child *child
+}
+
+func (r rearming) Wait(ctx context.Context) error {
+	return errors.Join(r.Target.Wait(ctx), r.child.note(r.child.step.Activity, int(r.child.step.Kernel)))
+}
+
+// Unwrap returns the target itself, for the sake of its optional interfaces.
+func (r rearming) Unwrap() target.Target { return r.Target }

@@ -1,0 +1,107 @@
+// Package worker runs vendor code in a child process, under a deadline. The child
+// is this same program again: importing the package is all that it takes.
+package worker
+
+import (
+	"encoding/binary"
+	"os"
+	"time"
+
+	"github.com/bitexact/bitexact/internal/judge/spir"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Job is the kernels of one test.
+type Job struct {
+	Level inputs.Level
+	Seed  uint64
+	// Op names the op that the kernels compute. Without it they are stated cases, or SPIR tests.
+	Op      string
+	Kernels []Kernel
+}
+
+// Kernel is a kernel to run, and what to build for it.
+type Kernel struct {
+	Shape  manifest.Kernel
+	Unit   *Unit
+	Entry  string
+	Branch int // as in judge.Kernel
+
+	SPIR  *spir.Test
+	Files map[string][]byte // those that SPIR names
+}
+
+// Unit is a source to build. A worker keeps the program until it is told to forget.
+type Unit struct {
+	// Key tells the unit from every other that the worker has.
+	Key int
+	target.Source
+	// Batch marks the text of source.File.Batch.
+	Batch bool
+	// Once means that the program is of no use after this job.
+	Once bool
+}
+
+// Outcome is what became of one kernel of a job.
+type Outcome struct {
+	Index  int // among the job's kernels
+	Result result.Result
+	// Unbuilt means that the fault came while its unit was built, and may be a neighbour's.
+	Unbuilt bool
+	// Fatal means that the kernel cost the worker its life.
+	Fatal bool
+}
+
+// request is a message to the child. At most one of its parts is set, beside Forget.
+type request struct {
+	Open    string // a target
+	Timeout time.Duration
+	List    string // a kind of target
+	Entries *target.Source
+	Job     *Job
+	Forget  bool
+}
+
+// reply is a message from the child. A job gets one for each outcome, then the last.
+type reply struct {
+	Outcome *Outcome
+	Device  target.Device
+	Names   []string
+	Error   string
+	// Spent means that the child must not be used again.
+	Spent bool
+}
+
+// activity is what the child is doing.
+type activity uint32
+
+const (
+	ownCode activity = iota
+	building
+	launching
+)
+
+// step is the child's latest note of what it is doing. It stands in a file, where
+// the parent finds it after any death, and where writing it wakes nobody.
+type step struct {
+	Serial   uint64
+	Activity activity
+	Kernel   uint32
+}
+
+func (s step) write(f *os.File) error {
+	note, _ := binary.Append(nil, binary.LittleEndian, s) // a step has a fixed size
+	_, err := f.WriteAt(note, 0)
+	return err
+}
+
+// readStep returns the zero step if there is no note yet.
+func readStep(f *os.File) (s step) {
+	var note [16]byte
+	_, _ = f.ReadAt(note[:], 0)
+	_, _ = binary.Decode(note[:], binary.LittleEndian, &s)
+	return s
+}

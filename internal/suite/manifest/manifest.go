@@ -1,0 +1,79 @@
+// Package manifest defines suite.json, which says what an archive's kernels are
+// checked against. docs/archives.md describes the format.
+package manifest
+
+import (
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+)
+
+// FileName is the manifest's name, at the top of an archive.
+const FileName = "suite.json"
+
+// Format is the version of the manifest that this release writes.
+const Format = 1
+
+// Suite is a manifest.
+type Suite struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	// Batch lets the quick level put the op kernels of one file and one width
+	// behind one entry point. They must be callable as plain functions.
+	Batch bool   `json:"batch,omitempty"`
+	Tests []Test `json:"tests"`
+}
+
+// Test is a set of kernels that check one thing.
+type Test struct {
+	Name string `json:"name"`
+	// Op names the op that the kernels compute. Without it, each kernel states its case.
+	Op string `json:"op,omitempty"`
+	// Absent says why the test, or some of its stated cases, have no meaning in a dialect.
+	Absent  map[dialect.Dialect]string `json:"absent,omitempty"`
+	Kernels []Kernel                   `json:"kernels"`
+}
+
+// Kernel is one entry point, in one or more dialects. Two kernels of a test may
+// share a label if they share no dialect.
+type Kernel struct {
+	Label string `json:"label"`
+	// Files holds the kernel: at most one file a dialect, told by its extension.
+	Files []string `json:"files"`
+	// Entry is the entry point's name, if that is not <test>__<label>.
+	Entry    string     `json:"entry,omitempty"`
+	Requires []ext.Name `json:"requires,omitempty"`
+	// OpenCLC is the OpenCL C version that the kernel needs, as 100*major + 10*minor.
+	OpenCLC int `json:"openclC,omitempty"`
+
+	// Width is how many consecutive elements a thread handles in an op test, if more than one.
+	Width int `json:"width,omitempty"`
+	// Variants makes an op kernel compute the op several times: thread i reads
+	// element i of each operand, and writes variant k to element i*len(Variants) + k.
+	Variants []Variant `json:"variants,omitempty"`
+	// Then is what an op kernel does to the op's result before it stores it.
+	Then Then `json:"then,omitempty"`
+
+	Case *stated.Case `json:"case,omitempty"`
+}
+
+// EntryName returns the name of the kernel's entry point.
+func (t Test) EntryName(k Kernel) string {
+	if k.Entry != "" {
+		return k.Entry
+	}
+	return t.Name + "__" + k.Label
+}
+
+// File returns the file that holds the kernel in a dialect.
+func (k Kernel) File(d dialect.Dialect) (string, bool) {
+	for _, name := range k.Files {
+		if found, _ := dialect.OfFile(name); found == d {
+			return name, true
+		}
+	}
+	return "", false
+}
+
+// Lanes is how many elements a thread reads from each operand.
+func (k Kernel) Lanes() int { return max(k.Width, 1) }

@@ -1,0 +1,154 @@
+package manifest
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// maxVariants is the most variants that a kernel may have.
+const maxVariants = 256
+
+var (
+	idPart = regexp.MustCompile(`^[\pL\pN_][\pL\pN_.+$-]*$`)
+	widths = []int{1, 2, 3, 4, 8, 16}
+)
+
+func checkName(field, name string) error {
+	if !idPart.MatchString(name) || utf8.RuneCountInString(name) > 200 { // a counted repeat would take the regexp 12 ms to compile
+		return fmt.Errorf("%s: %.100q must be 1 to 200 letters, digits and _ . + -", field, name)
+	}
+	return nil
+}
+
+// Validate checks a manifest against the ops and the archive's files. The error starts with the field.
+func (s Suite) Validate(files map[string][]byte) error {
+	if err := checkName("name", s.Name); err != nil {
+		return err
+	}
+	if len(s.Tests) == 0 {
+		return errors.New("tests: there are none")
+	}
+	seen := map[string]bool{}
+	for i, t := range s.Tests {
+		if seen[t.Name] {
+			return fmt.Errorf("tests[%d].name: %q is also an earlier test's", i, t.Name)
+		}
+		seen[t.Name] = true
+		if err := t.validate(files); err != nil {
+			return fmt.Errorf("tests[%d].%w", i, err)
+		}
+	}
+	return nil
+}
+
+func (t Test) validate(files map[string][]byte) (err error) {
+	if err := checkName("name", t.Name); err != nil {
+		return err
+	}
+	var row *op.Row
+	if t.Op != "" {
+		if row, err = catalog.Lookup(t.Op); err != nil {
+			return fmt.Errorf("op: %w", err)
+		}
+	}
+	for _, d := range slices.Sorted(maps.Keys(t.Absent)) {
+		if !slices.Contains(dialect.All, d) {
+			return fmt.Errorf("absent: %w", usertext.Unknown("dialect", d, dialect.All))
+		}
+	}
+	if len(t.Kernels) == 0 {
+		return errors.New("kernels: there are none")
+	}
+	type place struct {
+		label string
+		dialect.Dialect
+	}
+	taken := map[place]bool{}
+	for i, k := range t.Kernels {
+		if err := k.validate(row, files); err != nil {
+			return fmt.Errorf("kernels[%d].%w", i, err)
+		}
+		for _, file := range k.Files {
+			d, _ := dialect.OfFile(file)
+			if taken[place{k.Label, d}] {
+				return fmt.Errorf("kernels[%d].files: the label %q has two files in %s", i, k.Label, d.Title())
+			}
+			taken[place{k.Label, d}] = true
+		}
+	}
+	return nil
+}
+
+func (k Kernel) validate(row *op.Row, files map[string][]byte) error {
+	if err := checkName("label", k.Label); err != nil {
+		return err
+	}
+	if len(k.Files) == 0 {
+		return errors.New("files: there are none")
+	}
+	for _, name := range k.Files {
+		if _, ok := dialect.OfFile(name); !ok {
+			return fmt.Errorf("files: %.200q is not a .ptx, .cl, .cu, .hip or .ll file", name)
+		}
+		if _, ok := files[name]; !ok {
+			return fmt.Errorf("files: %w", usertext.Unknown("file", name, slices.Sorted(maps.Keys(files))))
+		}
+	}
+	for _, name := range k.Requires {
+		if !slices.Contains(ext.All, name) {
+			return fmt.Errorf("requires: %w", usertext.Unknown("extension", name, ext.All))
+		}
+	}
+	switch {
+	case k.OpenCLC != 0 && (k.OpenCLC < 100 || k.OpenCLC > 990):
+		return errors.New("openclC: must be a version such as 120 or 200")
+	case row != nil:
+		return k.validateShape(row)
+	case k.Case == nil:
+		return errors.New("case: is needed, since the test names no op")
+	case k.Width != 0 || k.Variants != nil || k.Then != "":
+		return errors.New("case: goes with none of width, variants and then")
+	}
+	if err := k.Case.Validate(); err != nil {
+		return fmt.Errorf("case.%w", err)
+	}
+	return nil
+}
+
+func (k Kernel) validateShape(row *op.Row) error {
+	switch {
+	case k.Case != nil:
+		return errors.New("case: a test that names an op states no cases")
+	case k.Width < 0 || !slices.Contains(widths, k.Lanes()):
+		return fmt.Errorf("width: must be one of %v", widths)
+	case k.Lanes() > 1 && len(k.Variants) > 0:
+		return errors.New("variants: only a scalar kernel has them")
+	case len(k.Variants) > maxVariants:
+		return fmt.Errorf("variants: more than the limit of %d", maxVariants)
+	case !slices.Contains([]Then{"", Widen, Negate}, k.Then):
+		return fmt.Errorf("then: must be %q or %q", Widen, Negate)
+	case k.Then == Widen && (row.Result.IsFloat() || row.Result.Size() == 8):
+		return fmt.Errorf("then: a %s cannot be widened", row.Result)
+	}
+	for i, v := range k.Variants {
+		if len(v) != len(row.Args) {
+			return fmt.Errorf("variants[%d]: %s takes %d operands, not %d", i, row.Name, len(row.Args), len(v))
+		}
+		for j, o := range v {
+			if o != Loaded && (o.Mask|o.Literal)&^row.Args[j].Mask() != 0 {
+				return fmt.Errorf("variants[%d]: operand %d does not fit a %s", i, j+1, row.Args[j])
+			}
+		}
+	}
+	return nil
+}

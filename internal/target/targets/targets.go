@@ -1,0 +1,119 @@
+// Package targets turns the text given to --target into a target.
+package targets
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// Kind is a family of targets: what stands before the colon in a spec.
+type Kind struct {
+	Name string
+	// Tests says in one line what a run on it puts under test.
+	Tests string
+
+	selectors selectors
+	open      func(selector string) (target.Target, error)
+	count     func() (int, error) // of devices, for a kind that takes a selector
+}
+
+// selectors says what may follow a kind's name and a colon.
+type selectors int
+
+const (
+	none selectors = iota
+	byIndex
+	byIndexOrName
+)
+
+// Kinds lists every kind, the default first.
+func Kinds() []Kind { return slices.Clone(kinds) }
+
+// Validate checks a spec's form. It loads no library.
+func Validate(spec string) error {
+	_, _, err := parse(spec)
+	return err
+}
+
+// Open opens a target. The error for a missing runtime says what to install.
+// Call it in a child process only, on a goroutine that is locked to its thread.
+func Open(spec string) (target.Target, error) {
+	kind, selector, err := parse(spec)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := kind.open(selector)
+	if err != nil {
+		return nil, fmt.Errorf("target %s: %w", spec, err)
+	}
+	return named{opened, spec}, nil
+}
+
+// Devices lists the specs of a kind that this machine can run, or says what to
+// install. Call it in a child process only.
+func Devices(name string) ([]string, error) {
+	kind, _, err := parse(name)
+	if err != nil {
+		return nil, err
+	}
+	if kind.selectors == none {
+		opened, err := kind.open("")
+		if err != nil {
+			return nil, err
+		}
+		return []string{kind.Name}, opened.Close()
+	}
+	count, err := kind.count()
+	if err != nil {
+		return nil, err
+	}
+	specs := make([]string, count)
+	for i := range specs {
+		specs[i] = kind.Name + ":" + strconv.Itoa(i)
+	}
+	return specs, nil
+}
+
+func parse(spec string) (Kind, string, error) {
+	name, selector, selects := strings.Cut(spec, ":")
+	var names []string
+	for _, kind := range kinds {
+		names = append(names, kind.Name)
+	}
+	i := slices.Index(names, name)
+	if i < 0 {
+		return Kind{}, "", usertext.Unknown("target", name, names)
+	}
+	kind := kinds[i]
+	_, notIndex := strconv.ParseUint(selector, 10, 16)
+	switch {
+	case !selects:
+	case kind.selectors == none:
+		return Kind{}, "", fmt.Errorf("target %.100q: %s has no devices to choose from", spec, name)
+	case kind.selectors == byIndex && notIndex != nil:
+		return Kind{}, "", fmt.Errorf("target %.100q: a device's number must follow the colon, as in %s:0", spec, name)
+	case selector == "":
+		return Kind{}, "", fmt.Errorf("target %.100q: a device's number or name must follow the colon, as in %s:0", spec, name)
+	}
+	return kind, selector, nil
+}
+
+// named is a target that knows the spec that it was opened by.
+type named struct {
+	target.Target
+	spec string
+}
+
+func (n named) Device() target.Device {
+	device := n.Target.Device()
+	device.Target = n.spec
+	return device
+}
+
+// Unwrap returns the target itself, for the sake of its optional interfaces.
+func (n named) Unwrap() target.Target { return n.Target }
