@@ -10,6 +10,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/session"
 )
@@ -54,12 +55,12 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	if err := s.Add(ctx, suites...); err != nil {
 		return nil, err
 	}
-	report, err := s.RunWhole(ctx, func(result.Result) {})
-	if report == nil {
+	whole, err := s.RunWhole(ctx, func(result.Result) {})
+	if whole == nil {
 		return nil, err
 	}
-	results := make([]Result, len(report.Results))
-	for i, r := range report.Results {
+	results := make([]Result, len(whole.Results))
+	for i, r := range whole.Results {
 		results[i] = Result{ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)

@@ -105,12 +105,12 @@ func (b *bench) sim(ctx context.Context) ([]line, error) {
 	if err := os.WriteFile(icd, []byte(b.oclgrind+"\n"), 0o600); err != nil {
 		return nil, err
 	}
-	var inputs [2]float64
+	var counts [2]float64
 	side := func(i int, target string) func() (usage, error) {
 		return func() (usage, error) {
 			u, report, err := b.runOurs(ctx, request{target: target, icd: icd, level: inputs.Level(b.simLevel), ids: []result.ID{result.ID(b.simID)}})
 			if err == nil {
-				inputs[i] = float64(report.Results[0].Inputs)
+				counts[i] = float64(report.Results[0].Inputs)
 			}
 			return u, err
 		}
@@ -119,11 +119,11 @@ func (b *bench) sim(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inputs[0] != inputs[1] {
-		return nil, fmt.Errorf("sim checked %.0f inputs and Oclgrind %.0f; choose an op that both dialects define alike", inputs[0], inputs[1])
+	if counts[0] != counts[1] {
+		return nil, fmt.Errorf("sim checked %.0f inputs and Oclgrind %.0f; choose an op that both dialects define alike", counts[0], counts[1])
 	}
-	rate := func(i int) string { return fmt.Sprintf("%.3g million inputs/s", inputs[i]/times[i]/1e6) }
-	work := fmt.Sprintf("%s, %.0f inputs: sim against Oclgrind", b.simID, inputs[0])
+	rate := func(i int) string { return fmt.Sprintf("%.3g million inputs/s", counts[i]/times[i]/1e6) }
+	work := fmt.Sprintf("%s, %.0f inputs: sim against Oclgrind", b.simID, counts[0])
 	return []line{{work, rate(1), rate(0), faster(times[1] / times[0]), "100"}}, nil
 }
 
