@@ -7,7 +7,7 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-const cvtTypes = "s8 u8 " + integerTypes + " f16 f32 f64"
+const cvtTypes = "s8 u8 " + integerTypes + " f16 bf16 f32 f64"
 
 // cvt decodes a conversion. A modifier that is illegal for its types is left untaken, and so refused.
 func (d *decoder) cvt() {
@@ -81,10 +81,13 @@ func (d *decoder) floatToInteger(to integer, from fp.Format) func(uint64) uint64
 func (d *decoder) toFloat(to, from ptx.Type, flushes bool) func(uint64) uint64 {
 	var whole string
 	f, in, source, direction := format(to), integerOf(from), format(from), fp.Nearest
-	if !from.Float() || from.Bits() > to.Bits() {
+	switch {
+	case !from.Float() || from.Bits() > to.Bits():
 		direction = directions[d.need("rn rz rm rp")]
-	} else if from == to {
+	case from == to:
 		whole = d.take("rni", "rzi", "rmi", "rpi")
+	case from == ptx.BF16 || to == ptx.BF16:
+		direction = directions[d.take("rn", "rz", "rm", "rp")]
 	}
 	saturates, fromFloat, toWhole := d.has("sat"), from.Float(), directions[whole]
 	return func(a uint64) uint64 {

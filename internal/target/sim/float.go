@@ -11,10 +11,15 @@ import (
 const floatTypes = "f16 f16x2 f32 f64"
 
 func format(t ptx.Type) fp.Format {
-	if t == ptx.F16x2 {
+	switch t {
+	case ptx.F16, ptx.F16x2:
 		return fp.Half
+	case ptx.BF16, ptx.BF16x2:
+		return fp.BFloat
+	case ptx.F32:
+		return fp.Single
 	}
-	return fp.Format(t.Bits())
+	return fp.Double
 }
 
 var directions = map[string]fp.Direction{

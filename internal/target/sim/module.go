@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/target/sim/fp"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -193,9 +192,9 @@ func (m *Module) constant(line int, o ptx.Operand, t ptx.Type) uint64 {
 			return uint64(o) & mask(t.Bits())
 		}
 	case ptx.Float32:
-		return m.floatLiteral(line, uint64(o), 32, t)
+		return m.floatLiteral(line, uint64(o), ptx.F32, t)
 	case ptx.Float64:
-		return m.floatLiteral(line, uint64(o), 64, t)
+		return m.floatLiteral(line, uint64(o), ptx.F64, t)
 	case ptx.Symbol:
 		if s := m.symbols[string(o)]; s != nil && s.address != 0 {
 			return s.address
@@ -211,12 +210,12 @@ func (m *Module) constant(line int, o ptx.Operand, t ptx.Type) uint64 {
 	return 0
 }
 
-func (m *Module) floatLiteral(line int, bits uint64, width int, t ptx.Type) uint64 {
+func (m *Module) floatLiteral(line int, bits uint64, written, t ptx.Type) uint64 {
 	switch {
-	case t.Bits() == width && (t.Float() || t[0] == 'b'):
+	case t.Bits() == written.Bits() && (t.Float() || t[0] == 'b'):
 		return bits
 	case t != ptx.F32 && t != ptx.F64:
 		m.refuse(line, "a float is no .%s constant", t)
 	}
-	return format(t).Nearest(fp.Format(width).Value(bits))
+	return format(t).Nearest(format(written).Value(bits))
 }

@@ -17,7 +17,7 @@ import (
 
 // module wraps a body, which starts on line 4, in a kernel that stores %r0 for each thread.
 func module(addressBits int, top, body string) string {
-	return strings.ReplaceAll(fmt.Sprintf(`.version 7.8 .target sm_75 .address_size %d %s
+	return strings.ReplaceAll(fmt.Sprintf(`.version 7.8 .target sm_80 .address_size %d %s
 .visible .entry k(.param .uA out) { .reg .b32 %%r<9>, %%i; .reg .b64 %%d<9>; .reg .b16 %%h<9>; .reg .pred %%p<9>; .reg .bA %%out, %%a;
 mov.u32 %%i, %%tid.x; ld.param.uA %%out, [out]; cvta.to.global.uA %%out, %%out; cvt.uA.u32 %%a, %%i; mad.lo.uA %%out, %%a, 4, %%out;
 %s
@@ -64,7 +64,9 @@ func TestPrograms(t *testing.T) {
 		"vote":                   {"", "setp.ne.u32 %p0, %i, 1; vote.sync.ballot.b32 %r0, %p0, -1;", []uint32{5, 5, 5}},
 		"shuffle":                {"", "shfl.sync.bfly.b32 %r0, %i, 1, 31, -1;", []uint32{1, 0, 3, 2}},
 		"jump table":             {"", "T: .branchtargets X, Y; brx.idx %i, T; X: mov.u32 %r0, 4; bra E; Y: mov.u32 %r0, 6; E:", []uint32{4, 6}},
-		"NaN to integer":         {"", "cvt.rzi.s32.f64 %r0, 0d7FF8000000000000; cvt.rzi.s32.f32 %r1, 0f7FC00000; add.u32 %r0, %r0, %r1;", []uint32{0x80000000}},
+		"bfloat16": {".const .b32 c[6] = {0x3f808000, 0x3f818000, 0x3f808001, 0x7f7f8000, 0x80018000, 0xffc00001};",
+			"ld.const.b32 %r1, c[%i]; cvt.rn.bf16.f32 %h0, %r1; cvt.f32.bf16 %r0, %h0;", []uint32{0x3f800000, 0x3f820000, 0x3f810000, 0x7f800000, 0x80020000, 0x7fffffff}},
+		"NaN to integer": {"", "cvt.rzi.s32.f64 %r0, 0d7FF8000000000000; cvt.rzi.s32.f32 %r1, 0f7FC00000; add.u32 %r0, %r0, %r1;", []uint32{0x80000000}},
 	} {
 		for _, bits := range []int{32, 64} {
 			if got, err := run(t.Context(), module(bits, c.top, c.body), len(c.want)); err != nil || !slices.Equal(got, c.want) {

@@ -8,15 +8,18 @@ import (
 	"math/big"
 )
 
-// Format is an IEEE 754 binary format, by its width in bits.
-type Format uint
+// Format is a binary format in the manner of IEEE 754.
+type Format uint8
 
 // The formats.
 const (
-	Half   Format = 16
-	Single Format = 32
-	Double Format = 64
+	Half Format = iota
+	BFloat
+	Single
+	Double
 )
+
+var layouts = [...]struct{ width, fraction uint8 }{Half: {16, 10}, BFloat: {16, 7}, Single: {32, 23}, Double: {64, 52}}
 
 // Direction is a rounding direction.
 type Direction uint8
@@ -30,7 +33,16 @@ const (
 )
 
 // Sign is the format's sign bit.
-func (f Format) Sign() uint64 { return 1 << (f - 1) }
+func (f Format) Sign() uint64 { return 1 << (layouts[f&3].width - 1) }
+
+// leastNormal is the bit pattern of the least normal number.
+func (f Format) leastNormal() uint64 { return 1 << layouts[f&3].fraction }
+
+// Inf is the bit pattern of positive infinity.
+func (f Format) Inf() uint64 { return f.Sign() - f.leastNormal() }
+
+// IsNaN reports whether a bit pattern is a NaN.
+func (f Format) IsNaN(bits uint64) bool { return bits&^f.Sign() > f.Inf() }
 
 // Value returns the number that a bit pattern stands for.
 func (f Format) Value(bits uint64) float64 {
@@ -39,6 +51,8 @@ func (f Format) Value(bits uint64) float64 {
 		return float64(math.Float32frombits(uint32(bits)))
 	case Double:
 		return math.Float64frombits(bits)
+	case BFloat:
+		return float64(math.Float32frombits(uint32(bits << 16)))
 	}
 	exp, frac := bits>>10&31, bits&1023
 	v := float64(frac) * 0x1p-24
@@ -61,21 +75,17 @@ func (f Format) Nearest(v float64) uint64 {
 		return math.Float64bits(v)
 	}
 	sign, v := math.Float64bits(v)>>63<<15, math.Abs(v)
-	if v >= 65520 {
-		return sign | 0x7c00
+	if math.IsInf(v, 0) {
+		return sign | f.Inf()
 	}
-	exp := max(int(math.Float64bits(v)>>52)-1023, -14)
-	return sign | (uint64(exp+14)<<10 + uint64(math.RoundToEven(math.Ldexp(v, 10-exp))))
+	fraction := int(layouts[f].fraction)
+	bias := int(f.Inf() >> (fraction + 1))
+	exp := max(int(math.Float64bits(v)>>52)-1023, 1-bias)
+	return sign | min(uint64(exp+bias-1)<<fraction+uint64(math.RoundToEven(math.Ldexp(v, fraction-exp))), f.Inf())
 }
 
 // Subnormal reports whether a bit pattern is too small to be normal, and not zero.
-func (f Format) Subnormal(bits uint64) bool {
-	least := uint64(1) << 10
-	if f != Half {
-		least = 1 << (23 + 29*(f/Double))
-	}
-	return bits&^f.Sign()-1 < least-1
-}
+func (f Format) Subnormal(bits uint64) bool { return bits&^f.Sign()-1 < f.leastNormal()-1 }
 
 // Flush turns a subnormal number into a zero of the same sign.
 func (f Format) Flush(bits uint64) uint64 {
