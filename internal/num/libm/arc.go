@@ -57,7 +57,7 @@ func Asin(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.asin, precise.asin, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.asin, quick.asin, precise.asin, nil), x)
 }
 
 // Asinpi returns asin(x) / pi.
@@ -68,7 +68,7 @@ func Asinpi(t num.Type, x float64) num.Real {
 	case isInteger(x):
 		return exact(x / 2)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.asinpi, precise.asinpi, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.asinpi, quick.asinpi, precise.asinpi, nil), x)
 }
 
 // Acos returns the inverse cosine.
@@ -79,7 +79,7 @@ func Acos(t num.Type, x float64) num.Real {
 	case x == 1:
 		return exact(0)
 	}
-	return evaluate(t, x, quick.acos, precise.acos, nil)
+	return evaluate(t, x, plain.acos, quick.acos, precise.acos, nil)
 }
 
 // Acospi returns acos(x) / pi.
@@ -92,7 +92,7 @@ func Acospi(t num.Type, x float64) num.Real {
 	case tiny(x):
 		return near(0.5, -x)
 	}
-	return evaluate(t, x, quick.acospi, precise.acospi, nil)
+	return evaluate(t, x, plain.acospi, quick.acospi, precise.acospi, nil)
 }
 
 // Atan returns the inverse tangent.
@@ -128,7 +128,7 @@ func Atan2(t num.Type, y, x float64) num.Real {
 			return timesSign(beside(slope, -1), y)
 		}
 	}
-	return timesSign(evaluate(t, p, quick.atan2, precise.atan2, nil), y)
+	return timesSign(evaluate(t, p, plain.atan2, quick.atan2, precise.atan2, nil), y)
 }
 
 // Atan2pi returns atan2(y, x) / pi.
@@ -146,7 +146,7 @@ func Atan2pi(t num.Type, y, x float64) num.Real {
 	case p.x < 0 && tiny(p.y/p.x):
 		r = near(1, -1)
 	default:
-		r = evaluate(t, p, quick.atan2pi, precise.atan2pi, nil)
+		r = evaluate(t, p, plain.atan2pi, quick.atan2pi, precise.atan2pi, nil)
 	}
 	return timesSign(r, y)
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 )
 
+// MaxOrder is the greatest order of [Jn] and [Yn]. Past it they return NaN, which is no reference for anything.
+const MaxOrder = 128
+
 // bessel is the order of a Bessel function, and an argument that is positive.
 type bessel struct {
 	n int
@@ -148,11 +151,11 @@ func (a bessel) compare(point fast) (int, bool) {
 	return -1, raised(number(a.x).scale(-1).big(), a.n).Cmp(unrounded().Mul(point.big(), factorial)) <= 0
 }
 
-// Jn returns the Bessel function of the first kind, of an order up to 128. It is NaN for a negative order.
+// Jn returns the Bessel function of the first kind, of an order up to [MaxOrder]. It is NaN for a negative order.
 func Jn(t num.Type, n int, x float64) num.Real {
 	var r num.Real
 	switch a := (bessel{n, math.Abs(x)}); {
-	case n < 0 || math.IsNaN(x):
+	case n < 0 || n > MaxOrder || math.IsNaN(x):
 		return nan
 	case n == 0 && tiny(x*x):
 		r = near(1, -a.x)
@@ -161,22 +164,22 @@ func Jn(t num.Type, n int, x float64) num.Real {
 	case n == 1 && tiny(x*x):
 		r = beside(number(a.x).scale(-1), -1)
 	default:
-		r = evaluate(t, a, quick.jn, precise.jn, a.compare)
+		r = evaluate(t, a, nil, quick.jn, precise.jn, a.compare)
 	}
 	return oddIf(n%2 == 1, r, x)
 }
 
-// Yn returns the Bessel function of the second kind, of an order up to 128. It is NaN for a negative order.
+// Yn returns the Bessel function of the second kind, of an order up to [MaxOrder]. It is NaN for a negative order.
 func Yn(t num.Type, n int, x float64) num.Real {
 	switch {
-	case n < 0 || !(x >= 0):
+	case n < 0 || n > MaxOrder || !(x >= 0):
 		return nan
 	case x == 0:
 		return exact(-inf)
 	case x == inf:
 		return exact(0)
 	}
-	return evaluate(t, bessel{n, x}, quick.yn, precise.yn, nil)
+	return evaluate(t, bessel{n, x}, nil, quick.yn, precise.yn, nil)
 }
 
 // J0 is [Jn] of order 0.
@@ -199,7 +202,7 @@ func I0(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(1, x)
 	}
-	return evaluate(t, bessel{0, x}, quick.in, precise.in, nil)
+	return evaluate(t, bessel{0, x}, nil, quick.in, precise.in, nil)
 }
 
 // I1 returns the modified Bessel function of the first kind, of order 1.
@@ -210,5 +213,5 @@ func I1(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return beside(number(x).scale(-1), x)
 	}
-	return timesSign(evaluate(t, bessel{1, math.Abs(x)}, quick.in, precise.in, nil), x)
+	return timesSign(evaluate(t, bessel{1, math.Abs(x)}, nil, quick.in, precise.in, nil), x)
 }

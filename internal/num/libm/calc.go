@@ -121,12 +121,14 @@ func newSlowCalc(bits int) *calc[slow] {
 	return c
 }
 
-func newFastCalc(bits int, from *calc[slow]) *calc[fast] {
+const fastBits = 92
+
+func newFastCalc(from *calc[slow]) *calc[fast] {
 	narrow := func(constant func() slow) func() fast {
 		return sync.OnceValue(func() fast { return constant().narrow() })
 	}
 	c := &calc[fast]{
-		bits: bits, one: number(1), pi: from.pi.narrow(), ln2: from.ln2.narrow(), ln10: from.ln10.narrow(),
+		bits: fastBits, one: number(1), pi: from.pi.narrow(), ln2: from.ln2.narrow(), ln10: from.ln10.narrow(),
 		rootPi: from.rootPi.narrow(), euler: narrow(from.euler), quarterTurns: fastQuarterTurns,
 	}
 	c.stirling = sync.OnceValue(c.stirlingCoefficients)
@@ -138,7 +140,7 @@ func newFastCalc(bits int, from *calc[slow]) *calc[fast] {
 	}
 	var polynomials [len(kernels)]polynomial
 	for i, s := range kernels {
-		polynomials[i] = newPolynomial(s, bits)
+		polynomials[i] = newPolynomial(s, fastBits)
 	}
 	c.series = func(which int, x fast) fast { return polynomials[which].at(x) }
 	return c
@@ -150,13 +152,13 @@ func lazySlowCalc(bits int) func() *calc[slow] {
 
 var (
 	slowCalcs = []func() *calc[slow]{lazySlowCalc(160), lazySlowCalc(320), lazySlowCalc(640)}
-	fastCalcs = sync.OnceValue(func() []*calc[fast] {
-		return []*calc[fast]{newFastCalc(60, slowCalcs[0]()), newFastCalc(92, slowCalcs[0]())}
-	})
+	fastCalc  = sync.OnceValue(func() *calc[fast] { return newFastCalc(slowCalcs[0]()) })
+	plainCalc = sync.OnceValue(func() *estimator { return newEstimator(fastCalc()) })
 )
 
-// The receivers by which a formula is named for each kind of ball.
+// The receivers by which a formula is named for each kind of number.
 type (
+	plain   = *estimator
 	quick   = *calc[fast]
 	precise = *calc[slow]
 )

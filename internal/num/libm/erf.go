@@ -68,7 +68,7 @@ func Erf(t num.Type, x float64) num.Real {
 	case math.Abs(x) > 7:
 		return timesSign(near(1, -1), x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.erfOf, precise.erfOf, withinOne), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.erf, quick.erfOf, precise.erfOf, withinOne), x)
 }
 
 // Erfc returns 1 - erf(x).
@@ -83,7 +83,7 @@ func Erfc(t num.Type, x float64) num.Real {
 	case x < -7:
 		return near(2, -1)
 	}
-	return evaluate(t, x, quick.erfcOf, precise.erfcOf, nil)
+	return evaluate(t, x, plain.erfc, quick.erfcOf, precise.erfcOf, nil)
 }
 
 // Erfcx returns e^(x^2) * erfc(x).
@@ -96,7 +96,7 @@ func Erfcx(t num.Type, x float64) num.Real {
 	case tiny(x):
 		return near(1, -x)
 	}
-	return evaluate(t, x, quick.erfcxOf, precise.erfcxOf, nil)
+	return evaluate(t, x, nil, quick.erfcxOf, precise.erfcxOf, nil)
 }
 
 // Normcdf returns the standard normal distribution function.
@@ -111,7 +111,7 @@ func Normcdf(t num.Type, x float64) num.Real {
 	case x > 10:
 		return near(1, -1)
 	}
-	return evaluate(t, x, quick.normcdf, precise.normcdf, nil)
+	return evaluate(t, x, plain.normcdf, quick.normcdf, precise.normcdf, nil)
 }
 
 // invert refines y to where e^(y^2) * (p - erf(y)), which is what miss returns, is zero.
@@ -164,7 +164,7 @@ func Erfinv(t num.Type, x float64) num.Real {
 	case x == 0:
 		return exact(x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.erfinv, precise.erfinv, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), nil, quick.erfinv, precise.erfinv, nil), x)
 }
 
 // Erfcinv returns the inverse of [Erfc]. It is +0 at 1.
@@ -187,5 +187,5 @@ func quantile(t num.Type, x, sign float64, first func(quick, float64) fast, then
 	case x == 1:
 		return exact(0)
 	}
-	return timesSign(evaluate(t, x, first, then, nil), sign)
+	return timesSign(evaluate(t, x, nil, first, then, nil), sign)
 }

@@ -38,7 +38,7 @@ func Exp(t num.Type, x float64) num.Real {
 	case tiny(x):
 		return near(1, x)
 	}
-	return evaluate(t, x, quick.expOf, precise.expOf, nil)
+	return evaluate(t, x, plain.exp, quick.expOf, precise.expOf, nil)
 }
 
 // Exp2 returns 2^x.
@@ -59,7 +59,7 @@ func Expm1(t num.Type, x float64) num.Real {
 	case x < -51:
 		return near(-1, 1)
 	}
-	return evaluate(t, x, quick.expm1Of, precise.expm1Of, nil)
+	return evaluate(t, x, plain.expm1, quick.expm1Of, precise.expm1Of, nil)
 }
 
 func (c *calc[T]) sinh(x float64) T {
@@ -85,7 +85,7 @@ func Sinh(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.sinh, precise.sinh, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.sinh, quick.sinh, precise.sinh, nil), x)
 }
 
 // Cosh returns the hyperbolic cosine.
@@ -96,7 +96,7 @@ func Cosh(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(1, x)
 	}
-	return evaluate(t, x, quick.cosh, precise.cosh, nil)
+	return evaluate(t, x, plain.cosh, quick.cosh, precise.cosh, nil)
 }
 
 // Tanh returns the hyperbolic tangent.
@@ -111,5 +111,5 @@ func Tanh(t num.Type, x float64) num.Real {
 	case math.Abs(x) > 26:
 		return timesSign(near(1, -1), x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.tanh, precise.tanh, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.tanh, quick.tanh, precise.tanh, nil), x)
 }

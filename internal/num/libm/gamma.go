@@ -90,7 +90,7 @@ func Lgamma(t num.Type, x float64) num.Real {
 	case x == 1 || x == 2:
 		return exact(0)
 	}
-	return evaluate(t, x, quick.lgamma, precise.lgamma, nil)
+	return evaluate(t, x, plain.lgamma, quick.lgamma, precise.lgamma, nil)
 }
 
 // Tgamma returns gamma(x).
@@ -109,5 +109,5 @@ func Tgamma(t num.Type, x float64) num.Real {
 		}
 		return exact(factorial)
 	}
-	return timesSign(evaluate(t, x, quick.tgamma, precise.tgamma, nil), float64(GammaSign(x)))
+	return timesSign(evaluate(t, x, plain.tgamma, quick.tgamma, precise.tgamma, nil), float64(GammaSign(x)))
 }

@@ -1,10 +1,13 @@
 // Package libm holds the correctly rounded references of the math library.
 //
 // A function takes the type of its result, and returns a [num.Real] that rounds to that type
-// as the true value does, in every mode, and lies within 2^-16 ulp of it. Lo is zero only where
-// the result is exact. A result far outside every type's range, past about 2^±94000, is replaced
-// by one that lies farther out. Special cases follow C99's Annex F, OpenCL C's "Edge Case
-// Behavior" and, for the functions that only CUDA has, its Math API.
+// as the true value does, in every mode, and lies within 2^-16 ulp of it. The operands may be
+// of any type. Lo is zero only where the Real is the true value itself, and always is where the
+// type holds that value. A result far outside the type's range, past 2^±299 for half and float or
+// 2^±90000 for double, may be replaced by another that lies as far out.
+//
+// Special cases follow C99's Annex F, OpenCL C's "Edge Case Behavior" and, for the functions that
+// only CUDA has, its Math API.
 //
 // # Method
 //
@@ -14,10 +17,12 @@
 // midpoints, under a bound that is stated there.
 //
 // Each formula is written once, over two kinds of ball. It is tried on pairs of float64, with
-// series good to 60 bits (not for double) and to 92, and then on big integers at 160, 320 and
-// 640 bits, until the ball is narrow and holds no breakpoint: no value of the type, and no tie
-// between two. A result that lies on a breakpoint, or closer to one than any precision shows,
-// is recognized instead: pow(9, 0.5) by integer arithmetic, and sin(x) for tiny x as just below x.
+// series good to 92 bits, and then on big integers at 160, 320 and 640 bits, until the ball is
+// narrow and holds no breakpoint: no value of the type, and no tie between two. For half and
+// float, most functions first try an estimate in plain float64.
+//
+// A result that lies on a breakpoint, or closer to one than any precision shows, is recognized
+// instead: pow(9, 0.5) by integer arithmetic, and sin(x) for tiny x as just below x.
 //
 // Every host gives the same bits. Only operations that IEEE 754 fixes are used, and a product
 // that feeds a sum is converted to float64, which stops the compiler from fusing the two.
@@ -33,30 +38,43 @@ import (
 // A comparer returns the sign of the true value less a breakpoint that lies very near it, if it can tell.
 type comparer func(point fast) (sign int, known bool)
 
-// audit lets tests see each ball, and turn it down so that the next precision is tried.
+// audit lets tests see each estimate and ball, and turn it down so that the next precision is tried.
 var audit func(bits int, ball any) (accept bool)
 
-// evaluate computes a formula, given for both kinds of ball, at rising precision until its
-// rounding is decided. compare may be nil if the true value is never a breakpoint.
-func evaluate[A any](t num.Type, arg A, first func(quick, A) fast, then func(precise, A) slow, compare comparer) num.Real {
+// evaluate computes a formula at rising precision until its rounding is decided. estimate may
+// be nil, and so may compare if the true value is never a breakpoint.
+func evaluate[A any](t num.Type, arg A, estimate func(plain, A) float64, first func(quick, A) fast, then func(precise, A) slow, compare comparer) num.Real {
 	frac := t.FracBits()
-	for _, c := range fastCalcs() {
-		if c.bits < frac+30 {
-			continue
-		}
-		if r, ok := settle(frac, c.bits, first(c, arg), compare); ok {
+	if estimate != nil && frac+17 <= estimateBits {
+		if r, ok := settleEstimate(frac, estimate(plainCalc(), arg)); ok {
 			return r
 		}
 	}
-	var r num.Real
-	for _, c := range slowCalcs {
-		var ok bool
-		if r, ok = settle(frac, c().bits, then(c(), arg), compare); ok {
-			break
-		}
+	r, ok := settle(frac, fastBits, first(fastCalc(), arg), compare)
+	for i := 0; !ok && i < len(slowCalcs); i++ {
+		c := slowCalcs[i]()
+		r, ok = settle(frac, c.bits, then(c, arg), compare)
 	}
 	return r
 }
+
+// settleEstimate returns an estimate as a Real, and whether it lies clear of every breakpoint.
+func settleEstimate(frac int, v float64) (num.Real, bool) {
+	switch size := math.Abs(v); {
+	case math.IsNaN(v) || audit != nil && !audit(estimateBits, v):
+		return nan, false
+	case size > 0x1p300:
+		return timesSign(standIn(1), v), true
+	case size < 0x1p-300:
+		return timesSign(standIn(-1), v), true
+	}
+	const slack = 1 << (53 - estimateBits) // in units in the last place of v
+	past := (math.Float64bits(v) + slack) & (1<<(51-frac) - 1)
+	return num.Real{Hi: v, Lo: v * 0x1p-110}, past > 2*slack
+}
+
+// standIn takes the place of a positive result far above every type's range, or far below it if way is negative.
+func standIn(way int) num.Real { return num.Real{Hi: 1, Lo: 0x1p-60, Exp: way << 20} }
 
 // settle returns a ball as a Real, and whether that is a good enough result for a type with frac fraction bits.
 func settle[T ball[T]](frac, bits int, x T, compare comparer) (num.Real, bool) {

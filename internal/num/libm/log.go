@@ -35,14 +35,16 @@ func (c *calc[T]) log10(x float64) T   { return c.logOf(x).div(c.ln10) }
 func (c *calc[T]) log1pOf(x float64) T { return c.log1p(c.of(x)) }
 
 // Log returns the natural logarithm.
-func Log(t num.Type, x float64) num.Real { return logarithm(t, x, quick.logOf, precise.logOf) }
+func Log(t num.Type, x float64) num.Real {
+	return logarithm(t, x, plain.log, quick.logOf, precise.logOf)
+}
 
 // Log2 returns the logarithm to base 2.
 func Log2(t num.Type, x float64) num.Real {
 	if fraction, exp := math.Frexp(x); fraction == 0.5 {
 		return exact(float64(exp - 1))
 	}
-	return logarithm(t, x, quick.log2, precise.log2)
+	return logarithm(t, x, plain.log2, quick.log2, precise.log2)
 }
 
 // Log10 returns the logarithm to base 10.
@@ -52,10 +54,10 @@ func Log10(t num.Type, x float64) num.Real {
 			return exact(n)
 		}
 	}
-	return logarithm(t, x, quick.log10, precise.log10)
+	return logarithm(t, x, plain.log10, quick.log10, precise.log10)
 }
 
-func logarithm(t num.Type, x float64, first func(quick, float64) fast, then func(precise, float64) slow) num.Real {
+func logarithm(t num.Type, x float64, estimate func(plain, float64) float64, first func(quick, float64) fast, then func(precise, float64) slow) num.Real {
 	switch {
 	case !(x >= 0):
 		return nan
@@ -66,7 +68,7 @@ func logarithm(t num.Type, x float64, first func(quick, float64) fast, then func
 	case x == inf:
 		return exact(inf)
 	}
-	return evaluate(t, x, first, then, nil)
+	return evaluate(t, x, estimate, first, then, nil)
 }
 
 // Log1p returns log(1 + x).
@@ -81,7 +83,7 @@ func Log1p(t num.Type, x float64) num.Real {
 	case tiny(x):
 		return near(x, -1)
 	}
-	return evaluate(t, x, quick.log1pOf, precise.log1pOf, nil)
+	return evaluate(t, x, plain.log1p, quick.log1pOf, precise.log1pOf, nil)
 }
 
 func (c *calc[T]) asinh(x float64) T {
@@ -107,7 +109,7 @@ func Asinh(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, -x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.asinh, precise.asinh, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.asinh, quick.asinh, precise.asinh, nil), x)
 }
 
 // Acosh returns the inverse hyperbolic cosine.
@@ -115,7 +117,7 @@ func Acosh(t num.Type, x float64) num.Real {
 	if x < 1 {
 		return nan
 	}
-	return logarithm(t, x, quick.acosh, precise.acosh)
+	return logarithm(t, x, plain.acosh, quick.acosh, precise.acosh)
 }
 
 // Atanh returns the inverse hyperbolic tangent.
@@ -130,5 +132,5 @@ func Atanh(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.atanh, precise.atanh, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.atanh, quick.atanh, precise.atanh, nil), x)
 }

@@ -16,7 +16,7 @@ func Norm(t num.Type, x ...float64) num.Real {
 	case tiny(second / first * (second / first) * float64(len(x))):
 		return near(first, 1)
 	}
-	return evaluate(t, x, quick.norm, precise.norm, func(point fast) (int, bool) {
+	return evaluate(t, x, plain.norm, quick.norm, precise.norm, func(point fast) (int, bool) {
 		return squares(x).Cmp(raised(point.big(), 2)), true
 	})
 }
@@ -26,7 +26,7 @@ func Rnorm(t num.Type, x ...float64) num.Real {
 	if first, _ := greatest(x); first == 0 || !finite(first) {
 		return exact(1 / first)
 	}
-	return evaluate(t, x, quick.rnorm, precise.rnorm, func(point fast) (int, bool) {
+	return evaluate(t, x, plain.rnorm, quick.rnorm, precise.rnorm, func(point fast) (int, bool) {
 		return big.NewFloat(1).Cmp(unrounded().Mul(squares(x), raised(point.big(), 2))), true
 	})
 }

@@ -1,6 +1,7 @@
 package libm
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -31,15 +32,16 @@ func (a power) value(t num.Type) num.Real {
 	switch {
 	case a.x == 1:
 		return exact(1)
-	case a.x != 0 && finite(a.x) && finite(a.p):
-		return evaluate(t, a, quick.power, precise.power, a.compare)
-	case a.grows():
-		return exact(inf)
+	case a.x == 0 || a.x == inf || !finite(a.p):
+		return exact(max(a.way()*inf, 0))
+	case tiny(a.p * 1024): // No logarithm is that great.
+		return near(1, a.way())
 	}
-	return exact(0)
+	return evaluate(t, a, plain.power, quick.power, precise.power, a.compare)
 }
 
-func (a power) grows() bool { return a.x > 1 == (a.p > 0) }
+// way is 1 if the power is above one, and -1 if it is below.
+func (a power) way() float64 { return math.Copysign(1, (a.x-1)*a.p) }
 
 // compare knows every case where the power is a breakpoint. With p/q in lowest terms, the odd
 // parts of x and of the point are then r^q and r^p. So either r is 1, or p and q are below 35.
@@ -47,13 +49,11 @@ func (a power) compare(point fast) (int, bool) {
 	pointTop := point.top()
 	bare := point.lo == 0 && isPowerOfTwo(point.hi)
 	switch {
-	case bare && pointTop == 1 && a.grows():
-		return 1, true
 	case bare && pointTop == 1:
-		return -1, true
+		return int(a.way()), true
 	case bare && isPowerOfTwo(a.x):
 		// The sign of a fused product and sum is exact.
-		return number(math.FMA(float64(number(a.x).top()-1), a.p, -float64(pointTop-1)*a.q)).big().Sign(), true
+		return cmp.Compare(math.FMA(float64(number(a.x).top()-1), a.p, -float64(pointTop-1)*a.q), 0), true
 	}
 	p, q := a.p, a.q
 	for !isInteger(p) && q < 35 {

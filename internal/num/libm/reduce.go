@@ -15,10 +15,10 @@ func twoOverPi(places int) *big.Int {
 	return c.of(2).div(c.pi).at(-places).m
 }
 
-// significand returns m and exp, where a positive x is m * 2^exp and m has 53 bits.
+// significand returns m and exp, where a positive, normal x is m * 2^exp and m has 53 bits.
 func significand(x float64) (m uint64, exp int) {
-	fraction, exp := math.Frexp(x)
-	return uint64(fraction * (1 << 53)), exp - 53
+	b := math.Float64bits(x)
+	return b&(1<<52-1) | 1<<52, int(b>>52) - 1075
 }
 
 // fastPlaces is enough of 2/pi for 254 places of its product with the greatest double.
@@ -55,11 +55,9 @@ func fastQuarterTurns(x float64) (int, fast) {
 	a, b, c := (p[3]<<2|p[2]>>62)^flip, (p[2]<<2|p[1]>>62)^flip, (p[1]<<2|p[0]>>62)^flip
 	zeros := bits.LeadingZeros64(a) // No double comes within 2^-62 quarter turns of a whole one.
 	a, b = a<<zeros|b>>(64-zeros), b<<zeros|c>>(64-zeros)
-	f := join(float64(a>>11), float64(float64(a<<53>>11|b>>22)*0x1p-53), 0x1p-52, 0).scale(-53 - zeros)
-	if flip != 0 {
-		f = f.neg()
-	}
-	return q, f
+	place := float64(int64(flip|1)) * pow2(-53-zeros)
+	hi, lo := float64(int64(a>>11)), float64(int64(a<<53>>11|b>>22))*0x1p-53
+	return q, join(float64(hi*place), float64(lo*place), pow2(-105-zeros), 0)
 }
 
 // slowQuarterTurns returns the reduction for balls that are as precise as one.

@@ -77,7 +77,7 @@ func Sin(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, -x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.sin, precise.sin, withinOne), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.sin, quick.sin, precise.sin, withinOne), x)
 }
 
 // Cos returns the cosine.
@@ -88,7 +88,7 @@ func Cos(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(1, -x)
 	}
-	return evaluate(t, x, quick.cos, precise.cos, withinOne)
+	return evaluate(t, x, plain.cos, quick.cos, precise.cos, withinOne)
 }
 
 // Tan returns the tangent.
@@ -101,7 +101,7 @@ func Tan(t num.Type, x float64) num.Real {
 	case tiny(x * x):
 		return near(x, x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.tan, precise.tan, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.tan, quick.tan, precise.tan, nil), x)
 }
 
 // Sinpi returns sin(pi * x). At an integer, that is a zero with the sign of x.
@@ -112,7 +112,7 @@ func Sinpi(t num.Type, x float64) num.Real {
 	if q, f := halves(math.Abs(x)); f == 0 {
 		return timesSign(exact([]float64{0, 1, 0, -1}[q]), x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.sinpi, precise.sinpi, withinOne), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.sinpi, quick.sinpi, precise.sinpi, withinOne), x)
 }
 
 // Cospi returns cos(pi * x). Its zeros are positive.
@@ -123,7 +123,7 @@ func Cospi(t num.Type, x float64) num.Real {
 	if q, f := halves(x); f == 0 {
 		return exact([]float64{1, 0, -1, 0}[q])
 	}
-	return evaluate(t, x, quick.cospi, precise.cospi, withinOne)
+	return evaluate(t, x, plain.cospi, quick.cospi, precise.cospi, withinOne)
 }
 
 // Tanpi returns tan(pi * x). Its zeros and poles have the signs of Sinpi(x) / Cospi(x).
@@ -137,5 +137,5 @@ func Tanpi(t num.Type, x float64) num.Real {
 	case math.Abs(f) == 0.25: // q is even, since ties went to even
 		return timesSign(exact(4*f), x)
 	}
-	return timesSign(evaluate(t, math.Abs(x), quick.tanpi, precise.tanpi, nil), x)
+	return timesSign(evaluate(t, math.Abs(x), plain.tanpi, quick.tanpi, precise.tanpi, nil), x)
 }

@@ -34,7 +34,7 @@ func TestVectors(t *testing.T) {
 		if slices.Contains(exactOnes, name) {
 			continue
 		}
-		f := functions[slices.IndexFunc(functions, func(f function) bool { return f.name == name })]
+		f := named(name)
 		typ := floats[slices.IndexFunc(floats, func(t num.Type) bool { return t.String() == typeName })]
 		var a []float64
 		for i, kind := range f.operands {

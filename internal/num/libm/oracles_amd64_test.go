@@ -4,138 +4,50 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"runtime"
 	"slices"
 	"sync"
-	"testing"
-	"unsafe"
-
-	"github.com/ebitengine/purego"
-
-	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
-// An oracle returns a function's true value, rounded to odd at 128 bits or more. NaN is nil.
+// An oracle returns a function's true value to about 128 bits, on the right side of every breakpoint. NaN is nil.
 type oracle func(operands []float64) *big.Float
 
-const places = 128
-
-var library = sync.OnceValues(func() (uintptr, error) { return purego.Dlopen("libmpfr.so.6", purego.RTLD_NOW) })
-
-func needMPFR(t testing.TB) {
-	t.Helper()
-	handle, err := library()
-	if err == nil {
-		_, err = purego.Dlsym(handle, "mpfr_rootn_si")
-	}
-	if err != nil {
-		testenv.Missing(t, "MPFR 4.2 (libmpfr6)")
-	}
+// oracles has the functions that are not just MPFR's of the same name.
+var oracles = map[string]oracle{
+	"rcbrt":      func(a []float64) *big.Float { return mpfr("rootn_si", places, a[0], -3) },
+	"lgamma":     func(a []float64) *big.Float { return mpfr("lgamma", places, new(int32), a[0]) },
+	"tgamma":     func(a []float64) *big.Float { return mpfr("gamma", places, a[0]) },
+	"j1":         func(a []float64) *big.Float { return jnOracle([]float64{1, a[0]}) },
+	"pown":       func(a []float64) *big.Float { return mpfr("pow_si", places, a[0], int(a[1])) },
+	"rootn":      func(a []float64) *big.Float { return mpfr("rootn_si", places, a[0], int(a[1])) },
+	"rsqrt":      rsqrtOracle,
+	"powr":       powrOracle,
+	"jn":         jnOracle,
+	"yn":         ynOracle,
+	"erfcx":      erfcxOracle,
+	"erfinv":     erfinvOracle,
+	"erfcinv":    erfcinvOracle,
+	"normcdf":    normcdfOracle,
+	"normcdfinv": normcdfinvOracle,
+	"i0":         modifiedBessel(0),
+	"i1":         modifiedBessel(1),
+	"hypot":      rootOfSquares("sqrt"),
+	"norm4d":     rootOfSquares("sqrt"),
+	"rhypot":     rootOfSquares("rec_sqrt"),
+	"rnorm3d":    rootOfSquares("rec_sqrt"),
 }
 
-// mpfrNumber is mpfr_t on a 64-bit host.
-type mpfrNumber struct {
-	prec  int
-	sign  int32
-	exp   int
-	limbs *big.Word
+func (f function) theirs(a []float64) *big.Float {
+	if o := oracles[f.name]; o != nil {
+		return o(a)
+	}
+	var operands []any
+	for _, x := range a {
+		operands = append(operands, x)
+	}
+	return mpfr(f.name, places, operands...)
 }
 
-const (
-	mpfrZero = math.MinInt64 + 1 + iota // values of exp
-	mpfrNaN
-	mpfrInf
-)
-
-func toMPFR(x *big.Float) *mpfrNumber {
-	m := &mpfrNumber{64, 1, mpfrNaN, new(big.Word)}
-	switch {
-	case x == nil:
-		return m
-	case x.IsInf():
-		m.exp = mpfrInf
-	case x.Sign() == 0:
-		m.exp = mpfrZero
-	default:
-		m.prec, m.exp = int(x.MinPrec()+63)&^63, x.MantExp(nil)
-		whole, _ := scaled(x, m.prec-m.exp).Int(nil)
-		m.limbs = &whole.Bits()[0]
-	}
-	if x.Signbit() {
-		m.sign = -1
-	}
-	return m
-}
-
-// mpfr calls an MPFR function. It cuts the result to prec bits, a multiple of 64, and sets one
-// more bit if that lost anything. So what overflows or underflows is finite and not zero.
-func mpfr(name string, prec int, operands ...any) *big.Float {
-	handle, _ := library()
-	address, err := purego.Dlsym(handle, "mpfr_"+name)
-	if err != nil {
-		panic(err)
-	}
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
-	pin := func(p unsafe.Pointer) uintptr { pinner.Pin(p); return uintptr(p) }
-	limbs := make([]big.Word, prec/64)
-	result := &mpfrNumber{prec, 1, mpfrNaN, &limbs[0]}
-	args := []uintptr{pin(unsafe.Pointer(result))}
-	for _, operand := range operands {
-		switch v := operand.(type) {
-		case int:
-			args = append(args, uintptr(v))
-		case *int32:
-			args = append(args, pin(unsafe.Pointer(v)))
-		case float64:
-			args = append(args, pin(unsafe.Pointer(toMPFR(bigOf(v)))))
-		default:
-			args = append(args, pin(unsafe.Pointer(toMPFR(v.(*big.Float)))))
-		}
-	}
-	const towardZero = 1
-	ternary, _, _ := purego.SyscallN(address, append(args, towardZero)...)
-	inexact := int32(ternary) != 0
-	x := new(big.Float)
-	switch {
-	case result.exp == mpfrNaN:
-		return nil
-	case result.exp == mpfrInf:
-		x.SetInf(false)
-	case result.exp != mpfrZero:
-		whole := new(big.Int).SetBits(limbs)
-		if whole.Lsh(whole, 1); inexact {
-			whole.SetBit(whole, 0, 1)
-		}
-		x = scaled(x.SetInt(whole), result.exp-prec-1)
-	case inexact:
-		x = scaled(bigOf(1), -1<<29)
-	}
-	if result.sign < 0 {
-		x.Neg(x)
-	}
-	return x
-}
-
-func bigOf(x float64) *big.Float {
-	if math.IsNaN(x) {
-		return nil
-	}
-	return big.NewFloat(x)
-}
-
-func scaled(x *big.Float, n int) *big.Float { return new(big.Float).SetMantExp(x, n) }
-func wide(prec int) *big.Float              { return new(big.Float).SetPrec(uint(prec)) }
-
-func direct(name string) oracle {
-	return func(a []float64) *big.Float {
-		var operands []any
-		for _, x := range a {
-			operands = append(operands, x)
-		}
-		return mpfr(name, places, operands...)
-	}
-}
+var negativeZero = math.Copysign(0, -1)
 
 // These four depart from MPFR where OpenCL C or CUDA does.
 
