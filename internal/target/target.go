@@ -24,12 +24,16 @@ type Target interface {
 
 // Source is one file of kernels.
 type Source struct {
-	Name    string // for messages
+	// Name is the file's slash-separated name in its suite, such as "int/k.cl". If Text joins
+	// several files, those that include others must lie in Name's folder.
+	Name    string
 	Dialect dialect.Dialect
 	Text    []byte
-	// Headers holds the suite's other files that the text may include, by their slash-separated
-	// names in the suite, as Name is. A compiler looks beside Name, then at the top of the
-	// suite, and never in the current folder.
+	// Headers holds the files that Text may include, however indirectly, whatever their suffix,
+	// and by names like Name. All of the suite's files will do, and so will nil for a text
+	// without #include. A name in quotes is looked for beside the file that includes it, then
+	// at the top of the suite; a name in <> only at the top. The compiler's own headers come
+	// last, and nothing else is read.
 	Headers map[string][]byte
 	// OpenCLC is the OpenCL C version that the text needs, as 100*major + 10*minor.
 	// Zero means any.
@@ -38,12 +42,35 @@ type Source struct {
 
 // Program is a built source.
 type Program interface {
-	// Entries lists the entry points.
+	// Entries lists the entry points that the compiler or the driver made. A C++ kernel has its
+	// name in the source, with its namespace, template arguments and parameters only where it
+	// needs them to differ from another. Launch takes that name, and the mangled one too.
 	Entries() []string
 	// Launch queues one kernel. Its error, or Wait's, is a *BuildError if this
-	// entry turns out not to compile, and a *Fault if it faulted.
+	// entry turns out not to compile, and a *Fault if it faulted. Arguments that
+	// do not fit the parameters are an error that says how, and nothing runs.
 	Launch(ctx context.Context, l Launch) error
 	Close() error
+}
+
+// ParamCounter is a Program that knows how many parameters its entry points have.
+type ParamCounter interface {
+	ParamCount(entry string) (count int, known bool)
+}
+
+// ParamCount returns how many parameters an entry point has, if the program has it and can tell.
+func ParamCount(p Program, entry string) (count int, known bool) {
+	if counter, ok := p.(ParamCounter); ok {
+		return counter.ParamCount(entry)
+	}
+	return 0, false
+}
+
+// Guesser is a Program that runs on stand-ins for instructions whose exact bits only the hardware knows.
+type Guesser interface {
+	// Guesses names those that an entry point can reach. If there are any, a wrong
+	// result may be the stand-in's, and is no evidence against the code under test.
+	Guesses(entry string) []string
 }
 
 // PTXProgram is a Program that a compiler turned into PTX.

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
 )
 
 // Clang is an installed compiler.
@@ -26,6 +27,7 @@ type Clang struct {
 // Find returns the Clang of the first folder that has one: those given, those on
 // PATH, then CONDA_PREFIX's. Within a folder the highest clang-N comes before clang.
 func Find(first ...string) (Clang, error) {
+	include.ForgetEnvironment()
 	dirs := append(first, filepath.SplitList(os.Getenv("PATH"))...)
 	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
 		dirs = append(dirs, filepath.Join(conda, "bin"))

@@ -15,6 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
 )
 
 // openCLC is the version of OpenCL C whose built-in functions libclc has.
@@ -107,10 +108,12 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	default:
 		// libclc spells the same triple another way, which is all that the linker warns of.
-		args = append(c.openCLOptions(), "-Xclang", "-mlink-builtin-bitcode", "-Xclang", c.libclc, "-Wno-linker-warnings", "-x", "cl")
+		args = append(c.openCLOptions(), "-Xclang", "-mlink-builtin-bitcode", "-Xclang", c.libclc, "-Wno-linker-warnings", "-nostdlibinc", "-x", "cl")
 	}
 	// An installed CUDA Toolkit would otherwise raise the PTX version, perhaps past the driver's.
-	text, err := c.clang.Run(ctx, src.Text, append(args, "--cuda-path=/dev/null", "-S", "-o", "-", "-")...)
+	text, err := include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
+		return c.clang.Run(ctx, text, append(args, "--cuda-path=/dev/null", "-S", "-o", "-", "-")...)
+	})
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		refusal.Log = strings.ReplaceAll(refusal.Log, "<stdin>", src.Name)
 	}

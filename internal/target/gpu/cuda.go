@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -128,7 +129,7 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	options := []int32{jitErrorLogBuffer, jitErrorLogBufferSize}
 	values := []uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log))}
 	text := native.CString(string(src.Text))
-	p := &program{device: c.device, params: map[string]int{}, functions: map[string]handle{}}
+	p := &program{device: c.device, functions: map[string]handle{}}
 	code := c.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(text), uint32(len(options)), &options[0], &values[0])
 	runtime.KeepAlive(text)
 	if code != 0 {
@@ -136,14 +137,9 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	}
 	module, err := ptx.Parse(src.Name, src.Text)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("the driver takes this PTX, but its entries cannot be listed: %w", err), p.Close())
+		return nil, errors.Join(&target.Unimplemented{Reason: "the driver takes this PTX, but its entries cannot be listed: " + err.Error()}, p.Close())
 	}
-	for _, f := range module.Funcs() {
-		if f.Entry && f.Body != nil {
-			p.entries = append(p.entries, string(f.Name))
-			p.params[string(f.Name)] = len(f.Params)
-		}
-	}
+	p.Table = entry.OfPTX(module.Funcs())
 	return p, nil
 }
 

@@ -1,16 +1,13 @@
 package gpu
 
 import (
-	"bytes"
 	"context"
-	"debug/elf"
 	"fmt"
-	"slices"
-	"strings"
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
@@ -80,37 +77,17 @@ func (h *HIP) Build(_ context.Context, src target.Source) (target.Program, error
 		return nil, err
 	}
 	p := &hipProgram{program{device: h.device, functions: map[string]handle{}}, object}
-	if p.entries, err = kernelNames(object); err != nil {
-		return nil, fmt.Errorf("reading the code object of %s: %w", src.Name, err)
+	if p.Table, err = entry.OfCodeObject(object); err != nil {
+		return nil, &target.Unimplemented{Reason: fmt.Sprintf("reading the code object of %s: %v", src.Name, err)}
 	}
 	if code := h.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(&object[0]), 0, nil, nil); code != 0 {
 		return nil, h.api.refusal(code, "")
 	}
-	return p, nil
+	return entry.Demangle(p), nil
 }
 
 // hipProgram keeps a module's code object alive, since HIP may read it at the first launch.
 type hipProgram struct {
 	program
 	object []byte
-}
-
-// kernelNames lists a code object's kernels, by their descriptors.
-func kernelNames(object []byte) ([]string, error) {
-	file, err := elf.NewFile(bytes.NewReader(object))
-	if err != nil {
-		return nil, err
-	}
-	symbols, err := file.DynamicSymbols()
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, symbol := range symbols {
-		if name, ok := strings.CutSuffix(symbol.Name, ".kd"); ok {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names, nil
 }

@@ -3,19 +3,19 @@ package gpu
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 
 // program is a loaded module.
 type program struct {
+	entry.Table
 	device    *device
 	module    handle
-	entries   []string
-	params    map[string]int // how many each entry has, where that is known
 	functions map[string]handle
 }
 
@@ -31,7 +31,7 @@ func (a *api) refusal(code result, log string) error {
 	return &target.BuildError{Log: a.name(code) + log}
 }
 
-func (p *program) Entries() []string { return p.entries }
+func (p *program) Entries() []string { return slices.Sorted(maps.Keys(p.Table)) }
 
 func (p *program) Launch(_ context.Context, l target.Launch) error {
 	d := p.device
@@ -42,6 +42,9 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 			return d.api.refusal(code, "in entry "+l.Entry)
 		}
 		p.functions[l.Entry] = function
+	}
+	if err := entry.Check(l.Entry, p.Table[l.Entry], l.Args, native.PointerSize); err != nil {
+		return err
 	}
 	var uses []*buffer
 	err := d.params.Set(l.Args, func(pointer target.Pointer) (uint64, error) {
@@ -56,9 +59,6 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	})
 	if err != nil {
 		return err
-	}
-	if want, known := p.params[l.Entry]; known && want != d.params.Len() {
-		return fmt.Errorf("%s has %d parameters, not %d", l.Entry, want, d.params.Len())
 	}
 	groups, size := native.Grid(l)
 	return d.queue(kernels, "launching "+l.Entry, uses, func(stream handle) result {

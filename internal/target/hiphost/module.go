@@ -94,11 +94,22 @@ func (s *symbol) params() []string {
 	return params
 }
 
-// leadingType returns the type that a parameter starts with.
+// valueType returns the type of what a kernel's parameter passes.
+func valueType(param string) string {
+	if _, passed, ok := strings.Cut(param, " byref("); ok {
+		return leadingType(passed)
+	}
+	return leadingType(param)
+}
+
+// leadingType returns the type that a text starts with.
 func leadingType(param string) string {
-	depth := 0
+	depth, quoted := 0, false
 	for i, c := range param {
-		if depth += nesting(c); depth == 0 && c == ' ' && !strings.HasPrefix(param[i:], " addrspace(") {
+		if quoted = quoted != (c == '"'); quoted {
+			continue
+		}
+		if depth += nesting(c); depth < 0 || depth == 0 && c == ' ' && !strings.HasPrefix(param[i:], " addrspace(") {
 			return param[:i]
 		}
 	}

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/ebitengine/purego"
+
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
@@ -24,7 +27,34 @@ type program struct {
 
 func newProgram(t *Target, library native.Library, kernels []kernel) (target.Program, error) {
 	p := &program{target: t, library: library, kernels: kernels}
-	return p, library.Bind(&p.api, "c")
+	for _, k := range kernels {
+		if k.obstacle != nil {
+			continue
+		}
+		measure, err := library.Symbol(k.symbol + "_sizes")
+		if err != nil {
+			return nil, err
+		}
+		sizes := make([]int64, len(k.params)+1)
+		purego.SyscallN(measure, uintptr(unsafe.Pointer(&sizes[0])))
+		for i := range k.params {
+			k.params[i].Size = int(sizes[i])
+		}
+	}
+	return entry.Demangle(p), library.Bind(&p.api, "c")
+}
+
+func (p *program) kernel(name string) (kernel, bool) {
+	i := slices.IndexFunc(p.kernels, func(k kernel) bool { return k.name == name })
+	if i < 0 {
+		return kernel{}, false
+	}
+	return p.kernels[i], true
+}
+
+func (p *program) ParamCount(name string) (int, bool) {
+	k, ok := p.kernel(name)
+	return len(k.params), ok
 }
 
 func (p *program) Entries() []string {
@@ -36,15 +66,17 @@ func (p *program) Entries() []string {
 }
 
 func (p *program) Launch(_ context.Context, l target.Launch) error {
-	i := slices.IndexFunc(p.kernels, func(k kernel) bool { return k.name == l.Entry })
-	if i < 0 {
+	k, ok := p.kernel(l.Entry)
+	if !ok {
 		return &target.BuildError{Log: "there is no kernel " + l.Entry}
 	}
-	k := p.kernels[i]
 	if k.obstacle != nil {
 		return k.obstacle
 	}
-	entry, err := p.library.Symbol(k.symbol)
+	if err := entry.Check(l.Entry, k.params, l.Args, native.PointerSize); err != nil {
+		return err
+	}
+	function, err := p.library.Symbol(k.symbol)
 	if err != nil {
 		return err
 	}
@@ -54,14 +86,12 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	}
 	groups, size := native.Grid(l)
 	switch limits := rtc.HIPLimits; {
-	case params.Len() != k.params:
-		return fmt.Errorf("%s has %d parameters, not %d", l.Entry, k.params, params.Len())
 	case params.Shared > limits.LocalMemory:
 		return fmt.Errorf("a launch has %d bytes of shared memory, not %d", limits.LocalMemory, params.Shared)
 	case uint64(size[0])*uint64(size[1])*uint64(size[2]) > uint64(limits.GroupSize):
 		return fmt.Errorf("a block has at most %d threads, not %v", limits.GroupSize, l.Local)
 	}
-	if !p.api.Launch(entry, params.Array(), &groups, &size, k.waits) {
+	if !p.api.Launch(function, params.Array(), &groups, &size, k.waits) {
 		return errors.New("no memory for the stacks of a block's threads")
 	}
 	return nil

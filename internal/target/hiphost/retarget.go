@@ -8,16 +8,17 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 // kernel is an entry point of a retargeted module.
 type kernel struct {
 	name     string
-	symbol   string // a host function that takes an array of pointers to the arguments
-	params   int
-	waits    bool  // it can reach a barrier
-	obstacle error // why it cannot run, if it cannot
+	symbol   string        // a host function that takes an array of pointers to the arguments
+	params   []entry.Param // the host function symbol_sizes gives their sizes
+	waits    bool          // it can reach a barrier
+	obstacle error         // why it cannot run, if it cannot
 }
 
 // retarget returns IR for the host that holds each kernel with a faithful
@@ -36,7 +37,14 @@ func retarget(m *module) (string, []kernel) {
 			continue
 		}
 		params := s.params()
-		k := kernel{name: strings.Trim(s.name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels)), params: len(params)}
+		k := kernel{name: strings.Trim(s.name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels))}
+		for _, param := range params {
+			kind := entry.Value
+			if strings.HasPrefix(valueType(param), "ptr") {
+				kind = entry.Pointer
+			}
+			k.params = append(k.params, entry.Param{Kind: kind})
+		}
 		reached := reach(s, facts)
 		for _, r := range reached {
 			k.waits = k.waits || r.name == barrier
@@ -141,8 +149,14 @@ func hostText(s *symbol, divisions map[string]string) string {
 	})
 }
 
-// writeEntry writes the function that unpacks a kernel's arguments and calls it.
+// writeEntry writes the function that unpacks a kernel's arguments and calls it, and the one that gives their sizes.
 func writeEntry(out *strings.Builder, symbol, kernel string, params []string) {
+	fmt.Fprintf(out, "define void @%s_sizes(ptr %%sizes) {\n", symbol)
+	for i, param := range params {
+		fmt.Fprintf(out, "  %%at%d = getelementptr i64, ptr %%sizes, i64 %[1]d\n", i)
+		fmt.Fprintf(out, "  store i64 ptrtoint (ptr getelementptr (%s, ptr null, i64 1) to i64), ptr %%at%d\n", valueType(param), i)
+	}
+	out.WriteString("  ret void\n}\n")
 	fmt.Fprintf(out, "define void @%s(ptr %%params) {\n", symbol)
 	args := make([]string, len(params))
 	for i, param := range params {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 )
 
 // Compiler turns source text into PTX.
@@ -60,13 +61,14 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 			return nil, err
 		}
 	}
-	if p.Program, err = j.Target.Build(ctx, compiled); err != nil {
-		if refusal, ok := errors.AsType[*target.BuildError](err); ok {
-			return nil, &target.BuildError{Log: "the compiler's PTX does not load: " + refusal.Log}
-		}
+	loaded, err := j.Target.Build(ctx, compiled)
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		return nil, &target.BuildError{Log: "the compiler's PTX does not load: " + refusal.Log}
+	} else if err != nil {
 		return nil, err
 	}
-	if inner, ok := p.Program.(target.Approximator); ok {
+	p.Demangled = entry.Demangle(loaded)
+	if inner, ok := loaded.(target.Approximator); ok {
 		return approximator{p, inner}, nil
 	}
 	return p, nil
@@ -74,7 +76,7 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 
 // program is the executor's program, and the PTX as the compiler wrote it.
 type program struct {
-	target.Program
+	*entry.Demangled
 	text          string
 	localPointers bool // LocalMemory arguments are parameters, as in OpenCL
 }
@@ -85,7 +87,7 @@ func (p *program) Launch(ctx context.Context, l target.Launch) error {
 	if p.localPointers {
 		l.Args = placeLocals(l.Args)
 	}
-	return p.Program.Launch(ctx, l)
+	return p.Demangled.Launch(ctx, l)
 }
 
 type approximator struct {
@@ -93,4 +95,4 @@ type approximator struct {
 	inner target.Approximator
 }
 
-func (a approximator) Approximates(entry string) bool { return a.inner.Approximates(entry) }
+func (a approximator) Approximates(name string) bool { return a.inner.Approximates(a.Symbol(name)) }

@@ -8,6 +8,9 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
+// PointerSize is the size of an address among the parameters.
+const PointerSize = 8
+
 // valueAlignment suits any parameter, up to a vector of sixteen doubles.
 const valueAlignment = 128
 
@@ -21,7 +24,7 @@ type Params struct {
 	pointers []unsafe.Pointer
 }
 
-// Set replaces the arguments. The function gives a pointer's address on the device.
+// Set replaces the arguments, which entry.Check has passed. The function gives a pointer's address on the device.
 func (p *Params) Set(args []target.Arg, address func(target.Pointer) (uint64, error)) error {
 	room := valueAlignment
 	for _, arg := range args {
@@ -49,18 +52,13 @@ func (p *Params) Set(args []target.Arg, address func(target.Pointer) (uint64, er
 			if err != nil {
 				return fmt.Errorf("argument %d: %w", i+1, err)
 			}
-			var value [8]byte
+			var value [PointerSize]byte
 			binary.LittleEndian.PutUint64(value[:], at)
 			add(value[:])
-		default:
-			return &target.Unsupported{Reason: "only OpenCL devices take images"}
 		}
 	}
 	return nil
 }
-
-// Len counts the parameters.
-func (p *Params) Len() int { return len(p.pointers) }
 
 // Array is the C array of pointers. It is valid until the next Set.
 func (p *Params) Array() *unsafe.Pointer { return unsafe.SliceData(p.pointers) }

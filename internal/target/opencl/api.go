@@ -87,6 +87,13 @@ func (get deviceInfoFunc) on(device handle) infoFunc {
 	}
 }
 
+// argInfo returns the query of a kernel's parameter.
+func (cl *api) argInfo(index uint32) infoFunc {
+	return func(kernel handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status {
+		return cl.GetKernelArgInfo(kernel, index, name, size, value, sizeOut)
+	}
+}
+
 // infoList returns an array property, or nothing if the object lacks it.
 func infoList[T any](get infoFunc, object handle, name uint32) []T {
 	var size uintptr

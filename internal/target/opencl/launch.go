@@ -18,8 +18,8 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	if err != nil {
 		return err
 	}
-	if len(l.Args) != k.params {
-		return fmt.Errorf("%s has %d parameters, not %d", l.Entry, k.params, len(l.Args))
+	if err := p.check(k, l.Args); err != nil {
+		return err
 	}
 	if err := trimViews(l.Args); err != nil {
 		return err

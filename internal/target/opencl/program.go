@@ -10,6 +10,8 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
+	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 
@@ -24,12 +26,17 @@ const (
 type program struct {
 	target  *Target
 	handle  handle
-	kernels map[string]kernel
+	kernels map[string]*kernel
+	// What it was built from, unless that is a binary.
+	source  target.Source
+	options string
 }
 
 type kernel struct {
+	name   string
 	handle handle
 	params int
+	fits   []entry.Param // the last arguments that passed check
 }
 
 // Build compiles OpenCL C as an application does by default: the only option
@@ -41,10 +48,19 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	if src.OpenCLC > t.info.OpenCLC {
 		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	}
-	return t.compile(src.Text, t.info.StandardOption(src.OpenCLC))
+	return t.compile(src, t.info.StandardOption(src.OpenCLC))
 }
 
-func (t *Target) compile(source []byte, options string) (target.Program, error) {
+func (t *Target) compile(src target.Source, options string) (target.Program, error) {
+	p, err := include.Compile(src, include.None, func(text []byte) (*program, error) { return t.compileText(text, options) })
+	if err != nil {
+		return nil, err
+	}
+	p.source, p.options = src, options
+	return p, nil
+}
+
+func (t *Target) compileText(source []byte, options string) (*program, error) {
 	text := native.CString(string(source))
 	length := uintptr(len(source))
 	var code status
@@ -57,14 +73,14 @@ func (t *Target) compile(source []byte, options string) (target.Program, error) 
 }
 
 // build builds a program object, and owns it from here on.
-func (t *Target) build(created handle, options string) (target.Program, error) {
+func (t *Target) build(created handle, options string) (*program, error) {
 	device := t.device
 	if code := t.cl.BuildProgram(created, 1, &device, options, 0, 0); code != success {
 		log := infoText(t.cl.GetProgramBuildInfo.on(device), created, programBuildLog)
 		t.cl.ReleaseProgram(created)
 		return nil, &target.BuildError{Log: cmp.Or(log, code.of("clBuildProgram").Error())}
 	}
-	return &program{target: t, handle: created, kernels: map[string]kernel{}}, nil
+	return &program{target: t, handle: created, kernels: map[string]*kernel{}}, nil
 }
 
 func (p *program) Entries() []string {
@@ -84,19 +100,27 @@ func (p *program) Entries() []string {
 }
 
 // kernel returns an entry point's kernel object, made on first use.
-func (p *program) kernel(entry string) (kernel, error) {
-	if k, ok := p.kernels[entry]; ok {
+func (p *program) kernel(name string) (*kernel, error) {
+	if k, ok := p.kernels[name]; ok {
 		return k, nil
 	}
 	cl := p.target.cl
 	var code status
-	created := cl.CreateKernel(p.handle, entry, &code)
+	created := cl.CreateKernel(p.handle, name, &code)
 	if code != success {
-		return kernel{}, &target.BuildError{Log: code.of("clCreateKernel of " + entry).Error()}
+		return nil, &target.BuildError{Log: code.of("clCreateKernel of " + name).Error()}
 	}
-	k := kernel{handle: created, params: int(infoNumber[uint32](cl.GetKernelInfo, created, kernelNumArgs))}
-	p.kernels[entry] = k
+	k := &kernel{name: name, handle: created, params: int(infoNumber[uint32](cl.GetKernelInfo, created, kernelNumArgs))}
+	p.kernels[name] = k
 	return k, nil
+}
+
+func (p *program) ParamCount(name string) (int, bool) {
+	k, err := p.kernel(name)
+	if err != nil {
+		return 0, false
+	}
+	return k.params, true
 }
 
 func (p *program) Close() error {

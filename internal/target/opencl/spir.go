@@ -45,7 +45,7 @@ func (t *Target) Has3DImages() bool {
 
 // BuildSource compiles OpenCL C, and keeps its argument information.
 func (t *Target) BuildSource(_ context.Context, text []byte) (target.DescribedProgram, error) {
-	return described(t.compile(text, keepArgInfo))
+	return described(t.compile(target.Source{Name: "source.cl", Text: text}, keepArgInfo))
 }
 
 // BuildSPIR builds a SPIR 1.2 binary with the options that cl_khr_spir prescribes.
@@ -79,9 +79,7 @@ func (p *program) Signature(entry string) (target.Signature, error) {
 	}
 	var s target.Signature
 	for i := range uint32(k.params) {
-		get := func(kernel handle, name uint32, size uintptr, value unsafe.Pointer, sizeOut *uintptr) status {
-			return cl.GetKernelArgInfo(kernel, i, name, size, value, sizeOut)
-		}
+		get := cl.argInfo(i)
 		param := target.Param{
 			Name:    infoText(get, k.handle, kernelArgName),
 			Type:    infoText(get, k.handle, kernelArgTypeName),

@@ -7,6 +7,7 @@ type status int32
 
 const (
 	success              status = 0
+	invalidArgValue      status = -50
 	invalidWorkGroupSize status = -54
 )
 

@@ -6,6 +6,7 @@ import (
 	"regexp"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 
@@ -21,6 +22,7 @@ var fileRelease = regexp.MustCompile(`\.so\.(\d+\.\d+\.\d+)`)
 
 // OpenHIPRTC loads hiprtc.
 func OpenHIPRTC() (*HIPRTC, error) {
+	include.ForgetEnvironment()
 	library, err := native.ROCm.Load("libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5")
 	if err != nil {
 		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and rocm-device-libs, and set ROCM_PATH to its folder", err)

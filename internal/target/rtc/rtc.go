@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 
@@ -69,16 +70,22 @@ using ::int32_t; using ::uint32_t; using ::int64_t; using ::uint64_t; }
 
 // compile returns one output of a source, or a *target.BuildError with the compiler's log.
 func (a *api) compile(src target.Source, headers map[string]string, options []string, wanted output) ([]byte, error) {
+	return include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
+		return a.compileText(src.Name, text, headers, options, wanted)
+	})
+}
+
+func (a *api) compileText(name string, text []byte, headers map[string]string, options []string, wanted output) ([]byte, error) {
 	names := slices.Sorted(maps.Keys(headers))
 	texts := make([]string, len(names))
 	for i, name := range names {
 		texts[i] = headers[name]
 	}
 	// hiprtc writes the source to a file of this name.
-	file := cmp.Or(path.Base(src.Name), "kernels")
+	file := cmp.Or(path.Base(name), "kernels")
 	var p program
-	if code := a.CreateProgram(&p, string(src.Text), file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
-		return nil, fmt.Errorf("%s: %s", src.Name, a.GetErrorString(code))
+	if code := a.CreateProgram(&p, string(text), file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
+		return nil, fmt.Errorf("%s: %s", name, a.GetErrorString(code))
 	}
 	defer a.DestroyProgram(&p)
 	if code := a.CompileProgram(p, int32(len(options)), native.CStrings(options)); code != 0 {

@@ -9,6 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/sim"
 )
@@ -44,7 +45,7 @@ func (t *simTarget) Build(_ context.Context, src target.Source) (target.Program,
 	if err != nil {
 		return nil, translate(err)
 	}
-	return program{module, t}, nil
+	return program{module, entry.OfPTX(module.Funcs()), t}, nil
 }
 
 func (*simTarget) Alloc(size int) (target.Buffer, error) {
@@ -63,10 +64,16 @@ func (buffer) Free() error                       { return nil }
 
 type program struct {
 	*sim.Module
+	entry.Table
 	on *simTarget
 }
 
 func (p program) Launch(ctx context.Context, l target.Launch) error {
+	if params, ok := p.Table[l.Entry]; ok {
+		if err := entry.Check(l.Entry, params, l.Args, p.PointerSize()); err != nil {
+			return err
+		}
+	}
 	launch := sim.Launch{Entry: l.Entry, Skew: l.Skew, Args: p.on.args[:0]}
 	launch.Grid, launch.Block = native.Grid(l)
 	for _, arg := range l.Args {
@@ -77,8 +84,6 @@ func (p program) Launch(ctx context.Context, l target.Launch) error {
 			launch.Args = append(launch.Args, sim.Arg{Bytes: arg})
 		case target.LocalMemory:
 			launch.Shared += int(arg)
-		default:
-			return &target.Unsupported{Reason: "only OpenCL devices take images"}
 		}
 	}
 	p.on.args = launch.Args

@@ -1,0 +1,107 @@
+package opencl
+
+import (
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
+)
+
+// OpenCL has no query for a parameter's size, and a driver need not keep the rest
+// of its description. This file learns them from what clSetKernelArg takes.
+
+// widestScalar and widestVector are the sizes of a long and of a long16.
+const widestScalar, widestVector = 8, 128
+
+// check refuses arguments that do not fit a kernel's parameters.
+func (p *program) check(k *kernel, args []target.Arg) error {
+	given := make([]entry.Param, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case target.Pointer, target.LocalMemory:
+			given[i].Kind = entry.Pointer
+		case target.Value:
+			given[i] = entry.Param{Kind: entry.Value, Size: len(arg)}
+		}
+	}
+	if k.fits != nil && slices.Equal(given, k.fits) {
+		return nil
+	}
+	params := make([]entry.Param, k.params)
+	if len(params) == len(args) {
+		for i, arg := range args {
+			params[i] = p.probe(k, uint32(i), arg)
+		}
+	}
+	err := entry.Compare(k.name, params, given)
+	if err == nil {
+		k.fits = given
+	}
+	return err
+}
+
+// probe finds out enough of a parameter to tell whether an argument fits it.
+func (p *program) probe(k *kernel, index uint32, arg target.Arg) entry.Param {
+	cl := p.target.cl
+	var space target.AddressSpace
+	if cl.GetKernelArgInfo != nil {
+		space = addressSpaces[infoNumber[uint32](cl.argInfo(index), k.handle, kernelArgAddressQualifier)]
+	}
+	if space != "" && space != target.SpacePrivate {
+		return entry.Param{Kind: entry.Pointer}
+	}
+	switch arg := arg.(type) {
+	case target.Pointer:
+		// A pointer may be null, and a value may not.
+		if space != "" || cl.SetKernelArg(k.handle, index, unsafe.Sizeof(handle(0)), nil) == invalidArgValue {
+			return entry.Param{Kind: entry.Value}
+		}
+	case target.Value:
+		return entry.Param{Size: p.sizeOf(k, index, len(arg))}
+	}
+	return entry.Param{}
+}
+
+// sizeOf returns a parameter's size, which is likely the one given, or 0 if there is no telling.
+func (p *program) sizeOf(k *kernel, index uint32, likely int) int {
+	zeros := make([]byte, max(likely, widestVector))
+	takes := func(size int) bool {
+		return p.target.cl.SetKernelArg(k.handle, index, uintptr(size), unsafe.Pointer(&zeros[0])) == success
+	}
+	if !takes(likely) {
+		for size := widestVector; size > 0; size-- {
+			if takes(size) {
+				return size
+			}
+		}
+	} else if likely <= widestScalar && takes(widestScalar-1) { // no scalar has this size, so the driver takes any
+		return p.compiledSizeOf(k, index)
+	}
+	return 0
+}
+
+// compiledSizeOf asks the compiler for a parameter's size, at the cost of two builds.
+// PoCL does not check a parameter whose type is a struct or, before version 7, a typedef.
+func (p *program) compiledSizeOf(k *kernel, index uint32) int {
+	ask := func(more, name string) (s target.Signature) {
+		src := p.source
+		src.Text = append(slices.Clip(src.Text), more...)
+		if built, err := described(p.target.compile(src, p.options+" "+keepArgInfo)); err == nil {
+			s, _ = built.Signature(name) // without an answer, the size stays unknown
+			_ = built.Close()
+		}
+		return s
+	}
+	if p.source.Text == nil {
+		return 0
+	}
+	if params := ask("", k.name).Params; int(index) < len(params) {
+		const sizer = "\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void bitexact_size(void) {}\n"
+		if size := ask(fmt.Sprintf(sizer, params[index].Type), "bitexact_size").GroupSize; size != nil {
+			return size[0]
+		}
+	}
+	return 0
+}
