@@ -8,6 +8,8 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/report"
@@ -23,6 +25,8 @@ type Options struct {
 	Seed                  uint64
 	Timeout               time.Duration
 	Out                   string
+	Strict                bool
+	MaxULP                float64
 }
 
 // Result is the outcome of one kernel.
@@ -35,6 +39,10 @@ type Result struct {
 	Inputs, Mismatches uint64
 	// Detail says, for a reader, why the status is not a pass.
 	Detail string
+	// Advisories says, for a reader, where the kernel departs from what it should do but need not.
+	Advisories string
+	// Unchecked marks a result that is not OK, yet shows no fault: it is missing, or bitexact lacks what the kernel uses.
+	Unchecked bool
 }
 
 // OK reports whether the result is a pass or a skip.
@@ -42,11 +50,13 @@ func (r Result) OK() bool { return result.Status(r.Status).OK() }
 
 // Run runs suites, given by name or by path, or every built-in suite if none is
 // given. It returns a result for each kernel, in the order of their ids. A kernel
-// that fails is no error; a run that would check nothing is.
+// that fails is no error; a run that would check nothing is, and so is a strict one
+// that ignores an entry point.
 func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	c := session.Default()
 	c.Target, c.Level, c.Timeout = cmp.Or(o.Target, c.Target), cmp.Or(o.Level, c.Level), cmp.Or(o.Timeout, c.Timeout)
 	c.Filter, c.Without, c.Seed, c.Out = o.Filter, o.Without, o.Seed, o.Out
+	c.Strict, c.MaxULP = o.Strict, o.MaxULP
 	s, err := session.Open(ctx, c)
 	if err != nil {
 		return nil, err
@@ -61,10 +71,16 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	}
 	results := make([]Result, len(whole.Results))
 	for i, r := range whole.Results {
-		results[i] = Result{ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason}
+		results[i] = Result{
+			ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason,
+			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Unchecked(),
+		}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)
 		}
+	}
+	if err == nil && o.Strict && len(whole.Ignored) > 0 {
+		err = fmt.Errorf("these entry points name no op: %s", strings.Join(whole.Ignored, ", "))
 	}
 	return results, err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -23,7 +24,8 @@ func reportCommand() *cobra.Command {
 reports are shown side by side.
 
 --out writes every view: report.json, report.html, report.md, junit.xml, results.csv
-and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
+and cts.json. --format prints one. The exit status is 1 if a report lacks a shard or
+a result, or checked nothing.`,
 		Example: "  bitexact report out --out site\n  bitexact report shard-* --out merged\n  bitexact report out --format markdown",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -43,19 +45,17 @@ and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
 			}
 			first := reports[0]
 			first.Vendor, first.Product = cmp.Or(vendor, first.Vendor), cmp.Or(product, first.Product)
-			if err := chosen.Write(cmd.OutOrStdout(), reports); err != nil {
+			var text bytes.Buffer
+			if err = chosen.Write(&text, reports); err == nil && out != "" {
+				err = writeViews(cmd, out, reports)
+			}
+			if err == nil {
+				_, err = text.WriteTo(cmd.OutOrStdout())
+			}
+			if err != nil {
 				return err
 			}
-			if out != "" {
-				if err := writeViews(cmd, out, reports); err != nil {
-					return err
-				}
-			}
-			if lacks := first.Shards.Lacks(); len(paths) > 1 && len(lacks) > 0 {
-				fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: missing", result.NameShards(lacks, first.Shards.Of))
-				return errFailed
-			}
-			return nil
+			return refuseUnfinished(cmd, reports)
 		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "write every view to this `folder`")
@@ -64,6 +64,19 @@ and cts.json. --format prints one. The exit status is 1 if a shard is missing.`,
 	cmd.Flags().StringVar(&product, "product", "", "the product's `name`, in place of the report's")
 	completeFlags(cmd)
 	return cmd
+}
+
+// refuseUnfinished fails the command if a report is not that of a whole run.
+func refuseUnfinished(cmd *cobra.Command, reports []result.Source) (err error) {
+	for _, r := range reports {
+		for _, gap := range r.Unfinished() {
+			if err = errFailed; len(reports) > 1 {
+				gap = r.Path + ": " + gap
+			}
+			fmt.Fprintln(cmd.ErrOrStderr(), "bitexact:", usertext.Line(gap))
+		}
+	}
+	return err
 }
 
 // writeViews holds the folder, so that it cannot replace the report of a run that is under way.
@@ -101,18 +114,24 @@ func diffCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "diff OLD NEW",
 		Short: "List the regressions and fixes between two reports",
-		Long:  "List the regressions and fixes between two reports. The exit status is 1 if there is a regression.",
-		Args:  cobra.ExactArgs(2),
+		Long: `List the regressions and fixes between two reports. The exit status is 1 if there is a
+regression: a new failure, a worse one, a pass that is gone, or a result that is missing.`,
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			reports, err := loadReports(paths)
 			if err != nil {
 				return err
 			}
 			d := result.Compare(reports[0].Report, reports[1].Report)
-			if err = report.WriteDiff(cmd.OutOrStdout(), d); err == nil && len(d.Regressions) > 0 {
+			switch err := report.WriteDiff(cmd.OutOrStdout(), d); {
+			case err != nil:
+				return err
+			case len(d.Regressions) > 0, reports[1].Strict && len(d.Ignored) > 0:
 				return errFailed
+			case reports[1].Shards == nil && result.Count(reports[1].Results).Skipped() == len(reports[1].Results):
+				return refuseUnfinished(cmd, reports[1:])
 			}
-			return err
+			return nil
 		},
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +59,7 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		return err
 	}
 	noteIgnored(cmd.OutOrStdout(), s)
+	s.Notes = cmd.ErrOrStderr()
 	bar := progressbar.NewOptions(max(len(s.Planned()), 1), progressbar.OptionSetWriter(os.Stderr),
 		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionSetDescription("kernels"), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
@@ -69,18 +69,19 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	if writeErr := s.Summarize(out, r.Results); err == nil {
+	if writeErr := s.Summarize(out, r); err == nil {
 		err = writeErr
 	}
-	if s.Out != "" && (err == nil || cmd.Context().Err() != nil) {
-		_ = report.WriteVerdict(out, r)
-		fmt.Fprintln(out, "Report:", usertext.Line(filepath.Join(s.Out, result.FileName)))
+	if err == nil || cmd.Context().Err() != nil {
+		if _ = report.WriteVerdict(out, "Verdict", r); s.Out != "" {
+			fmt.Fprintln(out, "Report:", usertext.Line(filepath.Join(s.Out, result.FileName)))
+		}
 	}
 	switch {
 	case cmd.Context().Err() != nil:
 		fmt.Fprintln(cmd.ErrOrStderr(), "bitexact: interrupted; with --out, --resume carries on")
 		return errFailed
-	case err == nil && slices.ContainsFunc(r.Results, result.Result.News):
+	case err == nil && r.Fails():
 		return errFailed
 	}
 	return err

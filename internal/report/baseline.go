@@ -10,13 +10,13 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// WriteNews prints how results, which the baseline has marked, depart from it.
-func WriteNews(w io.Writer, results []result.Result, b *baseline.Baseline) error {
+// WriteNews prints how a report, whose results the baseline has marked, departs from it.
+func WriteNews(w io.Writer, run *result.Report, b *baseline.Baseline) error {
 	var lines strings.Builder
-	var known, failures, fixes, listedAndRun int
-	for _, r := range results {
+	var known, failures, fixes, unchecked, listedAndRun int
+	for _, r := range run.Results {
 		expected, listed := b.Expects(r.ID)
-		if listed && r.Status != result.Skip && r.Status != result.Missing {
+		if listed && r.Status != result.Skip && !r.Unchecked() {
 			listedAndRun++
 		}
 		id := usertext.Line(string(r.ID))
@@ -26,11 +26,11 @@ func WriteNews(w io.Writer, results []result.Result, b *baseline.Baseline) error
 		case r.Fixed:
 			fixes++
 			fmt.Fprintf(&lines, "  unexpected pass: %s (listed as %s)\n", id, expected)
-		case r.Status == result.Missing: // there may be thousands, and the findings have named them
-			failures++
+		case r.Unchecked(): // there may be thousands, and the findings have named them
+			unchecked++
 		case r.News() && listed:
 			failures++
-			fmt.Fprintf(&lines, "  new %s: %s (listed as %s)\n", r.Status, id, expected)
+			fmt.Fprintf(&lines, "  new %s: %s (%s)\n", r.Status, id, b.Departure(run.Sample(), r))
 		case r.News():
 			failures++
 			fmt.Fprintf(&lines, "  new %s: %s\n", r.Status, id)
@@ -38,6 +38,9 @@ func WriteNews(w io.Writer, results []result.Result, b *baseline.Baseline) error
 	}
 	head := fmt.Sprintf("Baseline: %s, %s, %d passed unexpectedly",
 		usertext.Plural(known, "known failure"), usertext.Plural(failures, "new failure"), fixes)
+	if unchecked > 0 {
+		head += fmt.Sprintf("; %d not checked, which no baseline excuses", unchecked)
+	}
 	if idle := b.Len() - listedAndRun; idle > 0 {
 		head += fmt.Sprintf("; %d listed but not run", idle)
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// coverageShown is how many kernels are listed of those that only one report ran.
+// coverageShown is how many kernels are listed of those in a list that fails no job.
 const coverageShown = 10
 
 // WriteDiff prints every regression, fix and changed failure, a kernel a line,
-// and the first few kernels that only one of the reports ran.
+// and the first few kernels of each other kind of change.
 func WriteDiff(w io.Writer, d result.Diff) error {
 	var b strings.Builder
 	if len(d.Settings) > 0 {
@@ -24,24 +24,32 @@ func WriteDiff(w io.Writer, d result.Diff) error {
 		}
 		b.WriteString("\n")
 	}
-	writeChanges(&b, "Regressions", d.Regressions, len(d.Regressions))
-	writeChanges(&b, "Fixes", d.Fixes, len(d.Fixes))
-	writeChanges(&b, "Failing differently", d.Changed, len(d.Changed))
-	writeChanges(&b, "No longer run", d.Dropped, coverageShown)
-	writeChanges(&b, "Newly run", d.Added, coverageShown)
+	writeChanges(&b, "Regressions", d.Regressions, len(d.Regressions), outcome)
+	writeChanges(&b, "Fixes", d.Fixes, len(d.Fixes), outcome)
+	writeChanges(&b, "Failing differently", d.Changed, len(d.Changed), outcome)
+	writeChanges(&b, "No longer run", d.Dropped, coverageShown, outcome)
+	writeChanges(&b, "Newly run", d.Added, coverageShown, outcome)
+	writeChanges(&b, "Other advisories", d.Advised, coverageShown, advisories)
+	writeChanges(&b, "Other worst errors", d.Errors, coverageShown, func(r result.Result) string { return r.Worst.ErrorText() + " ulp" })
+	if len(d.Ignored) > 0 {
+		fmt.Fprintf(&b, "Newly ignored entry points: %s\n\n", usertext.Line(result.Abridge(d.Ignored, coverageShown)))
+	}
 	fmt.Fprintf(&b, "%d regressed, %d fixed, %d failing differently, %d no longer run, %d newly run\n",
 		len(d.Regressions), len(d.Fixes), len(d.Changed), len(d.Dropped), len(d.Added))
 	_, err := io.WriteString(w, b.String())
 	return err
 }
 
-func writeChanges(b *strings.Builder, title string, changes []result.Change, most int) {
+func writeChanges(b *strings.Builder, title string, changes []result.Change, most int, describe func(result.Result) string) {
 	if len(changes) == 0 {
 		return
 	}
 	fmt.Fprintf(b, "%s:\n", title)
 	for _, c := range changes[:min(most, len(changes))] {
-		fmt.Fprintf(b, "  %s\n", usertext.Line(fmt.Sprintf("%s: %s -> %s", c.ID, outcome(c.Old), outcome(c.New))))
+		fmt.Fprintf(b, "  %s\n", usertext.Line(fmt.Sprintf("%s: %s -> %s", c.ID, describe(c.Old), describe(c.New))))
+		if c.Why != "" {
+			fmt.Fprintf(b, "    worse: %s\n", c.Why)
+		}
 	}
 	if more := len(changes) - most; more > 0 {
 		fmt.Fprintf(b, "  and %d more\n", more)
@@ -51,8 +59,19 @@ func writeChanges(b *strings.Builder, title string, changes []result.Change, mos
 
 func outcome(r result.Result) string {
 	status := cmp.Or(string(r.Status), "absent")
+	if r.Loosened {
+		status += " under a looser bound"
+	}
 	if r.Mismatches == 0 && r.Reason == "" {
 		return status
 	}
 	return status + " (" + result.Headline(r) + ")"
+}
+
+func advisories(r result.Result) string {
+	texts := make([]string, len(r.Advisories))
+	for i, a := range r.Advisories {
+		texts[i] = usertext.Plural(a.Count, "result") + ": " + a.Text
+	}
+	return cmp.Or(strings.Join(texts, "; "), "none")
 }

@@ -22,14 +22,14 @@ func Finding(f result.Finding) string {
 		return Failure(f.Result)
 	}
 	speaker := strings.TrimPrefix(string(f.ID), f.Title()+"/") + ": "
-	if f.Status == result.Missing {
+	if f.Unchecked() {
 		speaker = ""
 	}
 	return strings.Join(append([]string{findingHeading(f)}, details(f.Result, speaker)...), "\n")
 }
 
 func heading(r result.Result, title string) string {
-	return usertext.Line(strings.ToUpper(string(r.Status)) + " " + title)
+	return usertext.Line(strings.ToUpper(string(r.Shown())) + " " + title)
 }
 
 func findingHeading(f result.Finding) string {
@@ -54,6 +54,9 @@ func details(r result.Result, speaker string) []string {
 		} else {
 			add("    want %s; %s", m.Want, m.Note)
 		}
+	}
+	if r.Worst != nil && r.Worst.Exceeds() {
+		add("%s", Worst(*r.Worst))
 	}
 	for _, line := range r.Diagnosis {
 		add("diagnosis: %s", line)

@@ -21,10 +21,12 @@ const (
 	reasonsShown   = 10
 )
 
-// Write prints the failures, a table per extension, the PASSED line, and the
-// counts of kernels and of skips.
+// Write prints the worst errors, the advisories, the failures, a table per extension, the PASSED line, and
+// the counts of kernels and of skips. What matters most comes last, where a terminal leaves it in view.
 func Write(w io.Writer, results []result.Result, device target.Device) error {
 	var b strings.Builder
+	writeAccuracies(&b, results)
+	writeAdvisories(&b, results)
 	writeFindings(&b, results)
 	fmt.Fprintf(&b, "Target: %s\n", usertext.Line(Describe(device)))
 	if device.Note != "" {
@@ -33,6 +35,9 @@ func Write(w io.Writer, results []result.Result, device target.Device) error {
 	fmt.Fprintf(&b, "%s\n", extensionTable(results, device))
 	tests, kernels := result.CountTests(results), result.Count(results)
 	fmt.Fprintf(&b, "%s\nKernels: %s; %s checked\n", tests, kernels, usertext.Plural(result.Inputs(results), "input"))
+	if n := result.CountAdvised(results); n > 0 {
+		fmt.Fprintf(&b, "Advisories: on %s\n", usertext.Plural(n, "kernel"))
+	}
 	if kernels.Skipped() > 0 {
 		fmt.Fprintf(&b, "Skipped: %s, %s\n", usertext.Plural(tests.Skipped, "test"), usertext.Plural(kernels.Skipped(), "kernel"))
 		writeSkips(&b, result.Skips(results))
@@ -52,6 +57,9 @@ func Describe(d target.Device) string {
 
 func writeFindings(b *strings.Builder, results []result.Result) {
 	findings := slices.DeleteFunc(result.Findings(results), func(f result.Finding) bool { return f.Known })
+	if len(findings) > 0 && b.Len() > 0 {
+		b.WriteString("Findings:\n\n")
+	}
 	inFull := min(findingsInFull, len(findings))
 	for _, f := range findings[:inFull] {
 		fmt.Fprintf(b, "%s\n\n", Finding(f))
@@ -67,13 +75,14 @@ func writeFindings(b *strings.Builder, results []result.Result) {
 
 func extensionTable(results []result.Result, device target.Device) string {
 	t := table.NewWriter()
-	t.AppendHeader(table.Row{"extension", "pass", "fail", "skip"})
+	t.AppendHeader(table.Row{"extension", "pass", "fail", "skip", result.NotChecked})
+	t.SetColumnConfigs([]table.ColumnConfig{{Number: 5, Hidden: result.Count(results).Unchecked() == 0}})
 	for _, row := range result.ByExtension(results) {
 		name := row.Name
 		if vendors := device.Extension(ext.Name(name)).VendorName; vendors != "" {
 			name += " (" + vendors + ")"
 		}
-		t.AppendRow(table.Row{usertext.Line(name), row.Passed(), row.Failed(), row.Skipped()})
+		t.AppendRow(table.Row{usertext.Line(name), row.Passed(), row.Failed(), row.Skipped(), row.Unchecked()})
 	}
 	return t.Render()
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// WriteVerdict prints a report's verdict, and what the run left out.
-func WriteVerdict(w io.Writer, r *result.Report) error {
-	text := "Verdict: " + string(r.Verdict) + "\n"
+// WriteVerdict prints a report's verdict after a label, and what the run left out.
+func WriteVerdict(w io.Writer, label string, r *result.Report) error {
+	text := label + ": " + string(r.Verdict) + "\n"
 	for _, gap := range r.Gaps {
 		text += "  " + usertext.Line(gap) + "\n"
 	}

@@ -58,14 +58,25 @@ func settingDifferences(a, b Run) []Difference {
 		compare("driver", a.Device.Driver, b.Device.Driver)
 		compare("compiler", a.Device.Compiler, b.Device.Compiler)
 		compare("compiler options", a.Device.Options, b.Device.Options)
+		compare("OpenCL C version", a.Device.OpenCLC, b.Device.OpenCLC)
+		compare("float features", fmt.Sprintf("%+v", a.Device.Float), fmt.Sprintf("%+v", b.Device.Float))
 		compare("extensions", extensionList(present(a.Device)), extensionList(present(b.Device)))
 	}
 	compare("level", a.Level, b.Level)
 	compare("seed", a.Seed, b.Seed)
 	compare("filter", a.Filter, b.Filter)
 	compare("--without", extensionList(a.Without), extensionList(b.Without))
+	compare("--strict", a.Strict, b.Strict)
+	compare("--max-ulp", maxULPText(a), maxULPText(b))
 	compare("bitexact version", a.Version, b.Version)
 	return all
+}
+
+func maxULPText(run Run) string {
+	if run.MaxULP == 0 {
+		return ""
+	}
+	return fmt.Sprint(run.MaxULP)
 }
 
 func present(d target.Device) []ext.Name {

@@ -31,7 +31,10 @@ func Facts(run Run) []Fact {
 	for _, archive := range run.Archives {
 		suites = append(suites, archive.Name)
 	}
-	var started, shards string
+	var started, shards, strict string
+	if run.Strict {
+		strict = "advisories and ignored entry points fail the run"
+	}
 	if !run.Started.IsZero() {
 		started = run.Started.UTC().Format("2006-01-02 15:04 UTC")
 	}
@@ -53,6 +56,9 @@ func Facts(run Run) []Fact {
 		{"Parts", shards},
 		{"Level", string(run.Level)},
 		{"Seed", fmt.Sprint(run.Seed)},
+		{"Strict", strict},
+		{"Max ulp", maxULPText(run)},
+		{"Ignored entry points", strings.Join(run.Ignored, ", ")},
 		{"Started", started},
 		{"bitexact", run.Version},
 		{"Note", run.Device.Note},

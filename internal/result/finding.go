@@ -28,14 +28,18 @@ type likeness struct {
 // Findings groups the results that are neither a pass nor a skip, in the order of
 // their ids. Kernels of one op (or one test, if it has no op) belong together when
 // they have the same status and the same diagnosis or, for want of one, the same
-// first wrong result or reason. So do the kernels of a suite that are missing
+// first wrong result or reason. So do the kernels of a suite that are unchecked
 // for one reason, or that failed to build with the very same log.
 func Findings(results []Result) []Finding {
-	failed := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status.OK() })
-	Sort(failed)
+	return group(slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status.OK() }), likenesses)
+}
+
+// group sorts results, and makes a finding of those that share a likeness.
+func group(results []Result, likenesses func(Result) []likeness) []Finding {
+	Sort(results)
 	var findings []Finding
 	index := map[likeness]int{}
-	for _, r := range failed {
+	for _, r := range results {
 		keys := likenesses(r)
 		at := len(findings)
 		for _, key := range keys {
@@ -61,11 +65,11 @@ func Findings(results []Result) []Finding {
 func likenesses(r Result) []likeness {
 	suite, test, _ := r.ID.Parts()
 	alike := func(subject string, symptom ...any) likeness {
-		return likeness{suite, subject, r.Status, r.Alone, r.Known, fmt.Sprintf("%q", symptom)}
+		return likeness{suite, subject, r.Shown(), r.Alone, r.Known, fmt.Sprintf("%q", symptom)}
 	}
 	subject := cmp.Or(r.Op, test)
 	switch {
-	case r.Status == Missing:
+	case r.Unchecked():
 		return []likeness{alike("", r.Reason)}
 	case r.Status == Error && r.Log != "":
 		return []likeness{alike(subject, r.Reason), alike("", r.Reason, r.Log)}
@@ -96,39 +100,41 @@ func (f Finding) oneTest() bool {
 // Members lists the first few kernels, without the part of their ids that Title has.
 // It is empty for a finding of one kernel.
 func (f Finding) Members() string {
-	const most = 8
 	if len(f.Kernels) == 1 {
 		return ""
 	}
 	prefix := f.Title() + "/"
 	var names []string
-	for _, id := range f.Kernels[:min(most, len(f.Kernels))] {
+	for _, id := range f.Kernels {
 		names = append(names, strings.TrimPrefix(string(id), prefix))
 	}
-	list := strings.Join(names, ", ")
-	if more := len(f.Kernels) - most; more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
-	}
-	return usertext.Plural(len(f.Kernels), "kernel") + ": " + list
+	return usertext.Plural(len(f.Kernels), "kernel") + ": " + Abridge(names, 8)
 }
 
 // Headline says in a line what went wrong with a kernel.
 func Headline(r Result) string {
-	if r.Mismatches == 0 {
+	if r.Shown() == NotChecked && !strings.Contains(r.Reason, string(NotChecked)) {
+		return strings.TrimSuffix("not checked: "+r.Reason, ": ")
+	}
+	if r.Mismatches == 0 || r.reasonIsCount() {
 		return cmp.Or(r.Reason, string(r.Status))
 	}
-	count := fmt.Sprintf("%d of %s wrong", r.Mismatches, usertext.Plural(r.Inputs, "input"))
+	count := fmt.Sprintf("%d of %s", r.Mismatches, usertext.Plural(r.Inputs, "input"))
 	if r.Mismatches > r.Inputs {
-		count = usertext.Plural(r.Mismatches, "result") + " wrong"
+		count = usertext.Plural(r.Mismatches, "result")
 	}
-	// A reason that starts with the count says it already.
-	if strings.HasPrefix(r.Reason, fmt.Sprint(r.Mismatches, " ")) {
-		return r.Reason
+	switch {
+	case r.Status == Advised:
+		return "on " + count + ": " + r.Reason
+	case r.Reason == "":
+		return count + " wrong"
 	}
-	if r.Reason == "" {
-		return count
-	}
-	return count + "; " + r.Reason
+	return count + " wrong; " + r.Reason
+}
+
+// reasonIsCount reports whether the reason starts with the number of mismatches.
+func (r Result) reasonIsCount() bool {
+	return strings.HasPrefix(r.Reason, fmt.Sprint(r.Mismatches, " "))
 }
 
 // Alone says what became of a kernel when it was built as its own entry point, if it was.

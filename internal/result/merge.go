@@ -116,6 +116,7 @@ func merge(run Run, sources []Source) ([]Source, error) {
 	holder := map[ID]string{}
 	for _, s := range sources {
 		run.Vendor, run.Product = cmp.Or(run.Vendor, s.Vendor), cmp.Or(run.Product, s.Product)
+		run.Ignored = slices.Concat(run.Ignored, s.Ignored)
 		if s.Started.Before(run.Started) {
 			run.Started = s.Started
 		}

@@ -26,7 +26,13 @@ const (
 	Missing Status = "missing" // planned, but the run ended without its result
 )
 
-// Statuses lists every status.
+// What readers are shown in place of a status. No report holds these.
+const (
+	NotChecked Status = "not checked" // an error that is the tool's
+	Advised    Status = "advisory"
+)
+
+// Statuses lists every status that a report may hold.
 var Statuses = []Status{Pass, Fail, Skip, Crash, Timeout, Error, Flaky, Missing}
 
 // OK reports whether s is a pass or a skip.
@@ -85,8 +91,10 @@ type Result struct {
 	// in units in the last place.
 	MaxULP float64 `json:"maxUlp,omitempty"`
 	// Worst is the largest error from the exact value, where results need not be exact.
-	Worst   *Worst  `json:"worst,omitempty"`
-	Seconds float64 `json:"seconds"`
+	Worst *Worst `json:"worst,omitempty"`
+	// Loosened marks a kernel that was held to a looser bound than its specification's.
+	Loosened bool    `json:"loosened,omitempty"`
+	Seconds  float64 `json:"seconds"`
 	// Op is the op that the kernel was checked against, if any.
 	Op string `json:"op,omitempty"`
 	// Requires lists the extensions that the kernel needs.
@@ -117,9 +125,23 @@ type Result struct {
 	Fixed bool `json:"fixed,omitempty"`
 }
 
-// News reports whether r fails a run: it is a failure that no baseline expects,
+// News reports whether r fails a run: it is unchecked, or a failure that no baseline expects,
 // or a pass where the baseline expects a failure.
-func (r Result) News() bool { return r.Fixed || !r.Status.OK() && !r.Known }
+func (r Result) News() bool { return r.Fixed || r.Unchecked() || r.Failed() && !r.Known }
+
+// Shown is the status as readers see it.
+func (r Result) Shown() Status {
+	if r.Status == Error && r.Blame == BlameTool {
+		return NotChecked
+	}
+	return r.Status
+}
+
+// Unchecked reports whether a kernel should have been checked, and was not.
+func (r Result) Unchecked() bool { return r.Status == Missing || r.Shown() == NotChecked }
+
+// Failed reports whether a result shows a fault in the code under test.
+func (r Result) Failed() bool { return r.Status != "" && !r.Status.OK() && !r.Unchecked() }
 
 // Blame says whose fault an error is, where it is not that of the code under test.
 type Blame string

@@ -11,14 +11,14 @@ import (
 // Core stands in for the extension of kernels that need none.
 const Core = "core"
 
-// Counts is how many kernels have each status.
+// Counts is how many kernels have each status, as it is shown.
 type Counts map[Status]int
 
 // Count counts results by status.
 func Count(results []Result) Counts {
 	counts := Counts{}
 	for _, r := range results {
-		counts[r.Status]++
+		counts[r.Shown()]++
 	}
 	return counts
 }
@@ -29,21 +29,16 @@ func (c Counts) Passed() int { return c[Pass] }
 // Skipped counts the skips.
 func (c Counts) Skipped() int { return c[Skip] }
 
-// Failed counts everything that is neither a pass nor a skip.
-func (c Counts) Failed() int {
-	n := 0
-	for status, count := range c {
-		if !status.OK() {
-			n += count
-		}
-	}
-	return n
-}
+// Failed counts the kernels that show a fault.
+func (c Counts) Failed() int { return c[Fail] + c[Crash] + c[Timeout] + c[Error] + c[Flaky] }
+
+// Unchecked counts the kernels that should have been checked, and were not.
+func (c Counts) Unchecked() int { return c[Missing] + c[NotChecked] }
 
 // String lists the statuses that occur, such as "40 pass, 2 fail".
 func (c Counts) String() string {
 	var parts []string
-	for _, status := range Statuses {
+	for _, status := range append(slices.Clip(Statuses), NotChecked) {
 		if c[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", c[status], status))
 		}
@@ -91,7 +86,7 @@ func rows(results []Result, namesOf func(Result) []string) []Row {
 			if byName[name] == nil {
 				byName[name] = Counts{}
 			}
-			byName[name][r.Status]++
+			byName[name][r.Shown()]++
 		}
 	}
 	var all []Row
@@ -113,7 +108,7 @@ func CountTests(results []Result) Tests {
 	var tests Tests
 	for _, test := range rows(results, func(r Result) []string { return []string{r.ID.Test()} }) {
 		switch {
-		case test.Failed() > 0:
+		case test.Failed()+test.Unchecked() > 0:
 			tests.Ran++
 		case test.Passed() > 0:
 			tests.Ran++

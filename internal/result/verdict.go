@@ -20,9 +20,10 @@ func NewReport(run Run, results []Result) *Report {
 	r.Device.Dialects = append([]dialect.Dialect{}, r.Device.Dialects...)
 	r.Device.Extensions = append([]target.Extension{}, r.Device.Extensions...)
 	slices.SortFunc(r.Archives, func(a, b Archive) int { return cmp.Compare(a.Name, b.Name) })
+	r.Ignored = slices.Compact(slices.Sorted(slices.Values(r.Ignored)))
 	r.Gaps = gaps(r)
 	switch {
-	case slices.ContainsFunc(r.Results, refutes):
+	case slices.ContainsFunc(r.Results, Result.Failed):
 		r.Verdict = NotConformant
 	case len(r.Gaps) > 0:
 		r.Verdict = Partial
@@ -32,14 +33,15 @@ func NewReport(run Run, results []Result) *Report {
 	return r
 }
 
-// refutes reports whether a result shows a fault, however much else was left out.
-func refutes(r Result) bool { return !r.Status.OK() && r.Status != Missing }
+// Fails reports whether the run that made the report ends with exit status 1.
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Results, Result.News) || r.Strict && len(r.Ignored) > 0
+}
 
-func gaps(r *Report) []string {
+// Unfinished lists the gaps that mean that the report is not yet that of a run: it lacks
+// shards or results, or holds no check at all.
+func (r *Report) Unfinished() []string {
 	var all []string
-	if r.Filter != "" {
-		all = append(all, "only the ids that match "+r.Filter+" were run")
-	}
 	if lacks := r.Shards.Lacks(); len(lacks) > 0 {
 		all = append(all, "missing "+NameShards(lacks, r.Shards.Of))
 	}
@@ -47,15 +49,47 @@ func gaps(r *Report) []string {
 	if n := counts[Missing]; n > 0 {
 		all = append(all, "no result for "+usertext.Plural(n, "planned kernel"))
 	}
+	if counts.Skipped() == len(r.Results) {
+		all = append(all, "nothing was checked")
+	}
+	return all
+}
+
+func gaps(r *Report) []string {
+	var all []string
+	if r.Filter != "" {
+		all = append(all, "only the ids that match "+r.Filter+" were run")
+	}
+	all = append(all, r.Unfinished()...)
+	if n := Count(r.Results)[NotChecked]; n > 0 {
+		all = append(all, usertext.Plural(n, "kernel")+" not checked, for want of something in bitexact")
+	}
 	for _, skip := range Skips(r.Results) {
 		if skip.Cause == SkipUser {
 			all = append(all, fmt.Sprintf("%s skipped by choice: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
 		}
 	}
-	if counts.Passed()+counts.Failed() == 0 {
-		all = append(all, "nothing was checked")
+	if len(r.Ignored) > 0 {
+		all = append(all, usertext.Plural(len(r.Ignored), "entry point")+" ignored: "+Abridge(r.Ignored, 20))
+	}
+	loosened := 0
+	for _, res := range r.Results {
+		if res.Loosened {
+			loosened++
+		}
+	}
+	if loosened > 0 {
+		all = append(all, fmt.Sprintf("%s held to --max-ulp %v, which is looser than the specification", usertext.Plural(loosened, "kernel"), r.MaxULP))
 	}
 	return all
+}
+
+// Abridge lists the first few names, and counts the rest.
+func Abridge(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // NameShards names some shards, given in order, such as "shards 2, 5-7 of 8".

@@ -28,6 +28,7 @@ import (
 type suite struct {
 	*session.Session
 	name     string
+	launcher launcher
 	selected map[result.ID]bool
 	arrivals map[result.ID]chan result.Result
 
@@ -41,7 +42,7 @@ type suite struct {
 // environment variables. Call ginkgo.RunSpecs next: Ginkgo's command knows a suite by that import.
 func Describe(t *testing.T, name string) {
 	t.Helper()
-	s := &suite{name: name, selected: map[result.ID]bool{}, arrivals: map[result.ID]chan result.Result{}, done: make(chan struct{})}
+	s := &suite{name: name, launcher: findLauncher(), selected: map[result.ID]bool{}, arrivals: map[result.ID]chan result.Result{}, done: make(chan struct{})}
 	if err := s.open(t.Context()); err != nil {
 		t.Fatal(err)
 	}
@@ -59,6 +60,9 @@ func Describe(t *testing.T, name string) {
 		if spec.LeafNodeType == types.NodeTypeIt && spec.State == types.SpecStatePassed {
 			s.selected[result.ID(spec.LeafNodeText)] = true
 		}
+	}
+	if err := s.plan(t.Context()); err != nil {
+		t.Fatal(err)
 	}
 	if settings, _ := ginkgo.GinkgoConfiguration(); len(s.selected) == 0 && s.Out != "" && settings.ParallelProcess == 1 && !settings.DryRun {
 		// Ginkgo will run no node, and the report must still say why.
@@ -78,15 +82,19 @@ func (s *suite) open(ctx context.Context) (err error) {
 	if s.Session, err = session.Open(ctx, c); err != nil {
 		return err
 	}
-	// The report holds every suite, so that one which never starts shows as missing.
-	// And a filter may leave this suite idle, so long as it leaves another some work.
-	if err = s.Add(ctx, s.name); err == nil && (s.Out != "" || s.Idle() != nil) {
-		if err = s.Add(ctx); err == nil {
-			err = s.Idle()
-		}
-	}
-	if err != nil {
+	if err = s.Add(ctx, s.name); err != nil {
 		s.Close()
+	}
+	return err
+}
+
+// plan refuses a run that would check nothing. A filter may leave this suite idle, so long as it leaves another some work.
+func (s *suite) plan(ctx context.Context) (err error) {
+	if err = s.idle(); err != nil {
+		err = s.unlessOthersWork(ctx, err)
+	}
+	if err == nil && s.Out != "" { // the report holds every suite, so that one which never starts shows as missing
+		err = s.Add(ctx)
 	}
 	return err
 }
@@ -104,7 +112,7 @@ func moduleRoot() string {
 
 func (s *suite) part() session.Part {
 	// The suites of one run have one parent, and Ginkgo's command gives them one seed.
-	run := fmt.Sprint("ginkgo-", os.Getppid())
+	run := "ginkgo-" + s.launcher.id
 	flag.Visit(func(f *flag.Flag) {
 		if f.Name == "ginkgo.seed" {
 			run += "-" + f.Value.String()
@@ -169,6 +177,8 @@ func (s *suite) check(interrupt context.Context, id result.ID) {
 		ginkgo.Skip("a known failure: the baseline lists it")
 	case r.Status == result.Skip:
 		ginkgo.Skip(literally(r.Reason))
+	case len(r.Advisories) > 0:
+		ginkgo.AddReportEntry("advisories", literally(strings.Join(report.Advisories([]result.Result{r}), "\n")), ginkgo.ReportEntryVisibilityFailureOrVerbose)
 	}
 }
 
@@ -183,7 +193,14 @@ func (s *suite) finish() {
 	s.stop()
 	if <-s.done; s.report != nil {
 		fmt.Println()
-		gomega.Expect(s.Summarize(os.Stdout, s.report.Results)).To(gomega.Succeed())
+		gomega.Expect(s.Summarize(os.Stdout, s.report)).To(gomega.Succeed())
+		gomega.Expect(report.WriteVerdict(os.Stdout, "Verdict on "+s.name, s.report)).To(gomega.Succeed())
 	}
 	gomega.Expect(s.err).To(gomega.Succeed())
+	if s.Strict {
+		gomega.Expect(s.report.Ignored).To(gomega.BeEmpty(), "entry points that name no op")
+	}
+	if err := s.AllSkipped(s.report.Results); err != nil { // a target may refuse what the plan let through
+		gomega.Expect(s.unlessOthersWork(context.Background(), err)).To(gomega.Succeed())
+	}
 }

@@ -105,7 +105,7 @@ func writeText(w io.Writer, r *result.Report) error {
 	if err := report.Write(w, r.Results, r.Device); err != nil {
 		return err
 	}
-	return report.WriteVerdict(w, r)
+	return report.WriteVerdict(w, "Verdict", r)
 }
 
 func writeJSON(w io.Writer, r *result.Report) error {

@@ -1,11 +1,10 @@
 // Package baseline reads, applies and updates a list of known failures, in
-// deqp-runner's form: name,Status, with # comments.
+// deqp-runner's form: name,Status, with # comments. Comments of a set form record
+// how each kernel failed, so that a worse failure is news.
 package baseline
 
 import (
-	"errors"
-	"io/fs"
-	"strings"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/result"
 )
@@ -14,12 +13,15 @@ import (
 type Baseline struct {
 	lines   []line
 	expects map[result.ID]Status
+	// records says how kernels failed, at each level that they were run at. An entry may have none.
+	records map[result.ID][]result.Severity
 }
 
 // line is a line of the file as it was read. A comment has no id.
 type line struct {
-	text string
-	id   result.ID
+	text   string
+	id     result.ID
+	record bool
 }
 
 // Expects returns the failure that the baseline lists for a kernel, if it lists one.
@@ -42,70 +44,35 @@ func (b *Baseline) Len() int {
 	return n
 }
 
-// Mark sets a result's Known and Fixed. A failure of another kind than the listed
-// one is not known, and no baseline excuses a missing result.
-func (b *Baseline) Mark(r result.Result) result.Result {
+// Mark sets the Known and Fixed of a result that came of a sample of inputs.
+func (b *Baseline) Mark(sample result.Sample, r result.Result) result.Result {
 	expected, listed := b.Expects(r.ID)
 	r.Fixed = listed && r.Status == result.Pass && expected != Flake
-	r.Known = listed && !r.Status.OK() && r.Status != result.Missing &&
-		(expected == plain[r.Status] || expected == Flake || expected == ExpectedFail || r.Status == result.Flaky)
+	r.Known = listed && r.Failed() && b.Departure(sample, r) == ""
 	return r
 }
 
-// MarkAll is Mark for every result, in place.
-func (b *Baseline) MarkAll(results []result.Result) {
-	for i, r := range results {
-		results[i] = b.Mark(r)
+// Departure says how the failure of a listed kernel is not the expected one, or returns "".
+func (b *Baseline) Departure(sample result.Sample, r result.Result) string {
+	switch expected, _ := b.Expects(r.ID); {
+	case r.Status == result.Flaky, expected == plain[r.Status], expected == ExpectedFail:
+	case expected == Flake:
+		return "listed as Flake, but it failed every time"
+	default:
+		return "listed as " + string(expected)
 	}
+	records := b.recordsOf(r.ID)
+	if len(records) == 0 {
+		return ""
+	}
+	record := records[max(0, slices.IndexFunc(records, func(s result.Severity) bool { return s.Level == sample.Level }))]
+	if r.Status != record.Status && r.Status != result.Flaky {
+		return "recorded as " + string(record.Status)
+	}
+	return sample.Severity(r).Worse(record)
 }
 
-// Update returns the text of a baseline under which the results are no news. It
-// keeps the comments, and the entries of kernels that did not run.
-func (b *Baseline) Update(results []result.Result) string {
-	news := map[result.ID]result.Result{}
-	for _, r := range results {
-		if b.Mark(r).News() && r.Status != result.Missing {
-			news[r.ID] = r
-		}
-	}
-	var text strings.Builder
-	// write writes the entry for a new failure, once, and nothing for a fix.
-	written := map[result.ID]bool{}
-	write := func(r result.Result, comment string) {
-		if r.Status != result.Pass && !written[r.ID] {
-			text.WriteString(Name(r.ID) + "," + string(plain[r.Status]) + comment + "\n")
-		}
-		written[r.ID] = true
-	}
-	for _, l := range b.lines {
-		if r, ok := news[l.id]; ok {
-			write(r, trailingComment.FindString(l.text))
-		} else {
-			text.WriteString(l.text + "\n")
-		}
-	}
-	for _, r := range results {
-		if _, ok := news[r.ID]; ok {
-			write(r, "")
-		}
-	}
-	return text.String()
-}
-
-// ReadOrNew is Read, but for a file that does not exist yet it returns an empty baseline.
-func ReadOrNew(path string) (*Baseline, error) {
-	b, err := Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Parse("# Known failures, for bitexact run --baseline\n")
-	}
-	return b, err
-}
-
-// Write brings the baseline at path up to date with the results, or creates it.
-func Write(path string, results []result.Result) error {
-	b, err := ReadOrNew(path)
-	if err != nil {
-		return err
-	}
-	return result.WriteFile(path, []byte(b.Update(results)))
+// recordsOf leaves out the records that an edit of their entry has outdated.
+func (b *Baseline) recordsOf(id result.ID) []result.Severity {
+	return slices.DeleteFunc(slices.Clone(b.records[id]), func(s result.Severity) bool { return plain[s.Status] != b.expects[id] })
 }

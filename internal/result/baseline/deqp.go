@@ -20,6 +20,7 @@ const (
 	Timeout      Status = "Timeout"
 	Flake        Status = "Flake"
 	Missing      Status = "Missing"
+	Warn         Status = "Warn"
 	KnownFlake   Status = "KnownFlake"
 	ExpectedFail Status = "ExpectedFail"
 	Improvement  Status = "UnexpectedImprovement(Pass)"
@@ -36,6 +37,10 @@ func StatusOf(r result.Result) Status {
 	switch {
 	case r.Fixed:
 		return Improvement
+	case r.Unchecked():
+		return Missing
+	case r.Status == result.Pass && len(r.Advisories) > 0:
+		return Warn
 	case r.Known && r.Status == result.Flaky:
 		return KnownFlake
 	case r.Known:

@@ -41,7 +41,7 @@ func Parse(text string) (*Baseline, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, fmt.Errorf("this is not text: save it as CSV, in UTF-8")
 	}
-	b := &Baseline{expects: map[result.ID]Status{}}
+	b := &Baseline{expects: map[result.ID]Status{}, records: map[result.ID][]result.Severity{}}
 	for raw := range strings.Lines(text) {
 		l := line{text: strings.TrimSuffix(raw, "\n")}
 		if err := b.parseLine(&l); err != nil {
@@ -53,6 +53,12 @@ func Parse(text string) (*Baseline, error) {
 }
 
 func (b *Baseline) parseLine(l *line) error {
+	if m := recordLine.FindStringSubmatch(l.text); m != nil {
+		record, err := parseRecord(m[2])
+		id := parseName(m[1])
+		l.record, b.records[id] = true, append(b.records[id], record)
+		return err
+	}
 	if remark.MatchString(l.text) {
 		return nil
 	}
@@ -64,12 +70,9 @@ func (b *Baseline) parseLine(l *line) error {
 	if len(b.expects) == 0 && !strings.Contains(name, "/") && (word == "status" || word == "result") {
 		return nil // the columns' headings
 	}
-	if decoded, err := url.PathUnescape(name); err == nil {
-		name = decoded
-	}
-	id := result.ID(name)
-	if suite, test, kernel := id.Parts(); suite == "" || test == "" || kernel == "" || strings.Contains(name, "*") {
-		return fmt.Errorf("%.80q is not a kernel's id: the first column holds suite/test/kernel, as `bitexact list` prints it", name)
+	id := parseName(name)
+	if suite, test, kernel := id.Parts(); suite == "" || test == "" || kernel == "" || strings.Contains(string(id), "*") {
+		return fmt.Errorf("%.80q is not a kernel's id: the first column holds suite/test/kernel, as `bitexact list` prints it", id)
 	}
 	status, ok := meanings[word]
 	if !ok {
@@ -81,6 +84,14 @@ func (b *Baseline) parseLine(l *line) error {
 	}
 	l.id, b.expects[id] = id, status
 	return nil
+}
+
+// parseName undoes Name.
+func parseName(name string) result.ID {
+	if decoded, err := url.PathUnescape(name); err == nil {
+		name = decoded
+	}
+	return result.ID(name)
 }
 
 // split cuts a line at the first of the separators that spreadsheets use. No name holds any of them.

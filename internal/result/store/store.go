@@ -77,23 +77,27 @@ func (s *Store) KeepEarlier() error {
 	return result.WriteFile(previous, data)
 }
 
-// Resume carries on the run in the folder, and returns the results that it had
-// finished, each passed through mark. It refuses a run with other settings. In a
-// folder with no report it is Start.
-func (s *Store) Resume(run result.Run, planned []result.Result, mark func(result.Result) result.Result) (*Journal, map[result.ID]result.Result, error) {
+// Resume carries on the run in the folder, and returns the finished results that keep accepts,
+// as it returns them. It refuses a run with other settings. In a folder with no report it is
+// Start, and so it is if another release wrote the report, since that one judged by other rules.
+func (s *Store) Resume(run result.Run, planned []result.Result, keep func(result.Result) (result.Result, bool)) (*Journal, map[result.ID]result.Result, error) {
 	if s.unreadable != nil {
 		return nil, nil, fmt.Errorf("cannot resume: %w", s.unreadable)
 	}
 	finished := map[result.ID]result.Result{}
 	if earlier := s.report; earlier != nil {
-		if differences := Differences(earlier.Run, run); len(differences) > 0 {
+		if differences := differences(earlier.Run, run); len(differences) > 0 {
 			return nil, nil, fmt.Errorf("cannot resume the run in %s: this one has %s", s.dir, result.JoinDifferences(differences))
 		}
-		run.Started = earlier.Started
 		run.Vendor, run.Product = cmp.Or(run.Vendor, earlier.Vendor), cmp.Or(run.Product, earlier.Product)
+		if earlier.Version != run.Version {
+			journal, err := s.Start(run, planned)
+			return journal, finished, err
+		}
+		run.Started = earlier.Started
 		for _, r := range earlier.Results {
-			if r.Status != result.Missing {
-				finished[r.ID] = mark(r)
+			if kept, ok := keep(r); ok && r.Status != result.Missing {
+				finished[r.ID] = kept
 			}
 		}
 	}
@@ -107,8 +111,13 @@ func (s *Store) Resume(run result.Run, planned []result.Result, mark func(result
 	return journal, finished, err
 }
 
-// Differences lists what keeps a run from carrying on an earlier one.
-func Differences(earlier, run result.Run) []result.Difference {
+// differences lists what keeps a run from carrying on an earlier one.
+func differences(earlier, run result.Run) []result.Difference {
+	if earlier.Version != run.Version { // another release has other archives, and describes a device in its own way
+		target := earlier.Device.Target
+		earlier.Version, earlier.Archives, earlier.Device = run.Version, run.Archives, run.Device
+		earlier.Device.Target = target
+	}
 	all := result.Differences(earlier, run)
 	if d := (result.Difference{Setting: "--shard", Old: shardName(earlier.Shards), New: shardName(run.Shards)}); d.Old != d.New {
 		all = append(all, d)

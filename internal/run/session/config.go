@@ -3,11 +3,13 @@ package session
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -26,6 +28,8 @@ type Config struct {
 	Without               []string
 	Seed                  uint64
 	Timeout               time.Duration
+	Strict                bool
+	MaxULP                float64 // zero leaves each op its own bound
 	Jobs                  int
 	Shard                 plan.Shard
 
@@ -53,13 +57,34 @@ func (c *Config) ChoiceFlags(f *pflag.FlagSet) {
 	f.StringVar(&c.Filter, "filter", c.Filter, "only the ids (suite/test/kernel) that match this `regexp`")
 }
 
-// InputFlags declares the flags that settle what each kernel is given.
+// InputFlags declares the flags that settle what each kernel is given, and how it is judged.
 func (c *Config) InputFlags(f *pflag.FlagSet) {
 	f.StringVar(&c.Level, "level", c.Level, "how many inputs: quick, full or exhaustive")
 	f.Uint64Var(&c.Seed, "seed", c.Seed, "picks the random inputs")
 	f.StringSliceVar(&c.Without, "without", c.Without, "treat this `extension` as missing; may be repeated")
 	f.DurationVar(&c.Timeout, "timeout", c.Timeout, "the most that one build or launch may take")
+	f.BoolVar(&c.Strict, "strict", c.Strict, "fail on advisories, and on entry points that name no op")
+	f.Var((*bound)(&c.MaxULP), "max-ulp", "hold every op that has an error bound to this many `ulp` instead")
 }
+
+// bound is the value of --max-ulp.
+type bound float64
+
+var errBound = errors.New("a bound is a finite number above zero, such as 0.5")
+
+func (b bound) valid() bool { return b > 0 && b <= math.MaxFloat64 }
+
+func (b *bound) Set(text string) error {
+	ulp, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if *b = bound(ulp); err != nil || !b.valid() {
+		return errBound
+	}
+	return nil
+}
+
+func (b bound) String() string { return fmt.Sprint(float64(b)) }
+
+func (bound) Type() string { return "float" }
 
 // RunFlags declares every flag of a run.
 func (c *Config) RunFlags(f *pflag.FlagSet) {
@@ -110,6 +135,8 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 		return choice, usertext.Unknown("level", level, inputs.Levels)
 	case c.Timeout <= 0:
 		return choice, errors.New("--timeout must be more than zero")
+	case c.MaxULP != 0 && !bound(c.MaxULP).valid():
+		return choice, fmt.Errorf("--max-ulp: %w", errBound)
 	case c.Jobs < 1 || c.Jobs > maxJobs:
 		return choice, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	case c.Resume && c.Out == "":

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -36,14 +35,6 @@ type Part struct {
 	Omits func(result.ID) bool
 }
 
-// ledger is the results of a run so far.
-type ledger struct {
-	mu      sync.Mutex
-	results map[result.ID]result.Result
-	journal *store.Journal
-	each    func(result.Result)
-}
-
 // Run runs the planned kernels, and calls each, one call at a time, for every
 // result of the report. After an error the report, if any, holds what was finished.
 func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) (_ *result.Report, err error) {
@@ -57,7 +48,13 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 		}
 		defer func() { err = errors.Join(err, folder.Close()) }()
 		if earlier := folder.Earlier(); s.Resume || earlier != nil && earlier.ID == run.ID {
-			l.journal, finished, err = folder.Resume(run, planned, func(r result.Result) result.Result { return s.reopen(r, part) })
+			l.journal, finished, err = folder.Resume(run, planned, func(r result.Result) (result.Result, bool) {
+				return s.known.Mark(run.Sample(), r), s.keeps(r, part)
+			})
+			if err == nil && earlier != nil && earlier.Version != run.Version {
+				fmt.Fprintln(s.Notes, usertext.Line(fmt.Sprintf("bitexact %s began the run in %s, and judged by other rules. So the run starts again, and those results are kept in %s.",
+					earlier.Version, s.Out, store.PreviousName)))
+			}
 		} else {
 			l.journal, err = folder.Start(run, planned)
 		}
@@ -68,58 +65,22 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *plan.Plan) bool { return part.Suite != "" && p.Suite.Name != part.Suite })
 	wanted, err := l.begin(plans, finished, part)
 	if err == nil {
-		err = s.execute(ctx, plans, wanted, l)
+		err = s.execute(ctx, run.Sample(), plans, wanted, l)
 	}
-	results := slices.Collect(maps.Values(l.results))
+	r := result.NewReport(run, slices.Collect(maps.Values(l.results)))
 	if err == nil && s.WriteBaseline != "" {
-		err = baseline.Write(s.WriteBaseline, results)
+		err = baseline.Write(s.WriteBaseline, r)
 	}
-	return result.NewReport(run, results), err
+	return r, err
 }
 
-// reopen judges an earlier result by today's baseline. What the user left out then is to run now.
-func (s *Session) reopen(r result.Result, part Part) result.Result {
-	if r.Skip == result.SkipUser && r.Reason == omitted && (part.Suite == "" || r.ID.Suite() == part.Suite) {
-		r.Status, r.Skip, r.Reason = result.Missing, "", plan.Unfinished
+// keeps reports whether an earlier result stands. A part that does not resume keeps only the other
+// parts' results, and what the user left out then is to run now.
+func (s *Session) keeps(r result.Result, part Part) bool {
+	if part.Suite != "" && r.ID.Suite() != part.Suite {
+		return true
 	}
-	return s.known.Mark(r)
-}
-
-// omitted is the reason of a kernel that a Part omits.
-const omitted = "left out by Ginkgo's filters"
-
-// begin enters every result that takes no work, and returns the kernels that remain.
-func (l *ledger) begin(plans []*plan.Plan, finished map[result.ID]result.Result, part Part) (map[result.ID]bool, error) {
-	wanted := map[result.ID]bool{}
-	for _, p := range plans {
-		for _, r := range p.Results() {
-			if earlier, ok := finished[r.ID]; ok {
-				r = earlier
-			}
-			switch l.results[r.ID] = r; {
-			case r.Status != result.Missing:
-				l.each(r)
-			case part.Omits != nil && part.Omits(r.ID):
-				r.Status, r.Skip, r.Reason = result.Skip, result.SkipUser, omitted
-				if err := l.add(r); err != nil {
-					return nil, err
-				}
-			default:
-				wanted[r.ID] = true
-			}
-		}
-	}
-	return wanted, nil
-}
-
-func (l *ledger) add(r result.Result) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.results[r.ID] = r
-	if l.each(r); l.journal != nil {
-		return l.journal.Add(r)
-	}
-	return nil
+	return s.Resume && (r.Skip != result.SkipUser || r.Reason != omitted)
 }
 
 // Engine returns the engine for the session's settings, with one worker and nothing to deliver to.
@@ -127,30 +88,46 @@ func (s *Session) Engine() *engine.Engine {
 	return &engine.Engine{Level: inputs.Level(s.Level), Seed: s.Seed, Batches: s.Device.Batches, Workers: []*worker.Worker{s.worker}}
 }
 
-func (s *Session) execute(ctx context.Context, plans []*plan.Plan, wanted map[result.ID]bool, l *ledger) error {
+// execute runs the wanted kernels. One that fails where the baseline lists a flake gets more rounds in which to pass.
+func (s *Session) execute(ctx context.Context, sample result.Sample, plans []*plan.Plan, wanted map[result.ID]bool, l *ledger) error {
 	e := s.Engine()
+	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
+		e.Workers = append(e.Workers, worker.New(s.Target, s.Timeout))
+	}
 	e.Wanted = func(id result.ID) bool { return wanted[id] }
+	flakes := flakes{known: s.known, held: map[result.ID]result.Result{}}
 	e.Deliver = func(p *plan.Plan, results []result.Result) error {
 		for _, r := range results {
-			if !r.Status.OK() {
+			if s.Strict {
+				r = result.Strictly(r)
+			}
+			r, settled := flakes.settle(r)
+			if !settled {
+				continue
+			}
+			if !r.Status.OK() || len(r.Advisories) > 0 {
 				r.Replay = s.replay(p, r.ID)
 			}
-			if err := l.add(s.known.Mark(r)); err != nil {
+			if err := l.add(s.known.Mark(sample, r)); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
-		e.Workers = append(e.Workers, worker.New(s.Target, s.Timeout))
+	for {
+		if err := e.Run(ctx, plans); err != nil {
+			return err
+		}
+		if wanted = flakes.nextRound(); len(wanted) == 0 {
+			return nil
+		}
 	}
-	return e.Run(ctx, plans)
 }
 
 func (s *Session) describe(id string) result.Run {
 	run := result.Run{
 		ID: id, Version: result.Version, Started: time.Now().UTC().Truncate(time.Second), Vendor: s.Vendor, Product: s.Product, Device: s.Device,
-		Level: inputs.Level(s.Level), Seed: s.Seed, Filter: s.Filter, Without: s.choice.Without, Shards: s.Shard.Record(),
+		Level: inputs.Level(s.Level), Seed: s.Seed, Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, Without: s.choice.Without, Shards: s.Shard.Record(),
 	}
 	for _, p := range s.Plans {
 		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: p.Suite.Tree.Digest()})
@@ -168,17 +145,23 @@ func (s *Session) replay(p *plan.Plan, id result.ID) string {
 	for _, name := range s.choice.Without {
 		words = append(words, "--without", string(name))
 	}
+	if s.Strict {
+		words = append(words, "--strict")
+	}
+	if s.MaxULP != 0 {
+		words = append(words, "--max-ulp", fmt.Sprint(s.MaxULP))
+	}
 	if s.Timeout != Default().Timeout {
 		words = append(words, "--timeout", s.Timeout.String())
 	}
 	return usertext.Command(append(words, "--filter", "^"+regexp.QuoteMeta(string(id))+"$")...)
 }
 
-// Summarize prints the text that a run ends with.
-func (s *Session) Summarize(w io.Writer, results []result.Result) error {
-	err := report.Write(w, results, s.Device)
+// Summarize prints the text that a run ends with, up to its verdict.
+func (s *Session) Summarize(w io.Writer, r *result.Report) error {
+	err := report.Write(w, r.Results, s.Device)
 	if err == nil && s.known != nil {
-		err = report.WriteNews(w, results, s.known)
+		err = report.WriteNews(w, r, s.known)
 	}
 	return err
 }
@@ -189,8 +172,8 @@ func (s *Session) RunWhole(ctx context.Context, each func(result.Result)) (*resu
 		return nil, err
 	}
 	r, err := s.Run(ctx, Part{}, each)
-	if err == nil && s.Shard.Count <= 1 && result.Count(r.Results).Skipped() == len(r.Results) {
-		err = s.nothingRan(r.Results)
+	if err == nil {
+		err = s.AllSkipped(r.Results)
 	}
 	return r, err
 }

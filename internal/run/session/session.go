@@ -5,6 +5,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Session struct {
 	Config
 	Device target.Device
 	Plans  []*plan.Plan
+	// Notes takes what the user should know before the run ends.
+	Notes io.Writer
 
 	choice plan.Choice
 	known  *baseline.Baseline
@@ -32,23 +35,12 @@ type Session struct {
 
 // Open checks the settings and opens the target. It writes nothing.
 func Open(ctx context.Context, c Config) (_ *Session, err error) {
-	s := &Session{Config: c}
+	s := &Session{Config: c, Notes: io.Discard}
 	if s.choice, err = s.Check(); err != nil {
 		return nil, err
 	}
-	if s.Baseline != "" {
-		read := baseline.Read
-		if s.Baseline == s.WriteBaseline {
-			read = baseline.ReadOrNew
-		}
-		if s.known, err = read(s.Baseline); err != nil {
-			return nil, err
-		}
-	}
-	if s.WriteBaseline != "" { // a run of hours must not end in a refusal
-		if _, err = baseline.ReadOrNew(s.WriteBaseline); err != nil {
-			return nil, err
-		}
+	if err = s.openBaselines(); err != nil {
+		return nil, err
 	}
 	s.worker = worker.New(s.Target, s.Timeout)
 	if s.Device, err = s.worker.Device(ctx); err != nil {
@@ -99,6 +91,14 @@ func (s *Session) Idle() error {
 		return nil
 	}
 	return s.nothingRan(s.Planned())
+}
+
+// AllSkipped returns an error that says why no kernel has been checked, if every result is a skip. One shard of a run may be idle.
+func (s *Session) AllSkipped(results []result.Result) error {
+	if s.Shard.Count > 1 || result.Count(results).Skipped() < len(results) {
+		return nil
+	}
+	return s.nothingRan(results)
 }
 
 // targetsFor names a target that takes each dialect.

@@ -1,0 +1,56 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Advisories groups the results' advisories as Findings groups failures: those of one op
+// (or one test, if it has no op) with one text belong together. Each has the status Advised,
+// with its text as the reason and its count as the mismatches.
+func Advisories(results []Result) []Finding {
+	var advised []Result
+	for _, r := range results {
+		for _, a := range r.Advisories {
+			advised = append(advised, Result{
+				ID: r.ID, Status: Advised, Op: r.Op, Inputs: r.Inputs, Replay: r.Replay,
+				Reason: a.Text, Mismatches: a.Count, Examples: a.Examples,
+			})
+		}
+	}
+	return group(advised, func(r Result) []likeness {
+		suite, test, _ := r.ID.Parts()
+		return []likeness{{suite: suite, subject: cmp.Or(r.Op, test), symptom: r.Reason}}
+	})
+}
+
+// CountAdvised counts the kernels that have advisories.
+func CountAdvised(results []Result) (n int) {
+	for _, r := range results {
+		n += min(len(r.Advisories), 1)
+	}
+	return n
+}
+
+// Strictly returns a result with its advisories counted as failures.
+func Strictly(r Result) Result {
+	if len(r.Advisories) == 0 || r.Status != Pass && r.Status != Fail {
+		return r
+	}
+	var reasons []string
+	if r.Reason != "" && !r.reasonIsCount() {
+		reasons = append(reasons, r.Reason)
+	}
+	r.Diagnosis = slices.Clone(r.Diagnosis)
+	for i, line := range r.Diagnosis {
+		r.Diagnosis[i] = line + " (advisories aside)"
+	}
+	for _, a := range r.Advisories {
+		reasons = append(reasons, a.Text)
+		r.Mismatches += a.Count
+		r.Examples = slices.Concat(r.Examples, a.Examples)
+	}
+	r.Status, r.Reason, r.Advisories = Fail, strings.Join(reasons, "; "), nil
+	return r
+}

@@ -1,0 +1,96 @@
+package baseline
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+// Update returns the text of a baseline under which a report's checked kernels are no news, and
+// any worse failure is. It keeps the comments, and the entries of kernels that were not checked.
+func (b *Baseline) Update(report *result.Report) string {
+	results := map[result.ID]result.Result{}
+	for _, r := range report.Results {
+		results[r.ID] = r
+	}
+	var text strings.Builder
+	written := map[result.ID]bool{}
+	write := func(l line) {
+		if !written[l.id] {
+			text.WriteString(b.entry(l, report.Sample(), results[l.id]))
+		}
+		written[l.id] = true
+	}
+	for _, l := range b.lines {
+		if l.id != "" {
+			write(l)
+		} else if !l.record {
+			text.WriteString(l.text + "\n")
+		}
+	}
+	for _, r := range report.Results {
+		if r.Failed() {
+			write(line{id: r.ID})
+		}
+	}
+	return text.String()
+}
+
+// entry returns a kernel's line as a result leaves it, and then its records.
+func (b *Baseline) entry(l line, sample result.Sample, r result.Result) string {
+	r = b.Mark(sample, r)
+	records := b.recordsOf(l.id)
+	switch status := plain[r.Status]; {
+	case r.Fixed:
+		return ""
+	case !r.Failed():
+	case r.Known && r.Status == result.Flaky && (len(records) > 0 || b.expects[l.id] != Flake): // this run tells no more than the entry
+	default:
+		if status != b.expects[l.id] {
+			l.text = Name(l.id) + "," + string(status) + trailingComment.FindString(l.text)
+		}
+		records = slices.DeleteFunc(records, func(s result.Severity) bool { return s.Level == sample.Level || s.Status != r.Status })
+		records = append(records, sample.Severity(r))
+		slices.SortStableFunc(records, func(a, b result.Severity) int { return cmp.Compare(a.Level, b.Level) })
+	}
+	text := l.text + "\n"
+	for _, record := range records {
+		text += formatRecord(l.id, record)
+	}
+	return text
+}
+
+// ReadOrNew is Read, but for a file that does not exist yet it returns an empty baseline.
+func ReadOrNew(path string) (*Baseline, error) {
+	b, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Parse("# Known failures, for bitexact run --baseline\n")
+	}
+	return b, err
+}
+
+// Write brings the baseline at path up to date with a report, or creates it.
+// Shards and suites that end at once take turns.
+func Write(path string, report *result.Report) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	// The file is replaced whole, so the lock is on its folder. A cluster's file system may have no locks.
+	if dir, err := os.Open(filepath.Dir(path)); err == nil {
+		defer dir.Close()
+		_ = unix.Flock(int(dir.Fd()), unix.LOCK_EX)
+	}
+	b, err := ReadOrNew(path)
+	if err != nil {
+		return err
+	}
+	return result.WriteFile(path, []byte(b.Update(report)))
+}

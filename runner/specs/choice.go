@@ -1,0 +1,71 @@
+package specs
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/result"
+)
+
+// others lists the other built-in suites that are part of the same run.
+func (s *suite) others() []string {
+	own, _ := os.Getwd()
+	own, _ = filepath.EvalSymlinks(own)
+	return slices.DeleteFunc(archives.Names(), func(name string) bool {
+		dir := filepath.Join(filepath.Dir(own), name)
+		_, err := os.Stat(dir)
+		return err != nil || name == s.name || !s.launcher.runs(dir, "github.com/bitexact/bitexact/suites/"+name)
+	})
+}
+
+// unlessOthersWork returns the error of a suite that checks nothing, or nil if another suite of the run has work.
+func (s *suite) unlessOthersWork(ctx context.Context, own error) error {
+	others := s.others()
+	if len(others) == 0 {
+		return own
+	}
+	if err := s.Add(ctx, others...); err != nil {
+		return err
+	}
+	settings, _ := ginkgo.GinkgoConfiguration()
+	selects := selector(settings)
+	for _, p := range s.Plans {
+		works := func(r result.Result) bool { return r.Status == result.Missing && selects(r) }
+		if slices.Contains(others, p.Suite.Name) && (s.Shard.Count > 1 && p.Matched > 0 || slices.ContainsFunc(p.Results(), works)) {
+			return nil
+		}
+	}
+	return fmt.Errorf("no suite of this run has anything to check; in %s, %w", s.name, own)
+}
+
+// idle returns an error that says why the suite would check nothing, if so. One shard of a run may be idle.
+func (s *suite) idle() error {
+	works := func(r result.Result) bool { return r.Status == result.Missing && s.selected[r.ID] }
+	if err := s.Idle(); err != nil || s.Shard.Count > 1 || slices.ContainsFunc(s.Plans[0].Results(), works) {
+		return err
+	}
+	return fmt.Errorf("no kernel that runs on %s passes Ginkgo's filters; 'bitexact list' shows the ids", s.Target)
+}
+
+// selector does for another suite's specs what Ginkgo's filters will. Ginkgo has checked them by now.
+func selector(settings types.SuiteConfig) func(result.Result) bool {
+	labels := types.MustParseLabelFilter(settings.LabelFilter)
+	focus, skip := strings.Join(settings.FocusStrings, "|"), strings.Join(settings.SkipStrings, "|")
+	focused, skipped := regexp.MustCompile(focus), regexp.MustCompile(skip)
+	// Every spec is declared in one place, so a filter on files cannot tell the suites apart.
+	byFile := len(settings.FocusFiles)+len(settings.SkipFiles) > 0
+	return func(r result.Result) bool {
+		name := r.ID.Suite()
+		text := name + " " + name + " " + string(r.ID)
+		return !byFile && labels(append(result.Extensions(r), name)) && focused.MatchString(text) && (skip == "" || !skipped.MatchString(text))
+	}
+}
