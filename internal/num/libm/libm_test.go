@@ -17,7 +17,7 @@ var (
 )
 
 // The digest is of every field of every result. It changes with the method, but never with the host.
-// The calls run at once, so that the race detector sees the tables being made.
+// The functions run at once, to show that they can.
 func TestEveryHostGivesTheSameBits(t *testing.T) {
 	digests := make([]uint32, len(functions))
 	var group sync.WaitGroup
