@@ -87,6 +87,13 @@ type Approximator interface {
 	Approximates(entry string) bool
 }
 
+// InexactReporter is an Approximator that knows where it has had to choose.
+type InexactReporter interface {
+	// Inexact names the approximate instructions, such as ex2.approx.ftz.f32, whose exact result
+	// had to be rounded in the entry's launches so far. If there is none, no choice changed a result.
+	Inexact(entry string) []string
+}
+
 // Skews lists the values of Launch.Skew under which a wrong result is tried again.
 var Skews = []int{1, 2, -1, 3, -2}
 

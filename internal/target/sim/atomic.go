@@ -47,12 +47,15 @@ func atomicUpdate(name string, t ptx.Type, flushes bool) func(old, b, c uint64) 
 		}
 		return x
 	}
+	if t.Float() {
+		return keepingNaN(f, func(old, b, _ uint64) uint64 {
+			return flush(f.Round(fp.Add(f.Value(flush(old)), f.Value(flush(b)), fp.Nearest), fp.Nearest))
+		})
+	}
 	return func(old, b, c uint64) uint64 {
 		switch {
 		case logic != nil:
 			return logic(old, b)
-		case t.Float():
-			return flush(f.Round(fp.Add(f.Value(flush(old)), f.Value(flush(b)), fp.Nearest), fp.Nearest))
 		case name == "add":
 			return old + b
 		case name == "inc":

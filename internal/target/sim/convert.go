@@ -93,6 +93,8 @@ func (d *decoder) toFloat(to, from ptx.Type, flushes bool) func(uint64) uint64 {
 	return func(a uint64) uint64 {
 		var x fp.Exact
 		switch {
+		case f == fp.Double && fromFloat && !saturates && source.IsNaN(a):
+			return source.Quiet(a)
 		case whole != "":
 			x.Near = fp.Whole(source.Value(a), toWhole)
 		case fromFloat:

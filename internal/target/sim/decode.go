@@ -41,8 +41,9 @@ type kernel struct {
 	// communicates means that it has atomics or names a global variable.
 	communicates bool
 	stacks       bool // threads have local memory or make calls
-	approximates bool
-	skew         int // of the launch under way
+
+	approximations []*approximation
+	skew           int // of the launch under way
 }
 
 // uniform is a register that has one value for a whole launch.

@@ -55,6 +55,25 @@ func (d *decoder) finish(t ptx.Type, n int, op floatOp) {
 	d.set(d.register(d.in.Operands[0], t, exactly), ternary(op), x[:3]...)
 }
 
+// keepingNaN has an operation on doubles return its first NaN operand, made quiet.
+// The narrower formats have no payloads in PTX.
+func keepingNaN(f fp.Format, op floatOp) floatOp {
+	if f != fp.Double {
+		return op
+	}
+	return func(a, b, c uint64) uint64 {
+		result := op(a, b, c)
+		if f.IsNaN(result) {
+			for _, x := range [...]uint64{a, b, c} {
+				if f.IsNaN(x) {
+					return f.Quiet(x)
+				}
+			}
+		}
+		return result
+	}
+}
+
 // saturate clamps a result to the range from 0 to 1. NaN becomes 0.
 func saturate(f fp.Format, bits uint64) uint64 {
 	if v := f.Value(bits); v > 0 {
@@ -97,13 +116,13 @@ func (d *decoder) rounded() {
 		d.need("rn")
 	}
 	direction := directions[rounding]
-	d.finish(t, operation.sources, func(a, b, c uint64) uint64 {
+	d.finish(t, operation.sources, keepingNaN(f, func(a, b, c uint64) uint64 {
 		result := f.Round(operation.exact(f, f.Value(a), f.Value(b), f.Value(c), direction), direction)
 		if saturates {
 			return saturate(f, result)
 		}
 		return result
-	})
+	}))
 }
 
 func (d *decoder) roundedOrApproximate() {
@@ -112,64 +131,6 @@ func (d *decoder) roundedOrApproximate() {
 	} else {
 		d.rounded()
 	}
-}
-
-// approximations gives each approximate function, and how far Skew may move its result.
-var approximations = map[ptx.Opcode]struct {
-	value func(float64) float64
-	ulps  int
-	types string
-}{
-	ptx.Rcp:   {func(a float64) float64 { return 1 / a }, 1, "f32 f64"},
-	ptx.Sqrt:  {math.Sqrt, 1, "f32"},
-	ptx.Rsqrt: {func(a float64) float64 { return 1 / math.Sqrt(a) }, 1, "f32 f64"},
-	ptx.Sin:   {math.Sin, 2, "f32"},
-	ptx.Cos:   {math.Cos, 2, "f32"},
-	ptx.Lg2:   {math.Log2, 2, "f32"},
-	ptx.Ex2:   {math.Exp2, 2, "f16 f16x2 f32"},
-	"tanh":    {math.Tanh, 2, "f16 f16x2 f32"},
-	ptx.Div:   {nil, 2, "f32"},
-}
-
-// approximate decodes the instructions whose last bits PTX leaves open. They
-// truncate, so that none passes for its correctly rounded twin.
-func (d *decoder) approximate() {
-	function := approximations[d.in.Op]
-	t, sources, full := d.typed(function.types), 1, d.in.Op == ptx.Div && d.has("full")
-	if !full {
-		d.need("approx")
-	}
-	f, value := format(t), func(a, _ float64) float64 { return function.value(a) }
-	if d.in.Op == ptx.Div {
-		sources, value = 2, func(a, b float64) float64 {
-			if !full && math.Abs(b) > 0x1p126 { // the reciprocal is flushed
-				return a * math.Copysign(0, b)
-			}
-			return a / b
-		}
-	}
-	// On a double, .ftz marks the coarse form, which looks at and gives 32 bits alone.
-	kept := mask(64) << (32 * truth(t == ptx.F64 && d.has("ftz")))
-	skew, inf := &d.skew, f.Nearest(math.Inf(1))
-	d.approximates = true
-	d.finish(t, sources, func(a, b, _ uint64) uint64 {
-		if kept != mask(64) {
-			a = f.Flush(a) & kept
-		}
-		v := value(f.Value(a), f.Value(b))
-		result := f.Nearest(v)
-		if magnitude := result &^ f.Sign(); magnitude > 2 && magnitude < inf-2 {
-			if *skew == 0 {
-				result = f.Round(fp.Exact{Near: v}, fp.Zero)
-			}
-			// A skew of 1 gives the nearest result, and the others lie around it.
-			result += uint64(min(max(*skew-int(truth(*skew > 0)), -function.ulps), function.ulps))
-		}
-		if kept != mask(64) {
-			result = f.Flush(result) & kept
-		}
-		return result
-	})
 }
 
 func (d *decoder) signOfFloat() {
@@ -185,7 +146,7 @@ func (d *decoder) extremeFloat() {
 		pick = math.Min
 	}
 	f, keepsNaN := format(t), t != ptx.F64 && d.has("NaN")
-	d.finish(t, 2, func(a, b, _ uint64) uint64 {
+	d.finish(t, 2, keepingNaN(f, func(a, b, _ uint64) uint64 {
 		switch x, y := f.Value(a), f.Value(b); {
 		case math.IsNaN(x) == math.IsNaN(y):
 			return f.Nearest(pick(x, y))
@@ -195,5 +156,5 @@ func (d *decoder) extremeFloat() {
 			return b
 		}
 		return a
-	})
+	}))
 }

@@ -96,12 +96,6 @@ func (m *Module) Entries() (names []string) {
 	return names
 }
 
-// Approximates reports whether an entry point can reach an instruction whose last bits PTX leaves open.
-func (m *Module) Approximates(entry string) bool {
-	k, err := m.decoded(entry)
-	return err == nil && k.approximates
-}
-
 func (m *Module) decoded(entry string) (k *kernel, err error) {
 	if k = m.kernels[entry]; k != nil {
 		return k, nil

@@ -35,11 +35,11 @@ const (
 // Sign is the format's sign bit.
 func (f Format) Sign() uint64 { return 1 << (layouts[f&3].width - 1) }
 
-// leastNormal is the bit pattern of the least normal number.
-func (f Format) leastNormal() uint64 { return 1 << layouts[f&3].fraction }
+// LeastNormal is the bit pattern of the least normal number.
+func (f Format) LeastNormal() uint64 { return 1 << layouts[f&3].fraction }
 
 // Inf is the bit pattern of positive infinity.
-func (f Format) Inf() uint64 { return f.Sign() - f.leastNormal() }
+func (f Format) Inf() uint64 { return f.Sign() - f.LeastNormal() }
 
 // IsNaN reports whether a bit pattern is a NaN.
 func (f Format) IsNaN(bits uint64) bool { return bits&^f.Sign() > f.Inf() }
@@ -64,9 +64,16 @@ func (f Format) Value(bits uint64) float64 {
 	return math.Float64frombits(math.Float64bits(v) | bits>>15<<63)
 }
 
-// Nearest rounds a double to the format. A NaN becomes the one that GPUs return.
+// Quiet returns the quiet double that has the sign and the payload of a NaN of the format.
+func (f Format) Quiet(nan uint64) uint64 {
+	return nan/f.Sign()<<63 | Double.Inf() | 1<<51 | nan%f.LeastNormal()<<(52-layouts[f].fraction)
+}
+
+// Nearest rounds a double to the format. A NaN becomes the one that CUDA's headers name.
 func (f Format) Nearest(v float64) uint64 {
 	switch {
+	case math.IsNaN(v) && f == Double:
+		return 0xfff8 << 48
 	case math.IsNaN(v):
 		return f.Sign() - 1
 	case f == Single:
@@ -85,7 +92,7 @@ func (f Format) Nearest(v float64) uint64 {
 }
 
 // Subnormal reports whether a bit pattern is too small to be normal, and not zero.
-func (f Format) Subnormal(bits uint64) bool { return bits&^f.Sign()-1 < f.leastNormal()-1 }
+func (f Format) Subnormal(bits uint64) bool { return bits&^f.Sign()-1 < f.LeastNormal()-1 }
 
 // Flush turns a subnormal number into a zero of the same sign.
 func (f Format) Flush(bits uint64) uint64 {
