@@ -116,6 +116,9 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	})
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		refusal.Log = strings.ReplaceAll(refusal.Log, "<stdin>", src.Name)
+		if lacked := unlowered.FindStringSubmatch(refusal.Log); lacked != nil && src.Dialect == dialect.OpenCL && bytes.Contains(src.Text, []byte("native_")) {
+			return nil, &target.Unsupported{Reason: fmt.Sprintf("this libclc leaves a native_ function to llvm.%s, which LLVM cannot turn into PTX", lacked[1])}
+		}
 	}
 	// libclc has some built-in functions only as macros in headers of its own, and Clang's are in use.
 	if name := undefinedBuiltIn(text); name != "" && src.Dialect == dialect.OpenCL {
@@ -123,6 +126,9 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	}
 	return text, err
 }
+
+// unlowered matches the back end's refusal of the generic intrinsics that libclc's native_ functions call.
+var unlowered = regexp.MustCompile(`(?:Cannot select: .* = |no libcall available for )f(sin|cos|exp2?|log2?|log10)\b`)
 
 // mangled matches the declaration or the definition of an overloaded function, up to its ; or {.
 var mangled = regexp.MustCompile(`\.func[^;{]*?\b(_Z(\d+)(\w+))[^;{]*([;{])`)

@@ -22,13 +22,16 @@ import (
 const archOption = "--offload-arch=gfx90a"
 
 //go:embed host/launch.c
-var launchSource []byte
+var launchSource string
+
+//go:embed host/instructions.c
+var instructionsSource string
 
 // Target is the CPU, standing in for an AMD GPU.
 type Target struct {
 	hiprtc   *rtc.HIPRTC
 	clang    clang.Clang
-	launcher []byte // host/launch.c, compiled
+	launcher []byte // host/*.c, compiled
 	params   native.Params
 }
 
@@ -43,7 +46,7 @@ func Open() (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	launcher, err := found.Run(context.Background(), launchSource, "-x", "c", "-O2", "-fPIC", "-c", "-o", "-", "-")
+	launcher, err := found.Run(context.Background(), []byte(twoOverPi()+launchSource+instructionsSource), "-x", "c", "-O2", "-ffp-contract=off", "-fPIC", "-c", "-o", "-", "-")
 	if err != nil {
 		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
 	}
@@ -89,10 +92,13 @@ func (t *Target) Build(ctx context.Context, src target.Source) (target.Program, 
 
 // ownFault keeps a failure of the retargeting from being taken for hiprtc's refusal.
 func (t *Target) ownFault(doing string, err error) error {
+	reason := err.Error()
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
-		return fmt.Errorf("%v cannot %s: %s", t.clang, doing, refusal.Log)
+		reason = refusal.Log
+	} else if errors.Is(err, context.DeadlineExceeded) {
+		return err
 	}
-	return err
+	return &target.Unimplemented{Reason: fmt.Sprintf("%v cannot %s: %s", t.clang, doing, reason)}
 }
 
 // link compiles LLVM IR for the host, and loads it together with the launcher.

@@ -41,8 +41,8 @@ KERNEL reverse(unsigned *data) {
 }
 KERNEL divide(int *d) { d[2] = d[2] / d[1]; d[3] = d[0] / d[1]; d[4] = d[0] / d[4] + (unsigned)d[0] % d[5]; }
 KERNEL half_fma(__half *h) { h[0] = __hfma(h[0], h[1], h[2]); }
-KERNEL remainder_of(float *f) { f[0] = fmodf(f[0], f[1]); }
-KERNEL native_root(float *f) { f[0] = __builtin_amdgcn_sqrtf(f[0]); }
+__attribute__((noinline)) __device__ long long now() { return __builtin_amdgcn_s_memtime(); }
+KERNEL timer(long long *t) { t[0] = now(); }
 KERNEL assembly(int *i) { asm("v_not_b32 %0, %0" : "+v"(i[0])); }
 extern "C" __device__ int elsewhere(int);
 KERNEL undefined(int *i) { i[0] = elsewhere(i[0]); }
@@ -53,7 +53,7 @@ func TestKernels(t *testing.T) {
 	host, err := Open()
 	testenv.Must(t, err)
 	program := testenv.Build(t, host, dialect.HIP, kernels)
-	if entries := program.Entries(); len(entries) != 9 || entries[0] != "ids" {
+	if entries := program.Entries(); len(entries) != 8 || entries[0] != "ids" {
 		t.Errorf("entries are %q", entries)
 	}
 	check := func(l target.Launch, data []uint32, want ...uint32) {
@@ -75,10 +75,10 @@ func TestKernels(t *testing.T) {
 	check(testenv.Line("half_fma", 1, 1), []uint32{0x3E00_6403, 0x0001}, 0x3E00_6605)
 
 	scratch := testenv.Words(t, host, 0, 0)
-	for entry, want := range map[string]string{"remainder_of": "llvm.amdgcn.", "native_root": "llvm.amdgcn.sqrt", "assembly": "assembly code"} {
+	for entry, want := range map[string]string{"timer": "llvm.amdgcn.s.memtime", "assembly": "assembly code"} {
 		err := program.Launch(t.Context(), testenv.Line(entry, 1, 1, scratch))
-		if skip, ok := errors.AsType[*target.Unsupported](err); !ok || !strings.Contains(skip.Reason, want) {
-			t.Errorf("%s gives %v, want a skip that names %q", entry, err, want)
+		if lack, ok := errors.AsType[*target.Unimplemented](err); !ok || !strings.Contains(lack.Reason, want) {
+			t.Errorf("%s gives %v, want it unchecked for want of %q", entry, err, want)
 		}
 	}
 	if err := program.Launch(t.Context(), testenv.Line("undefined", 1, 1, scratch)); !errors.As(err, new(*target.BuildError)) {

@@ -41,7 +41,17 @@ func newProgram(t *Target, library native.Library, kernels []kernel) (target.Pro
 			k.params[i].Size = int(sizes[i])
 		}
 	}
-	return entry.Demangle(p), library.Bind(&p.api, "c")
+	return guesser{entry.Demangle(p), p}, library.Bind(&p.api, "c")
+}
+
+type guesser struct {
+	*entry.Demangled
+	program *program
+}
+
+func (g guesser) Guesses(name string) []string {
+	k, _ := g.program.kernel(g.Symbol(name))
+	return k.guesses
 }
 
 func (p *program) kernel(name string) (kernel, bool) {

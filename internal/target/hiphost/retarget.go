@@ -1,6 +1,7 @@
 package hiphost
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,6 +19,7 @@ type kernel struct {
 	symbol   string        // a host function that takes an array of pointers to the arguments
 	params   []entry.Param // the host function symbol_sizes gives their sizes
 	waits    bool          // it can reach a barrier
+	guesses  []string      // the approximate instructions that it can reach
 	obstacle error         // why it cannot run, if it cannot
 }
 
@@ -26,10 +28,10 @@ type kernel struct {
 func retarget(m *module) (string, []kernel) {
 	var kernels []kernel
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", launchState, rtc.HIPLimits.LocalMemory)
+	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", hostSymbols+functionSymbols(), rtc.HIPLimits.LocalMemory)
 	facts, kept := map[*symbol]fact{}, map[*symbol]bool{}
 	for _, s := range m.symbols {
-		facts[s] = fact{m.uses(s), obstacle(s)}
+		facts[s] = fact{m.uses(s), guesses(s), obstacle(s)}
 	}
 	var entries strings.Builder
 	for _, s := range m.symbols {
@@ -48,6 +50,7 @@ func retarget(m *module) (string, []kernel) {
 		reached := reach(s, facts)
 		for _, r := range reached {
 			k.waits = k.waits || r.name == barrier
+			k.guesses = append(k.guesses, facts[r].guesses...)
 			if k.obstacle == nil {
 				k.obstacle = facts[r].obstacle
 			}
@@ -58,6 +61,8 @@ func retarget(m *module) (string, []kernel) {
 			}
 			writeEntry(&entries, k.symbol, s.name, params)
 		}
+		slices.Sort(k.guesses)
+		k.guesses = slices.Compact(k.guesses)
 		kernels = append(kernels, k)
 	}
 	for _, item := range m.other {
@@ -78,6 +83,7 @@ func retarget(m *module) (string, []kernel) {
 // fact is what is known of one symbol by itself.
 type fact struct {
 	uses     []*symbol
+	guesses  []string
 	obstacle error
 }
 
@@ -97,10 +103,25 @@ func reach(from *symbol, facts map[*symbol]fact) []*symbol {
 var (
 	// approximated matches the generic intrinsics that AMD's back end approximates.
 	approximated = regexp.MustCompile(`^@llvm\.(exp|exp2|exp10|log|log2|log10|sin|cos|tan|pow|powi)\.`)
-	// relaxed matches an instruction whose last bits are the hardware's choice.
-	relaxed  = regexp.MustCompile(`!fpmath | (afn|arcp|fast) |= frem `)
+	// relaxed matches a division or a square root whose last bits are the hardware's choice.
+	relaxed  = regexp.MustCompile(`= (fdiv) (?:[a-z ]*(?:afn|arcp|fast) |.*!fpmath )|\b(?:afn|fast) [^@\n]*@(llvm\.sqrt\.\w+)|@(llvm\.sqrt\.\w+).*!fpmath `)
 	assembly = regexp.MustCompile(`call [^@\n]* asm [^"\n]*"[^"]`)
 )
+
+// guesses names the approximate instructions that a symbol is, or holds.
+func guesses(s *symbol) []string {
+	if !s.isDefined() {
+		if r, _ := replacementOf(s.name); r.guess {
+			return []string{s.name[1:]}
+		}
+		return nil
+	}
+	var names []string
+	for _, match := range relaxed.FindAllStringSubmatch(s.text, -1) {
+		names = append(names, "relaxed "+cmp.Or(match[1:]...))
+	}
+	return names
+}
 
 // obstacle says why a kernel that reaches a symbol cannot run on the host, if it cannot.
 func obstacle(s *symbol) error {
@@ -110,20 +131,24 @@ func obstacle(s *symbol) error {
 	case standsIn:
 		return nil
 	case strings.HasPrefix(name, "llvm.amdgcn."), approximated.MatchString(s.name):
-		return &target.Unsupported{Reason: "needs " + name + ", which only an AMD GPU can run"}
+		return lacks(name)
 	case !s.isDefined() && !strings.HasPrefix(name, "llvm."):
 		return &target.BuildError{Log: "undefined symbol: " + name}
-	case s.isFunction() && relaxed.MatchString(s.text):
-		return &target.Unsupported{Reason: "needs an approximation in " + name + ", whose last bits only an AMD GPU can give"}
+	case s.isFunction() && strings.Contains(s.text, "= frem "):
+		return lacks("AMD's frem")
 	case s.isFunction() && assembly.MatchString(s.text):
-		return &target.Unsupported{Reason: "needs the assembly code in " + name + ", which only an AMD GPU can run"}
+		return lacks("the assembly code in " + name)
 	}
 	return nil
 }
 
+func lacks(what string) error {
+	return &target.Unimplemented{Reason: "hip-host has no stand-in for " + what}
+}
+
 var (
 	gpuAttributes = regexp.MustCompile(`^(attributes #\d+ =).*`)
-	gpuSyntax     = regexp.MustCompile(` syncscope\("[^"]*"\)| contract\b`)
+	gpuSyntax     = regexp.MustCompile(` syncscope\("[^"]*"\)| (contract|afn|arcp|reassoc|fast)\b`)
 	comdat        = regexp.MustCompile(`,? comdat\b(\([^)]*\))?`)
 	nameOrData    = regexp.MustCompile(textData.String() + "|" + symbolPattern)
 	kernelHeader  = regexp.MustCompile(`^define .*?amdgpu_kernel `)
