@@ -1,7 +1,6 @@
 package result
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -20,8 +19,7 @@ func Advisories(results []Result) []Finding {
 		}
 	}
 	return group(advised, func(r Result) []likeness {
-		suite, test, _ := r.ID.Parts()
-		return []likeness{{suite: suite, subject: cmp.Or(r.Op, test), symptom: r.Reason}}
+		return []likeness{{suite: r.ID.Suite(), subject: r.Function(), symptom: r.Reason}}
 	})
 }
 

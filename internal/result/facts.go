@@ -58,7 +58,7 @@ func Facts(run Run) []Fact {
 		{"Seed", fmt.Sprint(run.Seed)},
 		{"Strict", strict},
 		{"Max ulp", maxULPText(run)},
-		{"Ignored entry points", strings.Join(run.Ignored, ", ")},
+		{"Ignored entry points", Abridge(run.Ignored, 100)},
 		{"Started", started},
 		{"bitexact", run.Version},
 		{"Note", run.Device.Note},

@@ -63,11 +63,10 @@ func group(results []Result, likenesses func(Result) []likeness) []Finding {
 
 // likenesses returns the ways in which r may be like another result. One is enough.
 func likenesses(r Result) []likeness {
-	suite, test, _ := r.ID.Parts()
 	alike := func(subject string, symptom ...any) likeness {
-		return likeness{suite, subject, r.Shown(), r.Alone, r.Known, fmt.Sprintf("%q", symptom)}
+		return likeness{r.ID.Suite(), subject, r.Shown(), r.Alone, r.Known, fmt.Sprintf("%q", symptom)}
 	}
-	subject := cmp.Or(r.Op, test)
+	subject := r.Function()
 	switch {
 	case r.Unchecked():
 		return []likeness{alike("", r.Reason)}

@@ -30,13 +30,69 @@ func TestFormat1OpensWholeAndMeetsTheSchema(t *testing.T) {
 	if err != nil || !bytes.Equal(again, fixture(t)) {
 		t.Errorf("the fixture is written back as (%v):\n%s", err, again)
 	}
+	validate(t, again)
+}
+
+func validate(t *testing.T, report []byte) {
+	t.Helper()
 	schema, err := jsonschema.NewCompiler().Compile(schemaPath)
 	if err != nil {
 		t.Fatal(err)
 	}
-	value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(again))
+	value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(report))
 	if err := schema.Validate(value); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestTheAddedFieldsMeetTheSchemaAndReadBack(t *testing.T) {
+	one := Value{"0x3f800000", "1"}
+	r := NewReport(Run{Level: "quick", Strict: true, MaxULP: 0.5, Ignored: []string{"s/typo"}}, []Result{
+		{ID: "s/t/a", Status: Error, Blame: BlameTool},
+		{ID: "s/t/b", Status: Fail, Stray: true, Loosened: true, Worst: &Worst{1, []Value{one}, one, one, 4, []Point{{-1, 1, 4}}}},
+		{ID: "s/t/c", Status: Pass, Advisories: []Advisory{{"should", 1, []Mismatch{{Got: one, Want: one}}}}},
+	})
+	text, _ := Encode(r)
+	validate(t, text)
+	if again, err := Decode(text); err != nil || !reflect.DeepEqual(again, r) {
+		t.Errorf("%s reads back as %+v, %v", text, again, err)
+	}
+}
+
+func TestWhatWasNotCheckedInFullIsPartial(t *testing.T) {
+	pass, ignored := Result{ID: "s/t/a", Status: Pass}, []string{"s/typo"}
+	for gap, c := range map[string]struct {
+		run   Run
+		other Result
+		fails bool
+	}{
+		"1 kernel not checked": {Run{}, Result{Status: Error, Blame: BlameTool, Known: true}, true},
+		"--max-ulp 9":          {Run{MaxULP: 9}, Result{Status: Pass, Loosened: true}, false},
+		"ignored: s/typo":      {Run{Ignored: ignored}, pass, false},
+		"1 entry point":        {Run{Ignored: ignored, Strict: true}, pass, true},
+	} {
+		if r := NewReport(c.run, []Result{pass, c.other}); r.Verdict != Partial || !strings.Contains(r.Gaps[0], gap) || r.Fails() != c.fails {
+			t.Errorf("%s: %s, %q, fails: %v", gap, r.Verdict, r.Gaps, r.Fails())
+		}
+	}
+	if r := NewReport(Run{MaxULP: 0.5}, []Result{{Status: Pass, Advisories: []Advisory{{}}}}); r.Verdict != Conformant || r.Fails() {
+		t.Errorf("an advisory under a tighter bound is %s", r.Verdict)
+	}
+}
+
+func TestMergingWantsOneJudgementAndKeepsWhatWasIgnored(t *testing.T) {
+	shard := func(i int, run Run) Source {
+		run.Shards = &Shards{[]int{i}, 2}
+		return Source{"r", NewReport(run, nil)}
+	}
+	for flag, run := range map[string]Run{"--strict": {Strict: true}, "--max-ulp": {MaxULP: 1}} {
+		if _, err := Combine([]Source{shard(1, Run{}), shard(2, run)}); err == nil || !strings.Contains(err.Error(), flag) {
+			t.Errorf("%s gives %v", flag, err)
+		}
+	}
+	merged, err := Combine([]Source{shard(1, Run{Ignored: []string{"s/b"}}), shard(2, Run{Ignored: []string{"s/a", "s/b"}})})
+	if err != nil || !reflect.DeepEqual(merged[0].Ignored, []string{"s/a", "s/b"}) {
+		t.Errorf("the shards merge to %+v, %v", merged, err)
 	}
 }
 

@@ -129,6 +129,12 @@ type Result struct {
 // or a pass where the baseline expects a failure.
 func (r Result) News() bool { return r.Fixed || r.Unchecked() || r.Failed() && !r.Known }
 
+// Function names what a kernel computes: its op, or else its test.
+func (r Result) Function() string {
+	_, test, _ := r.ID.Parts()
+	return cmp.Or(r.Op, test)
+}
+
 // Shown is the status as readers see it.
 func (r Result) Shown() Status {
 	if r.Status == Error && r.Blame == BlameTool {

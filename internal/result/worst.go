@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// LoosenedText is what a view says of a result that is Loosened.
+const LoosenedText = "held to a looser bound than its specification's"
+
 // Accuracy is the worst error of one function, over all its kernels.
 type Accuracy struct {
 	// Name is the op's, or else the test's. It follows its suite's if another suite has the op too.
@@ -25,8 +28,7 @@ func Accuracies(results []Result) []Accuracy {
 	type function struct{ suite, name string }
 	found, failed, suites := map[function]*Accuracy{}, map[function]bool{}, map[string]int{}
 	for _, r := range results {
-		suite, test, _ := r.ID.Parts()
-		f := function{suite, cmp.Or(r.Op, test)}
+		f := function{r.ID.Suite(), r.Function()}
 		if failed[f] = failed[f] || r.Failed(); r.Worst == nil {
 			continue
 		}

@@ -16,6 +16,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
+const module = "github.com/bitexact/bitexact/"
+
 // others lists the other built-in suites that are part of the same run.
 func (s *suite) others() []string {
 	own, _ := os.Getwd()
@@ -23,7 +25,7 @@ func (s *suite) others() []string {
 	return slices.DeleteFunc(archives.Names(), func(name string) bool {
 		dir := filepath.Join(filepath.Dir(own), name)
 		_, err := os.Stat(dir)
-		return err != nil || name == s.name || !s.launcher.runs(dir, "github.com/bitexact/bitexact/suites/"+name)
+		return err != nil || name == s.name || !s.launcher.runs(dir, module+"suites/"+name)
 	})
 }
 
@@ -36,11 +38,8 @@ func (s *suite) unlessOthersWork(ctx context.Context, own error) error {
 	if err := s.Add(ctx, others...); err != nil {
 		return err
 	}
-	settings, _ := ginkgo.GinkgoConfiguration()
-	selects := selector(settings)
 	for _, p := range s.Plans {
-		works := func(r result.Result) bool { return r.Status == result.Missing && selects(r) }
-		if slices.Contains(others, p.Suite.Name) && (s.Shard.Count > 1 && p.Matched > 0 || slices.ContainsFunc(p.Results(), works)) {
+		if slices.Contains(others, p.Suite.Name) && slices.ContainsFunc(s.Runnable(p), selector()) {
 			return nil
 		}
 	}
@@ -49,15 +48,19 @@ func (s *suite) unlessOthersWork(ctx context.Context, own error) error {
 
 // idle returns an error that says why the suite would check nothing, if so. One shard of a run may be idle.
 func (s *suite) idle() error {
-	works := func(r result.Result) bool { return r.Status == result.Missing && s.selected[r.ID] }
-	if err := s.Idle(); err != nil || s.Shard.Count > 1 || slices.ContainsFunc(s.Plans[0].Results(), works) {
+	selects := func(r result.Result) bool { return s.selected[r.ID] }
+	if elsewhere := selector(); s.Shard.Count > 1 {
+		selects = func(r result.Result) bool { return s.selected[r.ID] || elsewhere(r) }
+	}
+	if err := s.Idle(); err != nil || slices.ContainsFunc(s.Runnable(s.Plans[0]), selects) {
 		return err
 	}
 	return fmt.Errorf("no kernel that runs on %s passes Ginkgo's filters; 'bitexact list' shows the ids", s.Target)
 }
 
-// selector does for another suite's specs what Ginkgo's filters will. Ginkgo has checked them by now.
-func selector(settings types.SuiteConfig) func(result.Result) bool {
+// selector does for the specs of another suite or shard what Ginkgo's filters will. Ginkgo has checked them by now.
+func selector() func(result.Result) bool {
+	settings, _ := ginkgo.GinkgoConfiguration()
 	labels := types.MustParseLabelFilter(settings.LabelFilter)
 	focus, skip := strings.Join(settings.FocusStrings, "|"), strings.Join(settings.SkipStrings, "|")
 	focused, skipped := regexp.MustCompile(focus), regexp.MustCompile(skip)

@@ -56,7 +56,10 @@ func (l launcher) runs(dir, importPath string) bool {
 		}
 		recursive = recursive || flag == "r" && value != "false"
 	}
-	patterns = slices.DeleteFunc(patterns, func(word string) bool { return word == "test" || word == "run" }) // the commands
+	patterns = slices.DeleteFunc(patterns, func(word string) bool { // a command, or another flag's value
+		_, err := os.Stat(l.folder(word))
+		return err != nil && !strings.HasSuffix(word, "...") && !strings.HasPrefix(word, module)
+	})
 	if len(patterns) == 0 {
 		patterns = []string{"."}
 	}
@@ -76,12 +79,8 @@ func (l launcher) runs(dir, importPath string) bool {
 	})
 }
 
-// flagsWithNames are the flags whose value, as a word of its own, is likely to look like a package, or to stand
-// where the only package would.
-var flagsWithNames = []string{
-	"focus", "skip", "label-filter", "focus-file", "skip-file", "skip-package", "output-dir", "coverpkg", "outputdir", "run", "C",
-	"timeout", "procs", "seed", "junit-report", "json-report",
-}
+// flagsWithNames are the flags whose value may well be the name of a folder.
+var flagsWithNames = []string{"focus", "skip", "label-filter", "skip-package", "output-dir", "coverpkg", "outputdir", "C"}
 
 // folder resolves a path of the command line.
 func (l launcher) folder(path string) string {

@@ -20,13 +20,20 @@ func writeCSV(w io.Writer, r *result.Report) error {
 }
 
 // writeCTS writes the results file of OpenCL-CTS, which knows three statuses. Its
-// readers look up golden results by cmd and args, so args holds only the level.
+// readers look up golden results by cmd and args, so args holds only the level and
+// the flags that change what passes.
 func writeCTS(w io.Writer, r *result.Report) error {
 	file := struct {
 		Cmd     string                      `json:"cmd"`
 		Args    string                      `json:"args"`
 		Results map[result.ID]result.Status `json:"results"`
 	}{"bitexact", "--level " + string(r.Level), map[result.ID]result.Status{}}
+	if r.Strict {
+		file.Args += " --strict"
+	}
+	if r.MaxULP != 0 {
+		file.Args += fmt.Sprint(" --max-ulp ", r.MaxULP)
+	}
 	for _, res := range r.Results {
 		file.Results[res.ID] = res.Status
 		if !res.Status.OK() {

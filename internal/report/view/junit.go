@@ -3,6 +3,7 @@ package view
 import (
 	"encoding/xml"
 	"io"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
@@ -43,6 +44,7 @@ type junitCase struct {
 	Failure *junitMessage `xml:"failure"`
 	Error   *junitMessage `xml:"error"`
 	Skipped *junitMessage `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
 }
 
 // junitMessage has its text twice over, since some readers show only the attribute and some only the body.
@@ -57,15 +59,22 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 	for _, fact := range result.Facts(r.Run) {
 		properties = append(properties, junitProperty{fact.Name, usertext.Line(fact.Value)})
 	}
+	for _, gap := range r.Gaps {
+		properties = append(properties, junitProperty{"Left out", usertext.Line(gap)})
+	}
 	bySuite := map[string][]result.Result{}
 	for _, res := range r.Results {
 		bySuite[res.ID.Suite()] = append(bySuite[res.ID.Suite()], res)
 	}
 	file := junitFile{Name: "bitexact: " + usertext.Line(result.Title(r.Run))}
 	for _, row := range result.BySuite(r.Results) {
-		suite := newJUnitSuite(row.Name, bySuite[row.Name])
-		suite.Properties = properties
-		file.Suites = append(file.Suites, suite)
+		file.Suites = append(file.Suites, newJUnitSuite(row.Name, bySuite[row.Name]))
+	}
+	if whole := wholeRun(r); whole != nil {
+		file.Suites = append(file.Suites, newJUnitSuite("bitexact", whole))
+	}
+	for i, suite := range file.Suites {
+		file.Suites[i].Properties = properties
 		file.Tests += suite.Tests
 		file.Failures += suite.Failures
 		file.Errors += suite.Errors
@@ -77,13 +86,39 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 	return err
 }
 
+// wholeRun stands in for what fails a job and is no kernel's result, since a CI server reads only the cases.
+func wholeRun(r *result.Report) (cases []result.Result) {
+	add := func(name, reason string) {
+		cases = append(cases, result.Result{ID: result.NewID("bitexact", "run", name), Status: result.Missing, Reason: reason})
+	}
+	if gaps := r.Unfinished(); len(gaps) > 0 && result.Count(r.Results)[result.Missing] == 0 {
+		add("whole", strings.Join(gaps, "; "))
+	}
+	if r.Strict && len(r.Ignored) > 0 {
+		add("ignored", "entry points that name no op: "+strings.Join(r.Ignored, ", "))
+	}
+	return cases
+}
+
+// junitOutput is what a case has to tell, whatever its status.
+func junitOutput(r result.Result) string {
+	lines := report.Advisories([]result.Result{r})
+	if r.Worst != nil {
+		lines = append(lines, report.Worst(*r.Worst))
+	}
+	if r.Loosened {
+		lines = append(lines, result.LoosenedText)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func newJUnitSuite(name string, results []result.Result) junitSuite {
 	suite := junitSuite{Name: usertext.Line(name)}
 	var total float64
 	for _, r := range results {
-		c := junitCase{Class: suite.Name, Name: usertext.Line(string(r.ID)), Time: seconds(r.Seconds)}
+		c := junitCase{Class: suite.Name, Name: usertext.Line(string(r.ID)), Time: seconds(r.Seconds), Output: junitOutput(r)}
 		failure := func() *junitMessage {
-			return &junitMessage{usertext.Line(result.Headline(r)), string(r.Status), report.Failure(r)}
+			return &junitMessage{usertext.Line(result.Headline(r)), string(r.Shown()), report.Failure(r)}
 		}
 		switch {
 		case r.Fixed:
@@ -94,7 +129,7 @@ func newJUnitSuite(name string, results []result.Result) junitSuite {
 		case r.Status == result.Skip:
 			c.Skipped = &junitMessage{Message: usertext.Line(r.Reason), Body: usertext.Line(r.Reason)}
 			suite.Skipped++
-		case r.Known:
+		case r.Known && r.Failed():
 			c.Skipped = &junitMessage{Message: "known failure: " + failure().Message, Body: failure().Body}
 			suite.Skipped++
 		case r.Status == result.Fail || r.Status == result.Flaky:

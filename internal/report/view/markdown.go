@@ -12,15 +12,27 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// A comment on a GitHub pull request holds 65,536 characters.
+// A comment on a GitHub pull request holds 65,536 characters. The findings and advisories
+// get what the table of errors leaves of markdownBytes, within these limits.
 const (
-	markdownFindingBytes = 40000
-	markdownRows         = 20
+	markdownBytes                                       = 54000
+	markdownLeastFindingBytes, markdownMostFindingBytes = 10000, 40000
+	markdownRows                                        = 20
 )
 
 // writeMarkdown puts all of the users' and drivers' text in code spans and code
 // blocks, where a forge makes no link, mention, emoji or formula of it.
-func writeMarkdown(w io.Writer, r *result.Report) error {
+func writeMarkdown(w io.Writer, reports []result.Source) error {
+	if len(reports) == 1 {
+		return markdownReport(w, reports[0].Report, markdownErrors(reports[0].Results))
+	}
+	if _, err := io.WriteString(w, markdownComparison(reports)); err != nil {
+		return err
+	}
+	return inTurn(func(w io.Writer, r *result.Report) error { return markdownReport(w, r, "") })(w, reports)
+}
+
+func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## bitexact: %s is %s\n\n", span(result.Title(r.Run)), verdictPhrase(r.Verdict))
 	fmt.Fprintf(&b, "**%s**. Kernels: %s. Inputs checked: %d.\n", result.CountTests(r.Results), result.Count(r.Results), result.Inputs(r.Results))
@@ -34,7 +46,8 @@ func writeMarkdown(w io.Writer, r *result.Report) error {
 	markdownList(&b, "Unexpected passes, to take out of the baseline", fixed)
 	markdownCounts(&b, "Suite", result.BySuite(r.Results))
 	markdownCounts(&b, "Extension", result.ByExtension(r.Results))
-	markdownFindings(&b, result.Findings(r.Results))
+	markdownFindings(&b, r.Results, min(max(markdownBytes-len(errorTable), markdownLeastFindingBytes), markdownMostFindingBytes))
+	b.WriteString(errorTable)
 	var skips []string
 	for _, skip := range result.Skips(r.Results) {
 		skips = append(skips, usertext.Plural(skip.Kernels, "kernel")+": "+skip.Reason)
@@ -72,40 +85,55 @@ func markdownList(b *strings.Builder, title string, items []string) {
 }
 
 func markdownCounts(b *strings.Builder, heading string, rows []result.Row) {
-	fmt.Fprintf(b, "\n| %s | Pass | Fail | Skip |\n|---|--:|--:|--:|\n", heading)
-	for _, row := range rows {
-		failed := "0"
-		if row.Failed() > 0 {
-			failed = fmt.Sprintf("**%d**", row.Failed())
+	unchecked := slices.ContainsFunc(rows, func(row result.Row) bool { return row.Unchecked() > 0 })
+	if unchecked {
+		fmt.Fprintf(b, "\n| %s | Pass | Fail | Skip | Not checked |\n|---|--:|--:|--:|--:|\n", heading)
+	} else {
+		fmt.Fprintf(b, "\n| %s | Pass | Fail | Skip |\n|---|--:|--:|--:|\n", heading)
+	}
+	bold := func(n int) string {
+		if n == 0 {
+			return "0"
 		}
-		fmt.Fprintf(b, "| %s | %d | %s | %d |\n", cell(row.Name), row.Passed(), failed, row.Skipped())
+		return fmt.Sprintf("**%d**", n)
+	}
+	for _, row := range rows {
+		if fmt.Fprintf(b, "| %s | %d | %s | %d |", cell(row.Name), row.Passed(), bold(row.Failed()), row.Skipped()); unchecked {
+			fmt.Fprintf(b, " %s |", bold(row.Unchecked()))
+		}
+		b.WriteString("\n")
 	}
 }
 
-// markdownFindings shows the new findings, then the known ones, for as long as there is room.
-func markdownFindings(b *strings.Builder, findings []result.Finding) {
-	isKnown := func(f result.Finding) bool { return f.Known }
-	fresh := slices.DeleteFunc(slices.Clone(findings), isKnown)
-	if len(fresh) > 0 {
-		b.WriteString("\n### Findings\n")
+// markdownFindings shows the new findings, then the advisories, for as long as there is room. It names the known findings.
+func markdownFindings(b *strings.Builder, results []result.Result, room int) {
+	var fresh, known []string
+	for _, f := range result.Findings(results) {
+		if f.Known {
+			known = append(known, f.Title())
+		} else {
+			fresh = append(fresh, report.Finding(f))
+		}
 	}
-	room := markdownFindingBytes
-	for i, f := range fresh {
-		text := report.Finding(f)
+	room = markdownBlocks(b, "Findings", fresh, room)
+	markdownList(b, "Known failures, which the baseline lists", slices.Compact(known))
+	markdownBlocks(b, "Advisories", report.Advisories(results), room)
+}
+
+// markdownBlocks returns the room that is left.
+func markdownBlocks(b *strings.Builder, title string, texts []string, room int) int {
+	if len(texts) > 0 {
+		fmt.Fprintf(b, "\n### %s\n", title)
+	}
+	for i, text := range texts {
 		if room -= len(text); room < 0 {
-			fmt.Fprintf(b, "\nAnd %s: report.html has them all.\n", usertext.Plural(len(fresh)-i, "more finding"))
+			fmt.Fprintf(b, "\nAnd %d more: report.html has them all.\n", len(texts)-i)
 			break
 		}
 		fence := ticks(text, 3)
 		fmt.Fprintf(b, "\n%stext\n%s\n%s\n", fence, text, fence)
 	}
-	var known []string
-	for _, f := range findings {
-		if isKnown(f) {
-			known = append(known, f.Title())
-		}
-	}
-	markdownList(b, "Known failures, which the baseline lists", slices.Compact(known))
+	return room
 }
 
 var tickRun = regexp.MustCompile("`+")

@@ -28,7 +28,7 @@ var Formats = []Format{
 	{Name: "text", several: inTurn(writeText)},
 	{Name: "json", File: result.FileName, one: writeJSON},
 	{Name: "html", File: "report.html", several: page.Write},
-	{Name: "markdown", File: "report.md", several: inTurn(writeMarkdown)},
+	{Name: "markdown", File: "report.md", several: writeMarkdown},
 	{Name: "junit", File: "junit.xml", one: writeJUnit},
 	{Name: "csv", File: "results.csv", one: writeCSV},
 	{Name: "cts", File: "cts.json", one: writeCTS},

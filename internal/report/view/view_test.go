@@ -26,12 +26,14 @@ const hostile = "=cmd|'x'!A1 </script><img src=x onerror=alert(1)> ]]> \"q\" `t`
 func render(t *testing.T, format string, passes int) string {
 	results := []result.Result{
 		{ID: "=evil/<b>/k", Status: result.Error, Reason: hostile, Log: hostile, Replay: hostile},
+		{ID: "s/t/advised", Status: result.Pass, Op: hostile, Advisories: []result.Advisory{{Text: hostile, Count: 1}},
+			Worst: &result.Worst{Args: []result.Value{{Bits: hostile, Value: hostile}}, Got: result.Value{Bits: hostile}, Curve: []result.Point{{1, 1, 1}}}},
 		{ID: "s/t/skipped", Status: result.Skip, Skip: result.SkipDialect, Reason: hostile},
 	}
 	for i := range passes {
 		results = append(results, result.Result{ID: result.NewID("s", fmt.Sprint("t", i/6), fmt.Sprint("k", i%6)), Status: result.Pass, Inputs: 1})
 	}
-	run := result.Run{Vendor: hostile, Level: inputs.Quick, Device: target.Device{Target: "opencl", Name: hostile, Driver: hostile, Note: hostile}}
+	run := result.Run{Vendor: hostile, Ignored: []string{hostile}, Level: inputs.Quick, Device: target.Device{Target: "opencl", Name: hostile, Driver: hostile, Note: hostile}}
 	f, err := Lookup(format)
 	var out bytes.Buffer
 	if err == nil {
@@ -91,6 +93,12 @@ func TestThePageDrawsInChromium(t *testing.T) {
 	_, findings, _ := strings.Cut(drawn, `id="findings"`)
 	if strings.Contains(drawn, `<img src="x"`) || !strings.Contains(findings, "&lt;img src=x") || !strings.Contains(findings, "k5") {
 		t.Errorf("the page shows:\n%.3000s", findings)
+	}
+	for _, section := range []string{"advisories", "errors", "plots"} {
+		_, text, _ := strings.Cut(drawn, `<section id="`+section+`">`)
+		if text, _, _ = strings.Cut(text, "</section>"); !strings.Contains(text, `count">1<`) || !strings.Contains(text, "&lt;img src=x") {
+			t.Errorf("under %s the page shows:\n%.3000s", section, text)
+		}
 	}
 	if rows := strings.Count(drawn, "<tr"); rows > 1000 {
 		t.Errorf("the page draws %d rows at once", rows)

@@ -85,6 +85,15 @@ func (s *Session) Planned() []result.Result {
 	return results
 }
 
+// Runnable lists the planned results of a suite's chosen kernels that the device can run, in all shards.
+func (s *Session) Runnable(p *plan.Plan) []result.Result {
+	if choice := s.choice; choice.Shard.Count > 1 {
+		choice.Shard = plan.Shard{}
+		p = plan.New(p.Suite, s.Device, choice)
+	}
+	return slices.DeleteFunc(p.Results(), func(r result.Result) bool { return r.Status != result.Missing })
+}
+
 // Idle returns an error that says why the run would check nothing, if so. One shard of a run may be idle.
 func (s *Session) Idle() error {
 	if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Matched > 0 }) {

@@ -13,7 +13,7 @@ import (
 type data struct {
 	Tags     []string  `json:"tags"`
 	Kernels  []kernel  `json:"kernels"`
-	Findings []finding `json:"findings"`
+	Findings []finding `json:"findings"` // and advisories
 	// Notes holds each distinct remark on an outcome once. The first is empty.
 	Notes []string `json:"notes"`
 }
@@ -23,7 +23,8 @@ type kernel struct {
 	ID         string     `json:"id"`
 	Extensions []string   `json:"x"`
 	Pair       string     `json:"p,omitempty"`
-	Outcomes   []*outcome `json:"o"` // by run, and nil where a run did not plan the kernel
+	Function   string     `json:"w,omitempty"` // if it has a worst error
+	Outcomes   []*outcome `json:"o"`           // by run, and nil where a run did not plan the kernel
 }
 
 type outcome struct {
@@ -34,6 +35,7 @@ type outcome struct {
 	MaxULP     float64       `json:"u,omitempty"`
 	Note       int           `json:"n,omitempty"`
 	Finding    int           `json:"f,omitempty"` // from 1
+	Advisories []int         `json:"a,omitempty"` // likewise, among the findings
 }
 
 type finding struct {
@@ -69,27 +71,49 @@ func newData(runs []run) data {
 				findingOf[id] = len(d.Findings)
 			}
 		}
+		advisoriesOf := map[result.ID][]int{}
+		for _, f := range run.Advisories {
+			d.Findings = append(d.Findings, newFinding(i, f))
+			for _, id := range f.Kernels {
+				advisoriesOf[id] = append(advisoriesOf[id], len(d.Findings))
+			}
+		}
 		for _, r := range run.Results {
 			if _, ok := rows[r.ID]; !ok {
 				rows[r.ID] = len(d.Kernels)
-				d.Kernels = append(d.Kernels, kernel{usertext.Line(string(r.ID)), lines(result.Extensions(r)), conversion(r), make([]*outcome, len(runs))})
+				d.Kernels = append(d.Kernels, kernel{usertext.Line(string(r.ID)), lines(result.Extensions(r)), conversion(r), "", make([]*outcome, len(runs))})
+			}
+			if r.Worst != nil {
+				d.Kernels[rows[r.ID]].Function = usertext.Line(r.Function())
 			}
 			note := usertext.Line(remark(r))
 			if _, ok := notes[note]; !ok {
 				notes[note] = len(d.Notes)
 				d.Notes = append(d.Notes, note)
 			}
-			d.Kernels[rows[r.ID]].Outcomes[i] = &outcome{r.Status, r.Inputs, r.Exhaustive, float32(r.Seconds), r.MaxULP, notes[note], findingOf[r.ID]}
+			d.Kernels[rows[r.ID]].Outcomes[i] = &outcome{
+				r.Shown(), r.Inputs, r.Exhaustive, float32(r.Seconds), worstULP(r), notes[note], findingOf[r.ID], advisoriesOf[r.ID],
+			}
 		}
 	}
 	slices.SortFunc(d.Kernels, func(a, b kernel) int { return cmp.Compare(a.ID, b.ID) })
 	return d
 }
 
+// worstULP is measured from the exact value where that is known, and otherwise from the reference's.
+func worstULP(r result.Result) float64 {
+	if r.Worst != nil {
+		return r.Worst.ULP
+	}
+	return r.MaxULP
+}
+
 func remark(r result.Result) string {
 	switch {
 	case r.Fixed:
 		return "the baseline lists it as a failure"
+	case r.Status == result.Pass && r.Loosened:
+		return result.LoosenedText
 	case r.Status == result.Pass:
 		return ""
 	case r.Known:
@@ -100,7 +124,7 @@ func remark(r result.Result) string {
 
 func newFinding(run int, f result.Finding) finding {
 	shown := finding{
-		Run: run, Status: f.Status, Known: f.Known,
+		Run: run, Status: f.Shown(), Known: f.Known,
 		Title: usertext.Line(f.Title()), Members: usertext.Line(f.Members()), Shown: usertext.Line(string(f.ID)),
 		Headline: usertext.Line(result.Headline(f.Result)), Diagnosis: lines(f.Diagnosis),
 		Log: usertext.Lines(result.TrimLog(f.Log)), Replay: usertext.Line(f.Replay),

@@ -1,10 +1,11 @@
 package page
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/result"
@@ -12,7 +13,7 @@ import (
 
 // grid has a row for each source type of the conversions, and a column for each destination.
 type grid struct {
-	Types []num.Type
+	Types []string
 	Rows  [][]gridCell
 }
 
@@ -21,12 +22,11 @@ type gridCell struct {
 	result.Counts
 }
 
-var conversionOp = regexp.MustCompile(`^(?:convert|implicit)_([a-z]+)(?:_sat)?(?:_rt[ezpn])?_([a-z]+)$`)
+var conversionOp = regexp.MustCompile(`^(?:convert|implicit)_([a-z0-9]+)(?:_sat)?(?:_rt[ezpn])?_([a-z0-9]+)$`)
 
 // conversion returns "float to int" and the like for the result of a conversion, and "" for any other.
 func conversion(r result.Result) string {
-	_, test, _ := r.ID.Parts()
-	if m := conversionOp.FindStringSubmatch(cmp.Or(r.Op, test)); m != nil {
+	if m := conversionOp.FindStringSubmatch(r.Function()); m != nil {
 		return m[2] + " to " + m[1]
 	}
 	return ""
@@ -34,33 +34,42 @@ func conversion(r result.Result) string {
 
 // newGrid returns nil if no result is of a conversion.
 func newGrid(results []result.Result) *grid {
-	g, cells := &grid{Types: num.Types}, map[string]result.Counts{}
+	cells, seen := map[string]result.Counts{}, map[string]bool{}
+	for _, r := range results {
+		pair := conversion(r)
+		if source, destination, ok := strings.Cut(pair, " to "); ok {
+			if cells[pair] == nil {
+				cells[pair], seen[source], seen[destination] = result.Counts{}, true, true
+			}
+			cells[pair][r.Shown()]++
+		}
+	}
+	if len(cells) == 0 {
+		return nil
+	}
+	g := &grid{}
+	for _, t := range num.Types {
+		g.Types = append(g.Types, fmt.Sprint(t))
+		delete(seen, fmt.Sprint(t))
+	}
+	g.Types = append(g.Types, slices.Sorted(maps.Keys(seen))...)
 	for _, source := range g.Types {
 		var row []gridCell
 		for _, destination := range g.Types {
-			cell := gridCell{fmt.Sprint(source, " to ", destination), result.Counts{}}
-			cells[cell.Pair] = cell.Counts
-			row = append(row, cell)
+			pair := source + " to " + destination
+			row = append(row, gridCell{pair, cells[pair]})
 		}
 		g.Rows = append(g.Rows, row)
-	}
-	for _, r := range results {
-		if counts, ok := cells[conversion(r)]; ok {
-			counts[r.Status]++
-		}
-	}
-	if !slices.ContainsFunc(slices.Concat(g.Rows...), func(c gridCell) bool { return len(c.Counts) > 0 }) {
-		return nil
 	}
 	return g
 }
 
 // Class is the cell's colour: that of the worst of its results.
 func (c gridCell) Class() string {
-	switch missing := c.Counts[result.Missing]; {
-	case c.Failed() > missing:
+	switch {
+	case c.Failed() > 0:
 		return "fail"
-	case missing > 0:
+	case c.Unchecked() > 0:
 		return "missing"
 	case c.Passed() > 0:
 		return "pass"

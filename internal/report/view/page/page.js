@@ -17,6 +17,10 @@ function el(selector, ...children) {
   return element;
 }
 
+function badge(name, status) {
+  return el(name + ".status." + status.replace(" ", "-"), status);
+}
+
 // marked writes digits in groups, and marks each one that differs from other's.
 function marked(digits, other, group) {
   const groups = [];
@@ -58,8 +62,8 @@ function drawReplay(command) {
 function drawFinding(finding, open) {
   const card = el("details.card.finding", el("summary",
     several && el("span.tag", data.tags[finding.run]),
-    el("span.status." + finding.status, finding.status),
-    finding.known && el("span.status.known", "known"),
+    badge("span", finding.status),
+    finding.known && badge("span", "known"),
     el("code", finding.title),
     el("span.muted", finding.members),
     el("span", finding.headline)));
@@ -75,19 +79,25 @@ function drawFinding(finding, open) {
   return card;
 }
 
-// drawStatus makes the badge of an outcome. That of a failure opens its finding under the row.
+// findingsOf lists an outcome's finding and its advisories.
+function findingsOf(outcome) {
+  return [outcome.f, ...outcome.a ?? []].filter(Boolean).map(n => data.findings[n - 1]);
+}
+
+// drawStatus makes the badges of an outcome. That of a failure or of advisories opens them under the row.
 function drawStatus(outcome) {
-  if (!outcome.f) return el("span.status." + outcome.s, outcome.s);
-  const button = el("button.status." + outcome.s, outcome.s);
+  const badges = [badge(outcome.f ? "button" : "span", outcome.s), outcome.a && badge("button", "advisory")];
   const detail = el("tr", el("td"));
-  button.onclick = () => {
+  const holder = el("span.badges", ...badges);
+  holder.onclick = event => {
+    if (!event.target.matches("button")) return;
     if (detail.isConnected) return detail.remove();
-    const row = button.closest("tr");
+    const row = holder.closest("tr");
     detail.firstChild.colSpan = row.cells.length;
-    detail.firstChild.replaceChildren(drawFinding(data.findings[outcome.f - 1], true));
+    detail.firstChild.replaceChildren(...findingsOf(outcome).map(finding => drawFinding(finding, true)));
     row.after(detail);
   };
-  return button;
+  return holder;
 }
 
 function drawKernel(kernel) {
@@ -123,17 +133,30 @@ function list(id, page, total, draw) {
   };
 }
 
-const showFindings = list("findings", 20, data.findings.length, (finding, i) => drawFinding(finding, i === 0));
+// functions returns a function that shows those of a section's ready-made items whose names it is given.
+function functions(id, page) {
+  const items = [...document.querySelector(`#${id} .items`).children];
+  const showItems = list(id, page, items.length, item => item);
+  return names => showItems(items.filter(item => names.has(item.dataset.name)));
+}
+
+const isAdvisory = finding => finding.status === "advisory";
+const advisories = data.findings.filter(isAdvisory).length;
+const showFindings = list("findings", 20, data.findings.length - advisories, (finding, i) => drawFinding(finding, i === 0));
+const showAdvisories = list("advisories", 10, advisories, finding => drawFinding(finding, false));
+const showErrors = functions("errors", 20);
+const showPlots = functions("plots", 12);
 const showKernels = list("results", 100, data.kernels.length, drawKernel);
 
 function searchText(kernel) {
-  return kernel.text ??= [kernel.id, ...kernel.o.filter(Boolean).flatMap(o => [data.notes[o.n], data.findings[o.f - 1]?.diagnosis])].join(" ").toLowerCase();
+  const texts = o => [data.notes[o.n], ...findingsOf(o).map(f => isAdvisory(f) ? f.headline : f.diagnosis)];
+  return kernel.text ??= [kernel.id, ...kernel.o.filter(Boolean).flatMap(texts)].join(" ").toLowerCase();
 }
 
 function show() {
   const want = Object.fromEntries(new FormData(form));
   const words = want.q.toLowerCase().split(/\s+/).filter(Boolean);
-  const hasStatus = o => o && (!want.status || o.s === want.status || want.status === "bad" && o.f);
+  const hasStatus = o => o && (!want.status || o.s === want.status || want.status === "bad" && o.f || want.status === "advisory" && o.a);
   const kernels = data.kernels.filter(kernel =>
     kernel.o.some(hasStatus) &&
     (!want.suite || kernel.id.startsWith(want.suite + "/")) &&
@@ -141,9 +164,13 @@ function show() {
     (!want.pair || kernel.p === want.pair) &&
     (!want.differ || kernel.o.some(o => o?.s !== kernel.o[0]?.s)) &&
     words.every(word => searchText(kernel).includes(word)));
-  const found = new Set(kernels.flatMap(kernel => kernel.o.filter(hasStatus).map(o => o.f)));
-  const findings = data.findings.filter((_, i) => found.has(i + 1));
+  const found = new Set(kernels.flatMap(kernel => kernel.o.filter(hasStatus).flatMap(findingsOf)));
+  const findings = data.findings.filter(f => found.has(f) && !isAdvisory(f));
   showFindings([...findings.filter(f => !f.known), ...findings.filter(f => f.known)]);
+  showAdvisories(data.findings.filter(f => found.has(f) && isAdvisory(f)));
+  const names = new Set(kernels.filter(kernel => kernel.w).flatMap(kernel => [kernel.w, kernel.id.split("/")[0] + "/" + kernel.w]));
+  showErrors(names);
+  showPlots(names);
   showKernels(kernels);
 }
 
@@ -165,7 +192,7 @@ function addOptions(name, values) {
   for (const value of [...new Set(values)].filter(Boolean).sort()) form.elements[name].append(el("option", value));
 }
 
-addOptions("status", data.kernels.flatMap(kernel => kernel.o.map(o => o?.s)));
+addOptions("status", data.kernels.flatMap(kernel => kernel.o.flatMap(o => [o?.s, o?.a && "advisory"])));
 addOptions("pair", data.kernels.map(kernel => kernel.p));
 form.elements.pair.hidden = form.elements.pair.length === 1;
 form.oninput = filtersChanged;

@@ -1,0 +1,78 @@
+package result
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+func TestWhereEachChangeIsListed(t *testing.T) {
+	wrong := func(n uint64) Result { return Result{Status: Fail, Inputs: 100, Mismatches: n, MaxULP: 2} }
+	pass, skip, missing, absent := Result{Status: Pass}, Result{Status: Skip}, Result{Status: Missing}, Result{}
+	crash, unbuilt, lacking := Result{Status: Crash}, Result{Status: Error}, Result{Status: Error, Blame: BlameTool}
+	stray, further, flaky := wrong(10), wrong(10), wrong(10)
+	stray.Stray, further.MaxULP, flaky.Status = true, 3, Flaky
+	loosened, advised := Result{Status: Pass, Loosened: true}, Result{Status: Pass, Advisories: []Advisory{{Text: "should"}}}
+	for want, pairs := range map[string][][2]Result{
+		"regressions": {
+			{pass, wrong(1)}, {pass, skip}, {pass, missing}, {pass, absent}, {pass, lacking}, {pass, loosened},
+			{wrong(10), crash}, {wrong(10), unbuilt}, {wrong(10), {Status: Timeout}}, {wrong(10), wrong(11)}, {wrong(10), stray}, {wrong(10), further},
+			{wrong(10), missing}, {wrong(10), lacking}, {wrong(10), {Status: Flaky}}, {flaky, wrong(10)}, {crash, unbuilt}, {unbuilt, crash},
+			{absent, crash}, {absent, missing}, {skip, lacking}, {lacking, wrong(1)},
+		},
+		"fixes":   {{wrong(1), pass}, {crash, advised}},
+		"changed": {{wrong(10), wrong(9)}, {crash, stray}, {wrong(10), flaky}},
+		"dropped": {{wrong(1), skip}, {wrong(1), absent}, {wrong(1), loosened}},
+		"added":   {{skip, pass}, {lacking, pass}},
+		"advised": {{pass, advised}, {advised, pass}},
+		"errors":  {{{Status: Pass, Worst: &Worst{ULP: 1}}, {Status: Pass, Worst: &Worst{ULP: 2}}}},
+		"":        {{pass, pass}, {stray, stray}, {stray, wrong(10)}, {lacking, lacking}, {loosened, loosened}, {skip, absent}},
+	} {
+		for _, p := range pairs {
+			d, got := Compare(&Report{Results: p[:1]}, &Report{Results: p[1:]}), ""
+			for name, list := range map[string][]Change{
+				"regressions": d.Regressions, "fixes": d.Fixes, "changed": d.Changed, "dropped": d.Dropped, "added": d.Added, "advised": d.Advised, "errors": d.Errors,
+			} {
+				if len(list) > 0 {
+					got += name
+				}
+			}
+			if got != want {
+				t.Errorf("%+v\nto %+v\nis among %q, want %q", p[0], p[1], got, want)
+			}
+		}
+	}
+}
+
+func TestTheFirstReleaseGaveAStrayWriteAsTheReason(t *testing.T) {
+	newer := &Report{Results: []Result{{Status: Fail, Stray: true}}}
+	for reason, want := range map[string]int{"wrote past the end of the output": 0, "1 of 9 inputs wrong": 1} {
+		older := &Report{Run: Run{Version: "0.1.0"}, Results: []Result{{Status: Fail, Reason: reason}}}
+		if got := len(Compare(older, newer).Regressions); got != want {
+			t.Errorf("after %q there are %d regressions", reason, got)
+		}
+	}
+}
+
+func TestAnotherSeedIsWorseOnlyBeyondChance(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(share float64) Severity {
+		s := Severity{Sample: Sample{Seed: random.Uint64()}, Status: Fail, Inputs: 5000, Wrong: 1, ULP: random.Float64()}
+		for range s.Inputs - 1 {
+			if random.Float64() < share {
+				s.Wrong++
+			}
+		}
+		return s
+	}
+	for _, shares := range [][2]float64{{0.0005, 0.02}, {0.1, 0.2}, {0.5, 0.75}, {0.95, 1}} {
+		for range 50 {
+			was := draw(shares[0])
+			if why := draw(shares[0]).Worse(was); why != "" {
+				t.Errorf("the same fault is worse: %s", why)
+			}
+			if is := draw(shares[1]); is.Worse(was) == "" {
+				t.Errorf("%d wrong is no worse than %d", is.Wrong, was.Wrong)
+			}
+		}
+	}
+}
