@@ -35,7 +35,7 @@ func TestReportFailsOnLessThanAWholeRun(t *testing.T) {
 
 func TestAWorseFailureFailsTheJob(t *testing.T) {
 	wrongBelow := func(limit string, changes ...string) string {
-		return ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", append(changes, "\tpopc.b32", "setp.lt.u32 %p0, %r4, "+limit+"; @%p0 xor.b32 %r4, %r4, 1; popc.b32")...)
+		return ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", append(changes, "\tpopc.b32", "setp.lt.u32 %p0, %r5, "+limit+"; @%p0 xor.b32 %r5, %r5, 1; popc.b32")...)
 	}
 	scratch(t, "mine.ptx", wrongBelow("26"), "flake.csv", "mine/popc_uchar/x,Flake\n")
 	bitexact(t, 1, "run mine.ptx --write-baseline known.csv --out old", "26 of 256")
