@@ -7,7 +7,10 @@
 # OUT must be on a file system that every node shares. A task that is requeued, or an
 # array that is submitted again, does only what is left. To submit only some tasks
 # again, give the number of shards: SHARDS=8 sbatch --array=3,5 ...
+#
+# Each task asks for one GPU. For a target that needs none, submit with --gres=none.
 #SBATCH --job-name=bitexact
+#SBATCH --gres=gpu:1
 #SBATCH --requeue
 set -eu
 out=$1

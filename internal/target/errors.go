@@ -28,8 +28,8 @@ type Unsupported struct {
 
 func (e *Unsupported) Error() string { return e.Reason }
 
-// Unimplemented means that the kernel is legal, and uses what bitexact itself lacks.
-// The kernel is not checked, and nobody else is blamed.
+// Unimplemented means that the kernel is legal, and uses what bitexact itself lacks, or that
+// the machine is not set up to run it. The kernel is not checked, and nobody else is blamed.
 type Unimplemented struct {
 	Reason string
 }

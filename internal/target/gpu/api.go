@@ -3,13 +3,7 @@
 package gpu
 
 import (
-	"fmt"
-	"slices"
 	"unsafe"
-
-	"golang.org/x/sys/unix"
-
-	"github.com/bitexact/bitexact/internal/target"
 )
 
 type (
@@ -62,27 +56,3 @@ const (
 	streamNonBlocking  = 1
 	eventDisableTiming = 2
 )
-
-// sticky lists the errors after which a process can use its context no more:
-// each way for a kernel to fault, and the failures of memory and of shared devices.
-var sticky = []result{214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911}
-
-// check returns nil for success, a fatal *target.Fault for a sticky error, which
-// any call may be the first to report, and otherwise an error that says what failed.
-func (a *api) check(doing string, code result) error {
-	switch {
-	case code == 0:
-		return nil
-	case slices.Contains(sticky, code):
-		return &target.Fault{Message: a.name(code), Fatal: true}
-	}
-	return fmt.Errorf("%s: %s", doing, a.name(code))
-}
-
-func (a *api) name(code result) string {
-	var name *byte
-	if a.GetErrorName == nil || a.GetErrorName(code, &name) != 0 || name == nil {
-		return fmt.Sprintf("error %d", code)
-	}
-	return unix.BytePtrToString(name)
-}

@@ -4,7 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
+	"strings"
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -15,12 +19,16 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// Values of CUdevice_attribute and CUjit_option.
+// Values of CUdevice_attribute, CUcomputemode and CUjit_option.
 const (
 	maxThreadsPerBlock      = 1
 	maxSharedMemoryPerBlock = 8
+	computeMode             = 20
 	computeCapabilityMajor  = 75
 	computeCapabilityMinor  = 76
+
+	modeDefault    = 0
+	modeProhibited = 2
 
 	jitErrorLogBuffer     = 5
 	jitErrorLogBufferSize = 6
@@ -100,6 +108,7 @@ func (c *CUDA) describe(file string) error {
 	c.info.Extensions = []target.Extension{
 		since(ext.FP64, 13),
 		since(ext.FP16, 53),
+		since(ext.BF16, 80),
 		{Name: ext.Int64, Present: true},
 		since(ext.Int64Atomics, 20),
 		since(ext.Int64ExtendedAtomics, 32),
@@ -108,6 +117,14 @@ func (c *CUDA) describe(file string) error {
 		GroupSize:     attribute(maxThreadsPerBlock),
 		LocalMemory:   attribute(maxSharedMemoryPerBlock),
 		ParameterSize: cudaParameterSize,
+	}
+	// Another libcuda may not know of compute modes.
+	var mode int32
+	if a.DeviceGetAttribute(&mode, computeMode, c.id) == 0 {
+		c.info.Exclusive = mode != modeDefault
+	}
+	if mode == modeProhibited {
+		return fmt.Errorf("%s is in prohibited compute mode; its administrator can change that with nvidia-smi -c", c.info.Name)
 	}
 	return errors.Join(errs...)
 }
@@ -133,7 +150,7 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	code := c.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(text), uint32(len(options)), &options[0], &values[0])
 	runtime.KeepAlive(text)
 	if code != 0 {
-		return nil, c.api.refusal(code, native.Text(log))
+		return nil, c.explain(src.Text, code, native.Text(log))
 	}
 	module, err := ptx.Parse(src.Name, src.Text)
 	if err != nil {
@@ -141,6 +158,24 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	}
 	p.Table = entry.OfPTX(module.Funcs())
 	return p, nil
+}
+
+var ptxTarget = regexp.MustCompile(`(?m)^\s*\.target\s.*?\bsm_(\d+)([af]?)`)
+
+// explain returns the error for PTX that does not load, which may only be too new for the device or the driver.
+func (c *CUDA) explain(text []byte, code result, log string) error {
+	if arch := ptxTarget.FindSubmatch(text); arch != nil && !slices.Contains(sticky, code) {
+		needed, _ := strconv.Atoi(string(arch[1]))
+		// Code for sm_100a runs on that architecture alone, and code for sm_100f within its family.
+		if suffix := string(arch[2]); needed > c.capability || suffix == "a" && needed != c.capability || suffix == "f" && needed/10 != c.capability/10 {
+			return &target.Unsupported{Reason: fmt.Sprintf("needs sm_%d%s, and the device is sm_%d", needed, suffix, c.capability)}
+		}
+	}
+	// Older drivers have no code for this.
+	if strings.Contains(log, "Unsupported .version") {
+		code = errorUnsupportedPTXVersion
+	}
+	return c.api.refusal(code, log)
 }
 
 // Close releases the context.

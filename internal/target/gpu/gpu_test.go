@@ -29,7 +29,7 @@ const hipKernels = `
 __device__ int helper() { return 0; }
 extern "C" __global__ void fault() {}
 extern "C" __global__ void popc_uint(unsigned *out, const unsigned *a, unsigned n) {}
-extern "C" __global__ void shape(unsigned *out) {}
+__global__ void shape(unsigned *out) {}
 `
 
 // counters is what the stand-in tells its tests.
@@ -67,13 +67,19 @@ func TestCUDA(t *testing.T) {
 	device, err := OpenCUDA(1)
 	testenv.Must(t, err)
 	closeLast(t, device, c)
-	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present || d.Limits.LocalMemory != 49152 {
+	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present || !d.Extension(ext.BF16).Present || d.Exclusive || d.Limits.LocalMemory != 49152 {
 		t.Errorf("the device is %+v", d)
 	}
 	program := testenv.Build(t, device, dialect.PTX, ptxKernels)
 	checkLaunches(t, device, program, c)
-	if err := program.Launch(t.Context(), testenv.Line("popc_uint", 1, 1)); err == nil {
-		t.Error("a kernel ran without its arguments")
+	for arch, runs := range map[string]bool{"sm_86": true, "sm_89": false, "sm_80a": false} {
+		built, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(strings.Replace(ptxKernels, "sm_52", arch, 1))})
+		if err == nil {
+			testenv.Must(t, built.Close())
+		}
+		if _, skipped := errors.AsType[*target.Unsupported](err); skipped == runs || runs && err != nil {
+			t.Errorf("PTX for %s gives %v", arch, err)
+		}
 	}
 	_, err = device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte("nonsense")})
 	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || refusal.Log != "CUDA_ERROR_INVALID_PTX\nline 1: missing .version directive" {
@@ -92,7 +98,7 @@ func TestCUDA(t *testing.T) {
 }
 
 func checkLaunches(t *testing.T, device target.Target, program target.Program, c counters) {
-	if got := program.Entries(); !slices.Equal(got, []string{"fault", "popc_uint", "shape"}) {
+	if got := slices.Sorted(slices.Values(program.Entries())); !slices.Equal(got, []string{"fault", "popc_uint", "shape"}) {
 		t.Errorf("entries are %q", got)
 	}
 	count := func(out, in target.Pointer) {
@@ -131,6 +137,14 @@ func checkLaunches(t *testing.T, device target.Target, program target.Program, c
 	}))
 	expect(shape, 5, 6, 7, 2, 3, 4, 72)
 
+	for want, args := range map[string][]target.Arg{
+		"has 3 parameters, not 2":              {first, second},
+		"where a value of 8 bytes is expected": {first, second, testenv.Value(3, 0)},
+	} {
+		if err := program.Launch(t.Context(), testenv.Line("popc_uint", 1, 1, args...)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("a launch gives %v, want %q in it", err, want)
+		}
+	}
 	if err := program.Launch(t.Context(), testenv.Line("absent", 1, 1)); !errors.As(err, new(*target.BuildError)) {
 		t.Errorf("an entry that does not load gives %v", err)
 	}
@@ -140,7 +154,7 @@ func TestFaultIsFatal(t *testing.T) {
 	useDriver(t, native.CUDA, "libcuda.so.1", "-DCAPABILITY=52")
 	device, err := OpenCUDA(0)
 	testenv.Must(t, err)
-	if d := device.Device(); d.Extension(ext.FP16).Present || !d.Extension(ext.FP64).Present {
+	if d := device.Device(); d.Extension(ext.FP16).Present || d.Extension(ext.BF16).Present || !d.Extension(ext.FP64).Present {
 		t.Errorf("sm_52 has %+v", d.Extensions)
 	}
 	program, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})

@@ -25,6 +25,21 @@ func TestBindingMatchesCUDAHeader(t *testing.T) {
 		"CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK": maxSharedMemoryPerBlock,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR":    computeCapabilityMajor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR":    computeCapabilityMinor,
+		"CU_DEVICE_ATTRIBUTE_COMPUTE_MODE":                computeMode,
+		"CU_COMPUTEMODE_DEFAULT":                          modeDefault,
+		"CU_COMPUTEMODE_PROHIBITED":                       modeProhibited,
+		"CUDA_ERROR_OUT_OF_MEMORY":                        int(errorOutOfMemory),
+		"CUDA_ERROR_STUB_LIBRARY":                         int(errorStubLibrary),
+		"CUDA_ERROR_DEVICE_UNAVAILABLE":                   int(errorDeviceUnavailable),
+		"CUDA_ERROR_NO_BINARY_FOR_GPU":                    int(errorNoBinaryForGPU),
+		"CUDA_ERROR_ECC_UNCORRECTABLE":                    int(errorECCUncorrectable),
+		"CUDA_ERROR_JIT_COMPILER_NOT_FOUND":               int(errorJITCompilerNotFound),
+		"CUDA_ERROR_UNSUPPORTED_PTX_VERSION":              int(errorUnsupportedPTXVersion),
+		"CUDA_ERROR_JIT_COMPILATION_DISABLED":             int(errorJITDisabled),
+		"CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES":              int(errorLaunchOutOfResources),
+		"CUDA_ERROR_SYSTEM_NOT_READY":                     int(errorSystemNotReady),
+		"CUDA_ERROR_SYSTEM_DRIVER_MISMATCH":               int(errorDriverMismatch),
+		"CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE":       int(errorCompatNotSupported),
 		"CU_JIT_ERROR_LOG_BUFFER":                         jitErrorLogBuffer,
 		"CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES":              jitErrorLogBufferSize,
 	})
@@ -32,7 +47,10 @@ func TestBindingMatchesCUDAHeader(t *testing.T) {
 
 func TestBindingMatchesHIPHeader(t *testing.T) {
 	checkBinding(t, "hip", "hipError_t", "#include <hip/hip_runtime_api.h>\n",
-		map[string]int{"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming},
+		map[string]int{
+			"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming, "hipErrorOutOfMemory": int(errorOutOfMemory),
+			"hipErrorNoBinaryForGpu": int(errorNoBinaryForGPU), "hipErrorECCNotCorrectable": int(errorECCUncorrectable), "hipErrorLaunchOutOfResources": int(errorLaunchOutOfResources),
+		},
 		"-D__HIP_PLATFORM_AMD__", "-isystem", testenv.Prefix(t, "hip-headers")+"/usr/include")
 }
 

@@ -59,7 +59,7 @@ func OpenHIP(ordinal int) (*HIP, error) {
 	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
 	d.info.Compiler = compiler.Name
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
-	d.info.Extensions = rtc.Extensions()
+	d.info.Extensions = rtc.HIPExtensions()
 	d.info.Limits = rtc.HIPLimits
 	if err := a.check("choosing the device", a.SetDevice(int32(ordinal))); err != nil {
 		return nil, err

@@ -19,18 +19,6 @@ type program struct {
 	functions map[string]handle
 }
 
-// refusal returns the error for a module or function that does not load.
-func (a *api) refusal(code result, log string) error {
-	err := a.check("loading", code)
-	if _, faulted := errors.AsType[*target.Fault](err); faulted {
-		return err
-	}
-	if log != "" {
-		log = "\n" + log
-	}
-	return &target.BuildError{Log: a.name(code) + log}
-}
-
 func (p *program) Entries() []string { return slices.Sorted(maps.Keys(p.Table)) }
 
 func (p *program) Launch(_ context.Context, l target.Launch) error {

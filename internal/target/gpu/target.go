@@ -35,6 +35,8 @@ func (a *api) count(kind string) (int, error) {
 		code = a.DeviceGetCount(&count)
 	}
 	switch {
+	case setUp[code] != "":
+		return 0, a.check("starting the driver", code)
 	case code != 0:
 		return 0, fmt.Errorf("no %s device (%s); this target needs a GPU and its driver", kind, a.name(code))
 	case count == 0:
@@ -82,7 +84,9 @@ func (d *device) Wait(context.Context) error { return d.drain() }
 
 func (d *device) drain() error {
 	for _, stream := range d.streams {
-		if code := d.api.StreamSynchronize(stream); code != 0 {
+		if code := d.api.StreamSynchronize(stream); setUp[code] != "" {
+			return d.api.check("waiting for the device", code)
+		} else if code != 0 {
 			return &target.Fault{Message: d.api.name(code), Fatal: true}
 		}
 	}

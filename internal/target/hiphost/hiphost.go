@@ -63,7 +63,7 @@ func (t *Target) Device() target.Device {
 		Options:     archOption,
 		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
 		Dialects:    []dialect.Dialect{dialect.HIP},
-		Extensions:  rtc.Extensions(),
+		Extensions:  rtc.HIPExtensions(),
 		AddressBits: 64,
 		Limits:      rtc.HIPLimits,
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/entry"
 )
@@ -21,12 +22,13 @@ type Compiler interface {
 }
 
 // Join returns a target that builds with the compiler and runs on the executor,
-// which it owns from here on. It has an extension only if both do.
+// which it owns from here on. It has an extension only if both do, but for bfloat16,
+// which a compiler computes in software where the executor lacks it.
 func Join(compiler Compiler, executor target.Target) target.Target {
 	d, c := executor.Device(), compiler.Describe()
 	extensions := slices.Clone(c.Extensions)
 	for i, e := range extensions {
-		if runs := d.Extension(e.Name); e.Present && !runs.Present {
+		if runs := d.Extension(e.Name); e.Present && !runs.Present && e.Name != ext.BF16 {
 			extensions[i] = runs
 		}
 	}
@@ -35,6 +37,27 @@ func Join(compiler Compiler, executor target.Target) target.Target {
 		d.Note = c.Note
 	}
 	return &joined{Target: executor, compiler: compiler, device: d}
+}
+
+// emptyKernels holds the least that a compiler can be asked for.
+var emptyKernels = map[dialect.Dialect]string{
+	dialect.CUDA:   `extern "C" __global__ void empty() {}`,
+	dialect.OpenCL: `kernel void empty(void) {}`,
+}
+
+// Check returns an error if a joined target cannot build even an empty kernel, as when
+// its compiler writes a later version of PTX than its driver reads.
+func Check(t target.Target) error {
+	d := t.Device()
+	text, ok := emptyKernels[d.Dialects[0]]
+	if !ok {
+		return nil
+	}
+	p, err := t.Build(context.Background(), target.Source{Name: "empty" + d.Dialects[0].Suffix(), Dialect: d.Dialects[0], Text: []byte(text)})
+	if err != nil {
+		return fmt.Errorf("%s and the driver, %s, cannot build an empty kernel together; the compiler must be no newer than the driver: %w", d.Compiler, d.Driver, err)
+	}
+	return p.Close()
 }
 
 type joined struct {

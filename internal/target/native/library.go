@@ -71,7 +71,7 @@ func (t Toolkit) Load(names ...string) (Library, error) {
 // The empty prefix has none.
 func Under(prefix string, names ...string) []string {
 	var found []string
-	for _, dir := range []string{"lib64", "lib"} {
+	for _, dir := range []string{"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"} {
 		for _, name := range names {
 			path := filepath.Join(prefix, dir, name)
 			if _, err := os.Stat(path); prefix != "" && err == nil {

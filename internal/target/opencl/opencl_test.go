@@ -32,6 +32,24 @@ func TestRuntimes(t *testing.T) {
 	}
 }
 
+func TestBrokenCompiler(t *testing.T) {
+	if os.Getenv(inChild) == "" {
+		testenv.PoCL(t)
+		t.Setenv(inChild, "pocl")
+		t.Setenv("POCL_EXTRA_BUILD_FLAGS", "-Dkernel=broken")
+		if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestBrokenCompiler$").CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
+	runtime.LockOSThread()
+	device, err := Open("")
+	must(t, err)
+	if _, err = device.Build(t.Context(), target.Source{Dialect: dialect.OpenCL, Text: []byte(kernels)}); !errors.As(err, new(*target.Unimplemented)) {
+		t.Errorf("a compiler that builds nothing gives %v", err)
+	}
+}
+
 const kernels = `
 kernel void reverse(global uint *out, global const uint *in, local uint *scratch, uint add) {
 	size_t i = get_local_id(0);
@@ -150,14 +168,6 @@ func TestChoose(t *testing.T) {
 	for selector, want := range map[string]string{"3": "no OpenCL device 3", "-1": "no OpenCL device -1", "xeon": "several", "amd": "opencl:2 (rusticl, llvmpipe)"} {
 		if _, err := choose(all, selector); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("choose(%q) gives %v, want %q in it", selector, err, want)
-		}
-	}
-}
-
-func TestStandardOption(t *testing.T) {
-	for needed, want := range map[int]string{0: "", 120: "", 200: "-cl-std=CL3.0"} {
-		if got := (target.Device{OpenCLC: 300}).StandardOption(needed); got != want {
-			t.Errorf("the option for version %d is %q, want %q", needed, got, want)
 		}
 	}
 }

@@ -48,7 +48,15 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	if src.OpenCLC > t.info.OpenCLC {
 		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	}
-	return t.compile(src, t.info.StandardOption(src.OpenCLC))
+	p, err := t.compile(src, t.info.StandardOption(src.OpenCLC))
+	if _, refused := errors.AsType[*target.BuildError](err); refused && !t.compiles {
+		empty, broken := t.compileText([]byte("kernel void empty(global int *p) {}"), "")
+		if broken != nil {
+			return nil, &target.Unimplemented{Reason: fmt.Sprintf("the driver cannot compile even an empty kernel: %v", broken)}
+		}
+		err = errors.Join(err, empty.Close())
+	}
+	return p, err
 }
 
 func (t *Target) compile(src target.Source, options string) (target.Program, error) {
@@ -77,9 +85,12 @@ func (t *Target) build(created handle, options string) (*program, error) {
 	device := t.device
 	if code := t.cl.BuildProgram(created, 1, &device, options, 0, 0); code != success {
 		log := infoText(t.cl.GetProgramBuildInfo.on(device), created, programBuildLog)
-		t.cl.ReleaseProgram(created)
+		if t.cl.ReleaseProgram(created); code.isSetUp() {
+			return nil, code.of("clBuildProgram")
+		}
 		return nil, &target.BuildError{Log: cmp.Or(log, code.of("clBuildProgram").Error())}
 	}
+	t.compiles = true
 	return &program{target: t, handle: created, kernels: map[string]*kernel{}}, nil
 }
 

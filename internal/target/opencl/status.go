@@ -1,6 +1,10 @@
 package opencl
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/target"
+)
 
 // status is an OpenCL error code.
 type status int32
@@ -62,10 +66,18 @@ func (s status) String() string {
 	return fmt.Sprintf("OpenCL error %d", int32(s))
 }
 
+// isSetUp reports whether the error comes of the machine, whatever the kernel: the device
+// is busy, its compiler is not installed, or memory has run out. CL_OUT_OF_RESOURCES is
+// also what drivers say of a kernel's fault.
+func (s status) isSetUp() bool { return s == -2 || s == -3 || s == -4 || s == -6 }
+
 // of returns nil for success, and otherwise an error that names the call.
 func (s status) of(call string) error {
 	if s == success {
 		return nil
+	}
+	if s.isSetUp() {
+		return &target.Unimplemented{Reason: fmt.Sprintf("%s: %v", call, s)}
 	}
 	return fmt.Errorf("%s: %v", call, s)
 }

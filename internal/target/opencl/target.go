@@ -17,6 +17,7 @@ type Target struct {
 	info                   target.Device
 	images                 []image  // in use by queued launches
 	samplers               []handle // likewise
+	compiles               bool     // a source has built
 }
 
 // Open opens the device that a selector names: an index, a part of the name of
@@ -60,10 +61,11 @@ func (t *Target) Wait(context.Context) error {
 }
 
 func (t *Target) finish() error {
-	if err := t.cl.Finish(t.queue).of("clFinish"); err != nil {
-		return &target.Fault{Message: err.Error(), Fatal: true}
+	code := t.cl.Finish(t.queue)
+	if code == success || code.isSetUp() {
+		return code.of("clFinish")
 	}
-	return nil
+	return &target.Fault{Message: code.of("clFinish").Error(), Fatal: true}
 }
 
 // Close releases the queue and the context.

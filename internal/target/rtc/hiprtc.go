@@ -2,7 +2,6 @@ package rtc
 
 import (
 	"fmt"
-	"path/filepath"
 	"regexp"
 
 	"github.com/bitexact/bitexact/internal/target"
@@ -28,9 +27,8 @@ func OpenHIPRTC() (*HIPRTC, error) {
 		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and rocm-device-libs, and set ROCM_PATH to its folder", err)
 	}
 	file := library.File("hiprtcVersion")
-	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file)}
-	resolved, _ := filepath.EvalSymlinks(file)
-	if release := fileRelease.FindStringSubmatch(resolved); release != nil {
+	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}}
+	if release := fileRelease.FindStringSubmatch(resolved(file)); release != nil {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
 	}
 	return c, library.Bind(&c.api, "hiprtc")
@@ -47,6 +45,9 @@ func (c *HIPRTC) CodeObject(src target.Source, options ...string) ([]byte, error
 func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
 	return c.api.compile(src, hipHeaders, append([]string{"-fgpu-rdc"}, options...), output{c.api.GetBitcodeSize, c.api.GetBitcode})
 }
+
+// HIPExtensions lists what hiprtc has.
+func HIPExtensions() []target.Extension { return extensions(false, "hip/hip_bf16.h") }
 
 // HIPLimits is what every GPU that hiprtc compiles for allows a launch.
 var HIPLimits = target.Limits{GroupSize: 1024, LocalMemory: 64 << 10, ParameterSize: 4096}

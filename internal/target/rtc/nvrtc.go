@@ -2,13 +2,14 @@ package rtc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
@@ -19,6 +20,7 @@ type NVRTC struct {
 	name    string
 	arch    string // the option that names the compute capability
 	include string
+	hasBF16 bool
 }
 
 // OpenNVRTC loads NVRTC, to compile for a compute capability such as 75.
@@ -28,7 +30,7 @@ func OpenNVRTC(capability int) (*NVRTC, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no NVRTC (%w); %s", err, advice)
 	}
-	c := new(NVRTC)
+	c := &NVRTC{api: api{works: map[string]bool{}}}
 	if err := library.Bind(&c.api, "nvrtc"); err != nil {
 		return nil, err
 	}
@@ -39,37 +41,59 @@ func OpenNVRTC(capability int) (*NVRTC, error) {
 	var major, minor int32
 	c.api.Version(&major, &minor)
 	c.name = fmt.Sprintf("NVRTC %d.%d (%s)", major, minor, file)
-	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d", c.nearestArch(capability))
+	arch, err := c.nearestArch(capability)
+	if err != nil {
+		return nil, err
+	}
+	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d", arch)
+	// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
+	_, err = os.Stat(filepath.Join(c.include, "cuda_bf16.h"))
+	c.hasBF16 = err == nil && (arch >= 80 || 100*major+minor >= 1202)
+
+	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.
+	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)), fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
+	if _, err := c.Compile(context.Background(), target.Source{Name: "empty.cu"}); err != nil {
+		return nil, fmt.Errorf("%s does not work: %w; %s", c.name, err, advice)
+	}
 	return c, nil
 }
 
+// resolved returns a path without its links, or as it is if it leads nowhere.
+func resolved(path string) string {
+	found, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(found, path)
+}
+
 // cudaHeaders returns the folder of the toolkit's headers, given one of its libraries.
+// Debian's loader finds that through the link /lib, and the headers are under /usr.
 func cudaHeaders(library string) string {
-	for _, pattern := range []string{
-		"../include",                 // NVIDIA's layout
-		"../targets/*/include",       // conda's
-		"../../include",              // Debian's
-		"../../cuda_runtime/include", // pip's
-	} {
-		if found, _ := filepath.Glob(filepath.Join(filepath.Dir(library), pattern, "cuda_fp16.h")); len(found) > 0 {
-			return filepath.Dir(found[0])
+	for _, dir := range []string{filepath.Dir(resolved(library)), filepath.Dir(library)} {
+		for _, pattern := range []string{
+			"../include",                 // NVIDIA's layout
+			"../targets/*/include",       // conda's
+			"../../include",              // Debian's
+			"../../cuda_runtime/include", // pip's
+		} {
+			if found, _ := filepath.Glob(filepath.Join(dir, pattern, "cuda_fp16.h")); len(found) > 0 {
+				return filepath.Dir(found[0])
+			}
 		}
 	}
 	return ""
 }
 
 // nearestArch returns the newest capability that NVRTC knows and the device runs.
-func (c *NVRTC) nearestArch(capability int) int {
+func (c *NVRTC) nearestArch(capability int) (int, error) {
 	var count int32
 	c.api.GetNumSupportedArchs(&count)
 	known := make([]int32, count+1)
 	c.api.GetSupportedArchs(&known[0])
 	for _, arch := range slices.Backward(known[:count]) {
 		if int(arch) <= capability {
-			return int(arch)
+			return int(arch), nil
 		}
 	}
-	return capability
+	return 0, fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit", c.name, known[0], capability)
 }
 
 // Describe says what the compiler takes and has.
@@ -78,17 +102,8 @@ func (c *NVRTC) Describe() target.Device {
 		Compiler:   c.name,
 		Options:    c.arch,
 		Dialects:   []dialect.Dialect{dialect.CUDA},
-		Extensions: Extensions(),
+		Extensions: extensions(c.hasBF16, "cuda_bf16.h"),
 	}
-}
-
-// Extensions lists what CUDA C and HIP have as languages.
-func Extensions() []target.Extension {
-	var all []target.Extension
-	for _, name := range []ext.Name{ext.FP64, ext.FP16, ext.Int64, ext.Int64Atomics, ext.Int64ExtendedAtomics} {
-		all = append(all, target.Extension{Name: name, Present: true})
-	}
-	return all
 }
 
 // Compile returns a source's PTX.

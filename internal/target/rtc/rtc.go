@@ -4,11 +4,14 @@ package rtc
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
@@ -21,6 +24,8 @@ type (
 
 // api is the part of nvrtc.h and hiprtc.h that this package calls.
 type api struct {
+	works map[string]bool // what of the toolkit is known to compile
+
 	Version        func(major, minor *int32) result                                               `nvrtc:"nvrtcVersion" hiprtc:"hiprtcVersion"`
 	GetErrorString func(code result) string                                                       `nvrtc:"nvrtcGetErrorString" hiprtc:"hiprtcGetErrorString"`
 	CreateProgram  func(p *program, text, name string, headers int32, texts, names **byte) result `nvrtc:"nvrtcCreateProgram" hiprtc:"hiprtcCreateProgram"`
@@ -68,11 +73,40 @@ using ::int32_t; using ::uint32_t; using ::int64_t; using ::uint64_t; }
 	return all
 }
 
+// extensions lists what CUDA C and HIP have as languages, and bfloat16, which takes a header.
+func extensions(hasBF16 bool, header string) []target.Extension {
+	var all []target.Extension
+	for _, name := range []ext.Name{ext.FP64, ext.FP16, ext.Int64, ext.Int64Atomics, ext.Int64ExtendedAtomics} {
+		all = append(all, target.Extension{Name: name, Present: true})
+	}
+	return append(all, target.Extension{Name: ext.BF16, Present: hasBF16, VendorName: header})
+}
+
+// floatHeader matches the toolkits' headers of narrow floats, which not every release has.
+var floatHeader = regexp.MustCompile(`\b(cuda|hip/hip)_(fp(16|8|6|4)|bf16)\.h`)
+
 // compile returns one output of a source, or a *target.BuildError with the compiler's log.
 func (a *api) compile(src target.Source, headers map[string]string, options []string, wanted output) ([]byte, error) {
-	return include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
+	compiled, err := include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
 		return a.compileText(src.Name, text, headers, options, wanted)
 	})
+	refusal, ok := errors.AsType[*target.BuildError](err)
+	if !ok {
+		return compiled, err
+	}
+	// The source is not to blame if the compiler refuses as well what the toolkit alone provides.
+	what, text := "an empty file", ""
+	if header := floatHeader.FindString(refusal.Log); header != "" && src.Headers[header] == nil {
+		what, text = header, "#include <"+header+">\n"
+	}
+	if a.works[what] {
+		return nil, err
+	}
+	if _, broken := a.compileText("set-up", []byte(text), headers, options, wanted); broken != nil {
+		return nil, &target.Unimplemented{Reason: fmt.Sprintf("the toolkit cannot compile %s, which %v", what, broken)}
+	}
+	a.works[what] = true
+	return nil, err
 }
 
 func (a *api) compileText(name string, text []byte, headers map[string]string, options []string, wanted output) ([]byte, error) {
@@ -83,9 +117,9 @@ func (a *api) compileText(name string, text []byte, headers map[string]string, o
 	}
 	// hiprtc writes the source to a file of this name.
 	file := cmp.Or(path.Base(name), "kernels")
-	var p program
-	if code := a.CreateProgram(&p, string(text), file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
-		return nil, fmt.Errorf("%s: %s", name, a.GetErrorString(code))
+	var p program // hiprtc refuses a text of no bytes
+	if code := a.CreateProgram(&p, string(text)+"\n", file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
+		return nil, &target.Unimplemented{Reason: fmt.Sprintf("the compiler does not take %s: %s", name, a.GetErrorString(code))}
 	}
 	defer a.DestroyProgram(&p)
 	if code := a.CompileProgram(p, int32(len(options)), native.CStrings(options)); code != 0 {

@@ -102,6 +102,13 @@ func onCUDA(c compiler) func(string) (target.Target, error) {
 		if err != nil {
 			return nil, err
 		}
-		return c.join(device, device.Capability())
+		both, err := c.join(device, device.Capability())
+		if err != nil {
+			return nil, err
+		}
+		if err := joined.Check(both); err != nil {
+			return nil, errors.Join(err, both.Close())
+		}
+		return both, nil
 	}
 }

@@ -11,9 +11,23 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <fcntl.h>
+#include <sys/file.h>
 
+// What a test may set with -D.
 #ifndef CAPABILITY
 #define CAPABILITY 86
+#endif
+#ifndef MODE // in exclusive mode, LOCK names the file that stands for the device
+#define MODE CU_COMPUTEMODE_DEFAULT
+#define LOCK ""
+#endif
+#ifndef NEWEST_PTX
+#define NEWEST_PTX 99
+#endif
+#ifndef FAILING // the name of a function that always returns ERROR
+#define FAILING ""
+#define ERROR CUDA_SUCCESS
 #endif
 
 static bool started;
@@ -27,15 +41,19 @@ int standInLive(void) { return live; }
 int standInOvertakes(void) { return overtakes; }
 
 #define REQUIRE(condition, error) do { if (!(condition)) return error; } while (0)
-#define STARTED REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED)
+#define WORKS REQUIRE(strcmp(__func__, FAILING) != 0, ERROR)
+#define STARTED WORKS; REQUIRE(started, CUDA_ERROR_NOT_INITIALIZED)
 #define DEVICE(d) STARTED; REQUIRE(d == 100 || d == 101, CUDA_ERROR_INVALID_DEVICE)
 #define IN_CONTEXT STARTED; REQUIRE(current && current->references, CUDA_ERROR_INVALID_CONTEXT); REQUIRE(!sticky, sticky)
 
-CUresult cuInit(unsigned flags) { started = flags == 0; return started ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
+CUresult cuInit(unsigned flags) { WORKS; started = flags == 0; return started ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; }
 CUresult cuDriverGetVersion(int *version) { *version = CUDA_VERSION; return CUDA_SUCCESS; }
 CUresult cuDeviceGetCount(int *count) { STARTED; *count = 2; return CUDA_SUCCESS; }
 CUresult cuDeviceGet(CUdevice *d, int ordinal) { *d = 100 + ordinal; DEVICE(*d); return CUDA_SUCCESS; }
 CUresult cuDeviceGetName(char *name, int size, CUdevice d) { DEVICE(d); snprintf(name, size, "Stand-in %d", d - 100); return CUDA_SUCCESS; }
+
+// NVRTC asks a driver that it finds for private interfaces.
+CUresult cuGetExportTable(const void **table, const CUuuid *id) { *table = NULL; return CUDA_ERROR_NOT_SUPPORTED; }
 
 CUresult cuGetErrorName(CUresult error, const char **name) {
 	switch (error) {
@@ -50,13 +68,23 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 	switch (attribute) {
 	case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: *value = CAPABILITY / 10; return CUDA_SUCCESS;
 	case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: *value = CAPABILITY % 10; return CUDA_SUCCESS;
+	case CU_DEVICE_ATTRIBUTE_COMPUTE_MODE: *value = MODE; return CUDA_SUCCESS;
 	case CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK: *value = 1024; return CUDA_SUCCESS;
 	case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK: *value = 49152; return CUDA_SUCCESS;
 	default: return CUDA_ERROR_INVALID_VALUE;
 	}
 }
 
-CUresult cuDevicePrimaryCtxRetain(CUcontext *c, CUdevice d) { DEVICE(d); *c = &contexts[d - 100]; (*c)->references++; live++; return CUDA_SUCCESS; }
+CUresult cuDevicePrimaryCtxRetain(CUcontext *c, CUdevice d) {
+	DEVICE(d);
+	// The lock lasts as long as the process.
+	REQUIRE(MODE == CU_COMPUTEMODE_DEFAULT || flock(open(LOCK, O_RDONLY | O_CLOEXEC), LOCK_EX | LOCK_NB) == 0, CUDA_ERROR_DEVICE_UNAVAILABLE);
+	*c = &contexts[d - 100];
+	(*c)->references++;
+	live++;
+	return CUDA_SUCCESS;
+}
+
 CUresult cuDevicePrimaryCtxRelease(CUdevice d) { DEVICE(d); contexts[d - 100].references--; live--; return CUDA_SUCCESS; }
 CUresult cuCtxSetCurrent(CUcontext c) { STARTED; current = c; return CUDA_SUCCESS; }
 
@@ -163,18 +191,25 @@ CUresult cuMemcpyDtoHAsync(void *to, CUdeviceptr from, size_t size, CUstream s) 
 
 CUresult cuModuleLoadDataEx(CUmodule *m, const void *image, unsigned count, CUjit_option *options, void **values) {
 	IN_CONTEXT;
-	if (memcmp(image, "\177ELF", 4) == 0 || strstr(image, ".version")) {
-		*m = create(1);
-		return CUDA_SUCCESS;
-	}
 	char *log = NULL;
 	size_t size = 0;
 	for (unsigned i = 0; i < count; i++) {
 		if (options[i] == CU_JIT_ERROR_LOG_BUFFER) log = values[i];
 		if (options[i] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES) size = (size_t)values[i];
 	}
-	snprintf(log, size, "line 1: missing .version directive");
-	return CUDA_ERROR_INVALID_PTX;
+#define REFUSE(error, ...) return snprintf(log, size, __VA_ARGS__), error
+	if (memcmp(image, "\177ELF", 4) != 0) {
+		const char *version = strstr(image, ".version");
+		int major, minor, arch;
+		char suffix;
+		if (!version || sscanf(version, ".version %d.%d .target sm_%d%c", &major, &minor, &arch, &suffix) != 4)
+			REFUSE(CUDA_ERROR_INVALID_PTX, "line 1: missing .version directive");
+		if (10 * major + minor > NEWEST_PTX)
+			REFUSE(NEWEST_PTX > 70 ? CUDA_ERROR_UNSUPPORTED_PTX_VERSION : CUDA_ERROR_INVALID_PTX, "Unsupported .version %d.%d", major, minor);
+		if (arch > CAPABILITY || (suffix == 'a' && arch != CAPABILITY)) REFUSE(CUDA_ERROR_INVALID_PTX, "the target is not this device");
+	}
+	*m = create(1);
+	return CUDA_SUCCESS;
 }
 
 CUresult cuModuleUnload(CUmodule m) { return destroy(m); }
@@ -182,7 +217,7 @@ CUresult cuModuleUnload(CUmodule m) { return destroy(m); }
 CUresult cuModuleGetFunction(CUfunction *f, CUmodule m, const char *name) {
 	IN_CONTEXT;
 	REQUIRE(strcmp(name, "absent") != 0, CUDA_ERROR_NOT_FOUND);
-	*f = (CUfunction)(size_t)(strncmp(name, "popc_uint", 9) == 0 ? POPC : strcmp(name, "shape") == 0 ? SHAPE : FAULT);
+	*f = (CUfunction)(size_t)(strncmp(name, "popc_uint", 9) == 0 ? POPC : strstr(name, "shape") ? SHAPE : FAULT);
 	return CUDA_SUCCESS;
 }
 
