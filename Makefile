@@ -29,6 +29,6 @@ bench: bin/bitexact
 
 FUZZTIME = 30s
 fuzz:
-	for package in ptx internal/target/sim internal/suite/source internal/suite/manifest internal/result/baseline internal/result; do \
+	for package in ptx internal/target/sim internal/target/include internal/suite/source internal/suite/manifest internal/result/baseline internal/result; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; \
 	done

@@ -44,8 +44,8 @@ func TestWhoIsBlamed(t *testing.T) {
 	testenv.HIP(t)
 	c, err := OpenHIPRTC()
 	testenv.Must(t, err)
-	if _, err := c.Bitcode(source(""), "--offload-arch=gfx0"); !errors.As(err, new(*target.Unimplemented)) {
-		t.Errorf("an architecture that hiprtc does not know gives %v", err)
+	if _, err := c.Bitcode(source(""), "--offload-arch=gfx90a", "--no-such-option"); !errors.As(err, new(*target.Unimplemented)) {
+		t.Errorf("a compiler that builds nothing gives %v", err)
 	}
 	for text, isTheSources := range map[string]bool{
 		"#include <hip/hip_bf16.h>":               false,

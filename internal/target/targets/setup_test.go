@@ -49,7 +49,7 @@ func expect(t *testing.T, spec, want string, suites ...string) {
 	}
 	for _, r := range results {
 		told := err != nil || strings.Contains(r.Detail, want)
-		if want == "" && r.Status != "pass" || want != "" && !(told && (r.Unchecked || r.Status == "skip")) {
+		if want == "" && r.Status != "pass" || want != "" && (!told || !r.Unchecked && r.Status != "skip") {
 			t.Fatalf("%s is %s: %s; want %q", r.ID, r.Status, r.Detail, want)
 		}
 	}
