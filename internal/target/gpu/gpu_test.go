@@ -8,11 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
 )
 
 // symbol returns the name that a field of api has in one of the two interfaces.

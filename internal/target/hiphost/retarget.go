@@ -104,7 +104,8 @@ var (
 	// approximated matches the generic intrinsics that AMD's back end approximates.
 	approximated = regexp.MustCompile(`^@llvm\.(exp|exp2|exp10|log|log2|log10|sin|cos|tan|pow|powi)\.`)
 	// relaxed matches a division or a square root whose last bits are the hardware's choice.
-	relaxed  = regexp.MustCompile(`= (fdiv) (?:[a-z ]*(?:afn|arcp|fast) |.*!fpmath )|\b(?:afn|fast) [^@\n]*@(llvm\.sqrt\.\w+)|@(llvm\.sqrt\.\w+).*!fpmath `)
+	// AMD's back end always turns 1/x on halves into V_RCP, or with a square root into V_RSQ.
+	relaxed  = regexp.MustCompile(`= (fdiv) (?:[a-z ]*(?:(?:afn|arcp|fast) |(?:<2 x half> <)?half 0xH3C00,)|.*!fpmath )|\b(?:afn|fast) [^@\n]*@(llvm\.sqrt\.\w+)|@(llvm\.sqrt\.\w+).*!fpmath `)
 	assembly = regexp.MustCompile(`call [^@\n]* asm [^"\n]*"[^"]`)
 )
 

@@ -47,6 +47,7 @@ func TestStandIns(t *testing.T) {
 		{"exp2f(x)", "llvm.exp2.f32", [][3]float64{{-140, 0, 0x1p-140}}},
 		{"log2f(x)", "llvm.log2.f32", [][3]float64{{0x1p-140, 0, -140}}},
 		{"(float)hexp2((float)x)", "llvm.exp2.f16", [][3]float64{{-20, 0, 0x1p-20}}},
+		{"(float)hrsqrt((float)x)", "relaxed fdiv", [][3]float64{{4, 0, 0.5}}},
 		{"quotient(x, y)", "relaxed fdiv", [][3]float64{{3, 4, 0.75}}},
 	}
 	var text strings.Builder

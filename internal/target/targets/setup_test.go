@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/target/gpu/gputest"
 	"github.com/bitexact/bitexact/runner"
 )
 
