@@ -67,7 +67,7 @@ func TestPtxasAcceptsEveryModule(t *testing.T) {
 				if err := os.WriteFile(path, text, 0o644); err != nil {
 					t.Fatal(err)
 				}
-				if out, err := exec.Command(ptxas, "-arch=sm_75", "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
+				if out, err := exec.Command(ptxas, "-arch=sm_90", "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
 					t.Errorf("%s: %v\n%.2000s", file, err, out)
 				}
 				accepted++

@@ -17,14 +17,14 @@ func absRow[T Integer]() op.Row {
 	r, t := unaryRow("abs", Abs[T], "|a|, as an unsigned number.")
 	r.Result = t.Unsigned()
 	r.OpenCL = op.Call("abs", 1)
-	r.PTX = lower.Instruction(ptx.Mov, lower.Arith(t))
+	r.PTX.Lower = lower.Instruction(ptx.Mov, lower.Arith(t))
 	if t.Signed() {
-		r.PTX = lower.Instruction(ptx.Abs, lower.Arith(t))
+		r.PTX.Lower = lower.Instruction(ptx.Abs, lower.Arith(t))
 	}
 	if name, ok := (names{num.Int: "abs", num.Long: "llabs"})[t]; ok {
 		r.CUDA = op.Call(name, 1).Under(op.Rule{
 			Text:   "undefined for the least value, whose magnitude the signed result cannot hold (C99 7.20.6.1)",
-			Domain: func(a, _, _ uint64) bool { return a != t.Min() },
+			Domain: func(x op.Args) bool { return x[0] != t.Min() },
 		})
 		r.HIP = r.CUDA
 	}
@@ -37,7 +37,7 @@ func AbsDiff[T Integer](x, y T) uint64 { return unsigned(max(x, y) - min(x, y)) 
 func absDiffRow[T Integer]() op.Row {
 	r, t := binaryRow("abs_diff", AbsDiff[T], "|a - b|, as an unsigned number. The difference does not wrap.")
 	r.Result = t.Unsigned()
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Sad, lower.Arith(t))(x[0], x[1], ptx.Int(0))
 	}
 	r.OpenCL = op.Call("abs_diff", 2)
@@ -62,14 +62,14 @@ func SubSat[T Integer](x, y T) T {
 
 func addSatRow[T Integer]() op.Row {
 	r, t := binaryRow("add_sat", AddSat[T], "a + b, clamped to the type's range.")
-	r.PTX = saturating(t, ptx.Add)
+	r.PTX.Lower = saturating(t, ptx.Add)
 	r.OpenCL = op.Call("add_sat", 2)
 	return r
 }
 
 func subSatRow[T Integer]() op.Row {
 	r, t := binaryRow("sub_sat", SubSat[T], "a - b, clamped to the type's range.")
-	r.PTX = saturating(t, ptx.Sub)
+	r.PTX.Lower = saturating(t, ptx.Sub)
 	r.OpenCL = op.Call("sub_sat", 2)
 	return r
 }
@@ -107,9 +107,9 @@ func MadHi[T Integer](x, y, z T) T { return MulHi(x, y) + z }
 
 func madHiRow[T Integer]() op.Row {
 	r, t := ternaryRow("mad_hi", MadHi[T], "mulhi(a, b) + c, which wraps.")
-	r.PTX = lower.Instruction(ptx.Mad, ptx.Hi, lower.Arith(t))
+	r.PTX.Lower = lower.Instruction(ptx.Mad, ptx.Hi, lower.Arith(t))
 	if t.Size() == 1 {
-		r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			return b.Op(ptx.Add, lower.Arith(t))(lowerMulHi(t)(b, x[0], x[1]), x[2])
 		}
 	}
@@ -135,7 +135,7 @@ func MadSat[T Integer](x, y, z T) T {
 
 func madSatRow[T Integer]() op.Row {
 	r, t := ternaryRow("mad_sat", MadSat[T], "a * b + c, computed exactly and then clamped to the type's range.")
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if t.Size() < 8 {
 			wide := num.IntegerOf(2*t.Bits(), t.Signed())
 			widen := func(x ptx.Operand) ptx.Reg { return lower.Resize(b, wide, t, x) }
@@ -167,8 +167,8 @@ func Clamp[T Integer](x, lo, hi T) T { return min(max(x, lo), hi) }
 
 func clampRow[T Integer]() op.Row {
 	r, t := ternaryRow("clamp", Clamp[T], "min(max(a, b), c). Unspecified if b > c.")
-	r.Domain = func(_, lo, hi uint64) bool { return T(lo) <= T(hi) }
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Domain = func(x op.Args) bool { return T(x[1]) <= T(x[2]) }
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Min, lower.Arith(t))(b.Op(ptx.Max, lower.Arith(t))(x[0], x[1]), x[2])
 	}
 	r.OpenCL = op.Call("clamp", 3)
@@ -184,7 +184,7 @@ func Rotate[T Integer](x, count T) T {
 
 func rotateRow[T Integer]() op.Row {
 	r, t := binaryRow("rotate", Rotate[T], "a rotated left by b modulo the type's width.")
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if t.Size() == 4 {
 			return b.Op(ptx.Shf, ptx.Left, ptx.Wrap, ptx.B32)(x[0], x[0], x[1])
 		}
@@ -210,9 +210,9 @@ func upsampleRow[T Integer]() op.Row {
 	t := typeOf[T]()
 	wide := num.IntegerOf(2*t.Bits(), t.Signed())
 	r := newRow("integer", "upsample", t, 2, "The bits of a above the bits of b.",
-		func(a, b, _ uint64) uint64 { return join(T(a), T(b)) })
+		func(x op.Args) uint64 { return join(T(x[0]), T(x[1])) })
 	r.Args[1], r.Result = t.Unsigned(), wide
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		hi := b.Op(ptx.Shl, lower.Bits(wide))(lower.Resize(b, wide, t, x[0]), ptx.Int(t.Bits()))
 		return b.Op(ptx.Or, lower.Bits(wide))(hi, lower.Resize(b, wide, t.Unsigned(), x[1]))
 	}

@@ -6,9 +6,9 @@ package intrinsics
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/precise"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -17,20 +17,21 @@ import (
 )
 
 func commonRows() []op.Row {
-	pi, _, _ := precise.New(0).Parse("3.14159265358979323846264338327950288419716939937510582097494459", 10)
+	pi, _ := new(big.Float).SetPrec(256).SetString("3.14159265358979323846264338327950288419716939937510582097494459")
 	var rows []op.Row
 	for _, t := range []num.Type{num.Float, num.Double} {
 		rows = append(rows, floatClampRow(t), stepRow(t), signRow(t), mixRow(t), smoothstepRow(t),
 			finiteExtremeRow(t, ptx.Min, softfloat.Min, "lesser"), finiteExtremeRow(t, ptx.Max, softfloat.Max, "greater"),
-			scalingRow(t, "degrees", "a * 180 / pi.", precise.New(0).Quo(precise.New(180), pi)),
-			scalingRow(t, "radians", "a * pi / 180.", precise.New(0).Quo(pi, precise.New(180))))
+			scalingRow(t, "degrees", "a * 180 / pi.", new(big.Float).Quo(big.NewFloat(180), pi)),
+			scalingRow(t, "radians", "a * pi / 180.", new(big.Float).Quo(pi, big.NewFloat(180))))
 	}
 	return rows
 }
 
 func commonRow(name string, t num.Type, n int, doc string, ref op.Ref, rule op.Rule) op.Row {
 	r := newRow("commonfns", name, t, n, doc, ref)
-	r.OpenCL, r.CUDA.Rule, r.HIP.Rule, r.PTXRule = op.Call(name, n).Under(rule), rule, rule, rule
+	r.OpenCL = op.Call(name, n)
+	r.Everywhere(rule)
 	return r
 }
 
@@ -46,7 +47,7 @@ func less(t num.Type, a, b uint64) bool {
 // eitherZero allows a zero of the other sign where an operand is that zero.
 func eitherZero(t num.Type) func(op.Outcome) bool {
 	return func(o op.Outcome) bool {
-		return t.IsZero(o.Want) && t.IsZero(o.Got) && (o.Got == o.A || o.Got == o.B || o.Got == o.C)
+		return t.IsZero(o.Want) && t.IsZero(o.Got) && slices.Contains(o.Args, o.Got)
 	}
 }
 
@@ -56,13 +57,13 @@ func clampFloat(t num.Type, x, lo, hi uint64) uint64 {
 
 func floatClampRow(t num.Type) op.Row {
 	r := commonRow("clamp", t, 3, "fmin(fmax(a, b), c). Unspecified if b > c.",
-		func(a, b, c uint64) uint64 { return clampFloat(t, a, b, c) },
+		func(x op.Args) uint64 { return clampFloat(t, x[0], x[1], x[2]) },
 		op.Rule{
 			Text: "either of two zeros; signalling NaNs need not be supported", Allows: eitherZero(t),
-			Domain: func(a, b, c uint64) bool { return !t.IsSignalling(a) && !t.IsSignalling(b) && !t.IsSignalling(c) },
+			Domain: func(x op.Args) bool { return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && !t.IsSignalling(x[2]) },
 		})
-	r.Domain, r.Inputs = func(_, lo, hi uint64) bool { return !less(t, hi, lo) }, inputs.Range
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Domain, r.Inputs = func(x op.Args) bool { return !less(t, x[2], x[1]) }, inputs.Range
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Min, lower.Type(t))(b.Op(ptx.Max, lower.Type(t))(x[0], x[1]), x[2])
 	}
 	return r
@@ -70,28 +71,32 @@ func floatClampRow(t num.Type) op.Row {
 
 func finiteExtremeRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, uint64) uint64, which string) op.Row {
 	r := commonRow(string(opcode), t, 2, "The "+which+" of a and b. Unspecified if either is infinite or NaN.",
-		func(a, b, _ uint64) uint64 { return ref(t, a, b) },
-		op.Rule{Text: "either of two zeros", Allows: func(o op.Outcome) bool { return t.IsZero(o.A) && t.IsZero(o.B) && (o.Got == o.A || o.Got == o.B) }})
-	r.Domain = func(a, b, _ uint64) bool { return t.Abs(a) < t.Inf() && t.Abs(b) < t.Inf() }
-	r.PTX = lower.Instruction(opcode, lower.Type(t))
+		func(x op.Args) uint64 { return ref(t, x[0], x[1]) },
+		op.Rule{Text: "either of two zeros", Allows: func(o op.Outcome) bool {
+			return t.IsZero(o.Args[0]) && t.IsZero(o.Args[1]) && (o.Got == o.Args[0] || o.Got == o.Args[1])
+		}})
+	r.Domain = func(x op.Args) bool { return t.Abs(x[0]) < t.Inf() && t.Abs(x[1]) < t.Inf() }
+	r.PTX.Lower = lower.Instruction(opcode, lower.Type(t))
 	return r
 }
 
 func stepRow(t num.Type) op.Row {
-	r := commonRow("step", t, 2, "0 if b < a, and 1 otherwise.", func(edge, x, _ uint64) uint64 {
+	r := commonRow("step", t, 2, "0 if b < a, and 1 otherwise.", func(args op.Args) uint64 {
+		edge, x := args[0], args[1]
 		if less(t, x, edge) {
 			return 0
 		}
 		return t.One()
 	}, op.Rule{})
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Selp, lower.Type(t))(lower.Literal(t, 0), lower.Literal(t, t.One()), b.Op(ptx.Setp, ptx.LT, lower.Type(t))(x[1], x[0]))
 	}
 	return r
 }
 
 func signRow(t num.Type) op.Row {
-	r := commonRow("sign", t, 1, "1 with the sign of a; a itself if it is a zero; 0 if it is NaN.", func(a, _, _ uint64) uint64 {
+	r := commonRow("sign", t, 1, "1 with the sign of a; a itself if it is a zero; 0 if it is NaN.", func(x op.Args) uint64 {
+		a := x[0]
 		switch {
 		case t.IsNaN(a):
 			return 0
@@ -99,8 +104,8 @@ func signRow(t num.Type) op.Row {
 			return a
 		}
 		return copysign(t, t.One(), a)
-	}, op.Rule{Text: "a zero of either sign for NaN", Allows: func(o op.Outcome) bool { return t.IsNaN(o.A) && t.IsZero(o.Got) }})
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	}, op.Rule{Text: "a zero of either sign for NaN", Allows: func(o op.Outcome) bool { return t.IsNaN(o.Args[0]) && t.IsZero(o.Got) }})
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		float, zero := lower.Type(t), lower.Literal(t, 0)
 		size := b.Op(ptx.Selp, float)(lower.Literal(t, t.One()), zero, b.Op(ptx.Setp, ptx.NE, float)(x[0], zero))
 		return b.Op(ptx.Copysign, float)(x[0], size)
@@ -111,23 +116,23 @@ func signRow(t num.Type) op.Row {
 // scalingRow declares the multiplication by an irrational factor.
 func scalingRow(t num.Type, name, doc string, factor *big.Float) op.Row {
 	exp := factor.MantExp(nil) - 128
-	sig, _ := precise.New(0).SetMantExp(factor, -exp).Int(nil)
+	sig, _ := new(big.Float).SetMantExp(factor, -exp).Int(nil)
 	lo := new(big.Int).And(sig, new(big.Int).SetUint64(math.MaxUint64)).Uint64()
 	hi := sig.Rsh(sig, 64).Uint64()
-	ref := func(a, _, _ uint64) uint64 { return softfloat.MulConstant(t, num.RTE, a, hi, lo, exp) }
-	r := commonRow(name, t, 1, doc, ref, op.Rule{Text: "within 2 ulp", Allows: func(o op.Outcome) bool {
-		if t.IsZero(o.A) || t.Abs(o.A) >= t.Inf() {
-			return false
+	ref := func(x op.Args) uint64 { return softfloat.MulConstant(t, num.RTE, x[0], hi, lo, exp) }
+	r := commonRow(name, t, 1, doc, ref, withinULP(2, 2, exactZero))
+	by := softfloat.RealOf(factor)
+	r.Exact = func(x op.Args) num.Real {
+		a, exp := math.Frexp(t.Float64(x[0]))
+		if t.IsZero(x[0]) || !t.IsFinite(x[0]) {
+			return num.Real{Hi: a}
 		}
-		// A neighbour is within 1.5 ulp, but for a power of two, above which the gaps double.
-		if gap := o.Got - o.Want; (gap == 1 || -gap == 1) && o.Want&(t.MinNormal()-1) != 0 {
-			return true
-		}
-		return precise.ULPError(t, o.Got, precise.New(0).Mul(precise.Of(t, o.A), factor)) <= 2
-	}})
-	rounded := ref(t.One(), 0, 0)
+		hi := float64(a * by.Hi)
+		return num.Real{Hi: hi, Lo: math.FMA(a, by.Lo, math.FMA(a, by.Hi, -hi)), Exp: exp + by.Exp}
+	}
+	rounded := ref(op.Args{t.One()})
 	r.Inputs = inputs.Scaling(rounded)
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Mul, ptx.RN, lower.Type(t))(x[0], lower.Literal(t, rounded))
 	}
 	return r
@@ -140,32 +145,45 @@ func coarse(t num.Type, x uint64) bool {
 	return math.Abs(scaled) <= 0x1p22 && scaled == math.Trunc(scaled)
 }
 
-// tolerant returns the rule of a function whose float form has an absolute error
-// bound within a range. On double the specification gives no bound.
-func tolerant(t num.Type, text string, bound float64, inRange, isExact op.Domain, value func(a, b, c float64) float64) op.Rule {
+// tolerate gives rules to a function whose float form has an absolute error bound within a range.
+// On double the specification gives no bound.
+func tolerate(r *op.Row, text string, bound float64, inRange, isExact op.Domain, value func(a, b, c float64) float64) {
+	t := r.Result
 	if t == num.Double {
-		return op.Rule{
-			Text: "the error is implementation-defined, so only exact cases are checked; a zero may have either sign", Domain: isExact,
-			Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) },
-		}
+		r.Everywhere(op.Advisory(
+			op.Rule{Text: "the error is implementation-defined", Domain: isExact, Allows: func(o op.Outcome) bool { return t.IsFinite(o.Got) }},
+			op.Rule{
+				Text:   `the error is implementation-defined, but the specification's formula is exact here (OpenCL C, "Common Functions")`,
+				Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) },
+			}))
+		return
 	}
-	return op.Rule{Text: text + "; implementation-defined in the embedded profile", Domain: inRange, Allows: func(o op.Outcome) bool {
-		miss := math.Abs(t.Float64(o.Got) - value(t.Float64(o.A), t.Float64(o.B), t.Float64(o.C)))
-		return miss <= bound || o.Embedded && o.Got != t.Poison(o.Want)
-	}}
+	r.Exact = func(x op.Args) num.Real {
+		return num.Real{Hi: value(t.Float64(x[0]), t.Float64(x[1]), t.Float64(x[2]))}
+	}
+	r.Everywhere(op.Rule{
+		Text: text + "; implementation-defined in the embedded profile", Domain: inRange, Bound: op.Bound{Absolute: bound}.Always(),
+		In: func(rule *op.Rule, env op.Env) {
+			if env.Embedded {
+				rule.Bound = op.Anything.Always()
+			}
+		},
+	})
 }
 
 func mixRow(t num.Type) op.Row {
 	// Further out, the specification's own formula misses the bound.
 	limit := number(t, 1024)
 	r := commonRow("mix", t, 3, "a + (b - a) * c. Unspecified unless 0 <= c <= 1.",
-		func(a, b, c uint64) uint64 { return softfloat.FMA(t, num.RTE, softfloat.Sub(t, num.RTE, b, a), c, a) },
-		tolerant(t, "within 1e-3, where |a| and |b| are at most 1024", 1e-3,
-			func(a, b, _ uint64) bool { return t.Abs(a) <= limit && t.Abs(b) <= limit },
-			func(a, b, c uint64) bool { return coarse(t, a) && coarse(t, b) && coarse(t, c) },
-			func(a, b, c float64) float64 { return a + (b-a)*c }))
-	r.Domain, r.Inputs = func(_, _, c uint64) bool { return c <= t.One() || t.IsZero(c) }, inputs.Blend
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		func(x op.Args) uint64 {
+			return softfloat.FMA(t, num.RTE, softfloat.Sub(t, num.RTE, x[1], x[0]), x[2], x[0])
+		}, op.Rule{})
+	tolerate(&r, "within 1e-3, where |a| and |b| are at most 1024", 1e-3,
+		func(x op.Args) bool { return t.Abs(x[0]) <= limit && t.Abs(x[1]) <= limit },
+		func(x op.Args) bool { return coarse(t, x[0]) && coarse(t, x[1]) && coarse(t, x[2]) },
+		func(a, b, c float64) float64 { return a + float64((b-a)*c) })
+	r.Domain, r.Inputs = func(x op.Args) bool { return x[2] <= t.One() || t.IsZero(x[2]) }, inputs.Blend
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Fma, ptx.RN, lower.Type(t))(b.Op(ptx.Sub, ptx.RN, lower.Type(t))(x[1], x[0]), x[2], x[0])
 	}
 	return r
@@ -175,23 +193,27 @@ func smoothstepRow(t num.Type) op.Row {
 	minusTwo, three, least, most := number(t, -2), number(t, 3), number(t, 0x1p-60), number(t, 0x1p60)
 	span := func(a, b uint64) uint64 { return softfloat.Sub(t, num.RTE, b, a) }
 	// Further out, the differences in the specification's own formula overflow or vanish.
-	inRange := func(a, b, c uint64) bool { return max(t.Abs(a), t.Abs(b), t.Abs(c)) <= most && span(a, b) >= least }
+	inRange := func(x op.Args) bool {
+		return max(t.Abs(x[0]), t.Abs(x[1]), t.Abs(x[2])) <= most && span(x[0], x[1]) >= least
+	}
 	r := commonRow("smoothstep", t, 3, "t*t * (3 - 2*t), where t is (c - a) / (b - a), clamped to 0 and 1. Unspecified unless a < b, and for NaN.",
-		func(a, b, c uint64) uint64 {
+		func(x op.Args) uint64 {
+			a, b, c := x[0], x[1], x[2]
 			s := clampFloat(t, softfloat.Div(t, num.RTE, span(a, c), span(a, b)), 0, t.One())
 			return softfloat.Mul(t, num.RTE, softfloat.Mul(t, num.RTE, s, s), softfloat.FMA(t, num.RTE, minusTwo, s, three))
+		}, op.Rule{})
+	tolerate(&r, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5, inRange,
+		func(x op.Args) bool {
+			a, b, c := x[0], x[1], x[2]
+			dyadic := coarse(t, a) && coarse(t, b) && coarse(t, c) && span(a, b)%t.MinNormal() == 0 && span(a, b) <= number(t, 16)
+			return inRange(x) && (dyadic || !less(t, a, c) || !less(t, c, b))
 		},
-		tolerant(t, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5, inRange,
-			func(a, b, c uint64) bool {
-				dyadic := coarse(t, a) && coarse(t, b) && coarse(t, c) && span(a, b)%t.MinNormal() == 0 && span(a, b) <= number(t, 16)
-				return inRange(a, b, c) && (dyadic || !less(t, a, c) || !less(t, c, b))
-			},
-			func(a, b, c float64) float64 {
-				s := min(max((c-a)/(b-a), 0), 1)
-				return s * s * (3 - 2*s)
-			}))
-	r.Domain, r.Inputs = func(a, b, c uint64) bool { return less(t, a, b) && !t.IsNaN(c) }, inputs.Threshold
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		func(a, b, c float64) float64 {
+			s := min(max((c-a)/(b-a), 0), 1)
+			return s * s * (3 - 2*s)
+		})
+	r.Domain, r.Inputs = func(x op.Args) bool { return less(t, x[0], x[1]) && !t.IsNaN(x[2]) }, inputs.Threshold
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		do := func(opcode ptx.Opcode, x ...ptx.Operand) ptx.Reg { return b.Op(opcode, ptx.RN, lower.Type(t))(x...) }
 		s := b.Op(ptx.Cvt, ptx.Sat, lower.Type(t), lower.Type(t))(do(ptx.Div, do(ptx.Sub, x[2], x[0]), do(ptx.Sub, x[1], x[0])))
 		return do(ptx.Mul, do(ptx.Mul, s, s), do(ptx.Fma, lower.Literal(t, minusTwo), s, lower.Literal(t, three)))

@@ -4,6 +4,7 @@ package intrinsics
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/fast"
@@ -20,12 +21,12 @@ import (
 func Convert[D, S Number](x S, mode Mode) (result D, specified bool) {
 	c := conversion{typeOf[D](), typeOf[S](), num.Mode(mode), false}
 	domain := c.domain()
-	return fromBits[D](c.ref()(toBits(x), 0, 0)), domain == nil || domain(toBits(x), 0, 0)
+	return fromBits[D](c.ref()(op.Args{toBits(x)})), domain == nil || domain(op.Args{toBits(x)})
 }
 
 // ConvertSat returns x rounded once and clamped to D's range. NaN becomes 0.
 func ConvertSat[D Integer, S Number](x S, mode Mode) D {
-	return D(conversion{typeOf[D](), typeOf[S](), num.Mode(mode), true}.ref()(toBits(x), 0, 0))
+	return D(conversion{typeOf[D](), typeOf[S](), num.Mode(mode), true}.ref()(op.Args{toBits(x)}))
 }
 
 type conversion struct {
@@ -38,18 +39,20 @@ func (c conversion) ref() op.Ref {
 	dst, src, mode := c.dst, c.src, c.mode
 	switch {
 	case dst.IsFloat() && src.IsFloat():
-		return func(a, _, _ uint64) uint64 { return softfloat.Convert(dst, src, mode, a) }
+		return func(x op.Args) uint64 { return softfloat.Convert(dst, src, mode, x[0]) }
 	case dst.IsFloat():
-		return func(a, _, _ uint64) uint64 { return softfloat.FromInteger(dst, src, mode, a) }
+		return func(x op.Args) uint64 { return softfloat.FromInteger(dst, src, mode, x[0]) }
 	case src.IsFloat():
-		return func(a, _, _ uint64) uint64 {
+		return func(x op.Args) uint64 {
+			a := x[0]
 			clamped, _ := softfloat.ToInteger(dst, src, mode, a)
 			return clamped
 		}
 	case !c.sat:
-		return func(a, _, _ uint64) uint64 { return src.Extend(a) & dst.Mask() }
+		return func(x op.Args) uint64 { return src.Extend(x[0]) & dst.Mask() }
 	}
-	return func(a, _, _ uint64) uint64 {
+	return func(x op.Args) uint64 {
+		a := x[0]
 		if value := int64(src.Extend(a)); src.Signed() && value < 0 {
 			return uint64(max(value, int64(dst.Extend(dst.Min())))) & dst.Mask()
 		}
@@ -63,7 +66,8 @@ func (c conversion) domain() op.Domain {
 	if c.sat || !c.floatToInteger() {
 		return nil
 	}
-	return func(a, _, _ uint64) bool {
+	return func(x op.Args) bool {
+		a := x[0]
 		_, inRange := softfloat.ToInteger(c.dst, c.src, c.mode, a)
 		return inRange
 	}
@@ -130,7 +134,7 @@ func (c conversion) intrinsic() string {
 
 func (c conversion) row(name string) op.Row {
 	r := newRow("conversions", name, c.src, 1, c.doc(), c.ref())
-	r.Result, r.Domain, r.PTX, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
+	r.Result, r.Domain, r.PTX.Lower, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
 	r.Fast = fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}.Batch()
 	if c.dst.IsFloat() || c.src.IsFloat() {
 		r.Rounded = func(mode num.Mode) op.Ref { return conversion{c.dst, c.src, mode, c.sat}.ref() }
@@ -148,6 +152,9 @@ func (c conversion) explicitRows() []op.Row {
 	spelled := func(c conversion, mode string) op.Row {
 		r := c.row("convert_" + c.dst.String() + sat + mode)
 		r.OpenCL = op.Call("convert_"+c.dst.String()+"$N"+sat+mode, 1)
+		if c.sat && c.src.IsFloat() {
+			r.OpenCL.Rule = nanToZero(c.src)
+		}
 		return r
 	}
 	plain := spelled(c, "")
@@ -160,7 +167,7 @@ func (c conversion) explicitRows() []op.Row {
 	case c.src == num.Double && c.dst == num.Half:
 		plain.CUDA = op.Intrinsic("__double2half", 1)
 	case !c.sat && c.src != num.Half && c.dst != num.Half:
-		plain.CUDA.Expr = "(" + op.CType(c.dst) + ")$0"
+		plain.CUDA.Expr = "(" + op.CTypes[c.dst].Name + ")$0"
 		plain.HIP = plain.CUDA
 	}
 	rows := []op.Row{plain}
@@ -168,15 +175,35 @@ func (c conversion) explicitRows() []op.Row {
 		r := spelled(c, "_"+c.mode.String())
 		if name := c.intrinsic(); name != "" {
 			r.CUDA, r.HIP = op.Intrinsic(name, 1), op.Intrinsic(name, 1)
+			if c.dst == num.Half && !c.src.IsFloat() || c.src == num.Half {
+				r.HIP.Rule = anyRounding(r.Rounded, c.mode)
+			}
 		}
 		rows = append(rows, r)
 	}
 	return rows
 }
 
+// nanToZero is OpenCL's rule for a saturated conversion of a float.
+func nanToZero(src num.Type) op.Rule {
+	const clause = ` (OpenCL C, "Out-of-Range Behavior and Saturated Conversions")`
+	return op.Rule{Text: "NaN must become 0 from version 3.1, and should before that" + clause, In: func(r *op.Rule, env op.Env) {
+		if env.OpenCLC < 310 {
+			r.Allows, r.Should = func(o op.Outcome) bool { return src.IsNaN(o.Args[0]) }, &op.Rule{Text: "NaN should become 0" + clause}
+		}
+	}}
+}
+
+// anyRounding is HIP's rule for a conversion between half and an integer, which its documents do not describe.
+func anyRounding(in func(num.Mode) op.Ref, mode num.Mode) op.Rule {
+	return op.Advisory(op.Rule{Text: "rounded in any mode", Allows: func(o op.Outcome) bool {
+		return slices.ContainsFunc(num.Modes, func(mode num.Mode) bool { return in(mode)(o.Args) == o.Got })
+	}}, op.Rule{Text: "CUDA's function of this name rounds " + modeText[mode] + "; HIP does not describe its own"})
+}
+
 func (c conversion) implicitRow() op.Row {
 	r := c.row("implicit_" + c.dst.String())
-	assignment := op.Form{Expr: "$0", Rule: op.Rule{DefaultRounding: c.dst.IsFloat()}}
+	assignment := op.Spelled("$0").Under(op.Rule{DefaultRounding: c.dst.IsFloat()})
 	r.OpenCL = assignment
 	if c.src != num.Half && c.dst != num.Half {
 		r.CUDA, r.HIP = assignment, assignment

@@ -4,6 +4,7 @@ package intrinsics
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
@@ -32,21 +33,23 @@ type rounded struct {
 	opcode ptx.Opcode // also the operation's name
 	arity  int
 	exact  string // the value that is rounded
-	ref    func(t num.Type, mode num.Mode, a, b, c uint64) uint64
+	ref    func(t num.Type, mode num.Mode, x op.Args) uint64
 	inputs inputs.Recipe
 	opencl string
 	// The intrinsics for float and double, less the mode's suffix.
 	floatName, doubleName string
 	// OpenCL's error bound on float, and that of its embedded profile. Zero means correctly rounded.
 	ulp, embeddedULP float64
+	// real is the value that such a bound counts from. A double of it rounds to float as the value does.
+	real func(a, b float64) float64
 }
 
-func twoOperands(f func(num.Type, num.Mode, uint64, uint64) uint64) func(num.Type, num.Mode, uint64, uint64, uint64) uint64 {
-	return func(t num.Type, mode num.Mode, a, b, _ uint64) uint64 { return f(t, mode, a, b) }
+func twoOperands(f func(num.Type, num.Mode, uint64, uint64) uint64) func(num.Type, num.Mode, op.Args) uint64 {
+	return func(t num.Type, mode num.Mode, x op.Args) uint64 { return f(t, mode, x[0], x[1]) }
 }
 
 // Add returns x + y, rounded once.
-func Add[F Float](x, y F, mode Mode) F { return apply(add, mode, x, y, 0) }
+func Add[F Float](x, y F, mode Mode) F { return apply(add, mode, x, y) }
 
 var add = rounded{
 	opcode: ptx.Add, arity: 2, exact: "a + b", ref: twoOperands(softfloat.Add), inputs: inputs.FloatSum,
@@ -54,7 +57,7 @@ var add = rounded{
 }
 
 // Sub returns x - y, rounded once.
-func Sub[F Float](x, y F, mode Mode) F { return apply(sub, mode, x, y, 0) }
+func Sub[F Float](x, y F, mode Mode) F { return apply(sub, mode, x, y) }
 
 var sub = rounded{
 	opcode: ptx.Sub, arity: 2, exact: "a - b", ref: twoOperands(softfloat.Sub), inputs: inputs.FloatSum,
@@ -62,7 +65,7 @@ var sub = rounded{
 }
 
 // Mul returns x * y, rounded once.
-func Mul[F Float](x, y F, mode Mode) F { return apply(mul, mode, x, y, 0) }
+func Mul[F Float](x, y F, mode Mode) F { return apply(mul, mode, x, y) }
 
 var mul = rounded{
 	opcode: ptx.Mul, arity: 2, exact: "a * b", ref: twoOperands(softfloat.Mul), inputs: inputs.FloatProduct,
@@ -70,55 +73,66 @@ var mul = rounded{
 }
 
 // Div returns x / y, rounded once.
-func Div[F Float](x, y F, mode Mode) F { return apply(div, mode, x, y, 0) }
+func Div[F Float](x, y F, mode Mode) F { return apply(div, mode, x, y) }
 
 var div = rounded{
 	opcode: ptx.Div, arity: 2, exact: "a / b", ref: twoOperands(softfloat.Div), inputs: inputs.FloatQuotient,
 	opencl: "$0 / $1", floatName: "__fdiv", doubleName: "__ddiv", ulp: 2.5, embeddedULP: 3,
+	real: func(a, b float64) float64 { return a / b },
 }
 
 // FMA returns x*y + z, rounded once.
 func FMA[F Float](x, y, z F, mode Mode) F { return apply(fma, mode, x, y, z) }
 
 var fma = rounded{
-	opcode: ptx.Fma, arity: 3, exact: "a * b + c", ref: softfloat.FMA, inputs: inputs.FloatFMA,
+	opcode: ptx.Fma, arity: 3, exact: "a * b + c", inputs: inputs.FloatFMA,
+	ref:    func(t num.Type, mode num.Mode, x op.Args) uint64 { return softfloat.FMA(t, mode, x[0], x[1], x[2]) },
 	opencl: "fma($0, $1, $2)", floatName: "__fmaf", doubleName: "__fma",
 }
 
 // Sqrt returns the square root of x, rounded once. That of -0 is -0.
-func Sqrt[F Float](x F, mode Mode) F { return apply(sqrt, mode, x, 0, 0) }
+func Sqrt[F Float](x F, mode Mode) F { return apply(sqrt, mode, x) }
 
 var sqrt = rounded{
 	opcode: ptx.Sqrt, arity: 1, exact: "The square root of a", inputs: inputs.FloatRoot,
-	ref:    func(t num.Type, mode num.Mode, a, _, _ uint64) uint64 { return softfloat.Sqrt(t, mode, a) },
+	ref:    func(t num.Type, mode num.Mode, x op.Args) uint64 { return softfloat.Sqrt(t, mode, x[0]) },
 	opencl: "sqrt($0)", floatName: "__fsqrt", doubleName: "__dsqrt", ulp: 3, embeddedULP: 4,
+	real: func(a, _ float64) float64 { return math.Sqrt(a) },
 }
 
-func apply[F Float](o rounded, mode Mode, x, y, z F) F {
-	return fromBits[F](o.ref(typeOf[F](), num.Mode(mode), toBits(x), toBits(y), toBits(z)))
+func apply[F Float](o rounded, mode Mode, x ...F) F {
+	return fromBits[F](o.ref(typeOf[F](), num.Mode(mode), allBits(x)))
 }
 
 func (o rounded) in(t num.Type) func(num.Mode) op.Ref {
-	return func(mode num.Mode) op.Ref { return func(a, b, c uint64) uint64 { return o.ref(t, mode, a, b, c) } }
+	return func(mode num.Mode) op.Ref { return func(x op.Args) uint64 { return o.ref(t, mode, x) } }
 }
 
 func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 	r := newRow("float", fmt.Sprintf("%s_%s", o.opcode, mode), t, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
 	r.Rounded, r.Inputs = o.in(t), o.inputs
-	r.PTX = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
+	r.PTX.Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
 	r.CUDA = op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity)
 	if mode != num.RTE {
 		return r // OpenCL C and HIP have arithmetic in the default mode alone.
 	}
-	r.OpenCL, r.HIP = op.Form{Expr: o.opencl, Rule: op.Rule{DefaultRounding: true}}, r.CUDA
-	if t == num.Float && o.ulp != 0 {
-		r.OpenCL.Rule = op.Rule{
-			Text:   fmt.Sprintf(`within %g ulp, or %g in the embedded profile (OpenCL C, "Relative Error as ULPs")`, o.ulp, o.embeddedULP),
-			Allows: op.WithinULP(o.ulp, o.embeddedULP, o.in(num.Double)(num.RTE)),
+	r.OpenCL, r.HIP = op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}), r.CUDA
+	switch {
+	case t != num.Float:
+	case o.ulp != 0:
+		r.Exact = func(x op.Args) num.Real { return num.Real{Hi: o.real(t.Float64(x[0]), t.Float64(x[len(x)-1]))} }
+		r.OpenCL.Rule = withinULP(o.ulp, o.embeddedULP, exactZero)
+	case o.opcode != ptx.Fma:
+		r.OpenCL.Rule.Text = "in the embedded profile, a zero result may be +0 (OpenCL API, \"OpenCL Embedded Profile\")"
+		r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
+			if env.Embedded {
+				rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
+			}
 		}
 	}
 	if t == num.Float && o.opcode == ptx.Sqrt {
-		r.HIP.Rule = op.Rule{Text: "within 3 ulp: HIP's header calls the native square root", Allows: r.OpenCL.Rule.Allows}
+		r.HIP.Rule = r.OpenCL.Rule
+		r.HIP.Rule.Text = "within 3 ulp: HIP's header calls the native square root"
 	}
 	return r
 }
@@ -128,27 +142,57 @@ var (
 	cudaMode = [...]string{"_rn", "_rz", "_ru", "_rd"}
 )
 
-// libm gives a row a function of the C library, which every C dialect has.
-func libm(r *op.Row, name string) {
+func exactZero(_ op.Args, exact num.Real) bool { return exact.Hi == 0 }
+
+// withinULP is the rule of an OpenCL function with an error bound, which is wider in the embedded profile.
+func withinULP(bound, embedded float64, prescribed func(op.Args, num.Real) bool) op.Rule {
+	text := fmt.Sprintf("within %g ulp", bound)
+	if embedded != bound {
+		text += fmt.Sprintf(", or %g in the embedded profile", embedded)
+	}
+	return op.Rule{
+		Text: text + ` (OpenCL C, "Relative Error as ULPs")`, Bound: op.Bound{ULP: bound}.Always(), Prescribed: prescribed,
+		In: func(r *op.Rule, env op.Env) {
+			if env.Embedded {
+				r.Bound = op.Bound{ULP: embedded}.Always()
+			}
+		},
+	}
+}
+
+// onBits gives rules to an op that IEEE 754 defines on the sign bit alone, even of a NaN.
+func onBits(r *op.Row) {
+	r.LLVM.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN (LLVM Language Reference, fneg, llvm.fabs and llvm.copysign)", NaNBits: true}
+	rule := op.Advisory(op.Rule{}, op.Rule{Text: "only the sign bit should change, even of a NaN (IEEE 754, 5.5.1)", NaNBits: true})
+	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
+}
+
+// cLibrary gives a row a function of the C library, which every C dialect has.
+func cLibrary(r *op.Row, name string) {
 	r.OpenCL = op.Call(name, len(r.Args))
-	if r.Result == num.Float {
-		name += "f"
+	if r.Args[0] != num.Half {
+		r.CUDA = op.Intrinsic(cName(name, r.Args[0]), len(r.Args))
+		r.HIP = r.CUDA
 	}
-	r.CUDA = op.Call(name, len(r.Args))
-	if r.Result == num.Float {
-		r.CUDA.Alias = name
+}
+
+// cName returns the name that the C library gives a function on a type.
+func cName(name string, t num.Type) string {
+	if t == num.Float {
+		return name + "f"
 	}
-	r.HIP = r.CUDA
+	return name
 }
 
 // Neg returns x with its sign flipped.
 func Neg[F Float](x F) F { return fromBits[F](toBits(x) ^ typeOf[F]().SignBit()) }
 
 func negRow(t num.Type) op.Row {
-	r := newRow("float", "neg", t, 1, "a with its sign flipped.", func(a, _, _ uint64) uint64 { return a ^ t.SignBit() })
-	r.PTX = lower.Instruction(ptx.Neg, lower.Type(t))
-	minus := op.Form{Expr: "-$0"}
+	r := newRow("float", "neg", t, 1, "a with its sign flipped.", func(x op.Args) uint64 { return x[0] ^ t.SignBit() })
+	r.PTX.Lower = lower.Instruction(ptx.Neg, lower.Type(t))
+	minus := op.Spelled("-$0")
 	r.OpenCL, r.CUDA, r.HIP = minus, minus, minus
+	onBits(&r)
 	return r
 }
 
@@ -156,9 +200,10 @@ func negRow(t num.Type) op.Row {
 func Fabs[F Float](x F) F { return fromBits[F](typeOf[F]().Abs(toBits(x))) }
 
 func fabsRow(t num.Type) op.Row {
-	r := newRow("float", "fabs", t, 1, "a with its sign cleared.", func(a, _, _ uint64) uint64 { return t.Abs(a) })
-	r.PTX = lower.Instruction(ptx.Abs, lower.Type(t))
-	libm(&r, "fabs")
+	r := newRow("float", "fabs", t, 1, "a with its sign cleared.", func(x op.Args) uint64 { return t.Abs(x[0]) })
+	r.PTX.Lower = lower.Instruction(ptx.Abs, lower.Type(t))
+	cLibrary(&r, "fabs")
+	onBits(&r)
 	return r
 }
 
@@ -168,10 +213,12 @@ func Copysign[F Float](x, y F) F { return fromBits[F](copysign(typeOf[F](), toBi
 func copysign(t num.Type, x, y uint64) uint64 { return t.Abs(x) | y&t.SignBit() }
 
 func copysignRow(t num.Type) op.Row {
-	r := newRow("float", "copysign", t, 2, "a with the sign of b.", func(a, b, _ uint64) uint64 { return copysign(t, a, b) })
+	r := newRow("float", "copysign", t, 2, "a with the sign of b.", func(x op.Args) uint64 { return copysign(t, x[0], x[1]) })
 	// PTX takes the sign from its first operand.
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
-	libm(&r, "copysign")
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
+	cLibrary(&r, "copysign")
+	onBits(&r)
+	r.PTX.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN (PTX ISA, copysign)", NaNBits: true}
 	return r
 }
 
@@ -184,20 +231,29 @@ func Fmax[F Float](x, y F) F { return fromBits[F](softfloat.Max(typeOf[F](), toB
 func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, uint64) uint64, which string) op.Row {
 	name := "f" + string(opcode)
 	r := newRow("float", name, t, 2, "The "+which+" of a and b, or the other one if one is NaN. -0 ranks below +0.",
-		func(a, b, _ uint64) uint64 { return ref(t, a, b) })
-	r.PTX = lower.Instruction(opcode, lower.Type(t))
-	libm(&r, name)
-	rule := op.Rule{
+		func(x op.Args) uint64 { return ref(t, x[0], x[1]) })
+	r.PTX.Lower = lower.Instruction(opcode, lower.Type(t))
+	cLibrary(&r, name)
+	if t != num.Half {
+		r.CUDA.Also = []op.Spelling{op.Call(string(opcode), 2).Spelling}
+		r.HIP.Also = r.CUDA.Also
+	}
+	rule := eitherExtreme(t)
+	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
+	return r
+}
+
+// eitherExtreme is C's rule for fmin and fmax.
+func eitherExtreme(t num.Type) op.Rule {
+	return op.Rule{
 		Text: "either of two zeros, and NaN if an operand is a signalling NaN (C99 F.9.9.2, F.2.1)",
 		Allows: func(o op.Outcome) bool {
 			if t.IsNaN(o.Got) {
-				return t.IsSignalling(o.A) || t.IsSignalling(o.B)
+				return t.IsSignalling(o.Args[0]) || t.IsSignalling(o.Args[1])
 			}
-			return t.IsZero(o.A) && t.IsZero(o.B) && (o.Got == o.A || o.Got == o.B)
+			return t.IsZero(o.Args[0]) && t.IsZero(o.Args[1]) && (o.Got == o.Args[0] || o.Got == o.Args[1])
 		},
 	}
-	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
-	return r
 }
 
 // Rem returns C's fmod(x, y): the exact remainder, with the sign of x.
@@ -205,10 +261,11 @@ func Rem[F Float](x, y F) F { return fromBits[F](softfloat.Mod(typeOf[F](), toBi
 
 func remRow(t num.Type) op.Row {
 	r := newRow("float", "rem", t, 2, "C's fmod: a - b * trunc(a / b), which is exact and has the sign of a.",
-		func(a, b, _ uint64) uint64 { return softfloat.Mod(t, a, b) })
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lowerRem(b, t, x[0], x[1]) }
+		func(x op.Args) uint64 { return softfloat.Mod(t, x[0], x[1]) })
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lowerRem(b, t, x[0], x[1]) }
 	r.Inputs = inputs.FloatRemainder
-	libm(&r, "fmod")
+	cLibrary(&r, "fmod")
+	r.Aliases = []string{"fmod_" + t.String()}
 	return r
 }
 
@@ -255,21 +312,21 @@ func AddToFloat(x, y int32) float32 {
 
 func addToFloatRow() op.Row {
 	in := func(mode num.Mode) op.Ref {
-		return func(a, b, _ uint64) uint64 {
-			return softfloat.FromInteger(num.Float, num.Int, mode, (a+b)&num.Int.Mask())
+		return func(x op.Args) uint64 {
+			return softfloat.FromInteger(num.Float, num.Int, mode, (x[0]+x[1])&num.Int.Mask())
 		}
 	}
 	r := newRow("float", "add_to_float", num.Int, 2, "The int sum of a and b, which wraps, rounded to the nearest float.", in(num.RTE))
 	r.Result, r.Rounded, r.Inputs = num.Float, in, inputs.ConvertedSum
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Cvt, ptx.RN, ptx.F32, ptx.S32)(b.Op(ptx.Add, ptx.S32)(x...))
 	}
 	rule := op.Rule{
 		Text:            "undefined if the sum overflows (C99 6.5)",
-		Domain:          func(a, b, _ uint64) bool { return AddSat(int32(a), int32(b)) == int32(a+b) },
+		Domain:          func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
 		DefaultRounding: true,
 	}
-	cast := op.Form{Expr: "(float)($0 + $1)", Rule: rule}
-	r.OpenCL, r.CUDA, r.HIP = op.Form{Expr: "convert_float$N($0 + $1)", Rule: rule}, cast, cast
+	cast := op.Spelled("(float)($0 + $1)").Under(rule)
+	r.OpenCL, r.CUDA, r.HIP = op.Spelled("convert_float$N($0 + $1)").Under(rule), cast, cast
 	return r
 }

@@ -28,7 +28,8 @@ func instructionRows() []op.Row {
 
 func prmtRows() []op.Row {
 	plain := newRow("ptx", "prmt", num.UInt, 3, "byte_perm, except that bit 3 of a nibble of c fills its byte with the selected byte's sign.",
-		func(a, b, c uint64) uint64 {
+		func(x op.Args) uint64 {
+			a, b, c := x[0], x[1], x[2]
 			picked := uint64(BytePerm(uint32(a), uint32(b), uint32(c)))
 			for i := range 4 {
 				if c>>(4*i+3)&1 == 1 {
@@ -37,7 +38,7 @@ func prmtRows() []op.Row {
 			}
 			return picked
 		})
-	plain.PTX, plain.Inputs = lower.Instruction(ptx.Prmt, ptx.B32), inputs.Selector
+	plain.PTX.Lower, plain.Inputs = lower.Instruction(ptx.Prmt, ptx.B32), inputs.Selector
 	rows := []op.Row{plain}
 	for _, mode := range []struct {
 		name   ptx.Modifier
@@ -52,13 +53,14 @@ func prmtRows() []op.Row {
 		{ptx.RC16, "2*(s%2) + i%2", func(i, s uint64) uint64 { return 2*(s%2) + i%2 }},
 	} {
 		r := newRow("ptx", "prmt_"+string(mode.name), num.UInt, 3, "Byte i of the result is byte "+mode.doc+" of b:a, where s is the low two bits of c.",
-			func(a, b, c uint64) (picked uint64) {
+			func(x op.Args) (picked uint64) {
+				a, b, c := x[0], x[1], x[2]
 				for i := range uint64(4) {
 					picked |= (b<<32 | a) >> (8 * mode.source(i, c%4)) & 0xff << (8 * i)
 				}
 				return picked
 			})
-		r.PTX = lower.Instruction(ptx.Prmt, ptx.B32, mode.name)
+		r.PTX.Lower = lower.Instruction(ptx.Prmt, ptx.B32, mode.name)
 		rows = append(rows, r)
 	}
 	return rows
@@ -67,15 +69,18 @@ func prmtRows() []op.Row {
 func mul24HiRow(t num.Type) op.Row {
 	low24 := func(x uint64) int64 { return int64(t.Extend(x<<8&t.Mask())) >> 8 }
 	r := newRow("ptx", "mul24_hi", t, 2, "Bits 47 to 16 of the product of the low 24 bits of a and b; for int, bit 23 is the sign.",
-		func(a, b, _ uint64) uint64 { return uint64(low24(a)*low24(b)>>16) & t.Mask() })
-	r.PTX, r.Inputs = lower.Instruction(ptx.Mul24, ptx.Hi, lower.Type(t)), inputs.Product24
+		func(x op.Args) uint64 { return uint64(low24(x[0])*low24(x[1])>>16) & t.Mask() })
+	r.PTX.Lower, r.Inputs = lower.Instruction(ptx.Mul24, ptx.Hi, lower.Type(t)), inputs.Product24
 	return r
 }
+
+const wideFields = "at 64 bits, GPUs are reported to read all of the position and the length, and not only their low bytes as the PTX ISA says"
 
 func bfeRow(t num.Type) op.Row {
 	top := uint64(t.Bits() - 1)
 	r := newRow("ptx", "bfe", t, 3, "The c bits of a from bit b on, extended by the type's signedness. Unspecified if b or c is above 255.",
-		func(a, position, length uint64) (field uint64) {
+		func(x op.Args) (field uint64) {
+			a, position, length := x[0], x[1], x[2]
 			for i := range top + 1 {
 				if from := position + i; i < length && from <= top {
 					field |= a >> from & 1 << i
@@ -85,21 +90,28 @@ func bfeRow(t num.Type) op.Row {
 			}
 			return field
 		})
-	r.Args[1], r.Args[2], r.Domain = num.UInt, num.UInt, func(_, b, c uint64) bool { return b|c < 256 }
-	r.PTX, r.Inputs = lower.Instruction(ptx.Bfe, lower.Type(t)), inputs.Field(false)
+	r.Args[1], r.Args[2], r.Domain = num.UInt, num.UInt, func(x op.Args) bool { return x[1]|x[2] < 256 }
+	r.PTX.Lower, r.Inputs = lower.Instruction(ptx.Bfe, lower.Type(t)), inputs.Field(false)
+	if t.Size() == 8 {
+		r.PTX.Rule.Text = "unchecked above 255: " + wideFields
+	}
 	return r
 }
 
 func bfiRow(t num.Type) op.Row {
 	r := newRow("ptx", "bfi", t, 3, "b with a bit field replaced by the low bits of a. Byte 0 of c is the field's position, and byte 1 its length.",
-		func(a, b, c uint64) uint64 {
+		func(x op.Args) uint64 {
+			a, b, c := x[0], x[1], x[2]
 			for i, at := uint64(0), c&0xff; i < c>>8&0xff && at < uint64(t.Bits()); i, at = i+1, at+1 {
 				b = b&^(1<<at) | a>>i&1<<at
 			}
 			return b
 		})
 	r.Args[2], r.Inputs = num.UInt, inputs.Field(true)
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	if t.Size() == 8 {
+		r.PTX.Rule = op.Rule{Text: "unchecked if c has further bytes: " + wideFields, Domain: func(x op.Args) bool { return x[2] <= 0xffff }}
+	}
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		byteOf := func(i int) ptx.Reg { return b.Op(ptx.Bfe, ptx.U32)(x[2], ptx.Int(8*i), ptx.Int(8)) }
 		return b.Op(ptx.Bfi, lower.Bits(t))(x[0], x[1], byteOf(0), byteOf(1))
 	}
@@ -112,7 +124,8 @@ func bfindRow(t num.Type, form ptx.Modifier) op.Row {
 		name, doc = "bfind_shiftamt", "The number of bits above"
 	}
 	r := newRow("ptx", name, t, 1, doc+" the highest bit of a that is not a sign bit, or 0xffffffff if there is none.",
-		func(a, _, _ uint64) uint64 {
+		func(x op.Args) uint64 {
+			a := x[0]
 			if t.Signed() && a&t.SignBit() != 0 {
 				a ^= t.Mask()
 			}
@@ -125,7 +138,7 @@ func bfindRow(t num.Type, form ptx.Modifier) op.Row {
 				return uint64(position)
 			}
 		})
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return lower.Resize(b, t.Unsigned(), num.UInt, b.Op(ptx.Bfind, form, lower.Type(t))(x...))
 	}
 	return r
@@ -182,19 +195,23 @@ func (c cvt) row() op.Row {
 		name, doc, suffixes[0] = name+"_"+c.mode.String(), doc+"; rounded "+modeText[c.mode], lower.Rounding(c.mode)
 	}
 	convert := c.ref()
-	r := newRow("ptx", name, c.src, 1, doc+".", func(a, _, _ uint64) uint64 { return c.finish(convert(c.flush(c.src, a), 0, 0)) })
+	r := newRow("ptx", name, c.src, 1, doc+".", func(x op.Args) uint64 { return c.finish(convert(op.Args{c.flush(c.src, x[0])})) })
 	if !c.dst.IsFloat() {
 		r.Doc += " It is clamped to the type's range, and unspecified for NaN."
-		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(a, _, _ uint64) bool { return !c.src.IsNaN(a) }
+		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 	}
-	r.Result, r.Inputs, r.PTX = c.dst, inputs.Conversion, lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
-	r.PTXRule = op.Rule{
-		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded; to half, GPUs are reported not to flush the operand",
+	r.Result, r.Inputs, r.PTX.Lower = c.dst, inputs.Conversion, lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
+	r.PTX.Rule = op.Rule{
+		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
 		Allows: func(o op.Outcome) bool {
-			tiny := c.ftz && c.src == num.Double && c.dst.IsSubnormal(softfloat.Convert(c.dst, c.src, num.RTZ, o.A))
-			return c.unit && o.Want == 0 && o.Got == c.dst.SignBit() && c.src.IsFloat() && !c.src.IsNaN(o.A) && o.A&c.src.SignBit() != 0 ||
-				tiny && o.Got == o.Want&c.dst.SignBit() || c.dst == num.Half && o.Got == c.finish(convert(o.A, 0, 0))
+			tiny := c.ftz && c.src == num.Double && c.dst.IsSubnormal(softfloat.Convert(c.dst, c.src, num.RTZ, o.Args[0]))
+			return c.unit && o.Want == 0 && o.Got == c.dst.SignBit() && c.src.IsFloat() && !c.src.IsNaN(o.Args[0]) && o.Args[0]&c.src.SignBit() != 0 ||
+				tiny && o.Got == o.Want&c.dst.SignBit()
 		},
+	}
+	if c.ftz && c.dst == num.Half {
+		r.PTX.Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
+		r.PTX.Rule.Domain = func(x op.Args) bool { return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x)) }
 	}
 	return r
 }

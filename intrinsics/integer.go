@@ -17,7 +17,7 @@ func Brev[T Integer](x T) T { return T(bits.Reverse64(uint64(x)) >> (64 - width[
 
 func brevRow[T Integer]() op.Row {
 	r, t := unaryRow("brev", Brev[T], "The bits of a in reverse order.")
-	r.PTX = lower.Instruction(ptx.Brev, lower.Bits(t))
+	r.PTX.Lower = lower.Instruction(ptx.Brev, lower.Bits(t))
 	names{num.UInt: "__brev", num.ULong: "__brevll"}.spellEitherSign(&r)
 	return r
 }
@@ -36,7 +36,7 @@ func Clz[T Integer](x T) int { return width[T]() - bits.Len64(unsigned(x)) }
 
 func clzRow[T Integer]() op.Row {
 	r, t := unaryRow("clz", Clz[T], "The number of leading zero bits in a: the type's width if a is 0.")
-	r.PTX = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		n := b.Op(ptx.Clz, wide)(x)
 		if t.Bits() < 32 {
 			n = b.Op(ptx.Sub, ptx.U32)(n, ptx.Int(32-t.Bits()))
@@ -53,13 +53,14 @@ func Ctz[T Integer](x T) int { return min(bits.TrailingZeros64(uint64(x)), width
 
 func ctzRow[T Integer]() op.Row {
 	r, t := unaryRow("ctz", Ctz[T], "The number of trailing zero bits in a: the type's width if a is 0.")
-	r.PTX = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		if t.Bits() < 32 {
 			x = b.Op(ptx.Or, wide)(x, ptx.Int(1<<t.Bits()))
 		}
 		return b.Op(ptx.Clz, wide)(b.Op(ptx.Brev, wide)(x))
 	})
-	r.OpenCL = op.Form{Expr: "ctz($0)", OpenCLC: 200}
+	r.OpenCL = op.Spelled("ctz($0)")
+	r.OpenCL.OpenCLC = 200
 	return r
 }
 
@@ -73,7 +74,7 @@ func Ffs[T Integer](x T) int {
 
 func ffsRow[T Integer]() op.Row {
 	r, t := unaryRow("ffs", Ffs[T], "The position of the lowest set bit of a, counted from 1; 0 if a is 0.")
-	r.PTX = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		// bfind answers -1 for zero.
 		below := b.Op(ptx.Bfind, ptx.ShiftAmt, lower.Type(t.Unsigned()))(b.Op(ptx.Brev, wide)(x))
 		return b.Op(ptx.Add, ptx.U32)(below, ptx.Int(1))
@@ -87,8 +88,9 @@ func Popc[T Integer](x T) int { return bits.OnesCount64(unsigned(x)) }
 
 func popcRow[T Integer]() op.Row {
 	r, t := unaryRow("popc", Popc[T], "The number of set bits in a.")
-	r.PTX = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg { return b.Op(ptx.Popc, wide)(x) })
-	r.OpenCL = op.Form{Expr: "popcount($0)", OpenCLC: 120}
+	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg { return b.Op(ptx.Popc, wide)(x) })
+	r.OpenCL = op.Spelled("popcount($0)")
+	r.OpenCL.OpenCLC = 120
 	names{num.UInt: "__popc", num.ULong: "__popcll"}.spellEitherSign(&r)
 	return r
 }
@@ -106,7 +108,7 @@ func BytePerm(x, y, s uint32) uint32 {
 
 func bytePermRow() op.Row {
 	r, _ := ternaryRow("byte_perm", BytePerm, "Byte i of the result is the byte of b:a that the low three bits of nibble i of c select.")
-	r.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		// To prmt, a nibble's fourth bit asks for the byte's sign.
 		return b.Op(ptx.Prmt, ptx.B32)(x[0], x[1], b.Op(ptx.And, ptx.B32)(x[2], ptx.Int(0x7777)))
 	}
@@ -132,7 +134,7 @@ func FunnelShiftRC(lo, hi, count uint32) uint32 {
 func permuteRows() []op.Row {
 	funnel := func(form string, f func(lo, hi, count uint32) uint32, direction, excess ptx.Modifier, doc string) op.Row {
 		r, _ := ternaryRow("funnelshift_"+form, f, doc)
-		r.PTX = lower.Instruction(ptx.Shf, direction, excess, ptx.B32)
+		r.PTX.Lower = lower.Instruction(ptx.Shf, direction, excess, ptx.B32)
 		r.Inputs = inputs.Count
 		names{num.UInt: "__funnelshift_" + form}.spell(&r)
 		return r
@@ -157,12 +159,16 @@ func Mad24[T int32 | uint32](x, y, z T) T { return Mul24(x, y) + z }
 func within24[T int32 | uint32]() op.Rule {
 	rule := op.Rule{
 		Text:   `implementation-defined unless a and b fit in 24 bits (OpenCL C, "Integer Functions")`,
-		Domain: func(a, b, _ uint64) bool { return Mul24(T(a), 1) == T(a) && Mul24(T(b), 1) == T(b) },
+		Domain: func(x op.Args) bool { return Mul24(T(x[0]), 1) == T(x[0]) && Mul24(T(x[1]), 1) == T(x[1]) },
 	}
 	if signed[T]() {
 		// The specification does not say that a signed result wraps. OpenCL-CTS requires it of a plain call.
 		rule.Text += "; in a compile context, a result that overflows is not checked"
-		rule.InContext = func(a, b, c uint64) bool {
+		rule.InContext = func(x op.Args) bool {
+			a, b, c := x[0], x[1], uint64(0)
+			if len(x) > 2 {
+				c = x[2]
+			}
 			product := int64(T(a)) * int64(T(b))
 			return product == int64(T(product)) && product+int64(T(c)) == int64(T(product)+T(c))
 		}
@@ -172,7 +178,7 @@ func within24[T int32 | uint32]() op.Rule {
 
 func mul24Row[T int32 | uint32]() op.Row {
 	r, t := binaryRow("mul24", Mul24[T], "The low 32 bits of the product of the low 24 bits of a and b; for int, bit 23 is the sign.")
-	r.PTX = lower.Instruction(ptx.Mul24, ptx.Lo, lower.Type(t))
+	r.PTX.Lower = lower.Instruction(ptx.Mul24, ptx.Lo, lower.Type(t))
 	r.OpenCL = op.Call("mul24", 2).Under(within24[T]())
 	r.Inputs = inputs.Product24
 	names{num.Int: "__mul24", num.UInt: "__umul24"}.spell(&r)
@@ -181,7 +187,7 @@ func mul24Row[T int32 | uint32]() op.Row {
 
 func mad24Row[T int32 | uint32]() op.Row {
 	r, t := ternaryRow("mad24", Mad24[T], "mul24(a, b) + c, which wraps.")
-	r.PTX = lower.Instruction(ptx.Mad24, ptx.Lo, lower.Type(t))
+	r.PTX.Lower = lower.Instruction(ptx.Mad24, ptx.Lo, lower.Type(t))
 	r.OpenCL = op.Call("mad24", 3).Under(within24[T]())
 	r.Inputs = inputs.Product24
 	return r
@@ -213,7 +219,7 @@ func lowerMulHi(t num.Type) lower.Func {
 
 func mulHiRow[T Integer]() op.Row {
 	r, t := binaryRow("mulhi", MulHi[T], "The high half of the full product of a and b.")
-	r.PTX = lowerMulHi(t)
+	r.PTX.Lower = lowerMulHi(t)
 	r.OpenCL = op.Call("mul_hi", 2)
 	r.Inputs = inputs.Product
 	names{num.Int: "__mulhi", num.UInt: "__umulhi", num.Long: "__mul64hi", num.ULong: "__umul64hi"}.spell(&r)
@@ -226,8 +232,8 @@ func Sad[T int32 | uint32](x, y T, z uint32) uint32 { return uint32(AbsDiff(x, y
 func sadRow[T int32 | uint32]() op.Row {
 	r, t := ternaryRow("sad", func(x, y, z T) T { return T(Sad(x, y, uint32(z))) }, "|a - b| + c. The difference is exact, and the sum wraps.")
 	r.Args[2], r.Result = num.UInt, num.UInt
-	r.PTX = lower.Instruction(ptx.Sad, lower.Type(t))
-	r.OpenCL = op.Form{Expr: "abs_diff($0, $1) + $2"}
+	r.PTX.Lower = lower.Instruction(ptx.Sad, lower.Type(t))
+	r.OpenCL = op.Spelled("abs_diff($0, $1) + $2")
 	names{num.Int: "__sad", num.UInt: "__usad"}.spell(&r)
 	return r
 }
@@ -248,7 +254,7 @@ func halving(t num.Type, common, finish ptx.Opcode) lower.Func {
 
 func haddRow[T Integer]() op.Row {
 	r, t := binaryRow("hadd", Hadd[T], "(a + b) / 2, rounded down. The sum does not wrap.")
-	r.PTX = halving(t, ptx.And, ptx.Add)
+	r.PTX.Lower = halving(t, ptx.And, ptx.Add)
 	r.OpenCL = op.Call("hadd", 2)
 	names{num.Int: "__hadd", num.UInt: "__uhadd"}.spell(&r)
 	return r
@@ -256,7 +262,7 @@ func haddRow[T Integer]() op.Row {
 
 func rhaddRow[T Integer]() op.Row {
 	r, t := binaryRow("rhadd", Rhadd[T], "(a + b) / 2, rounded up. The sum does not wrap.")
-	r.PTX = halving(t, ptx.Or, ptx.Sub)
+	r.PTX.Lower = halving(t, ptx.Or, ptx.Sub)
 	r.OpenCL = op.Call("rhadd", 2)
 	names{num.Int: "__rhadd", num.UInt: "__urhadd"}.spell(&r)
 	return r
@@ -275,7 +281,7 @@ func maxRow[T Integer]() op.Row { return extremeRow(ptx.Max, Max[T], "The greate
 // extremeRow declares min or max, which every dialect spells as PTX does.
 func extremeRow[T Integer](name ptx.Opcode, f func(T, T) T, doc string) op.Row {
 	r, t := binaryRow(string(name), f, doc)
-	r.PTX = lower.Instruction(name, lower.Arith(t))
+	r.PTX.Lower = lower.Instruction(name, lower.Arith(t))
 	call := op.Call(string(name), 2)
 	r.OpenCL, r.CUDA, r.HIP = call, call, call
 	return r

@@ -12,6 +12,7 @@ func init() {
 		integerRows[int8], integerRows[uint8], integerRows[int16], integerRows[uint16],
 		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
+		mathRows, exactRows, relationalRows, approximateRows, narrowRows,
 	)
 }
 
@@ -43,17 +44,17 @@ func newRow(family, operation string, t num.Type, n int, doc string, ref op.Ref)
 }
 
 func unaryRow[T Integer, R Integer | int](operation string, f func(T) R, doc string) (op.Row, num.Type) {
-	ref := func(a, _, _ uint64) uint64 { return unsigned(T(f(T(a)))) }
+	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0])))) }
 	return newRow("integer", operation, typeOf[T](), 1, doc, ref), typeOf[T]()
 }
 
 func binaryRow[T, R Integer](operation string, f func(T, T) R, doc string) (op.Row, num.Type) {
-	ref := func(a, b, _ uint64) uint64 { return unsigned(T(f(T(a), T(b)))) }
+	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0]), T(x[1])))) }
 	return newRow("integer", operation, typeOf[T](), 2, doc, ref), typeOf[T]()
 }
 
 func ternaryRow[T Integer](operation string, f func(T, T, T) T, doc string) (op.Row, num.Type) {
-	ref := func(a, b, c uint64) uint64 { return unsigned(f(T(a), T(b), T(c))) }
+	ref := func(x op.Args) uint64 { return unsigned(f(T(x[0]), T(x[1]), T(x[2]))) }
 	return newRow("integer", operation, typeOf[T](), 3, doc, ref), typeOf[T]()
 }
 
@@ -65,6 +66,9 @@ type names map[num.Type]string
 func (n names) spell(r *op.Row) {
 	if name, ok := n[r.Args[0]]; ok {
 		r.CUDA = op.Intrinsic(name, len(r.Args))
+		if slices.Contains([]string{"__clzll", "__ffsll", "__popcll"}, name) {
+			r.CUDA.Returns = num.Int
+		}
 		r.HIP = r.CUDA
 	}
 }
@@ -75,7 +79,7 @@ func (n names) spellEitherSign(r *op.Row) {
 	t := r.Args[0]
 	twin := num.IntegerOf(t.Bits(), !t.Signed())
 	if name, ok := n[twin]; ok {
-		r.CUDA = op.Form{Expr: name + "((" + op.CType(twin) + ")$0)"}
+		r.CUDA = op.Spelled(name + "((" + op.CTypes[twin].Name + ")$0)")
 		r.HIP = r.CUDA
 	}
 	n.spell(r)

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
 )
 
 // Integer is any of the eight integer types.
@@ -17,6 +18,9 @@ type Float interface{ float32 | float64 }
 
 // Half is the bit pattern of an IEEE 754 binary16 number.
 type Half uint16
+
+// AnyFloat is half, float or double.
+type AnyFloat interface{ Half | Float }
 
 // Number is any of the eleven scalar types.
 type Number interface{ Integer | Half | Float }
@@ -84,4 +88,12 @@ func fromBits[T Number](bits uint64) T {
 		return T(math.Float64frombits(bits))
 	}
 	return T(bits)
+}
+
+func allBits[T Number](values []T) op.Args {
+	x := make(op.Args, len(values))
+	for i, value := range values {
+		x[i] = toBits(value)
+	}
+	return x
 }

@@ -4,11 +4,13 @@ import (
 	"compress/gzip"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
@@ -22,18 +24,18 @@ func checkRows(t *testing.T, text string) (rows int) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var args [3]uint64
+		args := make(op.Args, len(row.Args))
 		for i, arg := range strings.Fields(fields[1]) {
 			if args[i], err = strconv.ParseUint(arg, 0, 64); err != nil {
 				t.Fatal(err)
 			}
 		}
-		got := row.Ref(args[0], args[1], args[2])
+		got := row.Ref(args)
 		want, _ := strconv.ParseUint(fields[2], 0, 64)
 		if right := got == want && fields[2] != "nan" || fields[2] == "nan" && row.Result.IsNaN(got); !right {
 			t.Errorf("%s(%s) = %#x, want %s", row.Name, fields[1], got, fields[2])
 		}
-		if row.Domain != nil && !row.Domain(args[0], args[1], args[2]) {
+		if row.Domain != nil && !row.Domain(args) {
 			t.Errorf("%s(%s) is called unspecified", row.Name, fields[1])
 		}
 		rows++
@@ -71,18 +73,18 @@ func TestCatalog(t *testing.T) {
 	for i, row := range catalog.All() {
 		operation, _, _ := strings.Cut(row.Name, "_")
 		counts[operation]++
-		if row.Doc == "" || row.Ref == nil || row.PTX == nil || i > 0 && catalog.All()[i-1].Name == row.Name {
+		if row.Doc == "" || row.Ref == nil || !slices.ContainsFunc(gen.Dialects, row.In) || i > 0 && catalog.All()[i-1].Name == row.Name {
 			t.Errorf("%s is incomplete or repeated", row.Name)
 		}
 		for _, d := range gen.Dialects {
-			if alias := row.Form(d).Alias; alias != "" {
-				if found, _ := catalog.Find(alias); found != row {
-					t.Errorf("%s stands for %s and for %s", alias, row.Name, found.Name)
+			for _, s := range row.Form(d).Spellings() {
+				if found, _ := catalog.Find(s.Alias); s.Alias != "" && found != row {
+					t.Errorf("%s stands for %s and for %s", s.Alias, row.Name, found.Name)
 				}
 			}
 		}
 	}
-	if counts["convert"] != 1045 || counts["implicit"] != 121 {
+	if counts["convert"] != 1046 || counts["implicit"] != 121 {
 		t.Errorf("there are %d explicit and %d implicit conversions", counts["convert"], counts["implicit"])
 	}
 	for name := range strings.FieldsSeq(`__brev __brevll __byte_perm __clz __clzll __ffs __ffsll __funnelshift_l __funnelshift_lc

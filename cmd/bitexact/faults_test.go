@@ -75,7 +75,7 @@ func TestQuickFindsEachKindOfFault(t *testing.T) {
 		{"rotate_uint", "rotate(a[i], b[i])", "b[i] == 32 ? 0 : rotate(a[i], b[i])", ""},
 		{"rotate_ulong", "rotate(a[i], b[i])", "b[i] == 1ul << 40 ? 0 : rotate(a[i], b[i])", ""},
 		{"mulhi_ulong", "mul_hi(a[i], b[i])", "mul_hi(a[i], b[i]) - (a[i] * b[i] == 0 && a[i] > 1 && b[i] > 1)", "off by one"},
-		{"convert_int_sat_float", "convert_int_sat(a[i])", "isnan(a[i]) && signbit(a[i]) ? INT_MIN : convert_int_sat(a[i])", "only NaN inputs"},
+		{"step_float", "step(a[i], b[i])", "isnan(a[i]) && signbit(a[i]) ? 0 : step(a[i], b[i])", "only NaN inputs"},
 		{"convert_uint_sat_float", "convert_uint_sat(a[i])", "a[i] == 0x1p32f ? 0 : convert_uint_sat(a[i])", "limit"},
 		{"convert_long_sat_rte_double", "convert_long_sat_rte(a[i])", "convert_long_sat(round(a[i]))", "only ties"},
 		{"convert_int_sat_rtn_float", "convert_int_sat_rtn(a[i])", "convert_int_sat_rtz(a[i])", "matches convert_int_sat_rtz_float"},

@@ -43,7 +43,7 @@ Exit status: 0 if every result is a pass or a skip, 1 if some result is not,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.AddCommand(runCommand(), listCommand(), targetsCommand(), evalCommand(), showCommand(),
+	root.AddCommand(runCommand(), listCommand(), targetsCommand(), evalCommand(), showCommand(), opsCommand(),
 		packCommand(), unpackCommand(), reportCommand(), diffCommand(), reproCommand())
 	return root
 }

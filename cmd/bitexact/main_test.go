@@ -107,7 +107,7 @@ func kernel(t *testing.T, d dialect.Dialect, op, label string, changes ...string
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := string(gen.Source(d, gen.Kernel{Entry: op + "__" + label, Row: row, Shape: gen.Scalar}))
+	text := string(gen.Source(d, gen.Kernel{Entry: op + "__" + label, Shape: row.Shape(1)}))
 	if d == dialect.PTX {
 		text = text[strings.Index(text, ".visible"):]
 	}

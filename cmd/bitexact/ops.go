@@ -4,11 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -18,6 +18,7 @@ func evalCommand() *cobra.Command {
 		Use:   "eval OP ARG... | eval -",
 		Short: "Print the reference's answer",
 		Long: `Print the reference's answer: its bits in hex and its value, or "unspecified".
+An op with several results gets them on one line, the return value first.
 
 An argument that starts with 0x is a bit pattern. Decimals, nan and inf are values.
 With -, each line of the standard input is a call; blank lines and # comments are passed over.`,
@@ -42,6 +43,7 @@ With -, each line of the standard input is a call; blank lines and # comments ar
 // evalLines answers each line as it comes, so that another program can converse with it.
 func evalLines(out io.Writer, in io.Reader) error {
 	lines, n := bufio.NewScanner(usertext.NewReader(in)), 1
+	lines.Split(usertext.ScanLines())
 	for ; lines.Scan(); n++ {
 		text, _, _ := strings.Cut(lines.Text(), "#")
 		call := strings.Fields(text)
@@ -70,10 +72,37 @@ func showCommand() *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeOps,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			row, err := catalog.Lookup(args[0])
+			text, err := report.Show(args[0])
 			if err == nil {
-				_, err = fmt.Fprint(cmd.OutOrStdout(), report.Show(row))
+				_, err = fmt.Fprint(cmd.OutOrStdout(), text)
 			}
+			return err
+		},
+	}
+}
+
+func opsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "ops [REGEXP]",
+		Short:   "List the ops, with their spellings in each dialect",
+		Long:    "List an op, a dialect and a spelling on each line, with tabs between them.\nREGEXP keeps the lines whose op or spelling it matches.",
+		Example: "  bitexact ops '^frexp'\n  bitexact ops __hadd",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			pattern, err := regexp.Compile(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			var text strings.Builder
+			for _, line := range report.Spellings() {
+				if pattern.MatchString(line[0]) || pattern.MatchString(line[2]) {
+					text.WriteString(strings.Join(line[:], "\t") + "\n")
+				}
+			}
+			if text.Len() == 0 {
+				return fmt.Errorf("no op or spelling matches %s", pattern)
+			}
+			_, err = io.WriteString(cmd.OutOrStdout(), text.String())
 			return err
 		},
 	}

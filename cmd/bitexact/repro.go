@@ -47,9 +47,15 @@ where the suite is, if it is your own.`,
 		}
 		r, p := ran.Results[0], s.Plans[0]
 		k := p.Tests[0].Kernels[0]
-		files, err := repro.Case{
-			Kernel: k, Order: s.Engine().Order(p, k, r.Alone == result.Pass), Result: r, Device: s.Device, Level: ran.Level, Seed: s.Seed,
-		}.Files()
+		order := s.Engine().Order(p, k, r.Alone == result.Pass)
+		ranAs := repro.Case{Entry: order.Entry, Branch: order.Branch, Stated: k.Shape.Case, Result: r, Device: s.Device, Options: s.Engine().Options}
+		if order.Unit != nil {
+			ranAs.Source = order.Unit.Source
+		}
+		if k.Row != nil {
+			ranAs.Shape = k.Shape.Shape(k.Row)
+		}
+		files, err := ranAs.Files()
 		if err != nil {
 			return fmt.Errorf("%s: %w", id, err)
 		}
@@ -57,7 +63,9 @@ where the suite is, if it is your own.`,
 			return err
 		}
 		outcome := report.Failure(r)
-		if r.Status == result.Pass {
+		if r.Status == result.Pass && r.Advisories != nil {
+			outcome = usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its advisory: %s", id, s.Target, r.Advisories[0].Text))
+		} else if r.Status == result.Pass {
 			outcome = usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its first results.", id, s.Target))
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n\nTo run it: %s && make && ./repro\n", outcome, usertext.Line(usertext.Command("cd", *dir)))

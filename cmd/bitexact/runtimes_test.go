@@ -3,8 +3,10 @@ package main
 import (
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
@@ -56,7 +58,7 @@ func TestASampleOfEverySuitePassesOnPoCL(t *testing.T) {
 func TestNVRTCPassesEverySuite(t *testing.T) {
 	testenv.CUDA(t)
 	scratch(t, "mine.cu", kernel(t, dialect.CUDA, "hadd_int", "right")+kernel(t, dialect.CUDA, "hadd_int", "wrong", "__hadd", "__rhadd"))
-	bitexact(t, 0, "run --target nvrtc+sim")
+	bitexact(t, 0, "run --target nvrtc+sim "+strings.Join(slices.DeleteFunc(archives.Names(), func(name string) bool { return name == "math" }), " "))
 	bitexact(t, 1, "run mine.cu --target nvrtc+sim", "matches rhadd_int", "1 pass, 1 fail")
 }
 

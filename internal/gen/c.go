@@ -3,17 +3,14 @@ package gen
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
-
-var operandNames = [...]string{"a", "b", "c"}
 
 // cWriter writes kernels in OpenCL C, CUDA C or HIP.
 type cWriter struct {
@@ -48,72 +45,86 @@ func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
 		}
 	case d == dialect.HIP:
 		lines = "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#endif\n"
-	case uses(num.Half):
-		lines = "#include <cuda_fp16.h>\n"
+	default:
+		for _, t := range slices.SortedFunc(maps.Keys(op.CTypes), func(a, b num.Type) int { return strings.Compare(a.String(), b.String()) }) {
+			if header := op.CTypes[t].Header; header != "" && uses(t) {
+				lines += "#include <" + header + ">\n"
+			}
+		}
 	}
 	return lines
 }
 
-func (w *cWriter) typeName(t num.Type) string {
-	if w.dialect == dialect.OpenCL {
-		return t.String()
-	}
-	return op.CType(t)
-}
+func (w *cWriter) typeName(t num.Type) string { return CType(w.dialect, t) }
 
 func (w *cWriter) kernel(k Kernel) {
-	width := ""
-	if k.Shape.Lanes() > 1 {
-		width = strconv.Itoa(k.Shape.Width)
-	}
+	width := Width(k.Lanes)
 	// An array of 3-vectors is padded, so those are loaded from an array of scalars.
-	packed := k.Shape.Width == 3
 	pointee := func(t num.Type) string {
-		if packed {
+		if k.Lanes == 3 {
 			return w.typeName(t)
 		}
 		return w.typeName(t) + width
 	}
-	head, space, index := `extern "C" __global__`, "", "blockIdx.x * blockDim.x + threadIdx.x"
+	space, index := "", "blockIdx.x * blockDim.x + threadIdx.x"
 	if w.dialect == dialect.OpenCL {
-		head, space, index = "__kernel", "__global ", "get_global_id(0)"
+		space, index = "__global ", "get_global_id(0)"
 	}
-	fmt.Fprintf(w, "\n%s void %s(%s%s *out", head, k.Entry, space, pointee(k.Shape.Then.Type(k.Row.Result)))
+	var params []string
+	for i := range k.Row.Results() {
+		params = append(params, fmt.Sprintf("%s%s *%s", space, pointee(k.Stored(i)), op.ResultName(i)))
+	}
 	for j, t := range k.Row.Args {
-		fmt.Fprintf(w, ", %sconst %s *%s", space, pointee(t), operandNames[j])
+		params = append(params, fmt.Sprintf("%sconst %s *%s", space, pointee(t), op.OperandName(j)))
 	}
-	fmt.Fprintf(w, ", %s n)\n{\n    size_t i = %s;\n    if (i >= n) return;\n", w.typeName(num.UInt), index)
-
-	for n, v := range k.variants() {
-		replacements := []string{"$N", width}
-		for j, o := range v {
-			value := operandNames[j] + "[i]"
-			if packed {
-				value = "vload3(i, " + operandNames[j] + ")"
-			}
-			replacements = append(replacements, "$"+strconv.Itoa(j), w.operand(k.Row.Args[j], o, value))
+	line := func(format string, args ...any) { fmt.Fprintf(w, "    "+format+"\n", args...) }
+	fmt.Fprintf(w, "\n%s %s(%s, %s n)\n{\n", CKernel(w.dialect), k.Entry, strings.Join(params, ", "), w.typeName(num.UInt))
+	line("size_t i = %s;", index)
+	line("if (i >= n) return;")
+	spelling := k.Row.Form(w.dialect).Spellings()[k.Spelling].Expr
+	for i := range k.Row.Results() {
+		if strings.Contains(spelling, fmt.Sprint("$R", i)) {
+			line("%s%s %s;", w.typeName(k.Stored(i)), width, variable(i))
 		}
-		value := w.then(k.Shape.Then, k.Row.Result, strings.NewReplacer(replacements...).Replace(k.Row.Form(w.dialect).Expr))
-		switch {
-		case packed:
-			fmt.Fprintf(w, "    vstore3(%s, i, out);\n", value)
-		case len(k.Shape.Variants) > 0:
-			fmt.Fprintf(w, "    out[%d * i + %d] = %s;\n", len(k.Shape.Variants), n, value)
-		default:
-			fmt.Fprintf(w, "    out[i] = %s;\n", value)
+	}
+	for n, call := range k.Calls {
+		for i := range k.Row.Results() {
+			value := variable(i)
+			if i == 0 && strings.Contains(spelling, "$R0") {
+				line("%s;", w.expr(k, call))
+			} else if i == 0 {
+				value = w.expr(k, call)
+			}
+			switch {
+			case k.Lanes == 3:
+				line("vstore3(%s, i, %s);", value, op.ResultName(i))
+			case len(k.Calls) > 1:
+				line("%s[%d * i + %d] = %s;", op.ResultName(i), len(k.Calls), n, value)
+			default:
+				line("%s[i] = %s;", op.ResultName(i), value)
+			}
 		}
 	}
 	w.WriteString("}\n")
 }
 
-func (w *cWriter) operand(t num.Type, o manifest.Operand, value string) string {
+// variable names what holds a result that a function stores through a pointer.
+func variable(result int) string { return fmt.Sprint("result", result+1) }
+
+func (w *cWriter) expr(k Kernel, e *op.Expr) string {
 	switch {
-	case o == manifest.Loaded:
-		return value
-	case o.IsLiteral():
-		return w.literal(t, o.Literal)
+	case e.Operand >= 0 && k.Lanes == 3:
+		return "vload3(i, " + op.OperandName(e.Operand) + ")"
+	case e.Operand >= 0:
+		return op.OperandName(e.Operand) + "[i]"
+	case e.Op == nil:
+		return w.literal(e.Type, e.Literal)
 	}
-	return fmt.Sprintf("(%s)(%s & %s)", w.typeName(t), value, w.unsigned(t, o.Mask))
+	spelling := e.Op.Form(w.dialect).Spelling
+	if e.Op == k.Row {
+		spelling = e.Op.Form(w.dialect).Spellings()[k.Spelling]
+	}
+	return spelling.Fill(Width(k.Lanes), func(j int) string { return w.expr(k, e.Args[j]) }, variable)
 }
 
 func (w *cWriter) unsigned(t num.Type, bits uint64) string {
@@ -135,21 +146,9 @@ func (w *cWriter) literal(t num.Type, bits uint64) string {
 	case t == num.Double && t.Abs(bits) < t.Inf():
 		return fmt.Sprintf("(%x)", t.Float64(bits))
 	}
-	reinterpret := map[num.Type]string{num.Half: "__ushort_as_half", num.Float: "__uint_as_float", num.Double: "__longlong_as_double"}[t]
+	reinterpret := op.CTypes[t].FromBits
 	if w.dialect == dialect.OpenCL {
 		reinterpret = "as_" + t.String()
 	}
 	return reinterpret + "(" + w.literal(t.Unsigned(), bits) + ")"
-}
-
-func (w *cWriter) then(then manifest.Then, t num.Type, value string) string {
-	switch {
-	case then == manifest.Negate && t.IsFloat():
-		return "-(" + value + ")"
-	case then == manifest.Negate: // as unsigned, which cannot overflow
-		return fmt.Sprintf("-(%s)(%s)", w.typeName(t.Unsigned()), value)
-	case then == manifest.Widen: // the store widens it
-		return fmt.Sprintf("(%s)(%s)", w.typeName(t), value)
-	}
-	return value
 }

@@ -71,7 +71,7 @@ func CType(d dialect.Dialect, t num.Type) string {
 	if d == dialect.OpenCL {
 		return t.String()
 	}
-	return op.CType(t)
+	return op.CTypes[t].Name
 }
 
 // CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.

@@ -1,27 +1,38 @@
 package gen
 
 import (
-	"github.com/bitexact/bitexact/internal/num"
+	"cmp"
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/lower"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// Module builds the PTX module that holds the kernels. Its target is the oldest
-// with instructions on halves.
+// Module builds the PTX module that holds the kernels. Its target is the oldest that has
+// their instructions, and those on halves.
 func Module(kernels ...Kernel) *ptx.Module {
-	m := &ptx.Module{Version: ptx.Version{Major: 6}, Target: []string{"sm_53"}, AddressSize: 64}
+	m, sm := &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, 53
 	for _, k := range kernels {
 		k.entry(m.NewEntry(k.Entry))
+		needs := k.Row.PTX.Needs
+		if sm = max(sm, needs.SM); cmp.Or(needs.Version.Major-m.Version.Major, needs.Version.Minor-m.Version.Minor) > 0 {
+			m.Version = needs.Version
+		}
 	}
+	m.Target = []string{fmt.Sprint("sm_", sm)}
 	return m
 }
 
 func (k Kernel) entry(b *ptx.Builder) {
-	out := b.Param(ptx.U64, "out")
+	results := k.Row.Results()
+	outputs := make([]ptx.Symbol, len(results))
+	for i := range outputs {
+		outputs[i] = b.Param(ptx.U64, op.ResultName(i))
+	}
 	arrays := make([]ptx.Symbol, len(k.Row.Args))
 	for j := range arrays {
-		arrays[j] = b.Param(ptx.U64, operandNames[j])
+		arrays[j] = b.Param(ptx.U64, op.OperandName(j))
 	}
 	count, done := b.Param(ptx.U32, "n"), b.NewLabel()
 	special := b.Op(ptx.Mov, ptx.U32)
@@ -34,42 +45,36 @@ func (k Kernel) entry(b *ptx.Builder) {
 
 	values := make([]ptx.Reg, len(arrays))
 	for j, t := range k.Row.Args {
-		if k.reads(j) {
+		if op.Reads(k.Calls, j) {
 			values[j] = b.Op(ptx.Ld, ptx.Global, lower.Memory(t))(ptx.At(element(arrays[j], t.Size()), 0))
 		}
 	}
-	stored, variants := k.Shape.Then.Type(k.Row.Result), k.variants()
-	first := element(out, stored.Size()*len(variants))
-	for n, v := range variants {
-		operands := make([]ptx.Operand, len(v))
-		for j, o := range v {
-			operands[j] = ptxOperand(b, k.Row.Args[j], o, values[j])
+	for i, row := range results {
+		stored := k.Stored(i)
+		first := element(outputs[i], stored.Size()*len(k.Calls))
+		for n, call := range k.Calls {
+			if i > 0 {
+				call = row.Of(call.Args...)
+			}
+			value := ptxExpr(b, call, values)
+			b.Do(ptx.St, ptx.Global, lower.Memory(stored))(ptx.At(first, int64(n*stored.Size())), value)
 		}
-		value := ptxThen(b, k.Shape.Then, k.Row.Result, k.Row.PTX(b, operands...))
-		b.Do(ptx.St, ptx.Global, lower.Memory(stored))(ptx.At(first, int64(n*stored.Size())), value)
 	}
 	b.Mark(done)
 	b.Do(ptx.Ret)()
 }
 
-func ptxOperand(b *ptx.Builder, t num.Type, o manifest.Operand, value ptx.Reg) ptx.Reg {
+// ptxExpr appends the instructions that compute an expression from the loaded values.
+func ptxExpr(b *ptx.Builder, e *op.Expr, values []ptx.Reg) ptx.Reg {
 	switch {
-	case o == manifest.Loaded:
-		return value
-	case o.IsLiteral():
-		return lower.Move(b, t, lower.Literal(t, o.Literal))
+	case e.Operand >= 0:
+		return values[e.Operand]
+	case e.Op == nil:
+		return lower.Move(b, e.Type, lower.Literal(e.Type, e.Literal))
 	}
-	return b.Op(ptx.And, lower.Bits(t))(value, lower.Literal(t, o.Mask))
-}
-
-func ptxThen(b *ptx.Builder, then manifest.Then, t num.Type, value ptx.Reg) ptx.Reg {
-	switch {
-	case then == manifest.Widen:
-		return lower.Resize(b, then.Type(t), t, value)
-	case then == manifest.Negate && t.IsFloat():
-		return b.Op(ptx.Neg, lower.Type(t))(value)
-	case then == manifest.Negate:
-		return b.Op(ptx.Neg, lower.Arith(num.IntegerOf(t.Bits(), true)))(value)
+	operands := make([]ptx.Operand, len(e.Args))
+	for j, arg := range e.Args {
+		operands[j] = ptxExpr(b, arg, values)
 	}
-	return value
+	return e.Op.PTX.Lower(b, operands...)
 }

@@ -44,6 +44,9 @@ func Contexts(row *op.Row) []manifest.Kernel {
 	if !slices.ContainsFunc(row.Args, num.Type.IsFloat) {
 		kernels = append(kernels, manifest.Kernel{Label: "masked", Variants: masked(row)})
 	}
+	if row.Further != nil {
+		return kernels
+	}
 	then := manifest.Widen
 	if row.Result.IsFloat() || row.Result.Size() == 8 {
 		then = manifest.Negate
@@ -69,9 +72,9 @@ func folded(row *op.Row, plan inputs.Plan) []manifest.Variant {
 		calls = nil
 		r := inputs.NewRand(0)
 		for i := range 4 * foldedCalls {
-			var call inputs.Args
+			call := make(op.Args, len(row.Args))
 			if i%3 == 2 {
-				call[0], call[1], call[2] = plan.Draws[len(plan.Draws)-1-i/3%len(plan.Draws)](r)
+				plan.Draws[len(plan.Draws)-1-i/3%len(plan.Draws)](r, call)
 			} else {
 				for j := range row.Args {
 					call[j] = r.Pick([2][]uint64{plan.Literals[j], plan.Edges[j]}[i%3]...)
@@ -82,13 +85,16 @@ func folded(row *op.Row, plan inputs.Plan) []manifest.Variant {
 	}
 	var variants []manifest.Variant
 	for _, call := range calls {
-		var args inputs.Args
+		if plan.Confine != nil {
+			plan.Confine(call)
+		}
+		args := make(op.Args, len(row.Args))
 		v := make(manifest.Variant, len(row.Args))
 		for j, t := range row.Args {
 			args[j] = call[j] & t.Mask()
 			v[j].Literal = args[j]
 		}
-		unspecified := slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, args[0], args[1], args[2]) })
+		unspecified := slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, args) })
 		repeated := slices.ContainsFunc(variants, func(other manifest.Variant) bool { return slices.Equal(v, other) })
 		if !unspecified && !repeated && len(variants) < foldedCalls {
 			variants = append(variants, v)

@@ -4,6 +4,7 @@ package gen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/op"
@@ -17,8 +18,9 @@ var Dialects = []dialect.Dialect{dialect.PTX, dialect.OpenCL, dialect.CUDA, dial
 // Kernel is one entry point that computes an op.
 type Kernel struct {
 	Entry string
-	Row   *op.Row
-	Shape manifest.Kernel // its width, variants and further operation
+	op.Shape
+	// Spelling is the number of the spelling that it uses in a C dialect.
+	Spelling int
 }
 
 // Source writes a file that holds the kernels.
@@ -29,27 +31,41 @@ func Source(d dialect.Dialect, kernels ...Kernel) []byte {
 	return cSource(d, kernels)
 }
 
-// Suite generates a test for each op, with the kernels that shapes returns for it.
-// The kernels of one group and one label share a file, and so a compilation.
+// Suite generates a test for each op, with the kernels that shapes returns for it, and one for each
+// further spelling. The kernels of one group and one label share a file, and so a compilation.
 func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []manifest.Kernel) bundle.Bundle {
 	b := bundle.Bundle{Suite: manifest.Suite{Batch: true}, Files: map[string][]byte{}}
 	files := map[string][]Kernel{}
 	for _, row := range rows {
 		test := manifest.Test{Name: row.Name, Op: row.Name}
-		for _, k := range shapes(row) {
-			k.OpenCLC = row.OpenCL.OpenCLC
+		// add adds a kernel in each dialect for which spelling returns a number.
+		add := func(k manifest.Kernel, file string, spelling func(dialect.Dialect) int) {
+			k.OpenCLC, k.Requires = row.OpenCL.OpenCLC, row.At(k.Lanes()).Requires()
 			for _, d := range Dialects {
-				// Only OpenCL C has operations on vectors.
-				if row.In(d) && (k.Lanes() == 1 || d == dialect.OpenCL) {
-					name := fmt.Sprintf("%s/%s.%s%s", d, group(row), k.Label, d.Suffix())
-					k.Files = append(k.Files, name)
-					files[name] = append(files[name], Kernel{test.EntryName(k), row, k})
+				if n := spelling(d); n >= 0 {
+					name := fmt.Sprintf("%s/%s.%s%s", d, group(row), file, d.Suffix())
+					if sm := row.Form(d).SM; sm != 0 { // which an older GPU could not load beside the others
+						name = fmt.Sprintf("%s/%s.%s.sm_%d%s", d, group(row), file, sm, d.Suffix())
+					}
+					k.Files, files[name] = append(k.Files, name), append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
 				}
 			}
 			if len(k.Files) > 0 {
-				k.Requires = row.Requires()
 				test.Kernels = append(test.Kernels, k)
 			}
+		}
+		for _, k := range shapes(row) {
+			add(k, k.Label, func(d dialect.Dialect) int {
+				if row.In(d) && (k.Lanes() == 1 || d == dialect.OpenCL) { // only OpenCL C has operations on vectors
+					return 0
+				}
+				return -1
+			})
+		}
+		for _, name := range furtherNames(row) {
+			add(manifest.Kernel{Label: strings.TrimLeft(name, "_")}, Scalar.Label, func(d dialect.Dialect) int {
+				return slices.IndexFunc(row.Form(d).Spellings(), func(s op.Spelling) bool { return s.Function() == name })
+			})
 		}
 		b.Suite.Tests = append(b.Suite.Tests, test)
 	}
@@ -60,15 +76,10 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 	return b
 }
 
-// variants lists how a kernel uses the op: one that names no variants loads every operand.
-func (k Kernel) variants() []manifest.Variant {
-	if len(k.Shape.Variants) > 0 {
-		return k.Shape.Variants
+func furtherNames(row *op.Row) (names []string) {
+	for _, s := range slices.Concat(row.OpenCL.Also, row.CUDA.Also, row.HIP.Also) {
+		names = append(names, s.Function())
 	}
-	return []manifest.Variant{loaded(k.Row)}
-}
-
-// reads reports whether any variant uses the loaded value of an operand.
-func (k Kernel) reads(operand int) bool {
-	return slices.ContainsFunc(k.variants(), func(v manifest.Variant) bool { return !v[operand].IsLiteral() })
+	slices.Sort(names)
+	return slices.Compact(names)
 }

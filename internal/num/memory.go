@@ -78,12 +78,3 @@ func convert[D, S Integer](dst []D, src []S) {
 		dst[i] = D(v)
 	}
 }
-
-// PoisonByte is what every byte of an output is XORed with before a launch. The
-// result is far from the right one, and no likely mistake.
-const PoisonByte = 0xa5
-
-// Poison returns what stands in an output until a kernel writes the wanted value.
-func (t Type) Poison(want uint64) uint64 {
-	return want ^ (PoisonByte * 0x0101_0101_0101_0101 & t.Mask())
-}

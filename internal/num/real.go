@@ -16,6 +16,21 @@ type Real struct {
 // Special reports whether the value is a zero, an infinity or NaN.
 func (r Real) Special() bool { return r.Hi == 0 || math.IsInf(r.Hi, 0) || math.IsNaN(r.Hi) }
 
+// exponent returns n where the magnitude lies above 2^n, and is at most twice that.
+func (r Real) exponent() int {
+	if r.Hi == 0 {
+		return math.MinInt
+	}
+	fraction, exp := math.Frexp(r.Hi)
+	if math.Abs(fraction) == 0.5 && (r.Lo == 0 || r.Lo < 0 != (r.Hi < 0)) {
+		exp--
+	}
+	return exp + r.Exp - 1
+}
+
+// ULP returns n where 2^n is the type's unit in the last place at a finite value. At a power of two, that is the gap below it.
+func (t Type) ULP(at Real) int { return min(max(at.exponent(), 1-t.Bias()), t.Bias()) - t.FracBits() }
+
 // ULPError returns how far a float lies from an exact value that is finite, in units in the
 // last place as OpenCL C defines them. An infinity counts as the power of two that follows
 // the greatest finite number, or as any value beyond that. NaN lies infinitely far.
@@ -23,17 +38,10 @@ func (t Type) ULPError(got uint64, exact Real) float64 {
 	if t.IsNaN(got) {
 		return math.Inf(1)
 	}
-	fraction, exp := math.Frexp(exact.Hi)
-	if exp += exact.Exp - 1; math.Abs(fraction) == 0.5 && (exact.Lo == 0 || exact.Lo < 0 != (exact.Hi < 0)) {
-		exp-- // At a power of two, the unit is the gap below it.
-	}
-	if exact.Hi == 0 {
-		exp = math.MinInt
-	}
-	scale := t.FracBits() - min(max(exp, 1-t.Bias()), t.Bias())
+	scale := -t.ULP(exact)
 	value := math.Ldexp(t.Float64(got), scale)
 	if t.IsInf(got) {
-		if exp > t.Bias() && value < 0 == (exact.Hi < 0) {
+		if exact.exponent() > t.Bias() && value < 0 == (exact.Hi < 0) {
 			return 0
 		}
 		value = math.Copysign(math.Ldexp(1, t.Bias()+1+scale), value)

@@ -31,14 +31,16 @@ func (t Type) Decimal(bits uint64) string {
 func (t Type) Float64(bits uint64) float64 {
 	var v float64
 	switch abs := t.Abs(bits); {
-	case abs > t.Inf():
+	case t.IsNaN(bits):
 		return math.NaN()
+	case t == Double:
+		return math.Float64frombits(bits)
 	case abs == t.Inf():
 		v = math.Inf(1)
 	case abs < t.MinNormal():
 		v = math.Ldexp(float64(abs), 1-t.Bias()-t.FracBits())
 	default:
-		v = math.Ldexp(float64(abs%t.MinNormal()+t.MinNormal()), int(abs>>t.FracBits())-t.Bias()-t.FracBits())
+		v = math.Float64frombits(abs<<(52-t.FracBits()) + uint64(1023-t.Bias())<<52)
 	}
 	if bits&t.SignBit() != 0 {
 		return -v

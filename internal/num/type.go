@@ -1,84 +1,111 @@
-// Package num names the eleven scalar types and the four rounding modes, and
-// moves their bit patterns to and from text and memory. It does no arithmetic.
+// Package num describes the scalar types and the rounding modes, moves bit patterns
+// to and from text and memory, and measures errors.
 package num
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 )
 
-// Type is a scalar type, named as in OpenCL C.
-type Type uint8
+// Type is a scalar type. Two are equal only if they are the same type.
+type Type struct{ *format }
 
-// The scalar types. Each signed integer type precedes its unsigned twin.
-const (
-	Char Type = iota
-	UChar
-	Short
-	UShort
-	Int
-	UInt
-	Long
-	ULong
-	Half
-	Float
-	Double
+// format describes a type. A value lies in the low bits of its bytes.
+type format struct {
+	name           string
+	size           int
+	mask, signBit  uint64
+	signed, float  bool
+	fracBits, bias int
+	beyond         Beyond
+	limit, nan     uint64
+}
+
+func integer(name string, width int, signed bool) Type {
+	return Type{&format{name: name, size: (width + 7) / 8, mask: 1<<width - 1, signBit: 1 << (width - 1), signed: signed}}
+}
+
+// The scalar types, named as in OpenCL C where it has them.
+var (
+	Char   = integer("char", 8, true)
+	UChar  = integer("uchar", 8, false)
+	Short  = integer("short", 16, true)
+	UShort = integer("ushort", 16, false)
+	Int    = integer("int", 32, true)
+	UInt   = integer("uint", 32, false)
+	Long   = integer("long", 64, true)
+	ULong  = integer("ulong", 64, false)
+	Half   = NewFloat("half", 5, 10, 15, Infinities)
+	Float  = NewFloat("float", 8, 23, 127, Infinities)
+	Double = NewFloat("double", 11, 52, 1023, Infinities)
+	BF16   = NewFloat("bf16", 8, 7, 127, Infinities)
 )
 
 var (
-	// Integers lists the eight integer types.
+	// Integers lists the eight integer types. Each signed one precedes its unsigned twin.
 	Integers = []Type{Char, UChar, Short, UShort, Int, UInt, Long, ULong}
-	// Types lists all eleven types.
-	Types = []Type{Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double}
+	// Types lists the eleven types of OpenCL C.
+	Types = append(slices.Clone(Integers), Half, Float, Double)
 
-	typeNames = []string{"char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"}
-	typeSizes = [...]int{1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8}
+	named = append(slices.Clone(Types), BF16)
 )
 
 // IntegerOf returns the integer type of 8, 16, 32 or 64 bits.
-func IntegerOf(bits int, signed bool) Type {
-	t := Type(slices.Index(typeSizes[:], bits/8))
+func IntegerOf(width int, signed bool) Type {
+	i := 2 * bits.TrailingZeros(uint(width/8))
 	if signed {
-		return t
+		return Integers[i]
 	}
-	return t + 1
+	return Integers[i+1]
 }
 
-func (t Type) String() string { return typeNames[t] }
+func (t Type) String() string {
+	if t.format == nil {
+		return ""
+	}
+	return t.name
+}
 
 // MarshalText writes the type's name.
 func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a type's name.
 func (t *Type) UnmarshalText(text []byte) error {
-	i := slices.Index(typeNames, string(text))
+	i := slices.IndexFunc(named, func(t Type) bool { return t.name == string(text) })
 	if i < 0 {
-		return fmt.Errorf("%q is not a type; the types are %v", text, typeNames)
+		return fmt.Errorf("%q is not a type; the types are %v", text, named)
 	}
-	*t = Type(i)
+	*t = named[i]
 	return nil
 }
 
+// GobEncode is MarshalText.
+func (t Type) GobEncode() ([]byte, error) { return t.MarshalText() }
+
+// GobDecode is UnmarshalText.
+func (t *Type) GobDecode(text []byte) error { return t.UnmarshalText(text) }
+
 // Size is the type's size in bytes.
-func (t Type) Size() int { return typeSizes[t] }
+func (t Type) Size() int { return t.size }
 
-// Bits is the type's size in bits.
-func (t Type) Bits() int { return 8 * typeSizes[t] }
+// Bits is the type's width.
+func (t Type) Bits() int { return bits.Len64(t.mask) }
 
-// IsFloat reports whether t is half, float or double.
-func (t Type) IsFloat() bool { return t >= Half }
+// IsFloat reports whether t is a floating-point type.
+func (t Type) IsFloat() bool { return t.float }
 
 // Signed reports whether t is a signed integer type.
-func (t Type) Signed() bool { return t < Half && t%2 == 0 }
+func (t Type) Signed() bool { return t.signed }
 
-// Unsigned returns the unsigned integer type that is as wide as t.
-func (t Type) Unsigned() Type { return IntegerOf(t.Bits(), false) }
+// Unsigned returns the unsigned integer type of t's size.
+func (t Type) Unsigned() Type { return IntegerOf(8*t.size, false) }
 
 // Mask has every bit of the type set.
-func (t Type) Mask() uint64 { return ^uint64(0) >> (64 - t.Bits()) }
+func (t Type) Mask() uint64 { return t.mask }
 
 // SignBit has only the type's top bit set.
-func (t Type) SignBit() uint64 { return 1 << (t.Bits() - 1) }
+func (t Type) SignBit() uint64 { return t.signBit }
 
 // Min is the bit pattern of an integer type's least value.
 func (t Type) Min() uint64 {
@@ -93,29 +120,5 @@ func (t Type) Max() uint64 { return t.Mask() ^ t.Min() }
 
 // Extend widens an integer's bit pattern to 64 bits by the type's signedness.
 func (t Type) Extend(bits uint64) uint64 {
-	if t.Signed() {
-		shift := 64 - t.Bits()
-		return uint64(int64(bits<<shift) >> shift)
-	}
-	return bits & t.Mask()
+	return (bits&t.mask ^ t.Min()) - t.Min()
 }
-
-// Mode is an IEEE 754 rounding direction, named as in OpenCL C.
-type Mode uint8
-
-// The rounding modes.
-const (
-	RTE Mode = iota // to nearest, ties to even
-	RTZ             // toward zero
-	RTP             // toward positive infinity
-	RTN             // toward negative infinity
-
-	// No op rounds in these two. They differ exactly where a result is a tie.
-	TiesAway
-	TiesToZero
-)
-
-// Modes lists the four rounding modes.
-var Modes = []Mode{RTE, RTZ, RTP, RTN}
-
-func (m Mode) String() string { return [...]string{"rte", "rtz", "rtp", "rtn"}[m] }

@@ -1,5 +1,6 @@
-// Package op defines the row that declares an operation. Kernels, archives, the
-// judge and the command's list, show and eval all derive from these rows.
+// Package op defines the row that declares an operation, and the expressions that
+// kernels compute. Kernels, archives, the judge and the command's list, ops, show
+// and eval all derive from the rows.
 package op
 
 import (
@@ -9,32 +10,47 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/fast"
-	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/op/lower"
 )
 
-// Ref computes an op on bit patterns. Operands and result have no bits set beyond
-// their types' widths, and operands that the op lacks are zero.
-type Ref func(a, b, c uint64) uint64
+// Args holds an op's operands as bit patterns, with no bits set beyond their types' widths.
+type Args = inputs.Args
 
-// Domain reports whether an op's result is specified for these operands.
-type Domain func(a, b, c uint64) bool
+// Ref computes an op's result. It must not keep or change its operands.
+type Ref func(x Args) uint64
+
+// Domain reports whether operands belong to a set, such as those whose result is specified.
+type Domain func(x Args) bool
 
 // Row declares one op.
 type Row struct {
 	Name   string
 	Family string // the built-in suite that tests it
 	Doc    string // its definition, in a sentence or two
-	Args   []num.Type
+	// Aliases lists further names, beside those of its spellings.
+	Aliases []string
+	Args    []num.Type
+	// Result is the type of the return value.
 	Result num.Type
+	// Further declares each result that the op stores through a pointer, as an op of
+	// its own on the same operands. Of its forms, only the rules and the lowering count.
+	Further []Row
 
 	Ref Ref
 	// Rounded, on an op that rounds, returns the same op in any mode.
 	Rounded func(num.Mode) Ref
+	// Exact, on an op whose error is measured, returns the value that it approximates.
+	Exact func(x Args) num.Real
 	// Fast, if set, gives Ref's results sooner.
 	Fast fast.Batch
+	// Vector, if set, changes a copy of the row to what holds in a vector of that many lanes.
+	Vector func(r *Row, lanes int)
+	// Group, if not zero, is how many consecutive lanes Ref reads. After its own lane's
+	// operands, it is given those of each lane of the group in turn.
+	Group int
+
 	// Domain, if set, holds in every dialect.
 	Domain Domain
 	// Inputs adds what suits this op to the inputs that suit its types.
@@ -42,74 +58,81 @@ type Row struct {
 	// StoresOnly lists the types that the op only loads or stores, which needs no extension.
 	StoresOnly []num.Type
 
-	PTX               lower.Func
-	OpenCL, CUDA, HIP Form
-	// PTXRule is what PTX allows beyond the reference's result.
-	PTXRule Rule
+	PTX, OpenCL, CUDA, HIP, LLVM Form
+
+	roundsExact bool // Ref is Exact, rounded to nearest
 }
 
-// Form is an op in one of the C dialects.
-type Form struct {
-	// Expr is an expression in which $0, $1 and $2 are the operands and $N is the
-	// vector width, or nothing for a scalar. It is empty if the dialect lacks the op.
-	Expr string
-	// Alias is the vendor's name that stands for this op wherever an op is named.
-	Alias string
-	// OpenCLC is the OpenCL C version that Expr needs, as 100*major + 10*minor.
-	OpenCLC int
-	// Rule holds for users' kernels too, whether or not there is an Expr.
-	Rule Rule
-}
-
-// Call returns the form that calls a function on n operands.
-func Call(function string, n int) Form {
-	return Form{Expr: function + "(" + strings.Join([]string{"$0", "$1", "$2"}[:n], ", ") + ")"}
-}
-
-// Intrinsic is Call for a function whose name is an alias of the op.
-func Intrinsic(function string, n int) Form {
-	f := Call(function, n)
-	f.Alias = function
-	return f
-}
-
-// Under returns the form with a rule.
-func (f Form) Under(rule Rule) Form {
-	f.Rule = rule
-	return f
-}
-
-// Form returns the op in a dialect. That of PTX has a rule and no expression.
-func (r *Row) Form(d dialect.Dialect) Form {
-	switch d {
-	case dialect.OpenCL:
-		return r.OpenCL
-	case dialect.CUDA:
-		return r.CUDA
-	case dialect.HIP:
-		return r.HIP
+// RoundFrom makes the op the nearest value of its result's type to a real function.
+func (r *Row) RoundFrom(exact func(x Args) num.Real) {
+	t := r.Result
+	r.Rounded = func(mode num.Mode) Ref {
+		return func(x Args) uint64 { return softfloat.FromReal(t, mode, exact(x)) }
 	}
-	return Form{Rule: r.PTXRule}
+	r.Ref, r.Exact, r.roundsExact = r.Rounded(num.RTE), exact, true
 }
 
-// In reports whether the row spells the op in a dialect.
-func (r *Row) In(d dialect.Dialect) bool {
-	return r.Form(d).Expr != "" || d == dialect.PTX && r.PTX != nil
+// Both returns the results of Ref and of Exact, at the cost of one where it can.
+func (r *Row) Both(x Args) (uint64, num.Real) {
+	exact := r.Exact(x)
+	if r.roundsExact {
+		return softfloat.FromReal(r.Result, num.RTE, exact), exact
+	}
+	return r.Ref(x), exact
 }
 
-// Types lists the operands' types, then the result's.
-func (r *Row) Types() []num.Type { return append(slices.Clone(r.Args), r.Result) }
+// At returns the op as it is on vectors of some lanes, or on scalars if that is 1.
+func (r *Row) At(lanes int) *Row {
+	if lanes == 1 || r.Vector == nil {
+		return r
+	}
+	wide := *r
+	r.Vector(&wide, lanes)
+	return &wide
+}
+
+// Results lists the op itself, for its return value, and then its further results.
+func (r *Row) Results() []*Row {
+	all := []*Row{r}
+	for i := range r.Further {
+		all = append(all, &r.Further[i])
+	}
+	return all
+}
+
+// Types lists the operands' types, then the results'.
+func (r *Row) Types() []num.Type {
+	types := slices.Clone(r.Args)
+	for _, result := range r.Results() {
+		types = append(types, result.Result)
+	}
+	return types
+}
 
 // Requires lists the extensions that computing the op needs.
 func (r *Row) Requires() []ext.Name {
 	return ext.ForTypes(slices.DeleteFunc(r.Types(), func(t num.Type) bool { return slices.Contains(r.StoresOnly, t) })...)
 }
 
+// OperandName is what kernels and messages call an operand.
+func OperandName(i int) string { return string(rune('a' + i)) }
+
+// ResultName is what kernels and messages call the array of a result.
+func ResultName(i int) string {
+	if i == 0 {
+		return "out"
+	}
+	return fmt.Sprint("out", i+1)
+}
+
 // Signature writes the op as a C prototype.
 func (r *Row) Signature() string {
-	params := make([]string, len(r.Args))
+	var params []string
 	for i, t := range r.Args {
-		params[i] = fmt.Sprintf("%s %c", t, 'a'+i)
+		params = append(params, fmt.Sprintf("%s %s", t, OperandName(i)))
+	}
+	for i, further := range r.Further {
+		params = append(params, fmt.Sprintf("%s *%s", further.Result, ResultName(i+1)))
 	}
 	return fmt.Sprintf("%s %s(%s)", r.Result, r.Name, strings.Join(params, ", "))
 }
@@ -127,17 +150,9 @@ func Register(rows ...func() []Row) { families = append(families, rows...) }
 
 // Registered builds every registered row. Use package catalog instead.
 func Registered() []Row {
-	var rows []Row
-	for _, family := range families {
-		rows = append(rows, family()...)
+	lists := make([][]Row, len(families))
+	for i, family := range families {
+		lists[i] = family()
 	}
-	return rows
-}
-
-// CType returns a type's name in CUDA C and HIP.
-func CType(t num.Type) string {
-	return [...]string{
-		"signed char", "unsigned char", "short", "unsigned short", "int", "unsigned",
-		"long long", "unsigned long long", "__half", "float", "double",
-	}[t]
+	return slices.Concat(lists...)
 }

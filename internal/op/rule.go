@@ -5,82 +5,100 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // Rule is what a dialect's specification allows beyond the reference's result.
-// Every rule allows any NaN for a NaN, and whatever the device's floating-point
-// configuration allows. The zero Rule allows nothing else.
+// Every rule allows whatever the device's floating-point configuration allows.
+// The zero Rule allows nothing else, but any NaN for a NaN.
 type Rule struct {
 	// Text says what the rule allows, and cites the clause.
 	Text string
 	// Domain, if set, narrows the inputs whose result is specified.
 	Domain Domain
-	// InContext, if set, narrows them further in a kernel that has variants or a further operation.
+	// InContext, if set, narrows them further where the call is part of a larger expression, or has a literal operand.
 	InContext Domain
 	// Allows, if set, is asked about a result that differs from the reference's.
 	Allows func(Outcome) bool
+	// Bound, if set, says how far a result may lie from the op's exact value. Where that value
+	// is infinite or NaN, only the bound Anything allows another result.
+	Bound func(x Args) Bound
+	// Prescribed, if set, holds where the specification fixes the result, so that Bound does not apply.
+	Prescribed func(x Args, exact num.Real) bool
+	// NaNBits means that a NaN must have the reference's sign and payload. It may be made quiet.
+	NaNBits bool
 	// DefaultRounding means that the op rounds in the device's default mode.
 	DefaultRounding bool
+	// Flushes lists the types whose subnormal numbers may be flushed on any device.
+	Flushes []num.Type
+
+	// Should, if set, is a stricter rule that the specification only recommends. A result
+	// that this rule allows, and that one does not, is an advisory.
+	Should *Rule
+	// In, if set, changes a copy of the rule to what holds on a device.
+	In func(r *Rule, env Env)
+}
+
+// Env is what a rule may depend on.
+type Env struct {
+	// OpenCLC is the newest version of OpenCL C that the device claims, as in Needs.
+	OpenCLC int
+	// Embedded means that the device has OpenCL's embedded profile.
+	Embedded bool
+	// Flushes means that the device may flush subnormal numbers of the result's type.
+	Flushes bool
 }
 
 // Outcome is a result that differs from the reference's.
 type Outcome struct {
-	A, B, C   uint64
+	Args      Args
 	Want, Got uint64
-	Embedded  bool // the device has OpenCL's embedded profile
 }
 
-// ULPError returns how far a float of type t lies from an exact value, in units
-// in the last place as OpenCL C defines them. An infinity counts as the power of
-// two that follows the greatest finite number.
-func ULPError(t num.Type, got uint64, exact float64) float64 {
-	value := t.Float64(got)
-	if t.IsInf(got) {
-		value = math.Copysign(math.Ldexp(1, t.Bias()+1), value)
-	}
-	fraction, exp := math.Frexp(math.Abs(exact))
-	if fraction == 0.5 {
-		exp-- // At a power of two, the unit is the gap below it.
-	}
-	exp = min(max(exp-1, 1-t.Bias()), t.Bias())
-	if exact == 0 {
-		exp = 1 - t.Bias()
-	}
-	return math.Ldexp(math.Abs(value-exact), t.FracBits()-exp)
+// Bound is an allowed error: the largest of its parts.
+type Bound struct {
+	// ULP counts from the exact value, as OpenCL C does.
+	ULP float64
+	// Steps, if FromRounded is set, counts from the correctly rounded value, as CUDA does.
+	Steps       float64
+	FromRounded bool
+
+	Absolute, Relative float64
 }
 
-// WithinULP allows a float result to miss the exact one by a bound, which is wider
-// in the embedded profile. The exact function takes the operands as doubles and
-// returns a double. Where that is zero, infinite or NaN, only the reference's
-// result is right.
-func WithinULP(bound, embeddedBound float64, exact Ref) func(Outcome) bool {
-	widen := func(x uint64) uint64 { return softfloat.Convert(num.Double, num.Float, num.RTE, x) }
-	return func(o Outcome) bool {
-		value := exact(widen(o.A), widen(o.B), widen(o.C))
-		if num.Double.IsZero(value) || num.Double.Abs(value) >= num.Double.Inf() {
-			return false
-		}
-		limit := bound
-		if o.Embedded {
-			limit = embeddedBound
-		}
-		return ULPError(num.Float, o.Got, num.Double.Float64(value)) <= limit
+var (
+	// Unbounded allows any error in a result that is a number.
+	Unbounded = Bound{ULP: math.MaxFloat64}
+	// Anything allows any result at all.
+	Anything = Bound{ULP: math.Inf(1)}
+)
+
+// Steps returns the bound of n values to either side of the correctly rounded one.
+func Steps(n float64) Bound { return Bound{Steps: n, FromRounded: true} }
+
+// Always returns the bound that is the same for all operands.
+func (b Bound) Always() func(Args) Bound { return func(Args) Bound { return b } }
+
+// InULP returns the bound around an exact value, in units in the last place of a type.
+func (b Bound) InULP(t num.Type, exact num.Real) float64 {
+	if b.FromRounded {
+		b.ULP = max(b.ULP, b.Steps+0.5)
 	}
+	if b.Absolute == 0 && b.Relative == 0 {
+		return b.ULP
+	}
+	unit := t.ULP(exact)
+	return max(b.ULP, min(math.Ldexp(b.Absolute, -unit), Unbounded.ULP/2), math.Ldexp(b.Relative*math.Abs(exact.Hi), exact.Exp-unit))
 }
 
-// Specified reports whether a dialect promises anything of the op's result for these operands, in every kernel.
-func (r *Row) Specified(d dialect.Dialect, a, b, c uint64) bool {
-	return !slices.ContainsFunc(r.Domains(d, true), func(holds Domain) bool { return !holds(a, b, c) })
+// Advisory returns the rule that allows what loose does, and advises against what should does not.
+func Advisory(loose, should Rule) Rule {
+	loose.Should = &should
+	return loose
 }
 
-// Domains lists what operands must meet for their result to be specified.
-func (r *Row) Domains(d dialect.Dialect, inContext bool) []Domain {
+// Specified reports whether a dialect promises anything of the op's results for these operands, in every kernel.
+func (r *Row) Specified(d dialect.Dialect, x Args) bool {
 	rule := r.Form(d).Rule
-	domains := []Domain{r.Domain, rule.Domain}
-	if inContext {
-		domains = append(domains, rule.InContext)
-	}
-	return slices.DeleteFunc(domains, func(holds Domain) bool { return holds == nil })
+	return !slices.ContainsFunc([]Domain{r.Domain, rule.Domain, rule.InContext}, func(holds Domain) bool { return holds != nil && !holds(x) })
 }

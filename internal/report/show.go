@@ -1,38 +1,104 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
 )
 
-var plainly = strings.NewReplacer("$0", "a", "$1", "b", "$2", "c", "$N", "")
-
-// Show returns an op's definition, and its lowering in each dialect.
-func Show(row *op.Row) string {
+// Show returns the definition of the op with a name, its form in each dialect, and what else the name can mean.
+func Show(name string) (string, error) {
+	row, err := catalog.Lookup(name)
+	if err != nil {
+		return "", err
+	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n  %s\n\nSuite: %s\n", row.Signature(), row.Doc, row.Family)
+	fmt.Fprintf(&b, "%s\n    %s\n\nSuite: %s\n", row.Signature(), row.Doc, row.Family)
 	if needs := row.Requires(); needs != nil {
 		fmt.Fprintf(&b, "Needs: %s\n", strings.Trim(fmt.Sprint(needs), "[]"))
 	}
+	if others := slices.DeleteFunc(slices.Clone(catalog.Meanings(name)), func(r *op.Row) bool { return r == row }); len(others) > 0 {
+		fmt.Fprintf(&b, "Other meanings of %s: %s\n", strings.ToLower(name), catalog.Names(others))
+	}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP, dialect.PTX} {
-		form, spelling := row.Form(d), "none"
-		if d == dialect.PTX {
-			spelling = "the kernel below"
-		} else if row.In(d) {
-			spelling = plainly.Replace(form.Expr)
-		}
-		if form.OpenCLC != 0 {
-			spelling += fmt.Sprintf(", from version %d.%d", form.OpenCLC/100, form.OpenCLC/10%10)
-		}
-		fmt.Fprintf(&b, "%s: %s\n", d.Title(), spelling)
-		if form.Rule.Text != "" {
-			fmt.Fprintf(&b, "  %s\n", form.Rule.Text)
+		fmt.Fprintf(&b, "%s: %s\n", d.Title(), describe(row, d))
+		for i, r := range row.Results() {
+			for rule := &r.Form(d).Rule; rule != nil; rule = rule.Should {
+				text := rule.Text
+				if rule != &r.Form(d).Rule {
+					text = "advisory: " + text
+				}
+				if i > 0 && text != "" {
+					text = op.ResultName(i) + ": " + text
+				}
+				if text != "" {
+					fmt.Fprintf(&b, "    %s\n", text)
+				}
+			}
 		}
 	}
-	fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name, Row: row, Shape: gen.Scalar}))
-	return b.String()
+	if row.In(dialect.PTX) {
+		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name, Shape: row.Shape(1)}))
+	}
+	return b.String(), nil
+}
+
+func describe(row *op.Row, d dialect.Dialect) string {
+	form := row.Form(d)
+	var parts []string
+	for _, s := range form.Spellings() {
+		parts = append(parts, s.Plain())
+	}
+	switch text := strings.Join(parts, " or "); {
+	case !row.In(d):
+		return "none"
+	case form.SM != 0:
+		return fmt.Sprintf("the kernel below, from version %d.%d and sm_%d", form.Version.Major, form.Version.Minor, form.SM)
+	case d == dialect.PTX:
+		return "the kernel below"
+	case form.OpenCLC != 0:
+		return fmt.Sprintf("%s, from version %d.%d", text, form.OpenCLC/100, form.OpenCLC/10%10)
+	default:
+		return text
+	}
+}
+
+// Spellings lists each op with each dialect that has it, and each spelling there: the function's name,
+// or else the expression, or in PTX the instructions.
+func Spellings() (lines [][3]string) {
+	for _, row := range catalog.All() {
+		for _, d := range gen.Dialects {
+			for _, s := range row.Form(d).Spellings() {
+				lines = append(lines, [3]string{row.Name, string(d), cmp.Or(s.Function(), s.Plain())})
+			}
+			if d == dialect.PTX && row.In(d) {
+				lines = append(lines, [3]string{row.Name, string(d), instructions(row)})
+			}
+		}
+	}
+	return lines
+}
+
+func instructions(row *op.Row) string {
+	b := new(ptx.Module).NewEntry(row.Name)
+	var operands []ptx.Operand
+	for _, t := range row.Args {
+		operands = append(operands, b.Reg(lower.Memory(t)))
+	}
+	var mnemonics []string
+	for _, r := range row.Results() {
+		r.PTX.Lower(b, operands...)
+	}
+	for in := range b.Func().Instrs() {
+		mnemonics = append(mnemonics, in.Mnemonic())
+	}
+	return cmp.Or(strings.Join(mnemonics, "; "), "no instruction")
 }

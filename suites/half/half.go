@@ -70,7 +70,7 @@ func (a access) addTo(suite *gen.Draft) {
 		k.Files, k.Requires = []string{gen.File(dialect.OpenCL, group)}, a.row.Requires()
 		if width == 1 {
 			module := suite.Module(group, 64, nil)
-			module.Decls = append(module.Decls, gen.Module(gen.Kernel{Entry: test.EntryName(k), Row: a.staged(), Shape: k}).Decls...)
+			module.Decls = append(module.Decls, gen.Module(gen.Kernel{Entry: test.EntryName(k), Shape: a.staged().Shape(1)}).Decls...)
 			k.Files = append(k.Files, gen.File(dialect.PTX, group))
 		}
 		if a.space == "constant" {
@@ -89,14 +89,8 @@ func (a access) constantCase(lanes int) *stated.Case {
 	const count, step = 768, 0x0155
 	halves := []uint64{0x8000, 0x0001, 0x03ff, 0x0400, 0x7bff, 0x7c00, 0xfc00, 0x7e00}
 	data := append(stated.Bits(num.UShort, halves...), stated.Run{Is: "0", Count: count - len(halves), Step: step})
-	for i := uint64(0); len(halves) < count; i++ {
-		halves = append(halves, i*step&0xffff)
-	}
-	for i, h := range halves {
-		halves[i] = a.row.Ref(h, 0, 0)
-	}
-	return &stated.Case{Global: []int{count / lanes}, Args: []stated.Arg{
-		{Name: "out", Kind: stated.Buffer, Type: num.Float, Want: stated.Bits(num.Float, halves...)},
+	return &stated.Case{Check: "vload_half", Global: []int{count / lanes}, Args: []stated.Arg{
+		{Name: "out", Kind: stated.Buffer, Type: num.Float, Count: count, Want: stated.All(stated.Checked)},
 		{Name: "a", Kind: stated.Constant, Type: num.UShort, Data: data},
 		{Name: "n", Kind: stated.Value, Type: num.UInt, Data: stated.Bits(num.UInt, uint64(count/lanes))},
 	}}
@@ -165,11 +159,11 @@ func (a access) staged() *op.Row {
 		b.Do(ptx.St, space, ptx.B16)(slot, half)
 		return b.Op(ptx.Ld, space, ptx.B16)(slot)
 	}
-	row.PTX = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	row.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if a.loads() {
-			return a.row.PTX(b, through(b, x[0]))
+			return a.row.PTX.Lower(b, through(b, x[0]))
 		}
-		return through(b, a.row.PTX(b, x...))
+		return through(b, a.row.PTX.Lower(b, x...))
 	}
 	return &row
 }

@@ -18,7 +18,6 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/table"
 
-	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -91,7 +90,9 @@ func inputBits(m mutant) (bits int) {
 // draw returns n mutants in a seeded order, or all if n is 0.
 func draw(n int, seed uint64) (all []mutant) {
 	for _, row := range catalog.All() {
-		all = append(all, mutantsOf(row)...)
+		if row.Family != "math" { // whose lowerings are single instructions with wide bounds, where there are any
+			all = append(all, mutantsOf(row)...)
+		}
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
 	if n == 0 {
@@ -136,8 +137,8 @@ func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
 		return illegal
 	}
 	// A fault or a stray write is passed to Done, and kills the mutant like any failure.
-	_ = j.Run(m.row, level, seed, []sweep.Kernel{{
-		Shape: gen.Scalar, Dialect: dialect.PTX, Program: program, Entry: m.row.Name,
+	_ = j.Run(sweep.Options{Level: level, Seed: seed}, []sweep.Kernel{{
+		Shape: m.row.Shape(1), Dialect: dialect.PTX, Program: program, Entry: m.row.Name,
 		Watch: func(call func(context.Context) error) error {
 			ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 			defer cancel()

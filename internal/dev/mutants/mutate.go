@@ -22,7 +22,7 @@ func (m mutant) String() string {
 }
 
 func kernelOf(row *op.Row) (*ptx.Module, []*ptx.Instr) {
-	module := gen.Module(gen.Kernel{Entry: row.Name, Row: row, Shape: gen.Scalar})
+	module := gen.Module(gen.Kernel{Entry: row.Name, Shape: row.Shape(1)})
 	return module, slices.Collect(module.Funcs()[0].Instrs())
 }
 

@@ -11,6 +11,8 @@ import (
 	_ "github.com/bitexact/bitexact/suites/geometrics"  // registers itself
 	_ "github.com/bitexact/bitexact/suites/half"        // registers itself
 	_ "github.com/bitexact/bitexact/suites/integer"     // registers itself
+	_ "github.com/bitexact/bitexact/suites/math"        // registers itself
 	_ "github.com/bitexact/bitexact/suites/memory"      // registers itself
+	_ "github.com/bitexact/bitexact/suites/narrow"      // registers itself
 	_ "github.com/bitexact/bitexact/suites/ptx"         // registers itself
 )

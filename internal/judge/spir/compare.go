@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/usertext"
@@ -34,24 +36,25 @@ func (s source) compareSignatures(fromSource, fromBinary target.Signature) strin
 
 // compareOutcomes compares every buffer and image, but for the unused fourth
 // element of a vector of three.
-func (l latitude) compareOutcomes(c call, before [][]byte, want, got outcome) result.Result {
+func (l tolerance) compareOutcomes(c call, before [][]byte, want, got outcome) result.Result {
 	switch {
 	case want.overrun != "":
-		return fail("the source of %s wrote outside %s", c.entry, want.overrun)
+		return stray("the source of " + c.entry + " " + want.overrun)
 	case got.overrun != "":
-		return fail("the binary of %s wrote outside %s", c.entry, got.overrun)
+		return stray("the binary of " + c.entry + " " + got.overrun)
 	}
 	verdict := result.Result{Status: result.Pass}
 	for n, p := range c.params {
 		if slices.Equal(want.arrays[n], got.arrays[n]) {
 			continue
 		}
+		rule := l.rule(p.element)
 		for i := range p.count {
 			wanted, found := p.element.Load(want.arrays[n], i), p.element.Load(got.arrays[n], i)
-			if i%p.slots() >= p.lanes || l.allows(p.element, wanted, found) {
+			if i%p.slots() >= p.lanes || rule.Check(judge.Call{Args: op.Args{wanted}, Want: wanted, Got: found}) != judge.Wrong {
 				continue
 			}
-			if verdict.Mismatches++; len(verdict.Examples) == maxExamples {
+			if verdict.Mismatches++; len(verdict.Examples) == judge.MaxExamples {
 				continue
 			}
 			example := result.Mismatch{
@@ -69,4 +72,8 @@ func (l latitude) compareOutcomes(c call, before [][]byte, want, got outcome) re
 		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %s", c.entry, usertext.Plural(verdict.Mismatches, "element"))
 	}
 	return verdict
+}
+
+func stray(reason string) result.Result {
+	return result.Result{Status: result.Fail, Stray: true, Reason: reason}
 }

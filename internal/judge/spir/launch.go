@@ -2,10 +2,12 @@ package spir
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -19,7 +21,7 @@ type call struct {
 // outcome is what a launch leaves behind.
 type outcome struct {
 	arrays [][]byte // one for each parameter
-	// overrun names a buffer whose guards were written, if there is one.
+	// overrun says which guard was written, if one was.
 	overrun string
 }
 
@@ -27,24 +29,11 @@ func (o outcome) differsFrom(arrays [][]byte) bool {
 	return !slices.EqualFunc(o.arrays, arrays, bytes.Equal)
 }
 
-// guard lies on each side of every buffer.
-var guard = bytes.Repeat([]byte{0xa5, 0x3c, 0x96, 0x69}, target.Alignment/4)
-
 // launch runs a kernel on copies of the arrays.
 func (r *run) launch(ctx context.Context, program target.Program, c call, arrays [][]byte) (after outcome, err error) {
 	l := target.Launch{Entry: c.entry, Global: c.global, Local: c.local, Args: make([]target.Arg, len(c.params))}
-	var buffers []target.Buffer
-	defer func() {
-		if err != nil {
-			// Queued work may still use the buffers. The first error is the one to report.
-			_ = r.target.Wait(ctx)
-		}
-		for _, b := range buffers {
-			if freeErr := b.Free(); err == nil {
-				err = freeErr
-			}
-		}
-	}()
+	var buffers judge.Buffers
+	defer func() { err = cmp.Or(err, buffers.Free()) }()
 	for i, p := range c.params {
 		array := slices.Clone(arrays[i])
 		after.arrays = append(after.arrays, array)
@@ -59,33 +48,21 @@ func (r *run) launch(ctx context.Context, program target.Program, c call, arrays
 			p.image.Pixels = array
 			l.Args[i] = p.image
 		case buffer:
-			b, err := r.target.Alloc(len(array) + 2*len(guard))
+			b, err := buffers.Add(r.target, cmp.Or(p.Name, fmt.Sprint("parameter ", i)), array)
 			if err != nil {
 				return outcome{}, err
 			}
-			buffers = append(buffers, b)
-			if err := b.Upload(0, copy(b.Bytes(), slices.Concat(guard, array, guard))); err != nil {
-				return outcome{}, err
-			}
-			l.Args[i] = target.Pointer{Buffer: b, Offset: len(guard), Size: len(array)}
+			l.Args[i] = b.Pointer()
 		}
 	}
-	if err := program.Launch(ctx, l); err != nil {
+	if err := buffers.Launch(ctx, r.target, program, l); err != nil {
 		return outcome{}, err
 	}
-	for _, b := range buffers {
-		err = errors.Join(err, b.Download(0, len(b.Bytes())))
-	}
-	if err = errors.Join(err, r.target.Wait(ctx)); err != nil {
-		return outcome{}, err
-	}
-	for i, arg := range l.Args {
-		if pointer, ok := arg.(target.Pointer); ok {
-			all := pointer.Buffer.Bytes()
-			copy(after.arrays[i], all[pointer.Offset:])
-			if !bytes.HasPrefix(all, guard) || !bytes.HasSuffix(all, guard) {
-				after.overrun = c.params[i].Name
-			}
+	left := buffers
+	for i, p := range c.params {
+		if p.kind == buffer {
+			copy(after.arrays[i], left[0].Bytes())
+			after.overrun, left = cmp.Or(after.overrun, left[0].Damage()), left[1:]
 		}
 	}
 	return after, nil

@@ -103,7 +103,7 @@ func (r *run) param(ctx context.Context, d target.Param, items int) (param, erro
 		return p, nil
 	}
 	if resolved == "sampler_t" {
-		p.kind = sampler
+		p.kind, p.element = sampler, num.UChar // of which it has none
 		return p, nil
 	}
 	var builtIn bool

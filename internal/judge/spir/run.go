@@ -16,9 +16,6 @@ import (
 // rounds is how often a kernel is launched at each level, each time on new arguments.
 var rounds = map[inputs.Level]int{inputs.Quick: 8, inputs.Full: 128, inputs.Exhaustive: 1024}
 
-// maxExamples is how many mismatches a result shows.
-const maxExamples = 8
-
 // Options says how much of which input a test gets.
 type Options struct {
 	Level inputs.Level
@@ -34,7 +31,7 @@ type run struct {
 
 	text                   []byte
 	source                 source
-	latitude               latitude
+	tolerance              tolerance
 	fromSource, fromBinary target.DescribedProgram
 	sizes                  map[string]int // of the types measured so far
 }
@@ -58,7 +55,7 @@ func (t Test) Run(ctx context.Context, on target.Target, files map[string][]byte
 		return skip(result.SkipDialect, "the archive has no binary for %d-bit addresses", r.device.AddressBits), nil
 	}
 	r.source = scan(r.text)
-	r.latitude = r.source.latitude(r.device.Float)
+	r.tolerance = r.source.tolerance(r.device.Float)
 
 	var err error
 	if r.fromSource, err = r.loader.BuildSource(ctx, r.text); err != nil {
@@ -187,16 +184,16 @@ func (r *run) compareLaunches(ctx context.Context, c call, round int) (verdict r
 	if err != nil {
 		return result.Result{}, false, err
 	}
-	verdict = r.latitude.compareOutcomes(c, before, want, got)
+	verdict = r.tolerance.compareOutcomes(c, before, want, got)
 	if verdict.Mismatches == 0 {
 		return verdict, want.differsFrom(before), nil
 	}
-	if open := r.latitude.open; open != "" && got.differsFrom(before) {
+	if open := r.tolerance.open; open != "" && got.differsFrom(before) {
 		return skip(result.SkipDialect, "source and binary differ, as they may: they use %s, which the implementation defines", strings.TrimRight(open, "( \t\n")), true, nil
 	}
 	// A kernel that has no one answer is no yardstick for its binary.
 	again, err := r.launch(ctx, r.fromSource, c, before)
-	if err == nil && r.latitude.compareOutcomes(c, before, want, again).Mismatches > 0 {
+	if err == nil && r.tolerance.compareOutcomes(c, before, want, again).Mismatches > 0 {
 		verdict = skip(result.SkipDialect, "the source of %s gives different results on the same arguments", c.entry)
 	}
 	return verdict, true, err

@@ -62,7 +62,7 @@ func TestRun(t *testing.T) {
 		{name: "within the bound", source: mapping("float", "float", "degrees(a[i])"), old: "degrees(a[i])", new: "nextafter(degrees(a[i]), 0)", want: result.Pass},
 		{name: "beyond the bound", source: mapping("float", "float", "degrees(a[i])"), old: "degrees(a[i])", new: "57.2957f * a[i]", want: result.Fail, reason: "differs"},
 		{name: "left to the implementation", source: mapping("float", "float", "native_sin(a[i])"), old: "native_sin(a[i])", new: "0", want: result.Skip, reason: "native_sin"},
-		{name: "an overrun", source: mapping("int4", "int4", "a[i]"), old: "a[i];", new: "out[32] = a[i];", want: result.Fail, reason: "wrote outside out"},
+		{name: "an overrun", source: mapping("int4", "int4", "a[i]"), old: "a[i];", new: "out[32] = a[i];", want: result.Fail, reason: "wrote past the end of out"},
 		{name: "no evidence", source: "kernel void k(local int *p) { *p = 1; }", want: result.Skip, reason: "nothing to compare"},
 		{name: "parameters alone", source: parameters, want: result.Pass},
 		{name: "another parameter", source: parameters, old: "global int", new: "constant int", want: result.Fail, reason: "constant int* in the binary"},

@@ -90,6 +90,14 @@ func (a Arg) Len() int {
 	return max(a.Data.length(), a.Want.length())
 }
 
+// size is the size of a valid argument's elements. A sampler has none, and no type.
+func (a Arg) size() int {
+	if a.Kind == Sampler {
+		return 0
+	}
+	return a.Len() * a.Type.Size()
+}
+
 // Arg finds an argument by name.
 func (c *Case) Arg(name string) (Arg, bool) {
 	if i := slices.IndexFunc(c.Args, func(a Arg) bool { return a.Name == name }); i >= 0 {

@@ -1,16 +1,17 @@
 package stated
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/big"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/precise"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -31,20 +32,23 @@ type geometric struct {
 
 type bound struct{ fixed, perLane float64 }
 
+// zero returns a number whose arithmetic is far finer than any error bound.
+func zero() *big.Float { return new(big.Float).SetPrec(256) }
+
 func dot(a, b vector) *big.Float {
-	sum := precise.New(0)
+	sum := zero()
 	for i := range a {
-		sum.Add(sum, precise.New(0).Mul(a[i], b[i]))
+		sum.Add(sum, zero().Mul(a[i], b[i]))
 	}
 	return sum
 }
 
-func length(a, _ vector) vector { return vector{precise.New(0).Sqrt(dot(a, a))} }
+func length(a, _ vector) vector { return vector{zero().Sqrt(dot(a, a))} }
 
 func distance(a, b vector) vector {
 	var between vector
 	for i := range a {
-		between = append(between, precise.New(0).Sub(a[i], b[i]))
+		between = append(between, zero().Sub(a[i], b[i]))
 	}
 	return length(between, nil)
 }
@@ -55,7 +59,7 @@ func normalize(a, _ vector) (unit vector) {
 		return a
 	}
 	for _, x := range a {
-		unit = append(unit, precise.New(0).Quo(x, size))
+		unit = append(unit, zero().Quo(x, size))
 	}
 	return unit
 }
@@ -63,9 +67,9 @@ func normalize(a, _ vector) (unit vector) {
 func cross(a, b vector) (c vector) {
 	for i := range 3 {
 		j, k := (i+1)%3, (i+2)%3
-		c = append(c, dot(vector{a[j], a[k]}, vector{b[k], precise.New(0).Neg(b[j])}))
+		c = append(c, dot(vector{a[j], a[k]}, vector{b[k], zero().Neg(b[j])}))
 	}
-	return append(c, precise.New(0))[:len(a)]
+	return append(c, zero())[:len(a)]
 }
 
 func init() {
@@ -99,7 +103,7 @@ func (g geometric) fits(c *Case) error {
 			return fmt.Errorf("needs %v, with data of the type of out: one vector for each work-item", g.operands)
 		}
 	}
-	zeros := slices.Repeat(vector{precise.New(0)}, n)
+	zeros := slices.Repeat(vector{zero()}, n)
 	switch {
 	case out.Type != num.Float && (out.Type != num.Double || g.double == bound{}):
 		return fmt.Errorf("has no form for %s", out.Type)
@@ -136,41 +140,43 @@ func (g geometric) prepare(t *Trial) {
 	}
 }
 
+// rule returns the rule of one lane of the result, as an op on all the lanes of the operands.
+func (g geometric) rule(t *Trial, f num.Type, n, lane int) *judge.Rule {
+	row := &op.Row{Args: slices.Repeat([]num.Type{f}, n*len(g.operands)), Result: f}
+	row.RoundFrom(func(x op.Args) num.Real {
+		var lanes vector
+		for _, bits := range x {
+			lanes = append(lanes, zero().SetFloat64(f.Float64(bits)))
+		}
+		return softfloat.RealOf(g.exact(lanes[:n], lanes[n:])[lane])
+	})
+	b := map[num.Type]bound{num.Float: g.float, num.Double: g.double}[f]
+	limit := b.fixed + b.perLane*float64(n)
+	rule := op.Rule{Text: fmt.Sprintf("within %g ulp", limit), Bound: op.Bound{ULP: limit}.Always()}
+	if g.absolute {
+		rule.Text, rule.Bound = fmt.Sprintf("within %g times max*max*FLT_EPSILON", limit), func(x op.Args) op.Bound {
+			greatest := f.Float64(slices.MaxFunc(x, func(a, b uint64) int { return cmp.Compare(f.Abs(a), f.Abs(b)) }))
+			return op.Bound{Absolute: limit * greatest * greatest * 0x1p-23}
+		}
+	}
+	if g.name == "cross" && lane == 3 { // which is no sum
+		rule = op.Rule{Text: "a zero", Bound: op.Bound{}.Always()}
+	}
+	row.Everywhere(rule)
+	return judge.NewRule(row, judge.Env{Dialect: t.Dialect, Device: t.Device}, false)
+}
+
 func (g geometric) judge(t *Trial) {
 	out, calls := t.Arg("out"), product(t.Global)
-	f, n, b := out.Type, t.Arg("a").Len()/calls, g.float
-	if f == num.Double {
-		b = g.double
-	}
-	limit := b.fixed + b.perLane*float64(n)
-	for call := range calls {
-		var operands [2]vector
-		var shown []result.Value
-		var greatest uint64
-		for j, name := range g.operands {
-			for _, x := range t.Arg(name).Before[call*n:][:n] {
-				operands[j], shown, greatest = append(operands[j], precise.Of(f, x)), append(shown, result.NewValue(f, x)), max(greatest, f.Abs(x))
+	n, lanes := t.Arg("a").Len()/calls, out.Len()/calls
+	for lane := range lanes {
+		rule := g.rule(t, out.Type, n, lane)
+		for call := range calls {
+			var x op.Args
+			for _, name := range g.operands {
+				x = append(x, t.Arg(name).Before[call*n:][:n]...)
 			}
-		}
-		exact := g.exact(operands[0], operands[1])
-		for k, value := range exact {
-			i := call*len(exact) + k
-			got, miss, unit := out.After[i], 0.0, "ulp"
-			if g.absolute {
-				unit = "times max*max*FLT_EPSILON"
-				scale := max(f.Float64(greatest)*f.Float64(greatest)*0x1p-23, 0x1p-1000)
-				miss, _ = precise.Error(f, got, value).Float64()
-				miss /= scale
-			} else if miss = precise.ULPError(f, got, value); f.Abs(got) < f.Inf() {
-				out.Distance(min(miss, 0x1p64))
-			}
-			// The fourth lane of a cross product is no sum, but exactly zero.
-			if miss <= limit && (g.name != "cross" || k < 3 || f.IsZero(got)) {
-				out.Right(i)
-			} else {
-				rational, _ := value.Rat(nil)
-				out.Wrong(i, softfloat.FromRat(f, num.RTE, rational), fmt.Sprintf("within %g %s", limit, unit), shown...)
-			}
+			t.Hold(out, call*lanes+lane, rule, x)
 		}
 	}
 }

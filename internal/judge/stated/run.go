@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
@@ -14,6 +16,7 @@ type Kernel struct {
 	Target  target.Target
 	Program target.Program
 	Entry   string
+	Dialect dialect.Dialect
 }
 
 // Run launches a valid case and judges it. It fills in the result's status, counts,
@@ -24,16 +27,19 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 	}
 	var r result.Result
 	var faults []string
+	var errs judge.Errors
 	for round := 0; round < max(c.Rounds, 1) && faults == nil; round++ {
 		t, err := c.try(ctx, k, seed, round, 0)
 		if err == nil {
-			err = c.excuseApproximations(ctx, k, seed, t)
+			err = c.withdrawApproximations(ctx, k, seed, t)
 		}
 		if err != nil {
 			return result.Result{}, err
 		}
 		faults = t.tally(&r)
+		errs.Merge(&t.errors)
 	}
+	errs.Report(&r, false)
 	if compiled, ok := k.Program.(target.PTXProgram); ok && c.PTX != nil {
 		lacking, text, err := c.unmatched(compiled.PTX(), k.Entry)
 		if err != nil {
@@ -69,21 +75,20 @@ func (e *Elements) Wanted(i int) (bits uint64, fixed bool) {
 }
 
 func (c *Case) try(ctx context.Context, k Kernel, seed uint64, round, skew int) (*Trial, error) {
-	t := c.newTrial(k.Target.Device(), seed, round)
+	var t *Trial
+	judge.Aside(func() { t = c.newTrial(k.Target.Device(), seed, round) })
+	t.Dialect = k.Dialect
 	if err := t.launch(ctx, k, skew); err != nil {
 		return nil, err
 	}
-	t.judge(checks[c.Check])
+	judge.Aside(func() { t.judge(checks[c.Check]) })
 	return t, nil
 }
 
-// excuseApproximations withdraws the verdict on each wrong element that comes out
+// withdrawApproximations withdraws the verdict on each wrong element that comes out
 // right under another legal choice of the bits that PTX leaves open.
-func (c *Case) excuseApproximations(ctx context.Context, k Kernel, seed uint64, t *Trial) error {
-	if p, ok := k.Program.(target.Approximator); !ok || !p.Approximates(k.Entry) {
-		return nil
-	}
-	for _, skew := range target.Skews {
+func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64, t *Trial) error {
+	for _, skew := range judge.Skews(k.Program, k.Entry, k.Dialect) {
 		if t.count(wrong) == 0 {
 			break
 		}
@@ -121,12 +126,11 @@ func (t *Trial) tally(r *result.Result) (faults []string) {
 		faults = append(faults, fmt.Sprintf("%d of %d elements are wrong", r.Mismatches, r.Inputs))
 	}
 	for _, e := range t.args {
-		r.MaxULP = max(r.MaxULP, e.maxULP)
 		if e.overrun != "" {
-			faults = append(faults, e.overrun)
+			faults, r.Stray = append(faults, e.overrun), true
 		}
 		for i, v := range e.verdicts {
-			if v != wrong || len(r.Examples) == maxExamples {
+			if v != wrong || len(r.Examples) == judge.MaxExamples {
 				continue
 			}
 			if example, ok := e.wrong[i]; ok {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
@@ -49,7 +50,7 @@ func TestUnwrittenElementsAllFail(t *testing.T) {
 		r := run(t, mustParse(t, `{"args": [
 			{"name": "out", "kind": "buffer", "type": "`+typ+`", "want": [{"from": "in", "count": 200000}, "0xff"]},
 			{"name": "in", "kind": "buffer", "type": "`+typ+`", "count": 200000, "data": "random"}]}`), func(launch) {})
-		if r.Mismatches != 200001 || len(r.Examples) != 8 || r.Examples[0].Note != "never written" {
+		if r.Mismatches != 200001 || len(r.Examples) != judge.MaxExamples || r.Examples[0].Note != "never written" {
 			t.Errorf("%s: %d mismatches, %v", typ, r.Mismatches, r.Examples)
 		}
 	}

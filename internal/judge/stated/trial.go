@@ -5,7 +5,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
@@ -39,12 +42,14 @@ func allChecked(a Arg) bool {
 // Trial is one round of a case.
 type Trial struct {
 	Device        target.Device
+	Dialect       dialect.Dialect
 	Global, Local []int
 	// Round counts from zero. Rand depends only on it and on the run's seed.
 	Round int
 	Rand  *rand.Rand
 
-	args []*Elements
+	args   []*Elements
+	errors judge.Errors
 }
 
 // Elements is an argument's bit patterns in a trial.
@@ -58,7 +63,6 @@ type Elements struct {
 	verdicts []verdict
 	wrong    map[int]result.Mismatch // the first few
 	overrun  string                  // says how a guard was damaged
-	maxULP   float64
 }
 
 type verdict uint8
@@ -68,9 +72,6 @@ const (
 	right
 	wrong
 )
-
-// maxExamples is how many mismatches a result shows.
-const maxExamples = 8
 
 // Arg returns the elements of an argument, or nil if the case has none of that name.
 func (t *Trial) Arg(name string) *Elements {
@@ -94,7 +95,7 @@ func (e *Elements) Right(i int) {
 // a note on what else would, and the operands behind it.
 func (e *Elements) Wrong(i int, want uint64, note string, operands ...result.Value) {
 	e.verdicts[i] = wrong
-	if len(e.wrong) == maxExamples {
+	if len(e.wrong) == judge.MaxExamples {
 		return
 	}
 	if e.unwritten(i) {
@@ -106,8 +107,19 @@ func (e *Elements) Wrong(i int, want uint64, note string, operands ...result.Val
 	}
 }
 
-// Distance records a finite error in units in the last place. The result reports the worst.
-func (e *Elements) Distance(ulps float64) { e.maxULP = max(e.maxULP, ulps) }
+// Hold judges element i of an output as a call of an op.
+func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
+	c := rule.Expect(x)
+	if c.Got = out.After[i]; !rule.Specified(x, c.Want) {
+		return
+	}
+	verdict := rule.Check(c)
+	if t.errors.Add(rule, c, verdict); verdict == judge.Wrong {
+		out.Wrong(i, c.Want, rule.Explain(c), judge.Values(rule.Row.Args, x)...)
+	} else {
+		out.Right(i)
+	}
+}
 
 func (e *Elements) unwritten(i int) bool { return e.Data == nil && e.After[i] == e.Before[i] }
 
@@ -148,7 +160,7 @@ func (t *Trial) expand(a Arg, c Contents) ([]uint64, []rule) {
 
 // Bytes returns Before as it lies in memory.
 func (e *Elements) Bytes() []byte {
-	array := make([]byte, len(e.Before)*e.Type.Size())
+	array := make([]byte, e.size())
 	for i, bits := range e.Before {
 		e.Type.Store(array, i, bits)
 	}
@@ -172,6 +184,7 @@ func poison(t num.Type, want uint64, how rule, r *rand.Rand) uint64 {
 func (t *Trial) judge(check Check) {
 	for _, e := range t.args {
 		e.verdicts = make([]verdict, len(e.After))
+		equal := judge.Equal(e.Type, op.Rule{}, target.FloatEnv{})
 		for i, got := range e.After {
 			switch {
 			case e.Want == nil || e.rules[i] == ruleKept:
@@ -179,7 +192,7 @@ func (t *Trial) judge(check Check) {
 					e.Wrong(i, e.Before[i], "must not be written")
 				}
 			case e.rules[i] != ruleEqual:
-			case got == e.want[i] || e.Type.IsNaN(got) && e.Type.IsNaN(e.want[i]):
+			case equal.Check(judge.Call{Args: e.want[i : i+1], Want: e.want[i], Got: got}) == judge.Right:
 				e.Right(i)
 			default:
 				e.Wrong(i, e.want[i], "")

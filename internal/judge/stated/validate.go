@@ -101,7 +101,7 @@ func (a Arg) validateShape() error {
 		return bad("name", "must be an identifier of at most 64 characters")
 	case !slices.Contains(kinds, a.Kind):
 		return bad("kind", "must be one of %v", kinds)
-	case a.Kind == Sampler && (a.Len() != 0 || a.Type != 0):
+	case a.Kind == Sampler && (a.Len() != 0 || a.Type != num.Type{}):
 		return errors.New("a sampler has only a name and a kind")
 	case a.Kind == Sampler:
 		return nil

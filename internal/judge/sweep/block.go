@@ -2,162 +2,219 @@ package sweep
 
 import (
 	"bytes"
-	"crypto/subtle"
+	"cmp"
+	"context"
+	"errors"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/target"
 )
-
-// span is how many elements are compared at a time.
-const span = 1024
-
-var poison = bytes.Repeat([]byte{num.PoisonByte}, 4*span)
 
 // block is one launch's worth of a stream, and the memory that holds it.
 type block struct {
 	*sweep
 	number, first uint64
 	n             int // inputs
-	counted       int // elements of the output that are not filler
+	counted       int // elements of an output that are not filler
 
-	in       [3]array
-	out      []array // one for each kernel
+	// operands is the host's own copy, which no kernel can reach.
 	operands [][]byte
-	want     []byte
-	open     []bool // for each element: its result is unspecified
-	checked  uint64 // elements that are counted and specified
+	expected []Expected // for each output
+	in       judge.Buffers
+	out      []judge.Buffers // for each kernel
 
-	// A span that the rule has passed once passes again when its bytes are the same.
-	passed    []byte
-	passedULP []float64 // for each span; negative until one has passed
 	// live lists the kernels that ran on this block.
 	live []int
 	busy chan struct{} // closed once the block is judged and prepared anew
 }
 
 // reserve gives the block to a sweep.
-func (b *block) reserve(s *sweep) error {
+func (b *block) reserve(s *sweep) (err error) {
 	b.sweep, b.live = s, nil
-	most, stored := s.Size+lanes, s.Stored.Size()*s.Calls()
+	b.operands, b.expected = grown(b.operands, len(s.Row.Args)), grown(b.expected, len(s.Outputs))
+	b.in, b.out = grown(b.in, len(s.Row.Args)), grown(b.out, len(s.kernels))
+	most := s.Size + tail
+	// A guard has room for what a whole work-group reads or writes.
+	reserve := func(buffer **judge.Buffer, name string, each, lanes int) {
+		if *buffer == nil {
+			*buffer = &judge.Buffer{Name: name}
+		}
+		err = cmp.Or(err, (*buffer).Reserve(s.Target, most*each, GroupSize*lanes*each))
+	}
 	for j, t := range s.Row.Args {
-		if err := b.in[j].reserve(s.Target, most*t.Size(), front+GroupSize*16*t.Size()); err != nil {
-			return err
+		reserve(&b.in[j], "operand "+op.OperandName(j), t.Size(), 16)
+	}
+	for k, kernel := range s.kernels {
+		b.out[k] = grown(b.out[k], len(s.Outputs))
+		for i, o := range s.Outputs {
+			reserve(&b.out[k][i], outputName(i), o.Stored.Size()*len(s.Calls), kernel.Shape.Lanes)
 		}
 	}
-	for i, k := range s.kernels {
-		if i == len(b.out) {
-			b.out = append(b.out, array{})
-		}
-		if err := b.out[i].reserve(s.Target, most*stored, max(front, GroupSize*k.Shape.Lanes()*stored)); err != nil {
-			return err
-		}
+	return err
+}
+
+func outputName(i int) string {
+	if i == 0 {
+		return "the output"
 	}
-	return nil
+	return op.ResultName(i)
+}
+
+// grown returns a slice of n elements that keeps all that the old one has ever held.
+func grown[S ~[]T, T any](old S, n int) S {
+	return append(old[:cap(old)], make(S, max(n-cap(old), 0))...)[:n]
 }
 
 // prepare fills in a block's inputs and expectations, and poisons its outputs.
 func (b *block) prepare(number uint64) {
 	b.number = number
 	b.first, b.n = b.Extent(number)
-	b.counted = int(min(uint64(b.n), b.Source.Count-b.first)) * b.Calls()
-	b.operands = b.operands[:0]
+	b.counted = int(min(uint64(b.n), b.Source.Count-b.first)) * len(b.Calls)
 	for j, t := range b.Row.Args {
-		b.operands = append(b.operands, b.in[j].resize(b.n*t.Size()))
+		b.operands[j] = sized(b.operands[j], b.n*t.Size())
 	}
 	b.Source.Fill(b.operands, b.first, b.n)
-
-	elements := b.n * b.Calls()
-	b.want, b.checked = sized(b.want, elements*b.Stored.Size()), uint64(b.counted)
-	if b.rule.total() {
-		b.open = b.open[:0]
-		b.expect(b.rule, b.want, nil, b.operands, b.n)
-	} else {
-		b.open = sized(b.open, elements)
-		b.expect(b.rule, b.want, b.open, b.operands, b.n)
-		b.checked -= uint64(count(b.open[:b.counted]))
+	var beyond [][]byte
+	for j, in := range b.in {
+		in.Set(b.operands[j])
+		beyond = append(beyond, in.Beyond())
 	}
-	b.passed, b.passedULP = sized(b.passed, len(b.want)), sized(b.passedULP, (elements+span-1)/span)
-	for i := range b.passedULP {
-		b.passedULP[i] = -1
-	}
-	for k := range b.kernels {
-		b.poison(k)
-	}
-}
-
-// poison makes every element of a kernel's output wrong.
-func (b *block) poison(k int) {
-	out := b.out[k].resize(len(b.want))
-	for done := 0; done < len(out); {
-		done += subtle.XORBytes(out[done:], b.want[done:], poison)
-	}
-}
-
-// compare judges a kernel's output: by its bytes first, and by the rule where those differ.
-func (b *block) compare(k int) *tally {
-	t := &tally{checked: b.checked}
-	got, size := b.out[k].bytes(), b.Stored.Size()
-	for i, ulp := range b.passedULP {
-		from, to := i*span, min((i+1)*span, len(got)/size)
-		switch part := got[from*size : to*size]; {
-		case bytes.Equal(part, b.want[from*size:to*size]):
-		case ulp >= 0 && bytes.Equal(part, b.passed[from*size:to*size]):
-			t.maxULP = max(t.maxULP, ulp)
-		case len(b.open) > 0 && count(b.open[from:to]) == to-from:
-		default:
-			if ulp, clean := b.consult(k, t, from, to); clean {
-				b.passedULP[i] = ulp
-				copy(b.passed[from*size:], part)
+	for i, o := range b.Outputs {
+		b.Expect(&b.expected[i], o, b.operands, b.n)
+		// A thread too many computes the op of the operands' guards. The output's guard must not hold that already.
+		next := b.Calls[0].Wrap(o.Row.Ref(b.Reader(beyond)(0)))
+		for _, out := range b.out {
+			if guard := out[i].Beyond(); o.Stored.Load(guard, 0) == next {
+				guard[0] ^= 0x11
 			}
+			out[i].Set(b.expected[i].Poison)
 		}
 	}
-	return t
 }
 
-// consult judges a range of elements one by one, and reports whether none was wrong.
-func (b *block) consult(k int, t *tally, from, to int) (worstULP float64, clean bool) {
-	var gots, wants [span]uint64
-	b.Stored.LoadAll(gots[:to-from], b.out[k].bytes()[from*b.Stored.Size():])
-	b.Stored.LoadAll(wants[:to-from], b.want[from*b.Stored.Size():])
-	clean = true
-	for i := from; i < to; i++ {
-		got, want := gots[i-from], wants[i-from]
-		if got == want || len(b.open) > 0 && b.open[i] || b.Stored.IsNaN(got) && b.Stored.IsNaN(want) {
+// turn judges what ran on the block, then makes it the next one, all in the background.
+func (b *block) turn(next uint64) {
+	work := func() {
+		tallies := make([][]*tally, len(b.kernels))
+		for n, k := range b.live {
+			for i, out := range b.out[k] {
+				// The same bytes get the same verdicts.
+				twin := slices.IndexFunc(b.live[:n], func(other int) bool { return bytes.Equal(b.out[other][i].Bytes(), out.Bytes()) })
+				if twin >= 0 {
+					tallies[k] = append(tallies[k], tallies[b.live[twin]][i])
+				} else {
+					tallies[k] = append(tallies[k], b.compare(i, out.Bytes()))
+				}
+			}
+			b.kernels[k].add(b, tallies[k])
+		}
+		if b.live = b.live[:0]; next < b.Blocks {
+			b.prepare(next)
+		}
+		close(b.busy)
+	}
+	if b.busy = make(chan struct{}); b.Blocks == 1 {
+		judge.Aside(work) // there is nothing to overlap it with
+	} else {
+		go work()
+	}
+}
+
+// launchAll runs each kernel on the block. It returns the error that leaves the process unusable.
+func (b *block) launchAll() error {
+	for _, in := range b.in {
+		if err := in.Upload(); err != nil {
+			return err
+		}
+	}
+	for i, k := range b.kernels {
+		if k.err != nil {
 			continue
 		}
-		right, flushed := b.allows(i, got)
-		if f := b.Stored; !flushed && f.IsFloat() && f.Abs(got) < f.Inf() && f.Abs(want) < f.Inf() {
-			low, high := softfloat.Rank(f, got), softfloat.Rank(f, want)
-			worstULP = max(worstULP, float64(uint64(max(low, high)-min(low, high))))
+		if k.err = b.launch(i, k.firstSkew()); k.err == nil && k.stray == "" {
+			k.err = b.settle(i)
+		} else if k.err == nil {
+			b.live = append(b.live, i)
 		}
-		if !right {
-			t.wrong, clean = append(t.wrong, i), false
+		if fault, ok := errors.AsType[*target.Fault](k.err); ok && fault.Fatal {
+			return fault
+		}
+		// A kernel that was stopped half way may have left the inputs changed.
+		if k.stray != "" || k.err != nil && b.stray(i) != "" {
+			return ErrStray
 		}
 	}
-	t.maxULP = max(t.maxULP, worstULP)
-	return worstULP, clean
+	return nil
 }
 
-// allows reports whether element i may hold a value, and whether that takes a flush.
-func (b *block) allows(i int, stored uint64) (right, flushed bool) {
-	return b.Allows(b.rule, b.Args(b.operands, i), stored)
-}
-
-// excuse withdraws the verdict on each wrong element that the output now has right.
-func (b *block) excuse(k int, t *tally) {
-	t.wrong = slices.DeleteFunc(t.wrong, func(i int) bool {
-		right, _ := b.allows(i, b.Stored.Load(b.out[k].bytes(), i))
-		if right && i < b.counted {
-			t.checked--
+// launch runs one kernel, and notes where it wrote that it must not.
+func (b *block) launch(i, skew int) error {
+	k := b.kernels[i]
+	l := k.Launch(b.n, b.Target.Device().Limits, slices.Concat(b.out[i], b.in))
+	l.Skew = skew
+	err := k.Watch(func(ctx context.Context) (err error) {
+		for _, out := range b.out[i] {
+			err = cmp.Or(err, out.Upload())
 		}
-		return right
+		if err == nil {
+			err = k.Program.Launch(ctx, l)
+		}
+		for _, buffer := range slices.Concat(b.out[i], b.in) {
+			if err == nil {
+				err = buffer.Download()
+			}
+		}
+		return errors.Join(err, b.Target.Wait(ctx))
 	})
+	if err == nil {
+		k.stray = cmp.Or(k.stray, b.stray(i))
+	}
+	return err
 }
 
-// tally is what one kernel made of one block.
-type tally struct {
-	checked uint64
-	wrong   []int // elements
-	maxULP  float64
+// stray says where a kernel wrote that it must not, if anywhere.
+func (b *block) stray(k int) string {
+	for j, in := range b.in {
+		if !bytes.Equal(b.operands[j], in.Bytes()) {
+			return "wrote to " + in.Name
+		}
+	}
+	for _, buffer := range slices.Concat(b.in, b.out[k]) {
+		if damage := buffer.Damage(); damage != "" {
+			return damage
+		}
+	}
+	return ""
+}
+
+// settle queues a kernel's outputs for judging. Where they hang on bits that PTX leaves
+// open, they are judged here, under each legal choice of those.
+func (b *block) settle(i int) error {
+	k := b.kernels[i]
+	if k.skews == nil {
+		b.live = append(b.live, i)
+		return nil
+	}
+	var tallies []*tally
+	for n, out := range b.out[i] {
+		judge.Aside(func() { tallies = append(tallies, b.compare(n, bytes.Clone(out.Bytes()))) })
+	}
+	for _, skew := range k.skews {
+		if skew == k.firstSkew() || !slices.ContainsFunc(tallies, (*tally).departs) {
+			continue
+		}
+		for n, out := range b.out[i] {
+			out.Set(b.expected[n].Poison)
+		}
+		if err := b.launch(i, skew); err != nil {
+			return err
+		}
+		for n, out := range b.out[i] {
+			judge.Aside(func() { b.withdraw(n, out.Bytes(), tallies[n]) })
+		}
+	}
+	judge.Aside(func() { k.add(b, tallies) })
+	return nil
 }

@@ -4,51 +4,93 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
-
-// maxExamples is how many mismatches a result shows.
-const maxExamples = 5
 
 // record is what one kernel has made of its stream so far. Blocks may be added in any order.
 type record struct {
-	stream *Stream
-	rule   *Rule
-	width  int
-	stray  string // where it wrote that it must not
+	shape op.Shape
+	stray string // where it wrote that it must not
+	// guesses is as in judge.Guesses, and guessed counts the wrong results that they may explain.
+	guesses []string
+	guessed uint64
 
 	mu      sync.Mutex
 	checked uint64
-	maxULP  float64
+	errors  judge.Errors
 	// Filler is judged too, since the tail is made of it, but it is not counted.
 	counted, filler mismatches
+	advisories      []result.Advisory
+	// doubtful lists the blocks in which an allowed result equals its poison.
+	doubtful []uint64
 }
 
 type mismatches struct {
 	count    uint64
 	examples []result.Mismatch
-	common   *Common
+	// common is what the mismatches of each output have in common.
+	common map[int]*common
 }
 
-func newRecord(s *Stream, rule *Rule, width int) *record {
-	return &record{stream: s, rule: rule, width: width}
-}
-
-func (r *record) add(b *block, got []byte, t *tally) {
+// add takes a tally for each output.
+func (r *record) add(b *block, tallies []*tally) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.checked, r.maxULP = r.checked+t.checked, max(r.maxULP, t.maxULP)
-	s := r.stream
-	call := func(i int) Call {
-		stored, want := s.Stored.Load(got, i), s.Stored.Load(b.want, i)
-		c := Call{Args: s.Args(b.operands, i), Lane: i % r.width, Variant: i % s.Calls(), Unwritten: stored == s.Stored.Poison(want)}
-		var possible bool
-		if c.Got, possible = s.Then.Undo(s.Row.Result, stored); !possible {
-			c.Got = stored // no result of the op's type stands behind it
+	if r.guesses != nil {
+		tallies = r.withoutGuesses(b, tallies)
+	}
+	r.checked += tallies[0].checked
+	if slices.ContainsFunc(tallies, func(t *tally) bool { return t.doubtful }) {
+		r.doubtful = append(r.doubtful, b.number)
+	}
+	for output, t := range tallies {
+		r.errors.Merge(&t.errors)
+		r.addWrong(b, output, t, tallies[:output])
+		r.addAdvised(b, output, t)
+	}
+}
+
+// withoutGuesses leaves each departure unchecked, unless it is a missing store or the result is prescribed.
+func (r *record) withoutGuesses(b *block, shared []*tally) (own []*tally) {
+	read := b.Reader(b.operands)
+	for output, t := range shared {
+		o, rest := b.Outputs[output], *t
+		guess := func(i int) bool {
+			c := b.call(output, i, read(i), 0)
+			if o.Stored.Load(t.got, i) == o.Stored.Load(b.expected[output].Poison, i) || o.Prescribed != nil && o.Prescribed(c.Args, c.Exact) {
+				return false
+			}
+			if i < b.counted {
+				rest.checked--
+			}
+			return true
 		}
-		c.Want, _ = s.Then.Undo(s.Row.Result, want)
+		rest.wrong, rest.advised = slices.DeleteFunc(slices.Clone(t.wrong), guess), slices.DeleteFunc(slices.Clone(t.advised), guess)
+		r.guessed, own = r.guessed+uint64(len(t.wrong)-len(rest.wrong)), append(own, &rest)
+	}
+	return own
+}
+
+// addWrong counts an input once, however many of its results are wrong.
+func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
+	if len(t.wrong) == 0 {
+		return
+	}
+	o, e, read := b.Outputs[output], &b.expected[output], b.Reader(b.operands)
+	call := func(i int) call {
+		c, stored := call{Call: judge.Call{Args: read(i)}, lane: i % r.shape.Lanes, variant: i % len(b.Calls)}, o.Stored.Load(t.got, i)
+		c.Want, _ = b.Calls[c.variant].Unwrap(o.Stored.Load(e.Want, i))
+		var possible bool
+		if c.Got, possible = b.Calls[c.variant].Unwrap(stored); !possible {
+			c.Got = stored
+		}
+		c.stored, c.unwritten = stored, stored == o.Stored.Load(e.Poison, i)
 		return c
 	}
 	for n, i := range t.wrong {
@@ -57,54 +99,68 @@ func (r *record) add(b *block, got []byte, t *tally) {
 			m = &r.filler
 		}
 		if m.common == nil {
-			m.common = newCommon(s.Row, r.width, s.Variants)
+			m.common = map[int]*common{}
+		}
+		if m.common[output] == nil {
+			m.common[output] = newCommon(o, r.shape)
 		}
 		c := call(i)
-		m.common.Wrong(c)
-		if m.count++; n < maxExamples {
-			m.examples = append(m.examples, r.example(b, got, i, c))
-			slices.SortStableFunc(m.examples, func(a, b result.Mismatch) int { return cmp.Compare(a.Index, b.Index) })
-			m.examples = m.examples[:min(len(m.examples), maxExamples)]
+		m.common[output].wrong(c)
+		if !slices.ContainsFunc(earlier, func(t *tally) bool { _, found := slices.BinarySearch(t.wrong, i); return found }) {
+			m.count++
+		}
+		if n < judge.MaxExamples {
+			example := r.example(b, output, t, i)
+			if c.unwritten {
+				example.Note = "never written"
+			} else if o.Allows != nil || o.Bound != nil || o.NaNBits {
+				example.Note = o.Explain(b.call(output, i, c.Args, c.Got))
+			}
+			m.examples = withExample(m.examples, example)
 		}
 	}
-	for i := 0; len(t.wrong) > 0 && i < b.counted && r.counted.common.HasLookalike(); i++ {
-		if len(b.open) == 0 || !b.open[i] {
-			r.counted.common.Seen(call(i))
+	for i, common := 0, r.counted.common[output]; i < b.counted && common.hasLookalike(); i++ {
+		if len(e.open) == 0 || !e.open[i] {
+			common.seen(call(i))
 		}
 	}
 }
 
-func (r *record) example(b *block, got []byte, i int, c Call) result.Mismatch {
-	s := r.stream
-	m := s.Place(b.first, b.operands, i, r.width)
-	m.Got, m.Want = result.NewValue(s.Stored, s.Stored.Load(got, i)), result.NewValue(s.Stored, s.Stored.Load(b.want, i))
-	if c.Unwritten {
-		m.Note = "never written"
-	} else if r.rule.Allows != nil {
-		m.Note = "allowed: " + r.rule.Text
+func (r *record) addAdvised(b *block, output int, t *tally) {
+	counted, _ := slices.BinarySearch(t.advised, b.counted)
+	if counted == 0 {
+		return
 	}
+	text := b.Outputs[output].Advice.Text
+	i := slices.IndexFunc(r.advisories, func(a result.Advisory) bool { return a.Text == text })
+	if i < 0 {
+		i, r.advisories = len(r.advisories), append(r.advisories, result.Advisory{Text: text})
+	}
+	a := &r.advisories[i]
+	a.Count += uint64(counted)
+	for _, element := range t.advised[:min(counted, judge.MaxExamples)] {
+		a.Examples = withExample(a.Examples, r.example(b, output, t, element))
+	}
+}
+
+// withExample keeps the examples with the lowest numbers.
+func withExample(all []result.Mismatch, m result.Mismatch) []result.Mismatch {
+	all = append(all, m)
+	slices.SortStableFunc(all, func(a, b result.Mismatch) int { return cmp.Compare(a.Index, b.Index) })
+	return all[:min(len(all), judge.MaxExamples)]
+}
+
+func (r *record) example(b *block, output int, t *tally, i int) result.Mismatch {
+	stored := b.Outputs[output].Stored
+	m := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, r.shape.Lanes)
+	m.Got, m.Want = result.NewValue(stored, stored.Load(t.got, i)), result.NewValue(stored, stored.Load(b.expected[output].Want, i))
 	return m
 }
 
-// Place says where element i of a block's output stands, in a kernel of some width.
-func (s *Stream) Place(first uint64, operands [][]byte, i, width int) result.Mismatch {
-	m, args := result.Mismatch{Index: first + uint64(i/s.Calls())}, s.Args(operands, i)
-	for j, t := range s.Row.Args {
-		m.Args = append(m.Args, result.NewValue(t, args[j]))
-	}
-	switch {
-	case width > 1:
-		m.Where = fmt.Sprint("lane ", i%width)
-	case len(s.Variants) > 0:
-		m.Where = fmt.Sprint("variant ", i%s.Calls())
-	case s.Then != "":
-		m.Where = "then " + string(s.Then)
-	}
-	return m
-}
+func (r *record) wrong() bool { return r.counted.count+r.filler.count > 0 || r.stray != "" }
 
-func (r *record) result() result.Result {
-	out := result.Result{Status: result.Fail, Inputs: r.checked, MaxULP: r.maxULP, Reason: r.stray}
+func (r *record) result(exhaustive bool) result.Result {
+	out := result.Result{Status: result.Fail, Inputs: r.checked, Reason: r.stray, Stray: r.stray != "", Advisories: r.advisories}
 	wrong := r.counted
 	if wrong.count == 0 && r.filler.count > 0 {
 		wrong = r.filler
@@ -112,14 +168,24 @@ func (r *record) result() result.Result {
 	}
 	switch {
 	case wrong.count > 0:
-		out.Mismatches, out.Examples, out.Diagnosis = wrong.count, wrong.examples, append(out.Diagnosis, wrong.common.Lines()...)
+		out.Mismatches, out.Examples = wrong.count, wrong.examples
 		out.Reason = cmp.Or(r.stray, fmt.Sprintf("%d of %d inputs wrong", wrong.count, r.checked))
+		for _, common := range wrong.common {
+			if len(wrong.common) == 1 { // or else it would not be true of them all
+				out.Diagnosis = append(out.Diagnosis, common.lines()...)
+			}
+		}
 	case r.stray != "":
+	case r.guessed > 0:
+		out.Status, out.Blame = result.Error, result.BlameTool
+		out.Reason = fmt.Sprintf("not checked: the hardware's own bits for %s may explain the difference in %s",
+			strings.Join(r.guesses, ", "), usertext.Plural(r.guessed, "result"))
 	case r.checked == 0:
 		out.Status, out.Reason = result.Error, "no input has a specified result"
 	default:
 		out.Status = result.Pass
 	}
-	out.Exhaustive = r.stream.Source.Exhaustive && r.stray == ""
+	r.errors.Report(&out, r.shape.IsPlain() && (r.shape.Lanes == 1 || wrong.count > 0))
+	out.Exhaustive = exhaustive && r.stray == ""
 	return out
 }

@@ -1,61 +1,81 @@
 package sweep
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 const (
 	// GroupSize is the size of a work-group: enough for a vectorizer to engage.
 	GroupSize = 64
-	// lanes is a multiple of every vector width. That many elements follow the last
-	// whole work-group, so that every width has a ragged tail.
-	lanes = 48
+	// tail is a multiple of every vector width. That many elements follow the last
+	// whole work-group, so that every width ends in a ragged one.
+	tail = 48
 	// blockBytes bounds the memory of a block. A launch must be long beside the driver's time to start one.
 	blockBytes = 16 << 20
 )
 
+// Options is what a run asks of every op kernel.
+type Options struct {
+	Level inputs.Level
+	Seed  uint64
+	// MaxULP is as in judge.Env.
+	MaxULP float64
+}
+
 // Stream is the inputs and the expected results that an op's kernels share if
 // they differ in width alone. It is cut into blocks, one to a launch.
 type Stream struct {
-	Row      *op.Row
-	Variants []manifest.Variant
-	Then     manifest.Then
-	Source   *inputs.Source
-	// Stored is the type of the output.
-	Stored num.Type
+	op.Shape
+	Source *inputs.Source
+	// Outputs has an entry for each of the op's results.
+	Outputs []Output
 	// Size is the number of inputs in a block. The last block has a tail too.
 	Size   int
 	Blocks uint64
 }
 
-// NewStream returns the stream of a kernel. It does not depend on the kernel's width.
-func NewStream(row *op.Row, shape manifest.Kernel, level inputs.Level, seed uint64) *Stream {
-	s := &Stream{Row: row, Variants: shape.Variants, Then: shape.Then, Stored: shape.Then.Type(row.Result)}
-	spec, unit := row.InputSpec(), lanes*GroupSize
-	if len(s.Variants) > 0 {
+// Output is one of the arrays that a kernel writes.
+type Output struct {
+	*judge.Rule
+	// Stored is the type of its elements.
+	Stored num.Type
+}
+
+// NewStream returns the stream of a kernel.
+func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Options) *Stream {
+	s := &Stream{Shape: shape}
+	spec, unit, each := s.Row.InputSpec(), tail*GroupSize, 0
+	for j, t := range s.Row.Args {
+		if each += t.Size(); !op.Reads(s.Calls, j) {
+			spec.Fixed = append(spec.Fixed, j)
+		}
+	}
+	for i, row := range s.Row.Results() {
+		s.Outputs = append(s.Outputs, Output{judge.NewRule(row, judge.Env{Dialect: d, Device: device, MaxULP: o.MaxULP}, !s.IsPlain()), s.Stored(i)})
+		each += maxSharing * s.Stored(i).Size() * len(s.Calls)
+	}
+	if len(s.Calls) > 1 || !s.Calls[0].Subject().IsPlain() {
 		unit = GroupSize
-		for j := range row.Args {
-			spec.Fixed[j] = !slices.ContainsFunc(s.Variants, func(v manifest.Variant) bool { return !v[j].IsLiteral() })
-		}
-		masks := func(v manifest.Variant) bool {
-			return slices.ContainsFunc(v, func(o manifest.Operand) bool { return !o.IsLiteral() && o != manifest.Loaded })
-		}
-		if level == inputs.Exhaustive && slices.ContainsFunc(s.Variants, masks) {
-			level = inputs.Full // a mask makes most of a sweep repeat itself
-		}
 	}
-	s.Source = inputs.New(spec, level, seed)
-	if !s.Source.Exhaustive && level != inputs.Quick {
-		s.Source.Count /= uint64(s.Calls()) // the variants share the level's inputs
+	computed := func(e *op.Expr) bool {
+		return slices.ContainsFunc(e.Subject().Args, func(arg *op.Expr) bool { return arg.Op != nil })
 	}
-	each := maxSharing * s.Stored.Size() * s.Calls()
-	for _, t := range row.Args {
-		each += t.Size()
+	if o.Level == inputs.Exhaustive && slices.ContainsFunc(s.Calls, computed) {
+		o.Level = inputs.Full // a mask makes most of a sweep repeat itself
+	}
+	s.Source = inputs.New(spec, o.Level, o.Seed)
+	if !s.Source.Exhaustive && o.Level != inputs.Quick {
+		s.Source.Count /= uint64(len(s.Calls)) // the calls share the level's inputs
 	}
 	needed := (s.Source.Count + uint64(unit) - 1) / uint64(unit)
 	s.Size = unit * int(min(needed, uint64(max(blockBytes/each/unit, 1))))
@@ -63,84 +83,122 @@ func NewStream(row *op.Row, shape manifest.Kernel, level inputs.Level, seed uint
 	return s
 }
 
-// serves reports whether a kernel of the same op belongs to the stream.
-func (s *Stream) serves(shape manifest.Kernel) bool {
-	return s.Then == shape.Then && slices.EqualFunc(s.Variants, shape.Variants, slices.Equal)
-}
-
-// Calls is how many results each input has.
-func (s *Stream) Calls() int { return max(len(s.Variants), 1) }
-
 // Extent returns the number of a block's first input, and how many it holds.
 // Those past the source's Count are filler, which keeps every launch one shape.
 func (s *Stream) Extent(block uint64) (first uint64, n int) {
 	if n = s.Size; block == s.Blocks-1 {
-		n += lanes
+		n += tail
 	}
 	return block * uint64(s.Size), n
 }
 
-// Args returns the operands behind element i of a block's output.
-func (s *Stream) Args(operands [][]byte, i int) (args inputs.Args) {
-	input, call := i, 0
-	if len(s.Variants) > 0 {
-		input, call = i/len(s.Variants), i%len(s.Variants)
+// Reader returns the function that gives the op's operands behind element i of an output.
+// They last until it is called again, by one goroutine at a time.
+func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
+	var calls []func(op.Args) op.Args
+	for _, e := range s.Calls {
+		calls = append(calls, e.Subject().Operands())
 	}
-	for j, t := range s.Row.Args {
-		if args[j] = t.Load(operands[j], input); len(s.Variants) > 0 {
-			args[j] = s.Variants[call][j].Of(args[j])
+	types, group := s.Row.Args, s.Row.Group
+	loaded, current := make(op.Args, len(types)*(1+group)), -1
+	return func(i int) op.Args {
+		input, call := i, 0
+		if len(calls) > 1 {
+			input, call = i/len(calls), i%len(calls)
 		}
+		for j := 0; j < len(types) && input != current; j++ {
+			loaded[j] = types[j].Load(operands[j], input)
+			for lane := range group {
+				loaded[(1+lane)*len(types)+j] = types[j].Load(operands[j], input/group*group+lane)
+			}
+		}
+		current = input
+		return calls[call](loaded)
 	}
-	return args
 }
 
-// Allows reports whether a kernel may store a value for these operands, and whether that takes a flush.
-func (s *Stream) Allows(rule *Rule, args inputs.Args, stored uint64) (right, flushed bool) {
-	got, possible := s.Then.Undo(s.Row.Result, stored)
-	if !possible || rule.Rounds(args, got) {
-		return possible, false
+// Check judges what a kernel stored in element i of an output, and returns the call with the op's own result.
+func (s *Stream) Check(o Output, i int, c judge.Call, stored uint64) (judge.Call, judge.Verdict) {
+	var possible bool
+	if c.Got, possible = s.Calls[i%len(s.Calls)].Unwrap(stored); !possible {
+		c.Got = stored // no result of the op's type stands behind it
+		return c, judge.Wrong
 	}
-	flushed = rule.Flushes(args, got)
-	return flushed, flushed
+	return c, o.Check(c)
 }
 
-// run is how many inputs expect takes at a time: few enough to stay in the cache.
+// Expected is what the reference makes of a block's inputs, for one output.
+type Expected struct {
+	Want, Poison []byte
+	// open is true for each element whose result is unspecified, and empty if none is.
+	open []bool
+	// exact has each element's exact value, if errors are measured.
+	exact []num.Real
+}
+
+// run is how many elements Expect stores at a time: few enough to stay in the cache.
 const run = 256
 
-// expect computes the outputs for n inputs. If open is not nil, it marks those
-// that the rule leaves unspecified.
-func (s *Stream) expect(rule *Rule, want []byte, open []bool, operands [][]byte, n int) {
-	// A lone block is prepared on the driver's thread, whose floating-point settings are not ours.
-	if s.Row.Fast != nil && s.Blocks > 1 && s.Variants == nil && s.Then == "" && rule.Domain == nil && !rule.finiteOnly {
-		s.Row.Fast(want, open, operands)
+// Expect computes an output for n inputs.
+func (s *Stream) Expect(e *Expected, o Output, operands [][]byte, n int) {
+	n *= len(s.Calls)
+	e.Want, e.Poison, e.open, e.exact = sized(e.Want, n*o.Stored.Size()), sized(e.Poison, n*o.Stored.Size()), e.open[:0], e.exact[:0]
+	var open []bool
+	if !o.Total() {
+		e.open = sized(e.open, n)
+		open = e.open
+	}
+	if o.Measures() {
+		e.exact = sized(e.exact, n)
+	}
+	defer judge.Poison(o.Stored, e.Poison, e.Want, false)
+	if o.Row.Fast != nil && s.IsPlain() && !o.Narrows() && !o.Measures() {
+		o.Row.Fast(e.Want, open, operands)
 		return
 	}
-	var columns [3][run]uint64
-	calls, ref := s.Calls(), s.Row.Ref
-	results := make([]uint64, run*calls)
+	var wants [run]uint64
+	read, ref, wraps := s.Reader(operands), o.Row.Ref, s.Calls[0].Undo != nil
 	for done := 0; done < n; done += run {
-		size := min(run, n-done)
-		for j, t := range s.Row.Args {
-			t.LoadAll(columns[j][:size], operands[j][done*t.Size():])
-		}
-		out, at := results[:size*calls], want[done*calls*s.Stored.Size():]
-		for call := range calls {
-			v := [3]manifest.Operand{manifest.Loaded, manifest.Loaded, manifest.Loaded}
-			if s.Variants != nil {
-				copy(v[:], s.Variants[call])
+		part := wants[:min(run, n-done)]
+		for k := range part {
+			x := read(done + k)
+			if len(e.exact) > 0 {
+				part[k], e.exact[done+k] = o.Row.Both(x)
+			} else {
+				part[k] = ref(x)
 			}
-			for i := range size {
-				a, b, c, k := v[0].Of(columns[0][i]), v[1].Of(columns[1][i]), v[2].Of(columns[2][i]), i*calls+call
-				if out[k] = ref(a, b, c); open != nil {
-					open[done*calls+k] = !rule.Specified(inputs.Args{a, b, c}, out[k])
-				}
+			if open != nil {
+				open[done+k] = !o.Specified(x, part[k])
+			}
+			if wraps {
+				part[k] = s.Calls[(done+k)%len(s.Calls)].Wrap(part[k])
 			}
 		}
-		if s.Then != "" {
-			for k, bits := range out {
-				out[k] = s.Then.Apply(s.Row.Result, bits)
-			}
-		}
-		s.Stored.StoreAll(at, out)
+		o.Stored.StoreAll(e.Want[done*o.Stored.Size():], part)
 	}
+}
+
+// Place says where element i of a block's output stands, in a kernel of some width.
+func (s *Stream) Place(first uint64, x op.Args, output, i, width int) result.Mismatch {
+	var where []string
+	if output > 0 {
+		where = append(where, op.ResultName(output))
+	}
+	switch call := s.Calls[0]; {
+	case width > 1:
+		where = append(where, fmt.Sprint("lane ", i%width))
+	case len(s.Calls) > 1 || !call.Subject().IsPlain():
+		where = append(where, fmt.Sprint("variant ", i%len(s.Calls)))
+	case call.Undo != nil:
+		where = append(where, "then "+call.Op.Name)
+	}
+	return result.Mismatch{Index: first + uint64(i/len(s.Calls)), Args: judge.Values(s.Row.Args, x), Where: strings.Join(where, ", ")}
+}
+
+// sized returns a slice of n elements with any contents, in the old one's memory if that has room.
+func sized[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return make([]T, n, n+8) // which aligns even a few bytes
+	}
+	return old[:n]
 }

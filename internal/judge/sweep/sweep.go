@@ -3,19 +3,17 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -27,11 +25,11 @@ type Judge struct {
 
 // Kernel is a built op kernel.
 type Kernel struct {
-	Shape   manifest.Kernel
+	Shape   op.Shape
 	Dialect dialect.Dialect
 	Program target.Program
 	Entry   string
-	// Branch, if not zero, is the kernel's number behind source.BatchEntry.
+	// Branch, if not zero, is the kernel's number behind an entry point that it shares with others.
 	Branch int
 	// Watch makes a call into the vendor's code on this kernel's account, under a deadline.
 	Watch func(call func(context.Context) error) error
@@ -39,25 +37,76 @@ type Kernel struct {
 	Done func(result.Result, error)
 }
 
+// SharedPointers is how many pointers a shared entry point takes, before the count and the branch.
+const SharedPointers = 4
+
+// Launch returns the kernel's launch on n inputs. The buffers are the outputs, then the operands.
+func (k Kernel) Launch(n int, limits target.Limits, buffers judge.Buffers) target.Launch {
+	threads, local := n/max(k.Shape.Lanes, 1), GroupSize
+	for limits.GroupSize != 0 && local > limits.GroupSize {
+		local /= 2
+	}
+	l := target.Launch{Entry: k.Entry, Global: []int{(threads + local - 1) / local * local}, Local: []int{local}}
+	for _, b := range buffers {
+		l.Args = append(l.Args, b.Pointer())
+	}
+	for k.Branch != 0 && len(l.Args) < SharedPointers {
+		l.Args = append(l.Args, l.Args[len(l.Args)-1])
+	}
+	word := func(n int) target.Value { return binary.LittleEndian.AppendUint32(nil, uint32(n)) }
+	if l.Args = append(l.Args, word(threads)); k.Branch != 0 {
+		l.Args = append(l.Args, word(k.Branch))
+	}
+	return l
+}
+
+// WarmUp launches a shared entry point on a branch that it lacks. A driver may put off
+// compiling until a first launch, and a fault then is no one branch's.
+func (j *Judge) WarmUp(ctx context.Context, p target.Program, entry string) error {
+	var buffers judge.Buffers
+	_, err := buffers.Add(j.Target, "nothing", make([]byte, 8))
+	if err == nil {
+		err = buffers.Launch(ctx, j.Target, p, Kernel{Entry: entry, Branch: -1}.Launch(GroupSize, j.Target.Device().Limits, buffers))
+	}
+	return errors.Join(err, buffers.Free())
+}
+
 // ErrStray means that a kernel wrote where it must not, so nothing in this process
 // can be trusted any more. Kernels that had not finished get no call of Done.
 var ErrStray = errors.New("a kernel wrote outside its output")
 
 // Run judges kernels of one op.
-func (j *Judge) Run(row *op.Row, level inputs.Level, seed uint64, kernels []Kernel) error {
+func (j *Judge) Run(o Options, kernels []Kernel) error {
 	for len(kernels) > 0 {
-		first := kernels[0]
-		s := &sweep{Judge: j, Stream: NewStream(row, first.Shape, level, seed)}
-		s.rule = NewRule(s.Stream, first.Dialect, j.Target.Device().Float)
+		first, start := kernels[0], time.Now()
+		s := &sweep{Judge: j, Stream: NewStream(first.Shape, first.Dialect, j.Target.Device(), o)}
 		var rest []Kernel
 		for _, k := range kernels {
-			if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && s.serves(k.Shape) {
-				s.kernels = append(s.kernels, &running{Kernel: k, record: newRecord(s.Stream, s.rule, k.Shape.Lanes())})
+			guesses := judge.Guesses(k.Program, k.Entry)
+			if guesses != nil && k.Shape.Computes(first.Shape) && !s.Outputs[0].Measures() { // it might pass by the stand-in's merit
+				k.Done(result.Result{}, &target.Unsupported{Reason: "its exact result may hang on the hardware's own bits for " + strings.Join(guesses, ", ")})
+			} else if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && k.Shape.Computes(first.Shape) {
+				s.kernels = append(s.kernels, &running{
+					Kernel: k, record: &record{shape: k.Shape, guesses: guesses},
+					skews: judge.Skews(k.Program, k.Entry, k.Dialect), measured: s.Outputs[0].Measures(),
+				})
 			} else {
 				rest = append(rest, k)
 			}
 		}
-		if err := s.run(); err != nil {
+		err := s.run()
+		for round := 1; round <= searches && err == nil; round++ {
+			err = s.search(round)
+		}
+		for _, k := range s.kernels {
+			if err == nil || k.err != nil || k.stray != "" {
+				var r result.Result
+				judge.Aside(func() { r = k.result(s.Source.Exhaustive) })
+				r.Seconds = time.Since(start).Seconds() / float64(len(s.kernels))
+				k.Done(r, k.err)
+			}
+		}
+		if err != nil {
 			return err
 		}
 		kernels = rest
@@ -75,19 +124,30 @@ const maxDepth = 3
 type sweep struct {
 	*Judge
 	*Stream
-	rule    *Rule
 	kernels []*running
+	// offset is added to an input's number in a message.
+	offset uint64
 }
 
 type running struct {
 	Kernel
 	*record
-	err error // ends the kernel's sweep
+	skews    []int
+	measured bool
+	err      error // ends the kernel's sweep
+}
+
+// firstSkew gives approximate instructions their nearest results where errors are measured,
+// so that the errors are the library's own.
+func (k *running) firstSkew() int {
+	if k.measured && k.skews != nil {
+		return k.skews[0]
+	}
+	return 0
 }
 
 // run launches each block in turn, while the other blocks are judged and prepared on other cores.
 func (s *sweep) run() error {
-	start := time.Now()
 	depth := int(min(s.Blocks, maxDepth))
 	for len(s.blocks) < depth {
 		s.blocks = append(s.blocks, new(block))
@@ -112,156 +172,8 @@ func (s *sweep) run() error {
 	for _, b := range ring {
 		<-b.busy
 	}
-	for _, k := range s.kernels {
-		if err == nil || k.err != nil || k.stray != "" {
-			r := k.result()
-			r.Seconds = time.Since(start).Seconds() / float64(len(s.kernels))
-			k.Done(r, k.err)
-		}
+	for i := 0; i < len(s.kernels) && err == nil; i++ {
+		err = ring[0].resolveDoubts(i)
 	}
 	return err
 }
-
-// turn judges what ran on the block, then makes it the next one, all in the background.
-func (b *block) turn(next uint64) {
-	work := func() {
-		for _, k := range b.live {
-			b.kernels[k].add(b, b.out[k].bytes(), b.compare(k))
-		}
-		if b.live = b.live[:0]; next < b.Blocks {
-			b.prepare(next)
-		}
-		close(b.busy)
-	}
-	if b.busy = make(chan struct{}); b.Blocks == 1 {
-		work() // there is nothing to overlap it with
-	} else {
-		go work()
-	}
-}
-
-// launchAll runs each kernel on the block. It returns the error that leaves the process unusable.
-func (b *block) launchAll() error {
-	var sent [][]byte
-	if b.number == 0 { // a kernel that writes to its inputs shows it at once
-		for _, array := range b.operands {
-			sent = append(sent, bytes.Clone(array))
-		}
-	}
-	for j := range b.operands {
-		if err := b.in[j].upload(); err != nil {
-			return err
-		}
-	}
-	for i, k := range b.kernels {
-		if k.err != nil {
-			continue
-		}
-		if k.err = b.launch(i, 0, sent != nil); k.err == nil {
-			if k.stray = b.stray(i, sent); k.stray != "" {
-				b.live = append(b.live, i)
-				return ErrStray
-			}
-			k.err = b.settle(i)
-		}
-		if fault, ok := errors.AsType[*target.Fault](k.err); ok && fault.Fatal {
-			return fault
-		}
-		// A kernel that was stopped half way may have left the inputs changed.
-		if k.err != nil && b.stray(i, sent) != "" {
-			return ErrStray
-		}
-	}
-	return nil
-}
-
-// stray says where a kernel wrote that it must not, if anywhere.
-func (b *block) stray(k int, sent [][]byte) string {
-	for j := range sent {
-		name := "operand " + string(rune('a'+j))
-		if !bytes.Equal(sent[j], b.operands[j]) {
-			return "wrote to " + name
-		}
-		if damage := b.in[j].damage(name); damage != "" {
-			return damage
-		}
-	}
-	return b.out[k].damage("the output")
-}
-
-// settle queues a kernel's output for judging. Where a compiler's output hangs on bits
-// that PTX leaves open, it is judged here, under each legal choice of them.
-func (b *block) settle(i int) error {
-	k := b.kernels[i]
-	// PTX that is itself under test must be right whatever those bits are.
-	if p, ok := k.Program.(target.Approximator); !ok || k.Dialect == dialect.PTX || !p.Approximates(k.Entry) {
-		b.live = append(b.live, i)
-		return nil
-	}
-	t, got := b.compare(i), bytes.Clone(b.out[i].bytes())
-	for _, skew := range target.Skews {
-		if len(t.wrong) == 0 {
-			break
-		}
-		b.poison(i)
-		if err := b.launch(i, skew, false); err != nil {
-			return err
-		}
-		b.excuse(i, t)
-	}
-	k.add(b, got, t)
-	return nil
-}
-
-func (b *block) launch(i, skew int, readInputs bool) error {
-	k, out := b.kernels[i], &b.out[i]
-	threads := b.n / k.Shape.Lanes()
-	l := Shape(k.Entry, threads, b.Target.Device().Limits)
-	l.Skew, l.Args = skew, []target.Arg{out.pointer()}
-	for j := range b.operands {
-		l.Args = append(l.Args, b.in[j].pointer())
-	}
-	for k.Branch != 0 && len(l.Args) < 1+len(b.in) {
-		l.Args = append(l.Args, b.in[0].pointer())
-	}
-	if l.Args = append(l.Args, word(threads)); k.Branch != 0 {
-		l.Args = append(l.Args, word(k.Branch))
-	}
-	return k.Watch(func(ctx context.Context) error {
-		err := out.upload()
-		if err == nil {
-			err = k.Program.Launch(ctx, l)
-		}
-		if err == nil {
-			err = out.download()
-		}
-		for j := 0; err == nil && readInputs && j < len(b.operands); j++ {
-			err = b.in[j].download()
-		}
-		return errors.Join(err, b.Target.Wait(ctx))
-	})
-}
-
-// Shape returns the launch of n threads, without its arguments.
-func Shape(entry string, n int, limits target.Limits) target.Launch {
-	local := GroupSize
-	for limits.GroupSize != 0 && local > limits.GroupSize {
-		local /= 2
-	}
-	return target.Launch{Entry: entry, Global: []int{(n + local - 1) / local * local}, Local: []int{local}}
-}
-
-// WarmUp launches the branch of a batch that does nothing. A driver may put off
-// compiling until a first launch, and a fault then is no one branch's.
-func (j *Judge) WarmUp(ctx context.Context, p target.Program) error {
-	var a array
-	if err := a.reserve(j.Target, front, 0); err != nil {
-		return err
-	}
-	a.resize(front)
-	l := Shape(source.BatchEntry, GroupSize, j.Target.Device().Limits)
-	l.Args = []target.Arg{a.pointer(), a.pointer(), a.pointer(), a.pointer(), word(0), word(0)}
-	return errors.Join(p.Launch(ctx, l), j.Target.Wait(ctx), a.buffer.Free())
-}
-
-func word(n int) target.Value { return binary.LittleEndian.AppendUint32(nil, uint32(n)) }

@@ -5,6 +5,7 @@ package fast
 
 import (
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -44,28 +45,34 @@ func (c Conversion) Batch() Batch {
 }
 
 func (c Conversion) loop() Batch {
-	if c.Dst == num.Half || c.Src == num.Half {
-		return nil
+	return c.pick(c.Dst, toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16], toInteger[int32], toInteger[uint32],
+		toInteger[int64], toInteger[uint64], toFloat[float32, int32], toFloat[float64, int64])
+}
+
+// native lists the types that Go has.
+var native = append(slices.Clone(num.Integers), num.Float, num.Double)
+
+// pick takes one loop for each native type, and makes that of t, if there is one.
+func (c Conversion) pick(t num.Type, loops ...func(Conversion) Batch) Batch {
+	if i := slices.Index(native, t); i >= 0 {
+		return loops[i](c)
 	}
-	return [...]func(Conversion) Batch{
-		toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16], toInteger[int32], toInteger[uint32],
-		toInteger[int64], toInteger[uint64], nil, toFloat[float32, int32], toFloat[float64, int64],
-	}[c.Dst](c)
+	return nil
 }
 
 func toInteger[D num.Integer](c Conversion) Batch {
-	return [...]func(Conversion) Batch{
+	return c.pick(c.Src,
 		resize[D, int8], resize[D, uint8], resize[D, int16], resize[D, uint16], resize[D, int32], resize[D, uint32],
-		resize[D, int64], resize[D, uint64], nil, truncate[D, float32], truncate[D, float64],
-	}[c.Src](c)
+		resize[D, int64], resize[D, uint64], truncate[D, float32], truncate[D, float64],
+	)
 }
 
 func toFloat[D float, B num.Integer](c Conversion) Batch {
-	return [...]func(Conversion) Batch{
+	return c.pick(c.Src,
 		approximate[D, B, int8], approximate[D, B, uint8], approximate[D, B, int16], approximate[D, B, uint16],
 		approximate[D, B, int32], approximate[D, B, uint32], approximate[D, B, int64], approximate[D, B, uint64],
-		nil, reformat[D, B, float32], reformat[D, B, float64],
-	}[c.Src](c)
+		reformat[D, B, float32], reformat[D, B, float64],
+	)
 }
 
 // bounds returns the range of source values that an integer conversion keeps.

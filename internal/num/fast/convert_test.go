@@ -26,7 +26,7 @@ func compare(t *testing.T, row *op.Row, source *inputs.Source) {
 		row.Args[0].LoadAll(args, in)
 		row.Result.LoadAll(results, out)
 		for i, a := range args {
-			if want := row.Ref(a, 0, 0); results[i] != want || open != nil && open[i] == row.Domain(a, 0, 0) {
+			if want := row.Ref(args[i : i+1]); results[i] != want || open != nil && open[i] == row.Domain(args[i:i+1]) {
 				t.Fatalf("%s(%#x) = %#x, want %#x; or its domain differs", row.Name, a, results[i], want)
 			}
 		}

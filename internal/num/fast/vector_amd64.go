@@ -10,7 +10,7 @@ import (
 // elements, or nil. It has those from 32 bits whose every result is specified.
 func (c Conversion) vectorized() (convert func(dst, src *byte, n int), unit int) {
 	switch signed := c.Src == num.Int; {
-	case !cpu.X86.HasAVX512F || c.Src.Size() != 4 || c.Dst.Size() > 4 || c.Dst == num.Half:
+	case !cpu.X86.HasAVX512F || c.Src.Size() != 4 || c.Dst.Size() > 4 || c.Dst.IsFloat() && c.Dst != num.Float:
 	case c.Src == num.Float && c.Dst == num.Int && c.Sat:
 		convert = func(dst, src *byte, n int) { floatToInt(dst, src, n, int(c.Mode)) }
 	case c.Src == num.Float:

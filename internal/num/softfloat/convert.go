@@ -12,7 +12,7 @@ func Convert(dst, src num.Type, mode num.Mode, x uint64) uint64 {
 	case src.IsNaN(x):
 		return dst.NaN()
 	case src.IsInf(x):
-		return sign(dst, x != src.Inf()) | dst.Inf()
+		return overflow(dst, x != src.Inf())
 	}
 	return round(dst, unpack(src, x), mode)
 }

@@ -33,6 +33,22 @@ func (f finite) normalized(top int) finite {
 	return finite{f.neg, f.exp - shift, f.sig << shift}
 }
 
+// signed gives a magnitude its sign. A type may have only one zero.
+func signed(t num.Type, neg bool, abs uint64) uint64 {
+	if abs == 0 && t.Beyond() == num.UnsignedNaN {
+		return 0
+	}
+	return sign(t, neg) | abs
+}
+
+// overflow returns what stands for an infinity: itself, or else NaN, or else the greatest number.
+func overflow(t num.Type, neg bool) uint64 {
+	if t.Beyond() == num.Nothing {
+		return sign(t, neg) | (t.Inf() - 1)
+	}
+	return sign(t, neg) | t.Inf()
+}
+
 func sign(t num.Type, neg bool) uint64 {
 	if neg {
 		return t.SignBit()
@@ -73,7 +89,7 @@ func shiftRound(sig uint64, shift int, neg bool, mode num.Mode) uint64 {
 // lie at least two places below the last bit of the result.
 func round(t num.Type, f finite, mode num.Mode) uint64 {
 	if f.sig == 0 {
-		return sign(t, f.neg)
+		return signed(t, f.neg, 0)
 	}
 	f = f.normalized(63)
 	frac := t.FracBits()
@@ -82,14 +98,14 @@ func round(t num.Type, f finite, mode num.Mode) uint64 {
 		biased, shift = 1, shift+1-biased
 	}
 	// The leading one, and a carry out of the significand, add to the exponent.
-	abs := uint64(min(biased-1, 2*t.Bias()))<<frac + shiftRound(f.sig, shift, f.neg, mode)
+	abs := uint64(min(biased-1, 2*t.Bias()+2))<<frac + shiftRound(f.sig, shift, f.neg, mode)
 	if abs >= t.Inf() {
-		abs = t.Inf()
 		if mode == num.RTZ || mode == num.RTP && f.neg || mode == num.RTN && !f.neg {
-			abs--
+			return sign(t, f.neg) | (t.Inf() - 1)
 		}
+		return overflow(t, f.neg)
 	}
-	return sign(t, f.neg) | abs
+	return signed(t, f.neg, abs)
 }
 
 // sticky returns one if any bit was lost.

@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -23,21 +24,47 @@ var All = sync.OnceValue(func() []*op.Row {
 	return all
 })
 
+// byName holds each op's own name and its aliases.
 var byName = sync.OnceValue(func() map[string]*op.Row {
 	index := map[string]*op.Row{}
 	for _, row := range All() {
-		for _, name := range []string{row.Name, row.CUDA.Alias, row.HIP.Alias} {
+		index[row.Name] = row
+		for _, name := range row.Aliases {
 			index[name] = row
+		}
+		for _, s := range slices.Concat(row.CUDA.Spellings(), row.HIP.Spellings()) {
+			index[s.Alias] = row
 		}
 	}
 	delete(index, "")
 	return index
 })
 
-// Find returns the op with a name or a vendor's spelling, in any letter case.
+// byFunction holds the ops that each vendor's function can mean.
+var byFunction = sync.OnceValue(func() map[string][]*op.Row {
+	index := map[string][]*op.Row{}
+	for _, row := range All() {
+		for _, s := range slices.Concat(row.OpenCL.Spellings(), row.CUDA.Spellings(), row.HIP.Spellings()) {
+			if name := s.Function(); name != "" && !slices.Contains(index[name], row) {
+				index[name] = append(index[name], row)
+			}
+		}
+	}
+	return index
+})
+
+// Meanings lists every op that a vendor's function stands for on some type, in some dialect.
+func Meanings(function string) []*op.Row { return byFunction()[strings.ToLower(function)] }
+
+// Find returns the op with a name or an alias, or else the only one that a vendor's function can mean, in any letter case.
 func Find(name string) (*op.Row, bool) {
-	row, ok := byName()[strings.ToLower(name)]
-	return row, ok
+	if row, ok := byName()[strings.ToLower(name)]; ok || name == "" {
+		return row, ok
+	}
+	if rows := Meanings(name); len(rows) == 1 {
+		return rows[0], true
+	}
+	return nil, false
 }
 
 // Lookup is Find with an error that suggests the nearest name.
@@ -45,10 +72,22 @@ func Lookup(name string) (*op.Row, error) {
 	if row, ok := Find(name); ok {
 		return row, nil
 	}
+	if rows := Meanings(name); rows != nil {
+		return nil, fmt.Errorf("%s has a meaning for each type; name one of %s", strings.ToLower(name), Names(rows))
+	}
 	return nil, usertext.Unknown("op", name, slices.Sorted(maps.Keys(byName())))
 }
 
 // Family lists the ops of one built-in suite.
 func Family(name string) []*op.Row {
 	return slices.DeleteFunc(slices.Clone(All()), func(r *op.Row) bool { return r.Family != name })
+}
+
+// Names joins the names of ops, for a reader.
+func Names(rows []*op.Row) string {
+	names := make([]string, len(rows))
+	for i, row := range rows {
+		names[i] = row.Name
+	}
+	return strings.Join(names, ", ")
 }

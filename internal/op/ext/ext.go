@@ -35,6 +35,8 @@ func ForTypes(types ...num.Type) []Name {
 			names = append(names, FP64)
 		case num.Half:
 			names = append(names, FP16)
+		case num.BF16:
+			names = append(names, BF16)
 		case num.Long, num.ULong:
 			names = append(names, Int64)
 		}

@@ -22,20 +22,21 @@ func fixedList(t num.Type, ns ...int) []uint64 {
 func Blend(p *Plan) {
 	t := p.Args[0]
 	ends := fixedList(t, 0, 1<<12, -1<<12, 3<<11, 1<<17, -1<<22)
-	p.Literals = [3][]uint64{ends, ends, fixedList(t, 0, 1<<12, 1<<11, 3<<10, 1)}
+	p.Literals = [][]uint64{ends, ends, fixedList(t, 0, 1<<12, 1<<11, 3<<10, 1)}
 	rounded := func(r *Rand) (a, b, c uint64) {
 		return r.Float(t, r.Between(-12, 9)), r.Float(t, r.Between(-12, 9)), t.Abs(r.Float(t, -r.Between(1, 12)))
 	}
 	exact := func(r *Rand) (a, b, c uint64) {
 		return fixed(t, r.Between(-1<<22, 1<<22)), fixed(t, r.Between(-1<<22, 1<<22)), fixed(t, r.Below(1<<12+1))
 	}
-	p.Draws = append(p.Draws[:2], rounded, exact, rounded, exact, rounded, exact)
+	p.Draws = p.Draws[:2]
+	p.add(rounded, exact, rounded, exact, rounded, exact)
 }
 
 // Threshold is for smoothstep: a value between, at and beside two edges.
 func Threshold(p *Plan) {
 	t := p.Args[0]
-	p.Literals = [3][]uint64{fixedList(t, 0, -1<<12, 1<<11), fixedList(t, 1<<12, 2<<12, 3<<12), fixedList(t, 0, 1<<10, 1<<11, 1<<12)}
+	p.Literals = [][]uint64{fixedList(t, 0, -1<<12, 1<<11), fixedList(t, 1<<12, 2<<12, 3<<12), fixedList(t, 0, 1<<10, 1<<11, 1<<12)}
 	rounded := func(r *Rand) (a, b, c uint64) {
 		exp := r.Between(-20, 20)
 		width := t.Abs(r.Float(t, exp))
@@ -48,7 +49,8 @@ func Threshold(p *Plan) {
 		low, width := r.Between(-1<<14, 1<<14), 1<<r.Below(17)
 		return fixed(t, low), fixed(t, low+width), fixed(t, low+r.Between(-2, width+2))
 	}
-	p.Draws = append(p.Draws[:2], rounded, exact, rounded, exact, rounded, exact)
+	p.Draws = p.Draws[:2]
+	p.add(rounded, exact, rounded, exact, rounded, exact)
 }
 
 // Scaling is for multiplication by a constant, given as a value of the operand's type:
@@ -70,7 +72,7 @@ func Scaling(factor uint64) Recipe {
 		below := func(r *Rand) (a, _, _ uint64) {
 			return reaching(r.exponent(t)) - r.Bits()&ones(r.Below(t.FracBits()-3)) ^ r.Bits()&t.SignBit(), 0, 0
 		}
-		p.Draws = append(p.Draws, below, below)
+		p.add(below, below)
 	}
 }
 
@@ -102,6 +104,7 @@ func Field(packed bool) Recipe {
 			count := func() uint64 { return r.Pick(r.Bits()%(width+2), r.Bits()%(width+2), r.Bits()%256) }
 			return with(r.Value(t), r.Value(t), count(), count())
 		}
-		p.Draws = append(p.Draws[:2], field, field, field, field)
+		p.Draws = p.Draws[:2]
+		p.add(field, field, field, field)
 	}
 }

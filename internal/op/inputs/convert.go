@@ -99,7 +99,7 @@ func Conversion(p *Plan) {
 		offsets := [8]uint64{tie, tie, tie + nudge, tie - nudge, tie + nudge, nudge, -nudge, 0}
 		return signed(b.base|x&ones(b.free)&^ones(b.cut)+offsets[choice>>1&7], choice), 0, 0
 	}
-	p.Draws = append(p.Draws, inRange, nearTie, inRange, nearTie)
+	p.add(inRange, nearTie, inRange, nearTie)
 }
 
 // conversionLiterals lists values that a constant folder must round, clamp or

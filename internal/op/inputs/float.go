@@ -53,7 +53,7 @@ func FloatSum(p *Plan) {
 		a = r.Float(t, r.exponent(t))
 		return a, a ^ r.Bits()&t.SignBit() ^ r.Pattern(r.Below(frac+1)), 0
 	}
-	p.Draws = append(p.Draws, overlapping, overlapping, tied, tied, distant, cancelling)
+	p.add(overlapping, overlapping, tied, tied, distant, cancelling)
 }
 
 // either returns two operands in either order.
@@ -96,7 +96,7 @@ func FloatProduct(p *Plan) {
 		a = r.Float(t, r.Between(-8, 8))
 		return r.either(a, r.Near(softfloat.Div(t, num.RTZ, limit, t.Abs(a))))
 	}
-	p.Draws = append(p.Draws, hard, hard, hard, hard, atLimit)
+	p.add(hard, hard, hard, hard, atLimit)
 }
 
 // FloatQuotient is for division: quotients that are exact, or as near to a tie or
@@ -122,7 +122,7 @@ func FloatQuotient(p *Plan) {
 		expA, expB := r.split(t, r.exponent(t))
 		return r.Float(t, expA), r.Float(t, -expB), 0
 	}
-	p.Draws = append(p.Draws, hard, hard, exact, patterned, patterned)
+	p.add(hard, hard, exact, patterned, patterned)
 }
 
 // FloatRoot is for the square root: perfect squares, and numbers whose root is as
@@ -147,7 +147,7 @@ func FloatRoot(p *Plan) {
 		return square(r, r.Pick(q, -q)&ones(n-1)|1<<(n-1)), 0, 0
 	}
 	positive := func(r *Rand) (a, _, _ uint64) { return t.Abs(r.Value(t)), 0, 0 }
-	p.Draws = append(p.Draws, perfect, hard, hard, positive)
+	p.add(perfect, hard, hard, positive)
 }
 
 // FloatFMA is for the fused multiply-add: sums that go wrong if the product is
@@ -183,7 +183,7 @@ func FloatFMA(p *Plan) {
 		a, b = r.factors(t, max(exp-r.Between(frac, 6*frac), 2-2*t.Bias()))
 		return a, b, r.Float(t, exp)
 	}
-	p.Draws = append(p.Draws, sticky, sticky, cancelling, cancelling, overlapping, overlapping, tied, distant)
+	p.add(sticky, sticky, cancelling, cancelling, overlapping, overlapping, tied, distant)
 }
 
 // FloatRemainder is for the remainder: dividends beside a multiple of the divisor,
@@ -200,5 +200,34 @@ func FloatRemainder(p *Plan) {
 		exp := r.exponent(t)
 		return r.Float(t, exp+r.Between(-1, 3*frac)), r.Float(t, exp), 0
 	}
-	p.Draws = append(p.Draws, multiple, multiple, apart, apart)
+	p.add(multiple, multiple, apart, apart)
+}
+
+// HalfQuotient is for a remainder to nearest: quotients at and beside a whole number and a half.
+func HalfQuotient(p *Plan) {
+	t := p.Args[0]
+	tied := func(r *Rand) (a, b, _ uint64) {
+		n := r.Between(1, t.FracBits())
+		b = r.scaled(t, r.odd(n), r.exponent(t))
+		return r.Near(softfloat.Mul(t, num.RTE, b, softfloat.Scaled(t, num.RTZ, r.Coin(), r.odd(r.Between(1, t.FracBits()+1-n)), -1))), b, 0
+	}
+	p.add(tied, tied)
+}
+
+// Whole is for rounding to a whole number: both sides of each tie and each whole number, at every magnitude that has a fraction.
+func Whole(p *Plan) {
+	result := p.Result
+	p.Result = num.Long
+	Conversion(p)
+	p.Result = result
+}
+
+// Scale is for multiplication by a power of two: results that turn subnormal, with ties among them, vanish or overflow.
+func Scale(p *Plan) {
+	t := p.Args[0]
+	reaching := func(r *Rand) (a, b, _ uint64) {
+		exp := r.Between(1-t.Bias()-t.FracBits(), t.Bias())
+		return r.scaled(t, r.odd(r.Between(1, t.FracBits()+1)), exp), uint64(r.exponent(t) - exp), 0
+	}
+	p.add(reaching, reaching, reaching, reaching)
 }

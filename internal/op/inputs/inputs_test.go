@@ -37,12 +37,31 @@ func TestAnExhaustiveSourceCounts(t *testing.T) {
 	if !source.Exhaustive || source.Count != 1<<32 {
 		t.Fatalf("the source has %d inputs", source.Count)
 	}
-	for _, first := range []uint64{0, 12345, 1<<31 - 9, 1<<32 - 101} {
+	for _, first := range []uint64{0, 12345, 1<<31 - 9, 1 << 30, 1<<32 - 101} {
 		array := fill(source, first, 101)
-		for i := range 101 {
-			if got := num.UInt.Load(array, i); got != first+uint64(i) {
-				t.Fatalf("input %d is %d", first+uint64(i), got)
+		for i := range uint64(101) {
+			// The input is its number, under a mask that depends on nothing but the low bits, which it keeps.
+			mask := num.UInt.Load(fill(source, (first+i)%64, 1), 0) ^ (first+i)%64
+			if got := num.UInt.Load(array, int(i)); got != (first+i)^mask || mask%64 != 0 {
+				t.Fatalf("input %d is %d", first+i, got)
 			}
 		}
+	}
+}
+
+func TestASweepHasEveryInputAndMixesThem(t *testing.T) {
+	row, _ := catalog.Find("clz_ushort")
+	array := fill(inputs.New(row.InputSpec(), inputs.Quick, 0), 0, 1<<16)
+	seen, alike, unlike := map[uint64]bool{}, 0, 0
+	for i := range 1 << 16 {
+		x := num.UShort.Load(array, i)
+		if seen[x] = true; x>>8 == num.UShort.Load(array, i^1)>>8 {
+			alike++
+		} else {
+			unlike++
+		}
+	}
+	if len(seen) != 1<<16 || alike < 1<<14 || unlike < 1<<14 {
+		t.Errorf("%d inputs, %d beside their like, and %d beside a stranger", len(seen), alike, unlike)
 	}
 }

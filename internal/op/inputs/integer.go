@@ -16,8 +16,9 @@ func Count(p *Plan) {
 	t := p.Args[last]
 	width := uint64(t.Bits())
 	with := func(data Args, count uint64) Args {
-		data[last] = count
-		return data
+		x := Args{data[0], data[1], 0}
+		x[last] = count
+		return x
 	}
 	for _, data := range append([]Args{{1, 0}, {t.Mask(), 0}, {t.SignBit(), 1}, {0, t.Mask()}}, distinctBytes...) {
 		for count := range 2*width + 2 {
@@ -34,7 +35,7 @@ func Count(p *Plan) {
 		args := with(Args{r.Value(t), r.Value(t)}, uint64(r.Below(2*t.Bits()+2)))
 		return args[0], args[1], args[2]
 	}
-	p.Draws = append(p.Draws, counted, counted)
+	p.add(counted, counted)
 }
 
 // Selector is for a byte permutation: it tries every pair of nibbles in every
@@ -75,7 +76,7 @@ func Product(p *Plan) {
 		a, b = r.Value(t), r.Value(t)
 		return a, b, r.Near(r.Pick(0, t.SignBit()) - a*b)
 	}
-	p.Draws = append(p.Draws, atLimit, atLimit, carrying, cancelling)
+	p.add(atLimit, atLimit, carrying, cancelling)
 }
 
 // inverse returns the number whose product with an odd x is 1 modulo 2^64.
@@ -98,7 +99,7 @@ func Product24(p *Plan) {
 	}
 	fit := func(x uint64) uint64 { return t.Extend(x<<8) >> 8 }
 	within := func(r *Rand) (a, b, c uint64) { return fit(r.Pattern(24)), fit(r.Pattern(24)), r.Value(t) }
-	p.Draws = append(p.Draws, within, within, within, within)
+	p.add(within, within, within, within)
 }
 
 // Range is for an op whose last two operands bound a range: it puts them in order,
@@ -120,21 +121,21 @@ func Range(p *Plan) {
 		}
 		return r.Near(r.Pick(b, c, b/2+c/2, r.Value(t))), b, c
 	}
-	p.Draws = append(p.Draws, ordered, ordered, ordered, ordered)
+	p.add(ordered, ordered, ordered, ordered)
 }
 
 // ConvertedSum is for an op that converts the sum of its operands.
 func ConvertedSum(p *Plan) {
-	single := Plan{Args: []num.Type{p.Args[0]}, Result: p.Result}
+	single := Plan{Args: []num.Type{p.Args[0]}, Result: p.Result, Literals: make([][]uint64, 1)}
 	Conversion(&single)
 	for _, sum := range single.Directed {
 		p.Directed = append(p.Directed, Args{sum[0] - 3, 3})
 	}
 	for _, draw := range single.Draws {
-		p.Draws = append(p.Draws, func(r *Rand) (a, b, c uint64) {
-			sum, _, _ := draw(r)
-			b = r.Value(p.Args[1])
-			return sum - b, b, 0
+		p.Draws = append(p.Draws, func(r *Rand, x Args) {
+			draw(r, x[:1])
+			x[1] = r.Value(p.Args[1])
+			x[0] -= x[1]
 		})
 	}
 }

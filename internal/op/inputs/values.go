@@ -8,15 +8,20 @@ import (
 
 // plain returns the plan that suits any op on these types.
 func plain(args []num.Type, res num.Type) Plan {
-	p := Plan{Args: args, Result: res}
-	var all [3][]uint64
+	p := Plan{Args: args, Result: res, Edges: make([][]uint64, len(args)), Literals: make([][]uint64, len(args))}
+	all := make([][]uint64, len(args))
 	for i, t := range args {
 		p.Edges[i], p.Literals[i] = edges(t), literals(t)
 		all[i] = slices.Concat(p.Edges[i], landmarks(t))
 	}
-	edge := p.Edges
+	edge := slices.Clone(p.Edges)
 	p.Draws = []Draw{
-		func(r *Rand) (a, b, c uint64) { return r.Bits(), r.Bits(), r.Bits() },
+		func(r *Rand, x Args) {
+			copy(x, Args{r.Bits(), r.Bits(), r.Bits()})
+			for i := 3; i < len(x); i++ {
+				x[i] = r.Bits()
+			}
+		},
 		p.Each(func(r *Rand, i int) uint64 { return r.Value(args[i]) }),
 		p.Each(func(r *Rand, i int) uint64 { return r.Near(r.Pick(all[i]...)) }),
 		p.Each(func(r *Rand, i int) uint64 {
@@ -26,28 +31,30 @@ func plain(args []num.Type, res num.Type) Plan {
 			return r.Value(args[i])
 		}),
 	}
-	if len(args) > 1 {
-		p.Draws = append(p.Draws, related(args))
+	if len(args) > 3 { // crossing every edge would make too many
+		for i, t := range args {
+			if p.Edges[i] = p.Edges[i][:6]; t.IsFloat() {
+				p.Edges[i] = []uint64{t.One(), 0, 1, t.Inf() - 1, t.Inf() | t.SignBit(), t.NaN()}
+			}
+		}
+	} else if len(args) > 1 {
+		p.add(related(args))
 	}
 	return p
 }
 
 // Each returns the draw that makes every operand on its own.
 func (p *Plan) Each(operand func(r *Rand, i int) uint64) Draw {
-	n := len(p.Args)
-	return func(r *Rand) (a, b, c uint64) {
-		if a = operand(r, 0); n > 1 {
-			if b = operand(r, 1); n > 2 {
-				c = operand(r, 2)
-			}
+	return func(r *Rand, x Args) {
+		for i := range x {
+			x[i] = operand(r, i)
 		}
-		return a, b, c
 	}
 }
 
 // related draws operands that are nearly equal or opposite, differ in one bit or
 // one half, or whose sum or difference lies at a limit.
-func related(args []num.Type) Draw {
+func related(args []num.Type) func(*Rand) (a, b, c uint64) {
 	t := args[0]
 	low := ones(t.Bits() / 2)
 	return func(r *Rand) (a, b, c uint64) {

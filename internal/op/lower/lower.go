@@ -18,7 +18,13 @@ func Instruction(opcode ptx.Opcode, suffixes ...ptx.Suffix) Func {
 	return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(opcode, suffixes...)(x...) }
 }
 
-var types = [...]ptx.Type{ptx.S8, ptx.U8, ptx.S16, ptx.U16, ptx.S32, ptx.U32, ptx.S64, ptx.U64, ptx.F16, ptx.F32, ptx.F64}
+var types = map[num.Type]ptx.Type{
+	num.Char: ptx.S8, num.UChar: ptx.U8, num.Short: ptx.S16, num.UShort: ptx.U16, num.Int: ptx.S32, num.UInt: ptx.U32,
+	num.Long: ptx.S64, num.ULong: ptx.U64, num.Half: ptx.F16, num.BF16: ptx.BF16, num.Float: ptx.F32, num.Double: ptx.F64,
+}
+
+// untyped reports whether t is a float that PTX loads, stores and moves only as bits.
+func untyped(t num.Type) bool { return t.IsFloat() && t.Size() < 4 }
 
 // Type returns the PTX type that is t.
 func Type(t num.Type) ptx.Type { return types[t] }
@@ -38,7 +44,7 @@ func Bits(t num.Type) ptx.Type {
 
 // Memory returns the type that t is loaded and stored as.
 func Memory(t num.Type) ptx.Type {
-	if t == num.Half {
+	if untyped(t) {
 		return ptx.B16
 	}
 	return Type(t)
@@ -65,7 +71,7 @@ func Literal(t num.Type, bits uint64) ptx.Operand {
 
 // Move copies an operand of type t to a fresh register.
 func Move(b *ptx.Builder, t num.Type, x ptx.Operand) ptx.Reg {
-	if t == num.Half {
+	if untyped(t) {
 		return b.Op(ptx.Mov, ptx.B16)(x)
 	}
 	return b.Op(ptx.Mov, Arith(t))(x)

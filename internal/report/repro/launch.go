@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
@@ -25,19 +28,22 @@ type arg struct {
 	Name, Kind string // BUFFER, VALUE or LOCAL, as the host program has them
 	Size       int
 	Bytes      []byte
+	Kept       bool // the kernel must not write to it
 }
 
-func buffer(name string, data []byte) arg { return arg{name, "BUFFER", len(data), data} }
+func buffer(name string, data []byte, kept bool) arg {
+	return arg{name, "BUFFER", len(data), data, kept}
+}
 
 func word(name string, n int) arg {
-	return arg{name, "VALUE", 4, binary.LittleEndian.AppendUint32(nil, uint32(n))}
+	return arg{name, "VALUE", 4, binary.LittleEndian.AppendUint32(nil, uint32(n)), false}
 }
 
 // check is an element, and the ranges of bit patterns that it may hold.
 type check struct {
 	What             string
 	Arg, Index, Size int
-	Want             uint64
+	Want, Poison     uint64
 	Allowed          [][2]uint64
 }
 
@@ -46,44 +52,68 @@ const shown = 5
 
 // opLaunch rebuilds the launch that held the first wrong result, or else the first launch.
 func (c Case) opLaunch() launch {
-	k := c.Kernel
-	s := sweep.NewStream(k.Row, k.Shape, c.Level, c.Seed)
-	rule, block := sweep.NewRule(s, k.Dialect, c.Device.Float), uint64(0)
-	if len(c.Result.Examples) > 0 {
-		block = min(c.Result.Examples[0].Index/uint64(s.Size), s.Blocks-1)
+	s := sweep.NewStream(c.Shape, c.Source.Dialect, c.Device, c.Options)
+	examples, block := c.examples(), uint64(0)
+	if len(examples) > 0 {
+		block = min(examples[0].Index/uint64(s.Size), s.Blocks-1)
 	}
 	first, n := s.Extent(block)
-	out, threads := make([]byte, n*s.Calls()*s.Stored.Size()), n/k.Shape.Lanes()
-	shape := sweep.Shape("", threads, c.Device.Limits)
-	l := launch{Global: shape.Global, Local: shape.Local, Args: []arg{buffer("out", out)}}
 	var operands [][]byte
-	for j, t := range k.Row.Args {
+	for _, t := range s.Row.Args {
 		operands = append(operands, make([]byte, n*t.Size()))
-		l.Args = append(l.Args, buffer(string(rune('a'+j)), operands[j]))
 	}
 	s.Source.Fill(operands, first, n)
-	for c.Order.Branch != 0 && len(l.Args) < 4 {
-		l.Args = append(l.Args, buffer(fmt.Sprint("unused", len(l.Args)), make([]byte, 4)))
-	}
-	if l.Args = append(l.Args, word("n", threads)); c.Order.Branch != 0 {
-		l.Args = append(l.Args, word("branch", c.Order.Branch))
-	}
-
-	for i := range n * s.Calls() {
-		args := s.Args(operands, i)
-		exact := k.Row.Ref(args[0], args[1], args[2])
-		want := s.Then.Apply(k.Row.Result, exact)
-		s.Stored.Store(out, i, s.Stored.Poison(want))
-		m := s.Place(first, operands, i, k.Shape.Lanes())
-		wrong := slices.ContainsFunc(c.Result.Examples, func(e result.Mismatch) bool { return e.Index == m.Index && e.Where == m.Where })
-		if wrong || len(c.Result.Examples) == 0 && len(l.Checks) < shown && rule.Specified(args, exact) {
-			l.Checks = append(l.Checks, check{m.Place(), 0, i, s.Stored.Size(), want, allowed(s.Stored, want, func(stored uint64) bool {
-				right, _ := s.Allows(rule, args, stored)
-				return right
-			})})
+	// What the search for larger errors found is no input of the stream, so it takes the place of one.
+	for i, e := range examples {
+		if block == s.Blocks-1 && e.Index >= first+uint64(n) {
+			examples[i].Index = first + e.Index%uint64(s.Size)
+			for j, t := range s.Row.Args {
+				bits, _ := softfloat.Parse(t, e.Args[j].Bits) // the judge wrote it
+				t.Store(operands[j], int(examples[i].Index-first), bits)
+			}
 		}
 	}
+
+	kernel := sweep.Kernel{Shape: c.Shape}.Launch(n, c.Device.Limits, nil)
+	l, read := launch{Global: kernel.Global, Local: kernel.Local}, s.Reader(operands)
+	for output, o := range s.Outputs {
+		var e sweep.Expected
+		s.Expect(&e, o, operands, n)
+		l.Args = append(l.Args, buffer(op.ResultName(output), e.Poison, false))
+		for i := range n * len(s.Calls) {
+			index := first + uint64(i/len(s.Calls))
+			if !slices.ContainsFunc(examples, func(e result.Mismatch) bool { return e.Index == index }) && (len(examples) > 0 || len(l.Checks) >= shown*(output+1)) {
+				continue
+			}
+			call := o.Expect(read(i))
+			m := s.Place(first, call.Args, output, i, c.Shape.Lanes)
+			listed := slices.ContainsFunc(examples, func(e result.Mismatch) bool { return e.Index == index && e.Where == m.Where })
+			if want := o.Stored.Load(e.Want, i); listed || len(examples) == 0 && o.Specified(call.Args, call.Want) {
+				l.Checks = append(l.Checks, check{m.Place(), output, i, o.Stored.Size(), want, o.Stored.Load(e.Poison, i), allowed(o.Stored, want, func(stored uint64) bool {
+					_, verdict := s.Check(o, i, call, stored)
+					return verdict < judge.Advised
+				})})
+			}
+		}
+	}
+	for j, data := range operands {
+		l.Args = append(l.Args, buffer(op.OperandName(j), data, true))
+	}
+	for c.Branch != 0 && len(l.Args) < sweep.SharedPointers {
+		l.Args = append(l.Args, buffer(fmt.Sprint("unused", len(l.Args)), make([]byte, 4), true))
+	}
+	if l.Args = append(l.Args, word("n", n/c.Shape.Lanes)); c.Branch != 0 {
+		l.Args = append(l.Args, word("branch", c.Branch))
+	}
 	return l
+}
+
+// examples lists the wrong results, or else those of the first advisory.
+func (c Case) examples() []result.Mismatch {
+	if len(c.Result.Examples) == 0 && len(c.Result.Advisories) > 0 {
+		return slices.Clone(c.Result.Advisories[0].Examples)
+	}
+	return slices.Clone(c.Result.Examples)
 }
 
 // allowed finds the ranges of results that a rule allows: around the wanted one, the zeros and NaN.
@@ -112,7 +142,7 @@ func allowed(t num.Type, want uint64, allows func(uint64) bool) [][2]uint64 {
 
 // statedLaunch rebuilds a stated case's first launch.
 func (c Case) statedLaunch() (launch, error) {
-	stating := c.Kernel.Shape.Case
+	stating := c.Stated
 	if stating.Check != "" {
 		return launch{}, fmt.Errorf("its results are judged by the check %s, which a reproducer cannot hold; 'bitexact unpack' gives the kernel", stating.Check)
 	}
@@ -124,13 +154,13 @@ func (c Case) statedLaunch() (launch, error) {
 		if kind == "" {
 			return launch{}, errors.New("it takes images, which a reproducer cannot pass; 'bitexact unpack' gives the kernel")
 		}
-		l.Args = append(l.Args, arg{e.Name, kind, e.Len() * e.Type.Size(), e.Bytes()})
+		l.Args = append(l.Args, arg{e.Name, kind, e.Len() * e.Type.Size(), e.Bytes(), kind == "BUFFER" && e.Want == nil})
 		for i := 0; kind == "BUFFER" && i < e.Len(); i++ {
 			where := fmt.Sprintf("%s[%d]", e.Name, i)
 			wrong := slices.ContainsFunc(c.Result.Examples, func(m result.Mismatch) bool { return strings.HasPrefix(m.Where, where) })
 			if want, fixed := e.Wanted(i); fixed && (wrong || len(c.Result.Examples) == 0 && len(l.Checks) < shown && e.Want != nil) {
-				same := func(got uint64) bool { return got == want || e.Type.IsNaN(got) && e.Type.IsNaN(want) }
-				l.Checks = append(l.Checks, check{where, n, i, e.Type.Size(), want, allowed(e.Type, want, same)})
+				same := func(got uint64) bool { return e.Type.Same(got, want) }
+				l.Checks = append(l.Checks, check{where, n, i, e.Type.Size(), want, ^want, allowed(e.Type, want, same)})
 			}
 		}
 	}

@@ -10,24 +10,29 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/bitexact/bitexact/internal/judge/sweep"
+
 	"github.com/bitexact/bitexact/internal/bundle"
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
-	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
 // Case is a kernel that has been run.
 type Case struct {
-	Kernel *plan.Kernel
-	Order  worker.Kernel
+	// Source is what was built, and Entry and Branch are as in sweep.Kernel.
+	Source target.Source
+	Entry  string
+	Branch int
+	// Shape is set for an op kernel, and Stated for a stated case.
+	Shape  op.Shape
+	Stated *stated.Case
 	Result result.Result
 	Device target.Device
-	Level  inputs.Level
-	Seed   uint64
+	sweep.Options
 }
 
 //go:embed templates
@@ -52,18 +57,18 @@ func cString(text any) string {
 type program struct {
 	Case
 	launch
-	// API is opencl, cuda or hip. Source is the kernel's file, and Loaded the one that the program reads.
-	API, Source, Loaded string
-	Options             []string
-	Summary             string
+	// API is opencl, cuda or hip. File is the kernel's file, and Loaded the one that the program reads.
+	API, File, Loaded string
+	Flags             []string
+	Summary           string
 }
 
 // options lists what the compiler was given.
 func (c Case) options() []string {
 	if strings.HasPrefix(c.Device.Target, "opencl") {
-		return strings.Fields(c.Device.StandardOption(c.Order.Unit.OpenCLC))
+		return strings.Fields(c.Device.StandardOption(c.Source.OpenCLC))
 	}
-	if c.Kernel.Dialect == dialect.LLVM {
+	if c.Source.Dialect == dialect.LLVM {
 		return []string{"--target=nvptx64-nvidia-cuda", "-O2", "-Xclang", "-disable-llvm-passes"}
 	}
 	return strings.Fields(c.Device.Options)
@@ -73,12 +78,12 @@ var blankLines = regexp.MustCompile(`\n\s*\n`)
 
 // Files returns the reproducer's files.
 func (c Case) Files() (_ bundle.Tree, err error) {
-	p := program{Case: c, API: "cuda", Source: "kernel" + c.Kernel.Dialect.Suffix(), Summary: "It passed when this was written."}
+	p := program{Case: c, API: "cuda", File: "kernel" + c.Source.Dialect.Suffix(), Summary: "It passed when this was written."}
 	switch {
-	case c.Kernel.SPIR != nil:
-		return nil, errors.New("it compares a source with its binary, and those two files are its reproducer")
-	case c.Kernel.Row != nil:
+	case c.Shape.Row != nil:
 		p.launch = c.opLaunch()
+	case c.Stated == nil:
+		return nil, errors.New("it compares a source with its binary, and those two files are its reproducer")
 	default:
 		if p.launch, err = c.statedLaunch(); err != nil {
 			return nil, err
@@ -87,15 +92,15 @@ func (c Case) Files() (_ bundle.Tree, err error) {
 	if !c.Result.Status.OK() {
 		p.Summary = report.Failure(c.Result)
 	}
-	switch p.Loaded, p.Options = p.Source, c.options(); {
+	switch p.Loaded, p.Flags = p.File, c.options(); {
 	case strings.HasPrefix(c.Device.Target, "opencl"):
 		p.API = "opencl"
-	case c.Kernel.Dialect == dialect.HIP:
+	case c.Source.Dialect == dialect.HIP:
 		p.API = "hip"
-	case c.Kernel.Dialect != dialect.CUDA: // make compiles it, unless it is PTX already
+	case c.Source.Dialect != dialect.CUDA: // make compiles it, unless it is PTX already
 		p.Loaded = "kernel.ptx"
 	}
-	tree := bundle.Tree{p.Source: blankLines.ReplaceAll(c.Order.Unit.Text, []byte("\n\n"))}
+	tree := bundle.Tree{p.File: blankLines.ReplaceAll(c.Source.Text, []byte("\n\n"))}
 	for _, a := range p.Args {
 		if a.Kind == "BUFFER" {
 			tree[a.Name+".bin"] = a.Bytes

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/plan"
@@ -17,8 +18,7 @@ import (
 
 // Engine runs plans on one target.
 type Engine struct {
-	Level inputs.Level
-	Seed  uint64
+	sweep.Options
 	// Batches is the device's own.
 	Batches bool
 	// Workers all run at once.

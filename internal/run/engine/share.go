@@ -21,6 +21,8 @@ type share struct {
 	files  map[string]*file
 	units  map[grouping]*worker.Unit
 	built  int // units so far
+	// measure is the kernel whose next run starts with a check of its elements' sizes.
+	measure *plan.Kernel
 }
 
 // attempt is one run of a kernel.
@@ -101,7 +103,7 @@ func (s *share) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Re
 // confirm runs a failed kernel again in the same way, and then alone if it shared its entry point.
 func (s *share) confirm(ctx context.Context, first attempt) (result.Result, error) {
 	r, one := first.Result, []*plan.Kernel{first.Kernel}
-	if first.Unbuilt { // it has failed in company and alone
+	if first.Unbuilt || first.Misfit { // another run would add nothing
 		return r, nil
 	}
 	// A batch is of our making, and may be slow where none of its kernels is.
@@ -109,10 +111,16 @@ func (s *share) confirm(ctx context.Context, first attempt) (result.Result, erro
 	if slowBatch {
 		company = alone
 	}
+	// A kernel on other types than the op's fails with garbage, or writes out of bounds.
+	if !s.plan.Suite.Batch && first.Row != nil && (r.Status == result.Fail || r.Status == result.Crash) {
+		s.measure = first.Kernel
+	}
 	again, err := s.try(ctx, one, company)
-	switch {
+	switch s.measure = nil; {
 	case err != nil:
 		return r, err
+	case again[0].Misfit:
+		r = again[0].Result
 	case slowBatch && again[0].Result.Status == result.Timeout:
 		r.Alone = result.Timeout
 	case slowBatch:
@@ -138,10 +146,12 @@ func (s *share) try(ctx context.Context, kernels []*plan.Kernel, most company) (
 		attempts[i].Kernel, pending = k, append(pending, &attempts[i])
 	}
 	for len(pending) > 0 {
-		job := worker.Job{Level: s.Level, Seed: s.Seed, Op: kernels[0].Planned.Op}
+		job := worker.Job{Options: s.Options, Op: kernels[0].Planned.Op}
 		for _, a := range pending {
 			a.company = max(s.companyOf(a.Kernel), most)
-			job.Kernels = append(job.Kernels, s.order(a.Kernel, a.company))
+			order := s.order(a.Kernel, a.company)
+			order.Measure = s.measure == a.Kernel
+			job.Kernels = append(job.Kernels, order)
 		}
 		outcomes, err := s.worker.Run(ctx, job)
 		if err != nil {

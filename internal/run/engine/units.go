@@ -2,7 +2,10 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/run/plan"
@@ -55,7 +58,7 @@ func (s *share) companyOf(k *plan.Kernel) company {
 	switch {
 	case k.SPIR != nil:
 		return alone
-	case k.Row == nil:
+	case k.Row == nil || len(k.Row.Types()) > sweep.SharedPointers:
 		return max(s.file(k).company, together)
 	}
 	return s.file(k).company
@@ -88,7 +91,15 @@ func (s *share) order(k *plan.Kernel, c company) worker.Kernel {
 	if c == batched {
 		return worker.Kernel{Shape: k.Shape, Unit: u, Entry: source.BatchEntry, Branch: f.branches[k.Entry]}
 	}
-	return worker.Kernel{Shape: k.Shape, Unit: u, Entry: k.Entry}
+	return worker.Kernel{Shape: k.Shape, Unit: u, Entry: k.Entry, Returns: vendorsResult(k)}
+}
+
+// vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the op's.
+func vendorsResult(k *plan.Kernel) (t num.Type) {
+	if k.Row != nil && k.Row.CUDA.Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), k.Row.CUDA.Alias) {
+		t = k.Row.CUDA.Returns
+	}
+	return t
 }
 
 // Order returns what a worker is given to run one kernel: behind its shared entry
@@ -110,8 +121,8 @@ func (s *share) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
 		// The batch is the same whatever is chosen from it, so that a failure can be replayed.
 		var branches []source.Branch
 		for _, other := range s.plan.Able {
-			if belongs(other) && other.Row != nil && f.branches[other.Entry] == 0 {
-				branches = append(branches, source.Branch{Entry: other.Entry, Operands: len(other.Row.Args)})
+			if belongs(other) && other.Row != nil && len(other.Row.Types()) <= sweep.SharedPointers && f.branches[other.Entry] == 0 {
+				branches = append(branches, source.Branch{Entry: other.Entry, Pointers: len(other.Row.Types())})
 				f.branches[other.Entry] = len(branches)
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
@@ -85,7 +86,7 @@ func (s *Session) keeps(r result.Result, part Part) bool {
 
 // Engine returns the engine for the session's settings, with one worker and nothing to deliver to.
 func (s *Session) Engine() *engine.Engine {
-	return &engine.Engine{Level: inputs.Level(s.Level), Seed: s.Seed, Batches: s.Device.Batches, Workers: []*worker.Worker{s.worker}}
+	return &engine.Engine{Options: sweep.Options{Level: inputs.Level(s.Level), Seed: s.Seed, MaxULP: s.MaxULP}, Batches: s.Device.Batches, Workers: []*worker.Worker{s.worker}}
 }
 
 // execute runs the wanted kernels. One that fails where the baseline lists a flake gets more rounds in which to pass.

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,8 +11,10 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -25,6 +28,7 @@ type built struct {
 // run sends an outcome for each kernel. It stops at an error that leaves the process unusable.
 func (c *child) run(job *Job) error {
 	var ops []sweep.Kernel
+	row, _ := catalog.Find(job.Op)
 	for i, k := range job.Kernels {
 		start := time.Now()
 		var program target.Program
@@ -40,13 +44,19 @@ func (c *child) run(job *Job) error {
 		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
 		if job.Op != "" {
 			buildTime := time.Since(start).Seconds()
-			ops = append(ops, sweep.Kernel{
-				Shape: k.Shape, Dialect: k.Unit.Dialect, Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,
+			kernel := sweep.Kernel{
+				Shape: k.Shape.Shape(row), Dialect: k.Unit.Dialect, Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,
 				Done: func(r result.Result, err error) {
 					r.Seconds += buildTime
 					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
 				},
-			})
+			}
+			misfit, err := c.fit(&kernel, k)
+			if misfit == "" && err == nil {
+				ops = append(ops, kernel)
+			} else if err := c.finish(Outcome{Index: i, Misfit: err == nil}, cmp.Or(err, errors.New(misfit))); err != nil {
+				return err
+			}
 			continue
 		}
 		var r result.Result
@@ -55,7 +65,7 @@ func (c *child) run(job *Job) error {
 				// Only OpenCL takes SPIR, and there the parent keeps the deadline, launch by launch.
 				r, err = k.SPIR.Run(context.Background(), on, k.Files, spir.Options{Level: job.Level, Seed: job.Seed})
 			} else {
-				r, err = k.Shape.Case.Run(ctx, stated.Kernel{Target: on, Program: program, Entry: k.Entry}, job.Seed)
+				r, err = k.Shape.Case.Run(ctx, stated.Kernel{Target: on, Program: program, Entry: k.Entry, Dialect: k.Unit.Dialect}, job.Seed)
 			}
 			return err
 		})
@@ -67,8 +77,26 @@ func (c *child) run(job *Job) error {
 			return sweep.ErrStray
 		}
 	}
-	row, _ := catalog.Find(job.Op)
-	return c.judge.Run(row, job.Level, job.Seed, ops)
+	return c.judge.Run(job.Options, ops)
+}
+
+// fit measures a kernel's elements if its order asks for that, and says how they differ from the
+// op's types. A kernel that stores the vendor's own type is given that type.
+func (c *child) fit(kernel *sweep.Kernel, order Kernel) (misfit string, err error) {
+	vendors := order.Returns != num.Type{}
+	if !order.Measure && !vendors {
+		return "", nil
+	}
+	sizes, err := c.judge.ElementSizes(*kernel)
+	if err != nil {
+		return "", err
+	}
+	if vendors && sizes[0] == order.Returns.Size() {
+		row := *kernel.Shape.Row
+		row.Result = order.Returns
+		kernel.Shape = order.Shape.Shape(&row)
+	}
+	return sweep.Misfit(kernel.Shape, sizes), nil
 }
 
 func (c *child) build(u *Unit, kernel int) *built {
@@ -83,7 +111,7 @@ func (c *child) build(u *Unit, kernel int) *built {
 			return err
 		}
 		if b.program = program; u.Batch {
-			return c.judge.WarmUp(ctx, program)
+			return c.judge.WarmUp(ctx, program, source.BatchEntry)
 		}
 		return nil
 	})

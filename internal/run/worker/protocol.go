@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/bitexact/bitexact/internal/judge/spir"
-	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
@@ -16,8 +17,7 @@ import (
 
 // Job is the kernels of one test.
 type Job struct {
-	Level inputs.Level
-	Seed  uint64
+	sweep.Options
 	// Op names the op that the kernels compute. Without it they are stated cases, or SPIR tests.
 	Op      string
 	Kernels []Kernel
@@ -28,7 +28,11 @@ type Kernel struct {
 	Shape  manifest.Kernel
 	Unit   *Unit
 	Entry  string
-	Branch int // as in judge.Kernel
+	Branch int // as in sweep.Kernel
+	// Measure asks for the sizes of an op kernel's elements to be checked first. Returns, if set,
+	// is the type that a vendor declares for the result, which the kernel may store in place of the op's.
+	Measure bool
+	Returns num.Type
 
 	SPIR  *spir.Test
 	Files map[string][]byte // those that SPIR names
@@ -51,6 +55,8 @@ type Outcome struct {
 	Result result.Result
 	// Unbuilt means that the fault came while its unit was built, and may be a neighbour's.
 	Unbuilt bool
+	// Misfit means that the kernel was not judged, since its elements have other sizes than the op's types.
+	Misfit bool
 	// Fatal means that the kernel cost the worker its life.
 	Fatal bool
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
 )
 
 // Variant says where each of an op's operands comes from. Its text is the
@@ -23,9 +23,6 @@ var Loaded = Operand{Mask: ^uint64(0)}
 
 // IsLiteral reports whether the operand ignores the loaded value.
 func (o Operand) IsLiteral() bool { return o.Mask == 0 }
-
-// Of returns the operand's value, given the loaded one.
-func (o Operand) Of(loaded uint64) uint64 { return loaded&o.Mask | o.Literal }
 
 // MarshalText writes the variant.
 func (v Variant) MarshalText() ([]byte, error) {
@@ -74,32 +71,27 @@ const (
 	Negate Then = "negate" // an integer in two's complement, or a float
 )
 
-// Type returns the type that is stored, given the type of the op's result.
-func (t Then) Type(result num.Type) num.Type {
-	if t == Widen {
-		return num.IntegerOf(max(32, 2*result.Bits()), result.Signed())
+// Shape returns what a valid kernel of an op computes.
+func (k Kernel) Shape(row *op.Row) op.Shape {
+	s := row.Shape(k.Lanes())
+	if len(k.Variants) > 0 {
+		s.Calls = nil
 	}
-	return result
-}
-
-// Apply returns what is stored for an op's result.
-func (t Then) Apply(result num.Type, bits uint64) uint64 {
-	switch {
-	case t == Widen:
-		return result.Extend(bits) & t.Type(result).Mask()
-	case t == Negate && result.IsFloat():
-		return bits ^ result.SignBit()
-	case t == Negate:
-		return -bits & result.Mask()
+	for _, v := range k.Variants {
+		call := s.Row.Call()
+		for j, o := range v {
+			if o.IsLiteral() {
+				call.Args[j] = op.Literal(row.Args[j], o.Literal)
+			} else if o != Loaded {
+				call.Args[j] = op.Masked(call.Args[j], o.Mask)
+			}
+		}
+		s.Calls = append(s.Calls, call)
 	}
-	return bits
-}
-
-// Undo returns the op's result behind a stored value, and whether there is one.
-func (t Then) Undo(result num.Type, stored uint64) (uint64, bool) {
-	if t == Widen {
-		bits := stored & result.Mask()
-		return bits, t.Apply(result, bits) == stored
+	if then := map[Then]func(*op.Expr) *op.Expr{Widen: op.Widened, Negate: op.Negated}[k.Then]; then != nil {
+		for i, call := range s.Calls {
+			s.Calls[i] = then(call)
+		}
 	}
-	return t.Apply(result, stored), true
+	return s
 }

@@ -137,7 +137,9 @@ func (k Kernel) validateShape(row *op.Row) error {
 		return fmt.Errorf("variants: more than the limit of %d", maxVariants)
 	case !slices.Contains([]Then{"", Widen, Negate}, k.Then):
 		return fmt.Errorf("then: must be %q or %q", Widen, Negate)
-	case k.Then == Widen && (row.Result.IsFloat() || row.Result.Size() == 8):
+	case k.Then != "" && row.Further != nil:
+		return fmt.Errorf("then: %s has more than one result", row.Name)
+	case k.Then == Widen && (row.Result.IsFloat() || row.At(k.Lanes()).Result.Size() == 8):
 		return fmt.Errorf("then: a %s cannot be widened", row.Result)
 	}
 	for i, v := range k.Variants {

@@ -32,14 +32,15 @@ func (f *File) rewrite(keep func(name string) bool, keyword string) []byte {
 	return append(out, f.Text[done:]...)
 }
 
-// BatchEntry is the entry point that Batch writes. Its parameters are the output,
-// three operands, the count and the number of a branch. Branch 0 does nothing.
+// BatchEntry is the entry point that Batch writes. Its parameters are four
+// pointers, the count and the number of a branch. Branch 0 does nothing.
 const BatchEntry = "bitexact_batch"
 
 // Branch is an op kernel behind BatchEntry.
 type Branch struct {
-	Entry    string
-	Operands int
+	Entry string
+	// Pointers counts its results and operands.
+	Pointers int
 }
 
 // Batch turns op kernels in OpenCL C into the branches of one entry point,
@@ -49,7 +50,7 @@ func (f *File) Batch(branches []Branch) []byte {
 	var cases strings.Builder
 	for i, b := range branches {
 		kept[b.Entry] = true
-		fmt.Fprintf(&cases, "    case %d: %s(out, %sn); break;\n", i+1, b.Entry, "a, b, c, "[:3*b.Operands])
+		fmt.Fprintf(&cases, "    case %d: %s(%sn); break;\n", i+1, b.Entry, "p, q, r, s, "[:3*b.Pointers])
 	}
 	return fmt.Appendf(nil, batchText, f.rewrite(func(name string) bool { return kept[name] }, "BITEXACT_BRANCH"), BatchEntry, cases.String())
 }
@@ -60,7 +61,7 @@ const batchText = `#if __OPENCL_C_VERSION__ >= 120
 #define BITEXACT_BRANCH __attribute__((always_inline))
 #endif
 %s
-__kernel void %s(__global void *out, __global const void *a, __global const void *b, __global const void *c, uint n, uint branch)
+__kernel void %s(__global void *p, __global void *q, __global void *r, __global void *s, uint n, uint branch)
 {
     switch (branch) {
 %s    }

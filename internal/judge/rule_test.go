@@ -1,4 +1,4 @@
-package sweep
+package judge
 
 import (
 	"testing"
@@ -6,7 +6,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -43,8 +42,10 @@ func TestWhatARuleAllows(t *testing.T) {
 		{"degrees_float", dialect.OpenCL, ieee, inputs.Args{one}, 0x42652ee1 + 2, false},
 	} {
 		row, _ := catalog.Find(c.op)
-		s := NewStream(row, manifest.Kernel{}, inputs.Quick, 0)
-		if allowed, _ := s.Allows(NewRule(s, c.d, c.env), c.args, c.got); allowed != c.allowed {
+		rule := NewRule(row, Env{Dialect: c.d, Device: target.Device{Float: c.env}}, false)
+		call := rule.Expect(c.args)
+		call.Got = c.got
+		if allowed := rule.Check(call) != Wrong; allowed != c.allowed {
 			t.Errorf("%s(%#x) = %#x in %s on %+v: allowed is %v", c.op, c.args, c.got, c.d, c.env.Float, allowed)
 		}
 	}

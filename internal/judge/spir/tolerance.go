@@ -4,8 +4,9 @@ import (
 	"math"
 	"regexp"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -51,16 +52,16 @@ var unsettled = regexp.MustCompile(`\b(?:native_\w+|lgamma(?:_r)?|mad|remquo)\s*
 // into local memory that a neighbour is still clearing.
 var racy = regexp.MustCompile(`\batom(?:ic)?_cmpxchg\b|\[\s*0\s*\]\s*\+=|\bvstore_half3\w*\s*\([^;]*\(\s*(?:__)?local\b`)
 
-// latitude is how far a source's results and a binary's may differ.
-type latitude struct {
+// tolerance is how far a source's results and a binary's may differ.
+type tolerance struct {
 	bound
 	env target.FloatEnv
 	// open is the text in the source, if any, whose result OpenCL C leaves to the implementation.
 	open string
 }
 
-func (s source) latitude(env target.FloatEnv) latitude {
-	l := latitude{env: env, open: unsettled.FindString(string(s))}
+func (s source) tolerance(env target.FloatEnv) tolerance {
+	l := tolerance{env: env, open: unsettled.FindString(string(s))}
 	for _, b := range bounds {
 		found := b.pattern.FindString(string(s))
 		if found == "" {
@@ -75,28 +76,18 @@ func (s source) latitude(env target.FloatEnv) latitude {
 	return l
 }
 
-// allows reports whether two results of a type can both be right. Each may be off
-// by the bound, in opposite directions, and the steps below a power of two are half
-// as long as the ulp above it.
-func (l latitude) allows(t num.Type, a, b uint64) bool {
-	switch {
-	case a == b:
-		return true
-	case !t.IsFloat():
-		return false
-	case t.IsNaN(a) || t.IsNaN(b):
-		return t.IsNaN(a) && t.IsNaN(b)
-	case t.IsZero(a) && t.IsZero(b):
-		return l.bound != bound{} || l.env.Of(t).FlushesSubnormals
-	case l.env.Of(t).FlushesSubnormals && max(t.Abs(a), t.Abs(b)) < t.MinNormal() && (t.IsZero(a) || t.IsZero(b)):
-		return true
-	}
-	absolute := max(l.absolute, math.Ldexp(l.epsilons, -t.FracBits()))
-	return steps(t, a, b) <= 3*l.ulps || math.Abs(t.Float64(a)-t.Float64(b)) <= 2*absolute
-}
-
-// steps counts the floats from one to another.
-func steps(t num.Type, a, b uint64) float64 {
-	x, y := softfloat.Rank(t, a), softfloat.Rank(t, b)
-	return float64(uint64(max(x, y) - min(x, y)))
+// rule holds a binary's result to the source's. Each may be off by the bound, in opposite
+// directions, and the steps below a power of two are half as long as the ulp above it.
+func (l tolerance) rule(t num.Type) *judge.Rule {
+	return judge.Equal(t, op.Rule{Allows: func(o op.Outcome) bool {
+		if !t.IsFloat() || t.IsNaN(o.Want) || t.IsNaN(o.Got) {
+			return false
+		}
+		// Either of them may be the one that flushed.
+		if l.env.Of(t).FlushesSubnormals && t.IsZero(o.Want) && t.Abs(o.Got) < t.MinNormal() {
+			return true
+		}
+		absolute := max(l.absolute, math.Ldexp(l.epsilons, -t.FracBits()))
+		return l.bound != bound{} && (t.Steps(o.Want, o.Got) <= 3*l.ulps || math.Abs(t.Float64(o.Want)-t.Float64(o.Got)) <= 2*absolute)
+	}}, l.env)
 }

@@ -1,0 +1,41 @@
+package judge
+
+import (
+	"math"
+	"sync"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// pattern is what poison is made of. Its length is a prime number of words, so that it keeps in step with no input.
+var pattern = sync.OnceValue(func() []byte { return noise("poison", 8*2039) })
+
+// Poison fills an output with what stands in it until a kernel writes it. That says nothing
+// of the wanted values, except that no element equals its own. With other set, every element
+// also differs from the usual poison, so that two launches tell any result from a missing store.
+func Poison(t num.Type, out, want []byte, other bool) {
+	for done := 0; done < len(out); {
+		done += copy(out[done:], pattern())
+	}
+	if other {
+		for i := range out {
+			out[i] ^= 0xff
+		}
+	}
+	avoid := func(from, to int) {
+		for i := from / t.Size(); i < to/t.Size(); i++ {
+			if t.Load(out, i) == t.Load(want, i) {
+				out[i*t.Size()] ^= 0x11
+			}
+		}
+	}
+	// A word has an equal element only if subtracting one from each element of the difference borrows.
+	lows := math.MaxUint64 / t.Unsigned().Mask()
+	highs, wants := lows*t.Unsigned().SignBit(), num.View[uint64](want)
+	for i, word := range num.View[uint64](out)[:len(wants)] {
+		if word ^= wants[i]; (word-lows)&^word&highs != 0 {
+			avoid(8*i, 8*i+8)
+		}
+	}
+	avoid(8*len(wants), len(want))
+}

@@ -1,0 +1,245 @@
+// Package judge holds what every verdict rests on: guarded memory, poison, the check of a
+// result against a rule, and the measure of its error. Its three drivers are packages sweep
+// for op kernels, stated for stated cases, and spir for Khronos's archives.
+package judge
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// Env is where a kernel runs, and what the user asks of it.
+type Env struct {
+	Dialect dialect.Dialect
+	Device  target.Device
+	// MaxULP, if not zero, replaces the bound of every op that has one.
+	MaxULP float64
+}
+
+// Call is one result of an op, beside what the reference makes of the same operands.
+type Call struct {
+	Args      op.Args
+	Want, Got uint64
+	// Exact is set where the rule measures errors.
+	Exact num.Real
+}
+
+// Verdict is what a rule makes of a call.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Right   Verdict = iota
+	Flushed         // right, since the device may flush subnormal numbers
+	Advised         // allowed, but against a "should"
+	Wrong
+)
+
+// Rule is the set of results that a dialect allows for one of an op's results on a device.
+type Rule struct {
+	op.Rule
+	Row *op.Row
+	// Advice is the rule behind the verdict Advised, or nil.
+	Advice *Rule
+
+	float   target.FloatEnv
+	domains []op.Domain
+	// truncated is the op in the mode toward zero, where the device may use that by default.
+	truncated  op.Ref
+	finiteOnly bool // some type of the op lacks infinities and NaN
+	// specified is the specification's bound, which the user's may have replaced in Bound.
+	specified func(op.Args) op.Bound
+	replaced  bool
+}
+
+// NewRule returns the rule of a call, which may stand in a compile context.
+func NewRule(row *op.Row, env Env, inContext bool) *Rule {
+	r := resolve(row, row.Form(env.Dialect).Rule, env, inContext)
+	if r.Should != nil {
+		r.Advice = resolve(row, *r.Should, env, inContext)
+	}
+	advised := r.Advice != nil && r.Advice.Bound != nil
+	if r.specified = r.Bound; advised {
+		r.specified = r.Advice.Bound
+	}
+	if r.replaced = env.MaxULP != 0 && r.specified != nil; r.replaced {
+		own := r.Bound
+		r.Bound = func(x op.Args) op.Bound {
+			if r.specified(x).ULP >= op.Unbounded.ULP {
+				return own(x)
+			}
+			return op.Bound{ULP: env.MaxULP}
+		}
+		if r.Text = fmt.Sprintf("within %g ulp, by --max-ulp, where the specification has a bound", env.MaxULP); advised {
+			r.Advice = nil
+		}
+	}
+	return r
+}
+
+// Equal returns the rule of a value that must be another one, its operand, as far as a further rule does not allow.
+func Equal(t num.Type, further op.Rule, float target.FloatEnv) *Rule {
+	return resolve(&op.Row{Args: []num.Type{t}, Result: t, Ref: func(x op.Args) uint64 { return x[0] }}, further, Env{Device: target.Device{Float: float}}, false)
+}
+
+func resolve(row *op.Row, rule op.Rule, env Env, inContext bool) *Rule {
+	float := env.Device.Float
+	r := &Rule{Rule: rule, Row: row, float: float}
+	if r.In != nil {
+		r.In(&r.Rule, op.Env{OpenCLC: env.Device.OpenCLC, Embedded: float.Embedded, Flushes: float.Of(row.Result).FlushesSubnormals})
+	}
+	if r.domains = []op.Domain{row.Domain, r.Domain}; inContext {
+		r.domains, r.NaNBits = append(r.domains, r.InContext), false
+	}
+	r.domains = slices.DeleteFunc(r.domains, func(holds op.Domain) bool { return holds == nil })
+	// A type that is only stored takes its default mode from float.
+	if r.DefaultRounding && row.Rounded != nil && (float.Of(row.Result).RoundsToZero || row.StoresOnly != nil && float.Float.RoundsToZero) {
+		r.truncated = row.Rounded(num.RTZ)
+	}
+	r.finiteOnly = slices.ContainsFunc(row.Types(), func(t num.Type) bool { return float.Of(t).NoInfNaN })
+	return r
+}
+
+func (r *Rule) config(t num.Type) (c target.FloatConfig) {
+	if !slices.Contains(r.Row.StoresOnly, t) {
+		c = r.float.Of(t)
+	}
+	c.FlushesSubnormals = c.FlushesSubnormals || slices.Contains(r.Flushes, t)
+	return c
+}
+
+// Total reports whether every input has a specified result.
+func (r *Rule) Total() bool { return len(r.domains) == 0 && !r.finiteOnly }
+
+// Narrows reports whether fewer inputs have a specified result than the op's own domain holds.
+func (r *Rule) Narrows() bool { return r.Domain != nil || r.finiteOnly }
+
+// Measures reports whether results may be inexact, so that each one's error counts.
+func (r *Rule) Measures() bool { return r.Bound != nil }
+
+// AnyNaN reports whether every NaN is as good as the reference's.
+func (r *Rule) AnyNaN() bool { return !r.NaNBits && (r.Advice == nil || !r.Advice.NaNBits) }
+
+// Expect returns the call with the reference's answer, and no result yet.
+func (r *Rule) Expect(x op.Args) Call {
+	c := Call{Args: x}
+	if r.Measures() {
+		c.Want, c.Exact = r.Row.Both(x)
+	} else {
+		c.Want = r.Row.Ref(x)
+	}
+	return c
+}
+
+// Specified reports whether anything is promised for these operands, whose reference result is want.
+func (r *Rule) Specified(x op.Args, want uint64) bool {
+	for _, holds := range r.domains {
+		if !holds(x) {
+			return false
+		}
+	}
+	if !r.finiteOnly {
+		return true
+	}
+	lacks := func(t num.Type, x uint64) bool { return r.config(t).NoInfNaN && !t.IsFinite(x) }
+	for i, t := range r.Row.Args {
+		if lacks(t, x[i]) {
+			return false
+		}
+	}
+	return !lacks(r.Row.Result, want)
+}
+
+// Check judges a call whose result is specified.
+func (r *Rule) Check(c Call) Verdict {
+	v := r.check(c)
+	if v != Wrong && r.Advice != nil && r.Advice.check(c) == Wrong {
+		return Advised
+	}
+	return v
+}
+
+// Explain says what else than the reference's result a wrong call was allowed.
+func (r *Rule) Explain(c Call) string {
+	t := r.Row.Result
+	switch {
+	case r.Bound == nil:
+	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact) || c.Exact.Hi != 0 && c.Exact.Special():
+		return "the specification prescribes this result"
+	case c.Exact.Hi != 0 && t.IsFinite(c.Got):
+		return fmt.Sprintf("%.4g ulp off; allowed: %s", t.ULPError(c.Got, c.Exact), r.Text)
+	}
+	return "allowed: " + r.Text
+}
+
+func (r *Rule) check(c Call) Verdict {
+	switch {
+	case r.rounds(c):
+		return Right
+	case r.flushes(0, c, false):
+		return Flushed
+	}
+	return Wrong
+}
+
+// rounds reports whether a result is allowed when nothing is flushed.
+func (r *Rule) rounds(c Call) bool {
+	return r.matches(c, c.Want) || r.truncated != nil && r.matches(c, r.truncated(c.Args)) || r.Bound != nil && r.within(c)
+}
+
+func (r *Rule) matches(c Call, want uint64) bool {
+	t := r.Row.Result
+	return c.Got == want || t.IsNaN(c.Got) && t.IsNaN(want) && (!r.NaNBits || c.Got == want|t.NaN()) ||
+		r.Allows != nil && r.Allows(op.Outcome{Args: c.Args, Want: want, Got: c.Got})
+}
+
+func (r *Rule) within(c Call) bool {
+	t, bound := r.Row.Result, r.Bound(c.Args)
+	switch {
+	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact):
+		return false
+	case bound == op.Anything:
+		return true
+	case c.Exact.Hi != 0 && c.Exact.Special() || t.IsNaN(c.Got):
+		return false
+	}
+	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps || t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
+}
+
+// flushes reports whether a result is allowed once a tiny result, or subnormal operands from
+// one on, become zeros of either sign (OpenCL C, "Edge Case Behavior in Flush To Zero Mode").
+func (r *Rule) flushes(operand int, c Call, changed bool) bool {
+	if operand == len(r.Row.Args) {
+		return r.flushesResult(c) || changed && (r.rounds(c) || !r.Specified(c.Args, c.Want))
+	}
+	if r.flushes(operand+1, c, changed) {
+		return true
+	}
+	t := r.Row.Args[operand]
+	return t.IsSubnormal(c.Args[operand]) && r.config(t).FlushesSubnormals && slices.ContainsFunc([]uint64{0, t.SignBit()}, func(zero uint64) bool {
+		x := slices.Clone(c.Args)
+		x[operand] = zero
+		flushed := r.Expect(x)
+		flushed.Got = c.Got
+		return r.flushes(operand+1, flushed, true)
+	})
+}
+
+func (r *Rule) flushesResult(c Call) bool {
+	t := r.Row.Result
+	if !t.IsZero(c.Got) || !r.config(t).FlushesSubnormals {
+		return false
+	}
+	tiny := t.IsSubnormal(c.Want)
+	if in := r.Row.Rounded; in != nil { // before it is rounded
+		tiny = t.Abs(in(num.RTZ)(c.Args)) < t.MinNormal() && (!t.IsZero(in(num.RTP)(c.Args)) || !t.IsZero(in(num.RTN)(c.Args)))
+	}
+	// An error bound may reach down to a subnormal result from a normal one.
+	c.Got = c.Want&t.SignBit() | (t.MinNormal() - 1)
+	return tiny || r.rounds(c)
+}

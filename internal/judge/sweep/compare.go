@@ -1,0 +1,105 @@
+package sweep
+
+import (
+	"bytes"
+	"slices"
+	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op"
+)
+
+// span is how many elements are compared at a time.
+const span = 1024
+
+// tally is what one kernel made of one output of one block.
+type tally struct {
+	got []byte
+	// checked counts the elements that are specified, and are not filler.
+	checked        uint64
+	wrong, advised []int // elements, in order
+	// doubtful means that an element which is allowed still holds its poison, so it may never have been written.
+	doubtful bool
+	errors   judge.Errors
+}
+
+func (t *tally) departs() bool { return len(t.wrong)+len(t.advised) > 0 }
+
+// compare judges an output: by its bytes first, and by the rule where those differ or errors are measured.
+func (b *block) compare(output int, got []byte) *tally {
+	o, e, t := b.Outputs[output], &b.expected[output], &tally{got: got, checked: uint64(b.counted)}
+	t.checked -= uint64(count(e.open[:min(b.counted, len(e.open))]))
+	size, read := o.Stored.Size(), b.Reader(b.operands)
+	for from := 0; from < len(got)/size; from += span {
+		to := min(from+span, len(got)/size)
+		if (o.Measures() || !bytes.Equal(got[from*size:to*size], e.Want[from*size:to*size])) && (len(e.open) == 0 || count(e.open[from:to]) < to-from) {
+			b.consult(output, t, read, from, to)
+		}
+	}
+	return t
+}
+
+// consult judges a range of elements one by one.
+func (b *block) consult(output int, t *tally, read func(int) op.Args, from, to int) {
+	o, e := b.Outputs[output], &b.expected[output]
+	var gots, wants [span]uint64
+	o.Stored.LoadAll(gots[:to-from], t.got[from*o.Stored.Size():])
+	o.Stored.LoadAll(wants[:to-from], e.Want[from*o.Stored.Size():])
+	measures, anyNaN := o.Measures(), o.AnyNaN()
+	for i := from; i < to; i++ {
+		got, want := gots[i-from], wants[i-from]
+		if got == want && !measures || len(e.open) > 0 && e.open[i] {
+			continue
+		}
+		poisoned := got == o.Stored.Load(e.Poison, i)
+		if anyNaN && !poisoned && o.Stored.IsNaN(got) && o.Stored.IsNaN(want) {
+			continue
+		}
+		c, verdict := b.check(output, i, read(i), got)
+		switch verdict {
+		case judge.Wrong:
+			t.wrong = append(t.wrong, i)
+		case judge.Advised:
+			t.advised = append(t.advised, i)
+		}
+		if t.doubtful = t.doubtful || poisoned && verdict != judge.Wrong; !poisoned {
+			t.errors.Add(o.Rule, c, verdict)
+		}
+	}
+}
+
+// call returns the call behind element i of an output.
+func (b *block) call(output, i int, x op.Args, got uint64) judge.Call {
+	e, c := &b.expected[output], judge.Call{Args: x, Got: got}
+	if c.Want, _ = b.Calls[i%len(b.Calls)].Unwrap(b.Outputs[output].Stored.Load(e.Want, i)); len(e.exact) > 0 {
+		c.Exact = e.exact[i]
+	}
+	return c
+}
+
+// check judges a value that is stored in element i of an output.
+func (b *block) check(output, i int, x op.Args, stored uint64) (judge.Call, judge.Verdict) {
+	return b.Check(b.Outputs[output], i, b.call(output, i, x, 0), stored)
+}
+
+// withdraw leaves unchecked each element that departed from the rule, and that another launch has right.
+func (b *block) withdraw(output int, got []byte, t *tally) {
+	read, stored := b.Reader(b.operands), b.Outputs[output].Stored
+	keep := func(elements []int, unless func(judge.Verdict) bool) []int {
+		return slices.DeleteFunc(elements, func(i int) bool {
+			_, verdict := b.check(output, i, read(i), stored.Load(got, i))
+			gone := unless(verdict) && stored.Load(got, i) != stored.Load(b.expected[output].Poison, i)
+			if gone && i < b.counted {
+				t.checked--
+			}
+			return gone
+		})
+	}
+	t.wrong = keep(t.wrong, func(v judge.Verdict) bool { return v != judge.Wrong })
+	t.advised = keep(t.advised, func(v judge.Verdict) bool { return v < judge.Advised })
+}
+
+// count counts the flags that are set.
+func count(flags []bool) int {
+	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), []byte{1})
+}

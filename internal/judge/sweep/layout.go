@@ -1,0 +1,98 @@
+package sweep
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// ElementSizes finds, from what a kernel does to memory, the size of an element in each of its
+// arrays: the outputs, then the operands. It gives zero where it cannot tell.
+func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
+	const largest = 8
+	results, lanes := len(k.Shape.Row.Results()), k.Shape.Lanes
+	stores := lanes * len(k.Shape.Calls) // by one thread, to one output
+	var buffers judge.Buffers
+	defer func() { err = errors.Join(err, buffers.Free()) }()
+	var contents [][]byte
+	random := rand.NewChaCha8([32]byte{})
+	for i := range k.Shape.Row.Types() {
+		contents = append(contents, make([]byte, GroupSize*stores*largest))
+		_, _ = random.Read(contents[i]) // it never fails
+		if _, err := buffers.Add(j.Target, fmt.Sprint(i), contents[i]); err != nil {
+			return nil, err
+		}
+	}
+	// launch runs some threads, after flipping the bits of a part of one array, and returns the outputs.
+	launch := func(threads, array, from, to int) (outputs [][]byte) {
+		for i, b := range buffers {
+			b.Set(contents[i])
+		}
+		for i := from; i < to; i++ {
+			buffers[array].Bytes()[i] ^= byte(1 + i*0x9d%255)
+		}
+		if err == nil {
+			err = k.Watch(func(ctx context.Context) error {
+				return buffers.Launch(ctx, j.Target, k.Program, k.Launch(threads*lanes, j.Target.Device().Limits, buffers))
+			})
+		}
+		for _, b := range buffers[:results] {
+			outputs = append(outputs, bytes.Clone(b.Bytes()))
+		}
+		return outputs
+	}
+	// written counts the bytes at the start of an output that do not depend on what it held.
+	written := func(threads, i int) (n int) {
+		one, other := launch(threads, 0, 0, 0)[i], launch(threads, i, 0, len(contents[i]))[i]
+		for n < len(one) && one[n] == other[n] {
+			n++
+		}
+		return n
+	}
+	sizes = make([]int, len(buffers))
+	for i := range results {
+		if one := written(1, i); one%stores == 0 && written(GroupSize, i) == GroupSize*one {
+			sizes[i] = one / stores
+		}
+	}
+	// An operand's size is that at which the upper half of its elements makes the upper half of the results.
+	plain, half := launch(GroupSize, 0, 0, 0)[0], GroupSize/2*stores*sizes[0]
+	for i := results; i < len(sizes) && half > 0; i++ {
+		for size := 1; size <= largest && sizes[i] == 0; size *= 2 {
+			if got := launch(GroupSize, i, GroupSize/2*lanes*size, GroupSize*lanes*size)[0]; bytes.Equal(got[:half], plain[:half]) && !bytes.Equal(got, plain) {
+				sizes[i] = size
+			}
+		}
+	}
+	return sizes, err
+}
+
+// Misfit says which of a kernel's arrays have elements of another size than the op's types, if any do.
+func Misfit(shape op.Shape, sizes []int) string {
+	var faults []string
+	results := len(shape.Row.Results())
+	for i, size := range sizes {
+		var name string
+		var t num.Type
+		if i < results {
+			name, t = "writes "+outputName(i), shape.Stored(i)
+		} else {
+			name, t = "reads operand "+op.OperandName(i-results), shape.Row.Args[i-results]
+		}
+		if size != 0 && size != t.Size() {
+			faults = append(faults, fmt.Sprintf("%s in elements of %s, where %s has %d", name, usertext.Plural(size, "byte"), t, t.Size()))
+		}
+	}
+	if faults == nil {
+		return ""
+	}
+	return fmt.Sprintf("the kernel %s; the op is %s", strings.Join(faults, ", and "), shape.Row.Signature())
+}

@@ -1,0 +1,88 @@
+package sweep
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// resolveDoubts runs a kernel that has passed so far twice more, under different poisons, on each block
+// in which an allowed result equalled its poison. An element that holds both was never written.
+func (b *block) resolveDoubts(i int) error {
+	k := b.kernels[i]
+	doubtful := slices.Sorted(slices.Values(k.doubtful))
+	for k.doubtful = nil; len(doubtful) > 0 && k.err == nil && !k.wrong(); doubtful = doubtful[1:] {
+		judge.Aside(func() { b.prepare(doubtful[0]) })
+		for _, in := range b.in {
+			k.err = cmp.Or(k.err, in.Upload())
+		}
+		k.err = cmp.Or(k.err, b.launch(i, k.firstSkew()))
+		var tallies []*tally
+		others := make([][]byte, len(b.Outputs))
+		for n, out := range b.out[i] {
+			tallies, others[n] = append(tallies, &tally{got: bytes.Clone(out.Bytes())}), sized(others[n], len(out.Bytes()))
+			judge.Poison(b.Outputs[n].Stored, others[n], b.expected[n].Want, true)
+			out.Set(others[n])
+		}
+		if k.err == nil && k.stray == "" {
+			k.err = b.launch(i, k.firstSkew())
+		}
+		if k.stray != "" {
+			return ErrStray
+		}
+		if fault, ok := errors.AsType[*target.Fault](k.err); ok && fault.Fatal {
+			return fault
+		}
+		for n, t := range tallies {
+			e, stored := &b.expected[n], b.Outputs[n].Stored
+			for j := range len(t.got) / stored.Size() {
+				unwritten := stored.Load(t.got, j) == stored.Load(e.Poison, j) && stored.Load(b.out[i][n].Bytes(), j) == stored.Load(others[n], j)
+				if unwritten && (len(e.open) == 0 || !e.open[j]) {
+					t.wrong = append(t.wrong, j)
+				}
+			}
+		}
+		judge.Aside(func() { k.add(b, tallies) })
+	}
+	return nil
+}
+
+const (
+	// searches is how often the inputs around the worst ones so far are tried.
+	searches = 2
+	// centres is how many inputs a search starts from.
+	centres = 12
+)
+
+// search looks for larger errors around the worst inputs of each kernel that has passed so far.
+// What a kernel is given depends on its own results alone, so that a failure can be replayed.
+func (s *sweep) search(round int) error {
+	if s.Source.Exhaustive || !s.IsPlain() {
+		return nil
+	}
+	waiting := slices.DeleteFunc(slices.Clone(s.kernels), func(k *running) bool { return k.err != nil || k.wrong() })
+	for len(waiting) > 0 {
+		worst, stream := waiting[0].errors.WorstInputs(centres), *s.Stream
+		near := &sweep{Judge: s.Judge, Stream: &stream, offset: s.Blocks*uint64(s.Size) + uint64(round)*2*tail*GroupSize}
+		waiting = slices.DeleteFunc(waiting, func(k *running) bool {
+			same := slices.EqualFunc(k.errors.WorstInputs(centres), worst, slices.Equal)
+			if same {
+				near.kernels = append(near.kernels, k)
+			}
+			return same
+		})
+		if worst == nil {
+			continue
+		}
+		stream.Size, stream.Blocks = tail*GroupSize, 1
+		stream.Source = s.Source.Beside(worst, stream.Size)
+		if err := near.run(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,130 @@
+package op
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// Expr is what a kernel computes for one element: a loaded operand, a literal, or an op of other expressions.
+type Expr struct {
+	Type num.Type
+	// Op is nil but in a call. Only a call that no other one encloses may have further results.
+	Op   *Row
+	Args []*Expr
+	// Operand is the number of a loaded operand, and -1 otherwise.
+	Operand int
+	Literal uint64
+	// Undo, on a call of one operand, may return the operand behind a result, and whether there is one.
+	// Such a call is exact, so the rule of the call within it still decides.
+	Undo func(result uint64) (operand uint64, possible bool)
+}
+
+// Load returns the expression that is the kernel's operand number i.
+func Load(t num.Type, i int) *Expr { return &Expr{Type: t, Operand: i} }
+
+// Literal returns the expression that is a bit pattern.
+func Literal(t num.Type, bits uint64) *Expr { return &Expr{Type: t, Operand: -1, Literal: bits} }
+
+// Of returns the call of the op on expressions.
+func (r *Row) Of(args ...*Expr) *Expr { return &Expr{Type: r.Result, Op: r, Args: args, Operand: -1} }
+
+// Call returns the call of the op on the kernel's operands, in their order.
+func (r *Row) Call() *Expr {
+	e := r.Of()
+	for i, t := range r.Args {
+		e.Args = append(e.Args, Load(t, i))
+	}
+	return e
+}
+
+// IsPlain reports whether the expression is one that Row.Call returns.
+func (e *Expr) IsPlain() bool {
+	for i, arg := range e.Args {
+		if arg.Operand != i {
+			return false
+		}
+	}
+	return e.Op != nil && e.Undo == nil
+}
+
+// Has reports whether the expression, or any within it, meets a test.
+func (e *Expr) Has(test func(*Expr) bool) bool {
+	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Has(test) })
+}
+
+// Reads reports whether any of the expressions uses the kernel's operand number i.
+func Reads(all []*Expr, i int) bool {
+	return slices.ContainsFunc(all, func(e *Expr) bool { return e.Has(func(e *Expr) bool { return e.Operand == i }) })
+}
+
+// Subject returns the call that is under test: the outermost one that cannot be undone.
+func (e *Expr) Subject() *Expr {
+	for e.Undo != nil {
+		e = e.Args[0]
+	}
+	return e
+}
+
+// Wrap returns the expression's value, given its subject's.
+func (e *Expr) Wrap(subject uint64) uint64 {
+	if e.Undo == nil {
+		return subject
+	}
+	return e.Op.Ref(Args{e.Args[0].Wrap(subject)})
+}
+
+// Unwrap returns the subject's value behind the expression's, and whether there is one.
+func (e *Expr) Unwrap(value uint64) (subject uint64, possible bool) {
+	for possible = true; e.Undo != nil && possible; e = e.Args[0] {
+		value, possible = e.Undo(value)
+	}
+	return value, possible
+}
+
+// Evaluator returns the function that computes the expression from the kernel's operands.
+// One goroutine at a time may use it.
+func (e *Expr) Evaluator() Ref {
+	switch {
+	case e.Operand >= 0:
+		return func(loaded Args) uint64 { return loaded[e.Operand] }
+	case e.Op == nil:
+		return func(Args) uint64 { return e.Literal }
+	}
+	operands := e.Operands()
+	return func(loaded Args) uint64 { return e.Op.Ref(operands(loaded)) }
+}
+
+// Operands returns the function that computes a call's operands from the kernel's.
+// Its result lasts until it is called again.
+func (e *Expr) Operands() func(loaded Args) Args {
+	if e.IsPlain() {
+		return func(loaded Args) Args { return loaded }
+	}
+	refs, x := make([]Ref, len(e.Args)), make(Args, len(e.Args))
+	for i, arg := range e.Args {
+		refs[i] = arg.Evaluator()
+	}
+	return func(loaded Args) Args {
+		for i, ref := range refs {
+			x[i] = ref(loaded)
+		}
+		return x
+	}
+}
+
+// String writes the expression with the ops' own names.
+func (e *Expr) String() string {
+	switch {
+	case e.Operand >= 0:
+		return OperandName(e.Operand)
+	case e.Op == nil:
+		return e.Type.Hex(e.Literal)
+	}
+	args := make([]string, len(e.Args))
+	for i, arg := range e.Args {
+		args[i] = arg.String()
+	}
+	return e.Op.Name + "(" + strings.Join(args, ", ") + ")"
+}

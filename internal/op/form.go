@@ -1,0 +1,134 @@
+package op
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// Form is an op in one dialect. A dialect that lacks the op has neither a spelling nor a lowering.
+type Form struct {
+	// Spelling is what the built-in kernels call in a C dialect. Each of Also gets a scalar kernel too.
+	Spelling
+	Also []Spelling
+	// Lower is the op in PTX.
+	Lower lower.Func
+	Needs
+	// Rule holds for users' kernels too, whether or not the dialect has the op.
+	Rule Rule
+}
+
+// Spelling is one way to write an op in a C dialect.
+type Spelling struct {
+	// Expr is an expression in which $0, $1 and so on are the operands, and $N is the vector width,
+	// or nothing for a scalar. $R1 and so on are variables that it must set to the further
+	// results. If it sets $R0 too, its own value is not used.
+	Expr string
+	// Alias, if set, is the vendor's name. It stands for this op even where others share the name.
+	Alias string
+	// Returns is the type that the vendor declares for the result, if that is not the op's.
+	Returns num.Type
+}
+
+// Needs is what a form needs beyond the extensions and the headers of its types.
+type Needs struct {
+	// OpenCLC is a version of OpenCL C, as 100*major + 10*minor.
+	OpenCLC int
+	// Version is one of the PTX ISA, and SM the number of an architecture.
+	Version ptx.Version
+	SM      int
+}
+
+// Call returns the form that calls a function on n operands.
+func Call(function string, n int) Form {
+	operands := make([]string, n)
+	for i := range operands {
+		operands[i] = "$" + strconv.Itoa(i)
+	}
+	return Spelled(function + "(" + strings.Join(operands, ", ") + ")")
+}
+
+// Spelled returns the form that is an expression.
+func Spelled(expr string) Form { return Form{Spelling: Spelling{Expr: expr}} }
+
+// Intrinsic is Call for a function whose name is an alias of the op.
+func Intrinsic(function string, n int) Form {
+	f := Call(function, n)
+	f.Alias = function
+	return f
+}
+
+// Under returns the form with a rule.
+func (f Form) Under(rule Rule) Form {
+	f.Rule = rule
+	return f
+}
+
+// Spellings lists the ways to write the op.
+func (f *Form) Spellings() []Spelling {
+	if f.Expr == "" {
+		return nil
+	}
+	return append([]Spelling{f.Spelling}, f.Also...)
+}
+
+// Plain writes the expression for a reader, with the names that the op's signature has.
+func (s Spelling) Plain() string {
+	return s.Fill("", OperandName, func(i int) string { return "*" + ResultName(i) })
+}
+
+// Fill writes the expression at a vector width, given the text of each operand and of each result's variable.
+func (s Spelling) Fill(width string, operand, result func(i int) string) string {
+	pieces := strings.Split(s.Expr, "$")
+	for i, piece := range pieces[1:] {
+		switch piece[0] {
+		case 'N':
+			pieces[i+1] = width + piece[1:]
+		case 'R':
+			pieces[i+1] = result(int(piece[1]-'0')) + piece[2:]
+		default:
+			pieces[i+1] = operand(int(piece[0]-'0')) + piece[1:]
+		}
+	}
+	return strings.ReplaceAll(strings.Join(pieces, ""), "&*", "")
+}
+
+// Function returns the name of the function that the spelling calls, or nothing for an operator or a formula.
+func (s Spelling) Function() string {
+	name, _, calls := strings.Cut(s.Expr, "(")
+	if s.Alias != "" || !calls || strings.Contains(s.Expr, " + ") {
+		return s.Alias
+	}
+	return strings.ReplaceAll(name, "$N", "")
+}
+
+// Form returns the op in a dialect.
+func (r *Row) Form(d dialect.Dialect) *Form {
+	switch d {
+	case dialect.OpenCL:
+		return &r.OpenCL
+	case dialect.CUDA:
+		return &r.CUDA
+	case dialect.HIP:
+		return &r.HIP
+	case dialect.LLVM:
+		if r.LLVM.Rule.Text != "" {
+			return &r.LLVM
+		}
+	}
+	return &r.PTX // which LLVM IR is compiled to
+}
+
+// In reports whether a dialect has the op.
+func (r *Row) In(d dialect.Dialect) bool {
+	return r.Form(d).Expr != "" || d == dialect.PTX && r.PTX.Lower != nil
+}
+
+// Everywhere gives the op one rule in every dialect.
+func (r *Row) Everywhere(rule Rule) {
+	r.PTX.Rule, r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule, rule
+}

@@ -1,0 +1,127 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// chunk is how many inputs Fill makes at a time: few enough to stay in the cache.
+const chunk = 512
+
+// Fill writes n inputs, from number first on, to one little-endian array per operand.
+func (s *Source) Fill(operands [][]byte, first uint64, n int) {
+	done := 0
+	if s.Exhaustive && first < s.Count {
+		done = int(min(uint64(n), s.Count-first))
+		s.enumerate(operands, first, done)
+	}
+	columns, x, r := make([][chunk]uint64, len(operands)), make(Args, len(s.spec.Args)), new(Rand)
+	for ; done < n; done += chunk {
+		size := min(chunk, n-done)
+		for k := 0; k < size; k++ {
+			i := first + uint64(done+k)
+			run, input := i/drawRun, x
+			switch draw := s.draws[run%uint64(len(s.draws))]; {
+			case i < uint64(len(s.directed)):
+				input = s.directed[i]
+			case run < ownDraws:
+				r.state = s.key + i*inputStride
+				draw(r, x)
+			default:
+				r.state = s.key + run*drawRun*inputStride
+				draw(r, x)
+				end := min(size, k+int(drawRun-i%drawRun))
+				for j, t := range s.spec.Args {
+					vary(columns[j][k:end], x[j], r.Bits(), i%drawRun, t)
+				}
+				k = end - 1
+				continue
+			}
+			for j := range x {
+				columns[j][k] = input[j]
+			}
+		}
+		for k := 0; s.confine != nil && k < size; k++ {
+			for j := range x {
+				x[j] = columns[j][k]
+			}
+			s.confine(x)
+			for j := range x {
+				columns[j][k] = x[j]
+			}
+		}
+		for j, t := range s.spec.Args {
+			t.StoreAll(operands[j][done*t.Size():], columns[j][:size])
+		}
+	}
+}
+
+// ownDraws is how many runs have a draw for each input: about two million inputs.
+// A draw costs more than most kernels do, so each later run varies a single one.
+const ownDraws = 160_000
+
+// vary fills a run, from its member first on, with a value whose lowest bits change:
+// none in member 0, and more and more of them up to three quarters.
+func vary(run []uint64, value, noise, first uint64, t num.Type) {
+	step := uint64(t.Bits())
+	for k := range run {
+		member := first + uint64(k)
+		run[k] = value ^ noise>>(member&63)&(1<<(member*step/16&63)-1)
+	}
+}
+
+// strangers is what the number of an enumerated input is XORed with, by its low six bits.
+// Half of them stay among their neighbours. No low bit changes, so every input still comes once.
+var strangers = func() (masks [64]uint32) {
+	r := NewRand(0)
+	for i := len(masks) / 2; i < len(masks); i++ {
+		masks[i] = uint32(r.Bits()) &^ 63
+	}
+	return masks
+}()
+
+// enumerate deals the bits of each input's number out to the operands.
+func (s *Source) enumerate(operands [][]byte, first uint64, n int) {
+	shift := 0
+	for j, t := range s.spec.Args {
+		array := operands[j][:n*t.Size()]
+		switch {
+		case slices.Contains(s.spec.Fixed, j):
+			clear(array)
+			continue
+		case t.Size() == 1:
+			count(array, first, shift)
+		case t.Size() == 2:
+			count(num.View[uint16](array), first, shift)
+		default: // no level enumerates a word and another operand
+			countWords(array, uint32(first))
+		}
+		shift += t.Bits()
+	}
+}
+
+func count[T num.Integer](array []T, first uint64, shift int) {
+	for i := range array {
+		number := first + uint64(i)
+		array[i] = T((number ^ uint64(strangers[number%64])) >> (shift & 63))
+	}
+}
+
+// countWords is count for the long sweeps. It makes each 64 words from the first 64, in pairs.
+func countWords(array []byte, first uint32) {
+	words := num.View[uint32](array)
+	whole := 0
+	if first%64 == 0 {
+		lowest := make([]byte, 4*64)
+		count(num.View[uint32](lowest), 0, 0)
+		start := [32]uint64(num.View[uint64](lowest))
+		for pairs := num.View[uint64](array); len(pairs) >= len(start); pairs, whole = pairs[len(start):], whole+64 {
+			high, to := uint64(first+uint32(whole))*(1<<32|1), (*[32]uint64)(pairs)
+			for i := 0; i < len(start); i += 4 {
+				to[i], to[i+1], to[i+2], to[i+3] = start[i]^high, start[i+1]^high, start[i+2]^high, start[i+3]^high
+			}
+		}
+	}
+	count(words[whole:], uint64(first)+uint64(whole), 0)
+}

@@ -1,0 +1,162 @@
+package intrinsics
+
+import (
+	"math"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// The functions of the math library that round to a whole number, and those that give what is left.
+
+// Ceil returns the least whole number that is not below x. A zero keeps the sign of x, in each of these functions.
+func Ceil[F AnyFloat](x F) F { return through(math.Ceil, x) }
+
+// Floor returns the greatest whole number that is not above x.
+func Floor[F AnyFloat](x F) F { return through(math.Floor, x) }
+
+// Trunc returns x without its fraction.
+func Trunc[F AnyFloat](x F) F { return through(math.Trunc, x) }
+
+// Rint returns the whole number nearest to x, with ties to even.
+func Rint[F AnyFloat](x F) F { return through(math.RoundToEven, x) }
+
+// Round returns the whole number nearest to x, with ties away from zero.
+func Round[F AnyFloat](x F) F { return through(math.Round, x) }
+
+func wholeRows(t num.Type) (rows []op.Row) {
+	for _, f := range []struct {
+		name, how string
+		whole     func(float64) float64
+		rounding  ptx.Rounding
+	}{
+		{"ceil", modeText[num.RTP], math.Ceil, ptx.RPI},
+		{"floor", modeText[num.RTN], math.Floor, ptx.RMI},
+		{"trunc", modeText[num.RTZ], math.Trunc, ptx.RZI},
+		{"rint", modeText[num.RTE], math.RoundToEven, ptx.RNI},
+		{"round", "to nearest with ties away from zero", math.Round, ""},
+	} {
+		ref := lifted(t, f.whole)
+		r := exactRow(f.name, t, 1, "a rounded to a whole number, "+f.how+".", ref)
+		if r.Inputs = inputs.Whole; f.rounding != "" {
+			r.PTX.Lower = lower.Instruction(ptx.Cvt, f.rounding, lower.Type(t), lower.Type(t))
+		}
+		if f.name == "rint" {
+			also(&r, "nearbyint")
+		}
+		if rows = append(rows, r); t != num.Half && f.name[0] == 'r' {
+			rows = append(rows, longRow(f.name, t, ref))
+		}
+	}
+	return rows
+}
+
+// longRow declares llrint or llround. On Linux, lrint and lround are the same.
+func longRow(name string, t num.Type, whole op.Ref) op.Row {
+	r := exactRow("ll"+name, t, 1, name+"(a), as a long. Unspecified for NaN, and if that is out of range.", func(x op.Args) uint64 {
+		n, _ := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
+		return n
+	})
+	r.Result, r.Inputs, r.OpenCL = num.Long, inputs.Whole, op.Form{}
+	r.Domain = func(x op.Args) bool {
+		_, inRange := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
+		return inRange
+	}
+	also(&r, "l"+name)
+	return r
+}
+
+// Modf splits x into a fraction and a whole number, both with its sign. An infinity's fraction is zero.
+func Modf[F AnyFloat](x F) (fraction, whole F) { return through(fractionOf, x), Trunc(x) }
+
+func fractionOf(v float64) float64 {
+	if math.IsInf(v, 0) {
+		return math.Copysign(0, v)
+	}
+	return math.Copysign(v-math.Trunc(v), v)
+}
+
+func modfRow(t num.Type) op.Row {
+	r := exactRow("modf", t, 1, "The fraction of a, with its sign, and trunc(a) in out2.", lifted(t, fractionOf))
+	r.Inputs = inputs.Whole
+	storing(&r, t, lifted(t, math.Trunc))
+	return r
+}
+
+// Fract returns x - Floor(x), rounded but never to 1, and Floor(x). A zero or an infinity gives a zero of its sign.
+func Fract[F AnyFloat](x F) (fraction, whole F) {
+	return fromBits[F](fract(typeOf[F](), num.RTE, toBits(x))), Floor(x)
+}
+
+func fract(t num.Type, mode num.Mode, x uint64) uint64 {
+	switch {
+	case t.IsNaN(x):
+		return t.NaN()
+	case t.IsZero(x) || t.IsInf(x):
+		return x & t.SignBit()
+	}
+	return min(t.Abs(softfloat.Sub(t, mode, x, number(t, math.Floor(t.Float64(x))))), t.One()-1)
+}
+
+func fractRow(t num.Type) op.Row {
+	r := exactRow("fract", t, 1, "a - floor(a), rounded but never to 1, and floor(a) in out2. A zero or an infinity gives a zero of its sign.", nil)
+	roundsByDefault(&r, func(mode num.Mode, x op.Args) uint64 { return fract(t, mode, x[0]) })
+	r.Inputs = inputs.Whole
+	storing(&r, t, lifted(t, math.Floor))
+	onlyOpenCL(&r)
+	return r
+}
+
+// Remquo returns x - n*y, where n is the whole number nearest to x/y, with ties to even. That is
+// C's remainder. It also returns the low seven bits of |n|, with the sign of x/y, or 0 beside a NaN.
+func Remquo[F AnyFloat](x, y F) (remainder F, quotient int32) {
+	bits, quotient := remquo(typeOf[F](), toBits(x), toBits(y))
+	return fromBits[F](bits), quotient
+}
+
+// remquo is a long division, in which every difference is exact.
+func remquo(t num.Type, x, y uint64) (remainder uint64, n int32) {
+	if !t.IsFinite(x) || t.IsNaN(y) || t.IsZero(y) {
+		return t.NaN(), 0
+	}
+	divisor := t.Float64(t.Abs(y))
+	rest := math.Float64frombits(softfloat.Mod(num.Double, math.Float64bits(t.Float64(t.Abs(x))), math.Float64bits(128*divisor)))
+	for bit := int32(64); bit > 0; bit /= 2 {
+		if part := float64(float64(bit) * divisor); rest >= part {
+			rest, n = rest-part, n+bit
+		}
+	}
+	if rest > divisor-rest || rest == divisor-rest && n%2 == 1 {
+		rest, n = rest-divisor, (n+1)%128
+	}
+	if (x^y)&t.SignBit() != 0 {
+		n = -n
+	}
+	return number(t, rest) ^ x&t.SignBit(), n
+}
+
+func remainderRows(t num.Type) []op.Row {
+	const doc = "a - n * b, where n is the whole number nearest to a / b, with ties to even."
+	ref := func(x op.Args) uint64 { remainder, _ := remquo(t, x[0], x[1]); return remainder }
+	plain := exactRow("remainder", t, 2, doc, ref)
+	both := exactRow("remquo", t, 2, doc+" out2 has the low seven bits of |n|, with the sign of a / b.", ref)
+	plain.Inputs = inputs.Recipe(inputs.FloatRemainder).And(inputs.HalfQuotient)
+	both.Inputs = plain.Inputs
+	quotient := storing(&both, num.Int, func(x op.Args) uint64 { _, n := remquo(t, x[0], x[1]); return unsigned(n) })
+	lowBits := func(bits int) func(op.Outcome) bool {
+		return func(o op.Outcome) bool {
+			got, negative := int32(o.Got), (o.Args[0]^o.Args[1])&t.SignBit() != 0
+			return !t.IsNaN(ref(o.Args)) && (got-int32(o.Want))%(1<<bits) == 0 && (got == 0 || got < 0 == negative)
+		}
+	}
+	quotient.Everywhere(op.Rule{
+		Text: "the sign and the low three bits count; unspecified beside a NaN (C99 7.12.10.3)", Allows: lowBits(3),
+		Domain: func(x op.Args) bool { return !t.IsNaN(ref(x)) },
+	})
+	quotient.OpenCL.Rule = op.Rule{Text: `the sign and the low seven bits count; 0 beside a NaN (OpenCL C, "Math Functions")`, Allows: lowBits(7)}
+	return []op.Row{plain, both}
+}
