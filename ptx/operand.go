@@ -19,7 +19,7 @@ const (
 )
 
 // A Symbol is any other name: a variable, a parameter, a function, a label, a register declared without %, or the
-// sink _.
+// sink _. In the initializer of a texture or a sampler it is a whole field, such as "filter_mode = nearest".
 type Symbol string
 
 // An Int is an integer literal. One of 2^63 or more is held, and printed, as the negative number with the same bits.
@@ -33,9 +33,10 @@ type Float64 uint64
 
 // An Address is [Base+Offset], where Offset counts bytes. A nil Base makes it absolute.
 type Address struct {
-	Base   Operand
-	Offset int64
-	Rest   []Operand // a texture or surface access's sampler and coordinates
+	Base    Operand
+	Offset  int64
+	Rest    []Operand // a texture or surface access's sampler and coordinates
+	Unified bool      // written [a].unified
 }
 
 // At returns the address [base+offset].

@@ -1,9 +1,12 @@
 package ptx
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // The parser's limits.
@@ -28,36 +31,72 @@ func (e *SyntaxError) Error() string {
 // Parse checks syntax only, so a fragment without a .version line parses, and so does an unknown instruction. It folds
 // constant expressions, and makes one Var of each name in a declaration. It refuses more than 64 MiB of text and more
 // than 100 levels of nesting.
-func Parse(name string, src []byte) (m *Module, err error) {
+func Parse(name string, src []byte) (*Module, error) {
+	p := parser{scanner: scanner{file: name}}
+	m, err := p.parse(src)
+	if err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// ParseStrict is Parse, but it refuses the syntax that Parse forgives and ptxas does not, such as [a-1] or a stray
+// semicolon. Its error also matches [errors.ErrUnsupported] where the text may well be right: when it is past one of
+// the parser's limits, or of a later version of the language than the parser knows.
+func ParseStrict(name string, src []byte) (*Module, error) {
+	p := parser{scanner: scanner{file: name, strict: true}}
+	m, err := p.parse(src)
+	switch {
+	case err == nil:
+		return m, nil
+	case p.pastLimit || cmp.Or(p.version.Major-newest.Major, p.version.Minor-newest.Minor) > 0:
+		return nil, unsupported{err}
+	}
+	return nil, err
+}
+
+// newest is the last version of the language whose syntax the parser is known to have.
+var newest = Version{9, 1}
+
+type unsupported struct{ *SyntaxError }
+
+func (u unsupported) Unwrap() []error { return []error{u.SyntaxError, errors.ErrUnsupported} }
+
+type parser struct {
+	scanner
+	version   Version
+	pastLimit bool
+	depth     int
+	callDepth int // the depth at which parentheses hold a call's list, and not an expression; -1 outside a call
+}
+
+func (p *parser) parse(src []byte) (_ *Module, err *SyntaxError) {
 	defer func() {
 		switch r := recover().(type) {
 		case nil:
 		case *SyntaxError:
-			m, err = nil, r
+			err = r
 		default:
 			panic(r)
 		}
 	}()
-	p := parser{scanner: scanner{file: name, line: 1}, callDepth: -1}
-	if len(src) > maxSource {
+	if p.pastLimit = len(src) > maxSource; p.pastLimit {
 		p.failAt(0, "the file has %d bytes, and the limit is %d MiB", len(src), maxSource>>20)
 	}
-	p.src = normalize(src)
+	p.src, p.line, p.callDepth = normalize(src), 1, -1
 	if strings.HasPrefix(p.src, "\xFF\xFE") || strings.HasPrefix(p.src, "\xFE\xFF") {
 		p.failAt(0, "the file is UTF-16: save it as UTF-8 or ASCII")
+	}
+	if i := strings.IndexFunc(p.src, func(r rune) bool { return r > unicode.MaxASCII }); i >= 0 {
+		p.forgive(i, "a character that is not ASCII, even in a comment")
 	}
 	p.next()
 	return p.module(), nil
 }
 
-type parser struct {
-	scanner
-	depth     int
-	callDepth int // the depth at which parentheses hold a call's list, and not an expression; -1 outside a call
-}
-
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxDepth {
+		p.pastLimit = true
 		p.failAt(p.tok.start, "more than %d levels of nesting", maxDepth)
 	}
 }
@@ -94,8 +133,12 @@ func (p *parser) module() *Module {
 
 // header reads one of the directives that open a module, and reports whether there was one.
 func (p *parser) header(m *Module) bool {
+	start := p.tok.start
 	switch {
 	case p.acceptDotted("version"):
+		if m.Version != (Version{}) || m.Target != nil || m.AddressSize != 0 {
+			p.forgive(start, "a .version that is not the first directive")
+		}
 		major, minor, _ := strings.Cut(p.tok.text, ".")
 		x, errMajor := strconv.ParseUint(major, 10, 16)
 		y, errMinor := strconv.ParseUint(minor, 10, 16)
@@ -103,12 +146,19 @@ func (p *parser) header(m *Module) bool {
 			p.unexpected("a version such as 6.0")
 		}
 		m.Version = Version{int(x), int(y)}
+		p.version = m.Version
 		p.next()
 	case p.acceptDotted("target"):
+		if m.AddressSize != 0 {
+			p.forgive(start, "a .target after .address_size")
+		}
 		for more := true; more; more = p.accept(",") {
 			m.Target = append(m.Target, p.take(tokName, "a target such as sm_52").text)
 		}
 	case p.acceptDotted("address_size"):
+		if m.AddressSize != 0 {
+			p.forgive(start, "a second .address_size")
+		}
 		m.AddressSize = p.count("an address size", 1)
 	default:
 		return false
@@ -129,7 +179,7 @@ func (p *parser) declaration(stmts []Stmt) []Stmt {
 	case p.tok.kind != tokDotted:
 	case word == "entry" || word == "func":
 		return append(stmts, p.function(line, linkage))
-	case isSpace(word):
+	case isSpace(word) || word == "align" || word == "attribute":
 		return p.variables(stmts, Var{Line: line, Linkage: linkage})
 	case linkage != "":
 	case word == "callprototype":
@@ -145,6 +195,9 @@ func (p *parser) declaration(stmts []Stmt) []Stmt {
 
 func (p *parser) function(line int, linkage Linkage) *Func {
 	f := &Func{Line: line, Linkage: linkage, Entry: p.next().text == "entry"}
+	if p.acceptDotted("attribute") {
+		f.Attribute = p.enclosed("(", ")")
+	}
 	f.Results = p.parameters()
 	f.Name = Symbol(p.take(tokName, "the function's name").text)
 	f.Params = p.parameters()
@@ -154,7 +207,7 @@ func (p *parser) function(line int, linkage Linkage) *Func {
 	// A declaration's semicolon is optional in old versions of the language.
 	if p.is("{") {
 		f.Body = p.block()
-	} else if !p.accept(";") && p.tok.kind != tokDotted {
+	} else if !p.accept(";") && p.tok.kind != tokDotted && p.tok.kind != tokEOF {
 		p.unexpected(`"{" or ";"`)
 	}
 	return f
@@ -166,6 +219,9 @@ func (p *parser) prototype() *Prototype {
 	p.take(tokName, `"_"`)
 	t.Params = p.parameters()
 	t.NoReturn = p.acceptDotted("noreturn")
+	for p.acceptDotted("abi_preserve") || p.acceptDotted("abi_preserve_control") { // hints to the register allocator
+		p.count("a number of registers", 0)
+	}
 	p.expect(";")
 	return t
 }
@@ -178,6 +234,9 @@ func (p *parser) parameters() []*Var {
 	var vars []*Var
 	for more := true; more; more = p.accept(",") {
 		v := Var{Line: p.tok.line}
+		if p.acceptDotted("hidden") {
+			v.Linkage = "hidden"
+		}
 		p.qualifiers(&v)
 		vars = append(vars, p.declarator(v))
 	}
@@ -198,7 +257,13 @@ func (p *parser) variables(stmts []Stmt, shared Var) []Stmt {
 func (p *parser) qualifiers(v *Var) {
 	space, align := &v.Space, &v.Align
 	for p.tok.kind == tokDotted {
-		switch word := p.tok.text; {
+		word := p.tok.text
+		if v.Pointer == nil && word != "ptr" && (v.Type != "" || v.Vector != 0 && (word == "align" || isSpace(word))) {
+			p.forgive(p.tok.start, "."+word+" after the type")
+		}
+		switch {
+		case v.Pointer != nil && *space == "" && (word == "texref" || word == "samplerref" || word == "surfref"):
+			*space = Space(p.next().text)
 		case isSpace(word) && *space == "":
 			*space = p.space()
 		case p.acceptDotted("align"):
@@ -206,6 +271,9 @@ func (p *parser) qualifiers(v *Var) {
 		case p.acceptDotted("attribute"):
 			v.Attribute = p.enclosed("(", ")")
 		case p.acceptDotted("ptr"):
+			if v.Type == "" || v.Pointer != nil {
+				p.forgive(p.prevEnd, "a .ptr that does not follow the type")
+			}
 			v.Pointer = &Pointer{}
 			space, align = &v.Pointer.Space, &v.Pointer.Align
 		case word == "v2" || word == "v4" || word == "v8":
@@ -285,6 +353,7 @@ func (p *parser) block() *Block {
 		case p.accept("}"):
 			return b
 		case p.accept(";"):
+			p.forgive(p.prevEnd-1, "a semicolon with no statement")
 		case p.is("{"):
 			b.Stmts = append(b.Stmts, p.block())
 		case p.tok.kind == tokDotted:

@@ -13,6 +13,9 @@ type constant struct {
 	bits uint64
 }
 
+// warpSize is the one name that is a constant.
+const warpSize = "WARP_SZ"
+
 type constantKind uint8
 
 const (
@@ -127,6 +130,15 @@ func (p *parser) unary() constant {
 	if p.tok.kind == tokNumber {
 		return p.literal(p.next())
 	}
+	if p.tok.kind == tokDotted && isDigit(p.tok.text[0]) { // a fraction such as .5
+		p.tok.end = p.numberEnd(p.tok.start)
+		p.tok.text, p.pos = p.src[p.tok.start:p.tok.end], p.tok.end
+		return p.literal(p.next())
+	}
+	if p.tok.kind == tokName && p.tok.text == warpSize {
+		p.next()
+		return constant{signed, 32}
+	}
 	p.enter()
 	defer p.leave()
 	start := p.tok.start
@@ -134,7 +146,11 @@ func (p *parser) unary() constant {
 	case p.accept("+"):
 		return p.unary()
 	case p.accept("-"):
-		return p.unary().negated()
+		c := p.unary()
+		if c.kind == single {
+			p.forgive(start, "a sign before a 0f literal")
+		}
+		return c.negated()
 	case p.accept("!"):
 		return truth(p.whole(start, p.unary()) == 0)
 	case p.accept("~"):

@@ -29,8 +29,12 @@ func (p *parser) directive() *Directive {
 		p.expect(";")
 	case isTuning(d.Name):
 		d.Args = p.textWhile(func() bool { return p.tok.kind == tokNumber || p.is(",") })
-	default:
-		d.Args = p.textWhile(func() bool { return p.tok.line == head.line && !p.is("}") })
+	default: // .file and .loc have numbers and strings, and names only after a comma
+		named := false
+		d.Args = p.textWhile(func() bool {
+			named = named || p.is(",")
+			return p.tok.kind == tokNumber || p.tok.kind == tokString || p.is(",") || p.is("+") || named && p.tok.kind == tokName && p.tok.line == head.line
+		})
 	}
 	return d
 }

@@ -39,13 +39,25 @@ func (p *parser) operand() Operand {
 	return value
 }
 
-func (p *parser) atName() bool { return p.tok.kind == tokName }
+// atName reports whether a name is next. WARP_SZ counts as one, unless an operator follows it.
+func (p *parser) atName() bool {
+	if p.tok.kind != tokName || p.tok.text != warpSize {
+		return p.tok.kind == tokName
+	}
+	next := p.peek()
+	return precedence[next.text] == 0 && next.text != "?"
+}
 
-// beforeName reports whether the token after this one is a name.
+// beforeName reports whether the token after this one is a name, and no constant.
 func (p *parser) beforeName() bool {
+	next := p.peek()
+	return next.kind == tokName && next.text != warpSize
+}
+
+func (p *parser) peek() token {
 	ahead := p.scanner
 	ahead.next()
-	return ahead.tok.kind == tokName
+	return ahead.tok
 }
 
 func (p *parser) list(closer string) []Operand {
@@ -83,6 +95,8 @@ func (p *parser) named() Operand {
 	switch {
 	case p.accept("|"):
 		return Pair{name, p.name()}
+	case isSymbol && p.depth > 0 && p.accept("="):
+		return Symbol(string(symbol) + " = " + p.textWhile(func() bool { return p.tok.kind == tokName || p.tok.kind == tokNumber }))
 	case isSymbol && p.accept("["):
 		e := Element{Array: symbol}
 		e.Index, e.Offset = p.sum()
@@ -108,6 +122,7 @@ func (p *parser) address() Address {
 		a.Rest = p.operands()
 	}
 	p.expect("]")
+	a.Unified = p.acceptDotted("unified")
 	return a
 }
 
@@ -122,6 +137,9 @@ func (p *parser) sum() (Operand, int64) {
 
 // displacement reads the constant that may follow a name. Its sign is part of the expression.
 func (p *parser) displacement() int64 {
+	if p.is("-") {
+		p.forgive(p.tok.start, "a-1: write a+-1")
+	}
 	if p.is("+") || p.is("-") {
 		return p.integer()
 	}

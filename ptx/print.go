@@ -64,6 +64,7 @@ func (f *Func) print(p *printer) {
 	} else {
 		p.put(".func ")
 	}
+	p.placement("", f.Attribute, 0)
 	p.signature(f.Results, f.Name, f.Params)
 	for _, d := range f.Directives {
 		p.newline(p.depth)
@@ -265,7 +266,9 @@ func (o Address) printOperand(p *printer) {
 	if len(o.Rest) > 0 {
 		p.list(", ", o.Rest, "")
 	}
-	p.put("]")
+	if p.put("]"); o.Unified {
+		p.put(".unified")
+	}
 }
 
 func (o Element) printOperand(p *printer) {

@@ -1,6 +1,7 @@
 package ptx_test
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -46,6 +47,40 @@ func TestErrorsGiveFileLineAndColumn(t *testing.T) {
 	}
 	if _, err := ptx.Parse("x.ptx", make([]byte, 64<<20+1)); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("a text past the limit gives %v", err)
+	}
+}
+
+func TestOtherSpellingsParse(t *testing.T) {
+	for text, want := range map[string]string{
+		".global .f64 x = .5e+1;":                    "x = 0d4014000000000000;",
+		".global .u32 x = WARP_SZ*2 + -WARP_SZ;":     "x = 32;",
+		".align 8 .global .u32 x;":                   ".global .align 8 .u32 x;",
+		"#line 3 \"a.cu\"\n# 4 \"b.cu\"\n.func f()":  ".func f();",
+		`.file 1 "a.cu" .func f() {.loc 1 2 3 ret;}`: "\t.loc 1 2 3\n\tret;",
+	} {
+		if m, err := ptx.ParseStrict("x.ptx", []byte(text)); err != nil || !strings.Contains(m.String(), want) {
+			t.Errorf("%s: got %v, %v", text, m, err)
+		}
+	}
+}
+
+func TestOnlyAStrictParseRefusesWhatPtxasDoes(t *testing.T) {
+	for _, text := range []string{
+		".func f() { ld.u32 r, [a-1]; }", ".func f() { ret;; }", ".global .f32 x = -0f3F800000;", ".global .b32 .align 4 x;", "// é",
+		".target sm_75 .version 8.0", ".version 8.0 .version 8.0", ".address_size 64 .target sm_75", ".address_size 64 .address_size 64",
+	} {
+		_, lenient := ptx.Parse("x.ptx", []byte(text))
+		if _, strict := ptx.ParseStrict("x.ptx", []byte(text)); lenient != nil || strict == nil || errors.Is(strict, errors.ErrUnsupported) {
+			t.Errorf("%s: Parse gives %v, and ParseStrict %v", text, lenient, strict)
+		}
+	}
+}
+
+func TestAStrictParseOwnsUpToItsLimits(t *testing.T) {
+	for _, text := range []string{".func f() " + strings.Repeat("{", 101), ".version 9.5 .target sm_130 .novel 1"} {
+		if _, err := ptx.ParseStrict("x.ptx", []byte(text)); !errors.Is(err, errors.ErrUnsupported) || !errors.As(err, new(*ptx.SyntaxError)) {
+			t.Errorf("%.50s: got %v", text, err)
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package ptx
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 )
@@ -39,6 +40,7 @@ func (t token) describe() string {
 // A scanner holds one token of lookahead, and the comments that came before it.
 type scanner struct {
 	file     string
+	strict   bool
 	src      string
 	pos      int
 	line     int
@@ -56,6 +58,13 @@ func (s *scanner) failAt(offset int, format string, args ...any) {
 		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
 		Message: fmt.Sprintf(format, args...),
 	})
+}
+
+// forgive fails only a strict parse.
+func (s *scanner) forgive(offset int, what string) {
+	if s.strict {
+		s.failAt(offset, "ptxas does not take %s", what)
+	}
 }
 
 func (s *scanner) unexpected(wanted string) {
@@ -111,6 +120,9 @@ func (s *scanner) next() token {
 	return prev
 }
 
+// ignoredLine starts a line marker of the C preprocessor, or the old form of debugging data.
+var ignoredLine = regexp.MustCompile(`^(#[ \t]*(line[ \t]+)?\d|@@DWARF)`)
+
 func (s *scanner) skipSpace() {
 	for {
 		switch c := s.at(s.pos); {
@@ -123,6 +135,8 @@ func (s *scanner) skipSpace() {
 			end := s.lineEnd(s.pos)
 			s.comment(s.src[s.pos+2 : end])
 			s.pos = end
+		case (c == '#' || c == '@' && s.at(s.pos+1) == '@') && ignoredLine.MatchString(s.src[s.pos:min(s.pos+16, len(s.src))]):
+			s.pos = s.lineEnd(s.pos)
 		case c == '/' && s.at(s.pos+1) == '*':
 			text, _, closed := strings.Cut(s.src[s.pos+2:], "*/")
 			if !closed {

@@ -171,7 +171,8 @@ const (
 	Dec      Modifier = "dec"
 )
 
-// A Linkage says where else a name is known. The zero Linkage keeps it within its module.
+// A Linkage says where else a name is known. The zero Linkage keeps it within its module. A kernel's
+// parameter may have the Linkage "hidden".
 type Linkage string
 
 // The linkages.

@@ -29,7 +29,8 @@ type Stmt interface {
 type Func struct {
 	Line       int // in the parsed text; 0 in a built tree
 	Linkage    Linkage
-	Entry      bool // .entry rather than .func
+	Entry      bool   // .entry rather than .func
+	Attribute  string // the text inside .attribute( )
 	Name       Symbol
 	Results    []*Var
 	Params     []*Var
