@@ -207,7 +207,7 @@ func (p *parser) function(line int, linkage Linkage) *Func {
 	// A declaration's semicolon is optional in old versions of the language.
 	if p.is("{") {
 		f.Body = p.block()
-	} else if !p.accept(";") && p.tok.kind != tokDotted && p.tok.kind != tokEOF {
+	} else if !p.accept(";") && (p.tok.kind != tokDotted || p.strict && p.version.Major > 2) {
 		p.unexpected(`"{" or ";"`)
 	}
 	return f
@@ -216,7 +216,9 @@ func (p *parser) function(line int, linkage Linkage) *Func {
 func (p *parser) prototype() *Prototype {
 	p.next()
 	t := &Prototype{Results: p.parameters()}
-	p.take(tokName, `"_"`)
+	if name := p.take(tokName, `"_"`); name.text != "_" {
+		p.forgive(name.start, "a prototype with a name")
+	}
 	t.Params = p.parameters()
 	t.NoReturn = p.acceptDotted("noreturn")
 	for p.acceptDotted("abi_preserve") || p.acceptDotted("abi_preserve_control") { // hints to the register allocator

@@ -55,7 +55,7 @@ func TestOtherSpellingsParse(t *testing.T) {
 		".global .f64 x = .5e+1;":                    "x = 0d4014000000000000;",
 		".global .u32 x = WARP_SZ*2 + -WARP_SZ;":     "x = 32;",
 		".align 8 .global .u32 x;":                   ".global .align 8 .u32 x;",
-		"#line 3 \"a.cu\"\n# 4 \"b.cu\"\n.func f()":  ".func f();",
+		"#line 3 \"a.cu\"\n# 4 \"b.cu\"\n.func f();":  ".func f();",
 		`.file 1 "a.cu" .func f() {.loc 1 2 3 ret;}`: "\t.loc 1 2 3\n\tret;",
 	} {
 		if m, err := ptx.ParseStrict("x.ptx", []byte(text)); err != nil || !strings.Contains(m.String(), want) {

@@ -22,18 +22,9 @@ func (d *decoder) access(o ptx.Operand, size int, writes bool) access {
 	d.suffixes = slices.DeleteFunc(d.suffixes, func(s string) bool {
 		return slices.Contains(hints, s) || strings.HasPrefix(s, "L1::") || strings.HasPrefix(s, "L2::")
 	})
-	if _, bracketed := o.(ptx.Address); !bracketed && !isAddress(o) {
-		d.fail("%s is not an address", o)
-	}
-	space, a := d.space(), access{d.address(o), size, d.addressMask, writes}
-	switch {
-	case a.of == nil:
+	space, a := d.space(), access{d.address(o), size, d.addressMask(), writes}
+	if a.of == nil {
 		a.space = space
-	case space != generic && space != a.of.Space.Base():
-		d.fail("%s: %s is in the %s space", d.in.Mnemonic(), a.of.Name, a.of.Space)
-	}
-	if writes && a.space == ptx.Const {
-		d.fail("%s: the const space cannot be written", d.in.Mnemonic())
 	}
 	if a.space != generic && a.space != ptx.Global {
 		a.keep &= mask(max(d.widths[a.base], 32))
@@ -90,14 +81,13 @@ const memoryTypes = "b8 s8 u8 " + scalarTypes
 
 func (d *decoder) ld() {
 	n, t := d.vectorSize(), d.typed(memoryTypes)
-	d.arity(2)
 	size, kind := t.Bits()/8, integerOf(t)
 	a := d.access(d.in.Operands[1], n*size, false)
 	if n > 1 { // a destination may be the address
 		a.base = d.value(move, a.base)
 	}
 	for i, o := range d.elements(d.in.Operands[0], n) {
-		dst := d.register(o, t, atLeast)
+		dst := d.register(o)
 		keep, at := mask(d.widths[dst]), int(a.offset-gap)+i*size
 		if a.space == ptx.Param && a.base == d.literal(0) && at >= 0 && at%size == 0 && at <= d.paramSize-size {
 			value := d.temp()
@@ -127,11 +117,10 @@ func (d *decoder) ld() {
 
 func (d *decoder) st() {
 	n, t := d.vectorSize(), d.typed(memoryTypes)
-	d.arity(2)
 	size := t.Bits() / 8
 	a := d.access(d.in.Operands[0], n*size, true)
 	for i, o := range d.elements(d.in.Operands[1], n) {
-		src := d.source(o, t, atLeast)
+		src := d.source(o, t)
 		d.emit(step{effect: func(m *Machine, active lanes) (err error) {
 			c, row := a.in(m), m.row(src)
 			if data := c.run(active); data != nil && n == 1 {

@@ -5,23 +5,16 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// atomicTypes gives the types that each atomic operation takes.
-var atomicTypes = map[string]string{
-	"add": "u32 s32 u64 f32 f64", "inc": "u32", "dec": "u32", "min": wordTypes, "max": wordTypes,
-	"and": "b32 b64", "or": "b32 b64", "xor": "b32 b64", "exch": "b32 b64", "cas": bitTypes,
-}
-
 // atom decodes atom and red. The lanes take their turns in order.
 func (d *decoder) atom() {
 	name := d.need("add inc dec min max and or xor exch cas")
-	t, returns := d.typed(atomicTypes[name]), d.in.Op == ptx.Atom
-	d.arity(2 + int(truth(returns)+truth(name == "cas")))
+	t, returns := d.typed(scalarTypes), d.in.Op == ptx.Atom
 	d.communicates = true
 	operands, dst, size := d.in.Operands, d.temp(), t.Bits()/8
 	if returns {
-		dst, operands = d.register(operands[0], t, exactly), operands[1:]
+		dst, operands = d.register(operands[0]), operands[1:]
 	}
-	a, b, c := d.access(operands[0], size, true), d.source(operands[1], t, exactly), d.source(operands[len(operands)-1], t, exactly)
+	a, b, c := d.access(operands[0], size, true), d.source(operands[1], t), d.source(operands[len(operands)-1], t)
 	// Only the float add in global memory flushes subnormal numbers.
 	update := atomicUpdate(name, t, t == ptx.F32 && a.space != ptx.Shared)
 	d.emit(step{effect: func(m *Machine, active lanes) error {

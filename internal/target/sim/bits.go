@@ -11,16 +11,16 @@ var bitInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.NotOp: func(d *decoder) {
 		t := d.typed(bitTypes + " pred")
 		all := mask(t.Bits())
-		d.simple(unary(func(a uint64) uint64 { return a ^ all }), t, t)
+		d.simple(unary(func(a uint64) uint64 { return a ^ all }), t)
 	},
 	ptx.Cnot: func(d *decoder) {
 		t := d.typed(bitTypes)
-		d.simple(unary(func(a uint64) uint64 { return truth(a == 0) }), t, t)
+		d.simple(unary(func(a uint64) uint64 { return truth(a == 0) }), t)
 	},
 	ptx.Shl: func(d *decoder) {
 		t := d.typed(bitTypes)
 		keep := mask(t.Bits())
-		d.simple(binaryOp(func(a, count uint64) uint64 { return a << count & keep }), t, t, ptx.U32)
+		d.simple(binaryOp(func(a, count uint64) uint64 { return a << count & keep }), t, ptx.U32)
 	},
 	ptx.Shr: func(d *decoder) {
 		t := d.typed(bitTypes + " " + integerTypes)
@@ -28,20 +28,20 @@ var bitInstructions = map[ptx.Opcode]func(*decoder){
 		if t.Signed() {
 			shift = binaryOp(func(a, count uint64) uint64 { return uint64(int64(n.wide(a))>>count) & n.mask })
 		}
-		d.simple(shift, t, t, ptx.U32)
+		d.simple(shift, t, ptx.U32)
 	},
 	ptx.Popc: func(d *decoder) {
-		d.simple(unary(func(a uint64) uint64 { return uint64(bits.OnesCount64(a)) }), ptx.B32, d.typed("b32 b64"))
+		d.simple(unary(func(a uint64) uint64 { return uint64(bits.OnesCount64(a)) }), d.typed("b32 b64"))
 	},
 	ptx.Clz: func(d *decoder) {
 		t := d.typed("b32 b64")
 		absent := 64 - t.Bits()
-		d.simple(unary(func(a uint64) uint64 { return uint64(bits.LeadingZeros64(a) - absent) }), ptx.B32, t)
+		d.simple(unary(func(a uint64) uint64 { return uint64(bits.LeadingZeros64(a) - absent) }), t)
 	},
 	ptx.Brev: func(d *decoder) {
 		t := d.typed("b32 b64")
 		absent := 64 - t.Bits()
-		d.simple(unary(func(a uint64) uint64 { return bits.Reverse64(a << absent) }), t, t)
+		d.simple(unary(func(a uint64) uint64 { return bits.Reverse64(a << absent) }), t)
 	},
 	ptx.Shf: (*decoder).funnel, ptx.Lop3: (*decoder).lop3, ptx.Prmt: (*decoder).prmt,
 	ptx.Bfind: (*decoder).bfind, ptx.Bfe: (*decoder).bfe, ptx.Bfi: (*decoder).bfi,
@@ -56,7 +56,7 @@ var logicOps = map[string]func(a, b uint64) uint64{
 
 func (d *decoder) logic() {
 	t := d.typed(bitTypes + " pred")
-	d.simple(binaryOp(logicOps[string(d.in.Op)]), t, t, t)
+	d.simple(binaryOp(logicOps[string(d.in.Op)]), t, t)
 }
 
 // limited reads the .clamp or .wrap of a count of up to 32 bits.
@@ -75,14 +75,14 @@ func (d *decoder) funnel() {
 			return (hi<<n | lo>>(32-n)) & mask(32)
 		}
 		return (hi<<(32-n) | lo>>n) & mask(32)
-	}), t, t, t, t)
+	}), t, t, t)
 }
 
 func (d *decoder) lop3() {
 	t := d.typed("b32")
 	x := d.sources(t, t, t, t)
 	table := d.constant(d.line, d.in.Operands[4], t)
-	d.set(d.register(d.in.Operands[0], t, exactly), ternary(func(a, b, c uint64) (result uint64) {
+	d.set(d.destination(), ternary(func(a, b, c uint64) (result uint64) {
 		for row := range uint64(8) { // x-1 is all ones where the row wants the operand clear
 			result |= -(table >> row & 1) & (a ^ (row>>2 - 1)) & (b ^ (row>>1&1 - 1)) & (c ^ (row&1 - 1))
 		}
@@ -112,7 +112,7 @@ func (d *decoder) prmt() {
 			result |= picked << place
 		}
 		return result
-	}), t, t, t, t)
+	}), t, t, t)
 }
 
 func (d *decoder) bfind() {
@@ -126,7 +126,7 @@ func (d *decoder) bfind() {
 			return uint64(n.width - bits.Len64(a))
 		}
 		return uint64(bits.Len64(a)-1) & mask(32)
-	}), ptx.U32, t)
+	}), t)
 }
 
 func (d *decoder) bfe() {
@@ -141,7 +141,7 @@ func (d *decoder) bfe() {
 			return 0
 		}
 		return newInteger(min(int(length&0xff), 64), n.sign != 0).wide(field) & n.mask
-	}), t, t, ptx.U32, ptx.U32)
+	}), t, ptx.U32, ptx.U32)
 }
 
 func (d *decoder) bfi() {
@@ -149,7 +149,7 @@ func (d *decoder) bfi() {
 	x, keep := d.sources(t, t, ptx.U32, ptx.U32), mask(t.Bits())
 	field := d.value(binaryOp(func(position, length uint64) uint64 { return mask(int(length&0xff)) << (position & 0xff) & keep }), x[2], x[3])
 	moved := d.value(binaryOp(func(a, position uint64) uint64 { return a << (position & 0xff) }), x[0], x[2])
-	d.set(d.register(d.in.Operands[0], t, exactly), ternary(func(a, b, field uint64) uint64 { return a&field | b&^field }), moved, x[1], field)
+	d.set(d.destination(), ternary(func(a, b, field uint64) uint64 { return a&field | b&^field }), moved, x[1], field)
 }
 
 func (d *decoder) szext() {
@@ -159,10 +159,10 @@ func (d *decoder) szext() {
 			return 0
 		}
 		return newInteger(int(limit(width)), t.Signed()).wide(a) & mask(32)
-	}), t, t, ptx.U32)
+	}), t, ptx.U32)
 }
 
 func (d *decoder) bmsk() {
 	limit, t := d.limited(), d.typed("b32")
-	d.simple(binaryOp(func(position, width uint64) uint64 { return mask(int(limit(width))) << limit(position) & mask(32) }), t, t, t)
+	d.simple(binaryOp(func(position, width uint64) uint64 { return mask(int(limit(width))) << limit(position) & mask(32) }), t, t)
 }

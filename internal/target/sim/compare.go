@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -10,7 +12,7 @@ var compareInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Setp: (*decoder).setp, ptx.Set: (*decoder).setValue, ptx.Testp: (*decoder).testp, ptx.Slct: (*decoder).slct,
 	ptx.Selp: func(d *decoder) {
 		t := d.typed(scalarTypes)
-		d.simple(choose, t, t, t, ptx.Pred)
+		d.simple(choose, t, t, ptx.Pred)
 	},
 }
 
@@ -39,12 +41,11 @@ var comparisons = map[string]uint64{
 
 // comparison decodes the test of setp and set.
 func (d *decoder) comparison(t ptx.Type) compute {
-	allowed := "eq ne" + map[byte]string{'s': " lt le gt ge", 'u': " lt le gt ge lo ls hi hs", 'f': " lt le gt ge equ neu ltu leu gtu geu num nan"}[t[0]]
-	holds, sign := comparisons[d.need(allowed)], integerOf(t).sign
+	holds, sign := comparisons[d.take(slices.Collect(maps.Keys(comparisons))...)], integerOf(t).sign
 	if !t.Float() {
 		return compareIntegers(sign, holds)
 	}
-	f, flushes := format(t), t != ptx.F64 && d.has("ftz")
+	f, flushes := format(t), d.has("ftz")
 	return binaryOp(func(a, b uint64) uint64 {
 		if flushes {
 			a, b = f.Flush(a), f.Flush(b)
@@ -71,27 +72,27 @@ func (d *decoder) tested(t ptx.Type) func(opposite uint64) reg {
 }
 
 func (d *decoder) setp() {
-	result := d.tested(d.typed(scalarTypes + " f16"))
+	result := d.tested(d.typed(scalarTypes + " f16 bf16"))
 	first, to := result(0), d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
-		d.set(d.register(pair.Second, ptx.Pred, exactly), move, result(1))
+		d.set(d.register(pair.Second), move, result(1))
 		to = pair.First
 	}
-	d.set(d.register(to, ptx.Pred, exactly), move, first)
+	d.set(d.register(to), move, first)
 }
 
 func (d *decoder) setValue() {
-	t := d.typed("u16 s16 u32 s32 f16 f32")
-	yes, result := mask(t.Bits()), d.tested(d.typed(scalarTypes+" f16"))
+	t := d.typed("u16 s16 u32 s32 f16 bf16 f32")
+	yes, result := mask(t.Bits()), d.tested(d.typed(scalarTypes+" f16 bf16"))
 	if t.Float() {
 		yes = format(t).Nearest(1)
 	}
-	d.set(d.register(d.in.Operands[0], t, exactly), choose, d.literal(yes), d.literal(0), result(0))
+	d.set(d.destination(), choose, d.literal(yes), d.literal(0), result(0))
 }
 
 func (d *decoder) slct() {
 	t, by := d.typed(scalarTypes), d.typed("s32 f32")
-	flushes := by == ptx.F32 && d.has("ftz")
+	flushes := d.has("ftz")
 	d.simple(ternary(func(a, b, c uint64) uint64 {
 		if flushes {
 			c = format(by).Flush(c)
@@ -100,7 +101,7 @@ func (d *decoder) slct() {
 			return a
 		}
 		return b
-	}), t, t, t, by)
+	}), t, t, by)
 }
 
 func (d *decoder) testp() {
@@ -119,5 +120,5 @@ func (d *decoder) testp() {
 			return truth(!nan && !inf && !f.Subnormal(a))
 		}
 		return truth(nan == (class == "notanumber"))
-	}), ptx.Pred, t)
+	}), t)
 }

@@ -7,14 +7,11 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-const cvtTypes = "s8 u8 " + integerTypes + " f16 bf16 f32 f64"
+const cvtTypes = "s8 u8 " + integerTypes + " " + floatTypes
 
-// cvt decodes a conversion. A modifier that is illegal for its types is left untaken, and so refused.
 func (d *decoder) cvt() {
 	to, from := d.typed(cvtTypes), d.typed(cvtTypes)
-	d.arity(2)
-	src, dst := d.source(d.in.Operands[1], from, atLeast), d.register(d.in.Operands[0], to, atLeast)
-	flushes := (to == ptx.F32 || from == ptx.F32) && d.has("ftz")
+	dst, flushes := d.destination(), d.has("ftz")
 	in, keep := integerOf(from), mask(d.widths[dst])
 	var convert func(uint64) uint64
 	switch {
@@ -23,22 +20,27 @@ func (d *decoder) cvt() {
 	case from.Float():
 		convert = d.floatToInteger(integerOf(to), format(from))
 	default:
-		d.set(dst, d.resize(integerOf(to), in, keep), src)
+		d.simple(d.resize(integerOf(to), in, keep), from)
 		return
 	}
 	flushes = flushes && from == ptx.F32
-	d.set(dst, unary(func(a uint64) uint64 {
+	one := func(a uint64) uint64 {
 		if a &= in.mask; flushes {
 			a = fp.Single.Flush(a)
 		}
 		return convert(a) & keep
-	}), src)
+	}
+	if to == ptx.F16x2 || to == ptx.BF16x2 {
+		d.simple(binaryOp(func(a, b uint64) uint64 { return one(a)<<16 | one(b) }), from, from)
+	} else {
+		d.simple(unary(one), from)
+	}
 }
 
 // resize converts between integers, and extends the result to its register's width.
 func (d *decoder) resize(to, from integer, keep uint64) compute {
 	greatest := to.mask ^ to.sign
-	if holdsAll := greatest >= from.mask^from.sign && to.sign >= from.sign; holdsAll || !d.has("sat") {
+	if !d.has("sat") {
 		return func(d, a, _, _ []uint64) {
 			for i, x := range a[:len(d)] {
 				d[i] = to.wide(from.wide(x)) & keep
@@ -79,21 +81,13 @@ func (d *decoder) floatToInteger(to integer, from fp.Format) func(uint64) uint64
 }
 
 func (d *decoder) toFloat(to, from ptx.Type, flushes bool) func(uint64) uint64 {
-	var whole string
-	f, in, source, direction := format(to), integerOf(from), format(from), fp.Nearest
-	switch {
-	case !from.Float() || from.Bits() > to.Bits():
-		direction = directions[d.need("rn rz rm rp")]
-	case from == to:
-		whole = d.take("rni", "rzi", "rmi", "rpi")
-	case from == ptx.BF16 || to == ptx.BF16:
-		direction = directions[d.take("rn", "rz", "rm", "rp")]
-	}
-	saturates, fromFloat, toWhole := d.has("sat"), from.Float(), directions[whole]
+	f, in, source, fromFloat := format(to), integerOf(from), format(from), from.Float()
+	whole, direction := d.take("rni", "rzi", "rmi", "rpi"), directions[d.take("rn", "rz", "rm", "rp")]
+	clamp, toWhole := d.clamp(f), directions[whole]
 	return func(a uint64) uint64 {
 		var x fp.Exact
 		switch {
-		case f == fp.Double && fromFloat && !saturates && source.IsNaN(a):
+		case f == fp.Double && fromFloat && !clamp.unit && source.IsNaN(a):
 			return source.Quiet(a)
 		case whole != "":
 			x.Near = fp.Whole(source.Value(a), toWhole)
@@ -108,9 +102,6 @@ func (d *decoder) toFloat(to, from ptx.Type, flushes bool) func(uint64) uint64 {
 		if flushes {
 			result = f.Flush(result)
 		}
-		if saturates {
-			return saturate(f, result)
-		}
-		return result
+		return clamp.apply(result)
 	}
 }

@@ -79,7 +79,8 @@ type scope struct {
 
 type label struct {
 	pc      int
-	targets []string // of a .branchtargets list
+	targets []string   // of a .branchtargets or .calltargets list
+	params  []*ptx.Var // of a .callprototype
 }
 
 // instructions decodes each opcode.
@@ -107,11 +108,12 @@ func decode(m *Module, entry *ptx.Func) *kernel {
 	return d.kernel
 }
 
-func (d *decoder) fail(format string, args ...any) { d.refuse(d.line, format, args...) }
+// lacks abandons the kernel. The module has been verified, so whatever the decoder cannot take is its own lack.
+func (d *decoder) lacks(format string, args ...any) { stopOn(d.lack(d.line, format, args...)) }
 
 func (d *decoder) newReg(width int) reg {
 	if len(d.widths) == maxRegisters {
-		d.fail("the kernel uses more than the limit of %d registers and constants", maxRegisters)
+		d.lacks("room for more than %d registers and constants", maxRegisters)
 	}
 	d.widths, d.initial = append(d.widths, width), append(d.initial, junk&mask(width))
 	return reg(len(d.widths) - 1)
@@ -137,13 +139,16 @@ func (d *decoder) block(b *ptx.Block) {
 	here := d.scopes[len(d.scopes)-1]
 	var last *label
 	for _, stmt := range b.Stmts {
-		if name, ok := stmt.(ptx.Label); ok {
-			if last = new(label); here.labels[string(name)] != nil {
-				d.fail("the label %s is defined twice", name)
+		switch stmt := stmt.(type) {
+		case ptx.Label:
+			last = new(label)
+			here.labels[string(stmt)] = last
+		case *ptx.Prototype:
+			last.params = stmt.Params
+		case *ptx.Directive:
+			if strings.HasSuffix(stmt.Name, "targets") {
+				last.targets = namesIn(stmt)
 			}
-			here.labels[string(name)] = last
-		} else if list, ok := stmt.(*ptx.Directive); ok && list.Name == "branchtargets" && last != nil {
-			last.targets = strings.Fields(strings.ReplaceAll(list.Args, ",", " "))
 		}
 	}
 	for _, stmt := range b.Stmts {
@@ -162,17 +167,17 @@ func (d *decoder) block(b *ptx.Block) {
 }
 
 func (d *decoder) declare(v *ptx.Var) {
-	if d.line = v.Line; v.Type.Bits() == 0 || v.Type.Bits() > 64 {
-		d.fail("the interpreter lacks the type .%s", v.Type)
-	}
 	s := d.place(v)
+	d.line = v.Line
+	stopOn(s.err)
 	switch s.space {
 	case ptx.RegSpace:
 		s.regs = map[string]reg{}
 	case ptx.Local, ptx.Param:
 		s.space, s.address = ptx.Local, uint64(alignUp(d.fn.frameSize, alignment(v)))
+		d.fn.alignment = max(d.fn.alignment, alignment(v))
 		if d.fn.frameSize, d.stacks = int(s.address)+s.size, true; d.fn.frameSize > maxStack {
-			d.fail("%s takes the frame past the limit of %d KiB", v.Name, maxStack>>10)
+			d.lacks("room for %s: its limit is %d KiB of local memory", v.Name, maxStack>>10)
 		}
 	}
 	name := v.Name
@@ -186,20 +191,21 @@ func alignUp(n, alignment int) int { return (n + alignment - 1) / alignment * al
 
 func (d *decoder) instruction(in *ptx.Instr) {
 	d.in, d.line, d.suffixes = in, in.Line, strings.Split(in.Mnemonic(), ".")[1:]
+	stopOn(d.errorOf(d.doubts[in]))
 	decode := instructions[in.Op]
 	if decode == nil {
-		d.fail("the interpreter lacks the instruction %s", in.Mnemonic())
+		d.lacks("%s", in.Mnemonic())
 	}
 	guard, when := none, uint64(1)
 	if o := in.Guard; o != nil {
 		if not, ok := o.(ptx.Not); ok {
 			o, when = not.Pred, 0
 		}
-		guard = d.register(o, ptx.Pred, exactly)
+		guard = d.register(o)
 	}
 	first := len(d.code)
 	if decode(d); len(d.suffixes) > 0 {
-		d.fail("%s: .%s is illegal here, or the interpreter lacks it", in.Mnemonic(), d.suffixes[0])
+		d.lacks("%s", in.Mnemonic())
 	}
 	if guard != none && len(d.code) > first+1 { // one of the steps may change the guard
 		copied := d.temp()
@@ -230,26 +236,24 @@ func (d *decoder) value(f compute, sources ...reg) reg {
 	return r
 }
 
-// simple decodes an instruction whose destination and sources have the given types.
-func (d *decoder) simple(f compute, result ptx.Type, sources ...ptx.Type) {
+// simple decodes an instruction whose sources have the given types.
+func (d *decoder) simple(f compute, sources ...ptx.Type) {
 	regs := d.sources(sources...)
-	d.set(d.register(d.in.Operands[0], result, exactly), f, regs...)
+	d.set(d.destination(), f, regs...)
 }
+
+func (d *decoder) destination() reg { return d.register(d.in.Operands[0]) }
 
 // sources returns the operands that follow the destination.
 func (d *decoder) sources(types ...ptx.Type) []reg {
-	d.arity(1 + len(types))
+	if len(d.in.Operands) != 1+len(types) {
+		d.lacks("%s with %d operands", d.in.Mnemonic(), len(d.in.Operands))
+	}
 	regs := make([]reg, len(types))
 	for i, t := range types {
-		regs[i] = d.source(d.in.Operands[i+1], t, exactly)
+		regs[i] = d.source(d.in.Operands[i+1], t)
 	}
 	return regs
-}
-
-func (d *decoder) arity(n int) {
-	if len(d.in.Operands) != n {
-		d.fail("%s takes %d operands, not %d", d.in.Mnemonic(), n, len(d.in.Operands))
-	}
 }
 
 // take removes the first suffix that is one of the words, and returns it, or "".
@@ -269,7 +273,7 @@ func (d *decoder) has(word string) bool { return d.take(word) != "" }
 func (d *decoder) need(words string) string {
 	found := d.take(strings.Fields(words)...)
 	if found == "" {
-		d.fail("%s needs one of .%s", d.in.Mnemonic(), strings.ReplaceAll(words, " ", " ."))
+		d.lacks("%s", d.in.Mnemonic())
 	}
 	return found
 }

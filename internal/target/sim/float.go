@@ -8,7 +8,7 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-const floatTypes = "f16 f16x2 f32 f64"
+const floatTypes = "f16 f16x2 bf16 bf16x2 f32 f64"
 
 func format(t ptx.Type) fp.Format {
 	switch t {
@@ -34,7 +34,7 @@ var floatInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Copysign: func(d *decoder) {
 		t := d.typed("f32 f64")
 		sign := format(t).Sign()
-		d.simple(binaryOp(func(a, b uint64) uint64 { return a&sign | b&^sign }), t, t, t)
+		d.simple(binaryOp(func(a, b uint64) uint64 { return a&sign | b&^sign }), t, t)
 	},
 }
 
@@ -43,16 +43,16 @@ type floatOp func(a, b, c uint64) uint64
 
 // finish emits a float instruction of n sources, with its .ftz, and on both halves of a pair.
 func (d *decoder) finish(t ptx.Type, n int, op floatOp) {
-	if f, plain := format(t), op; t != ptx.F64 && d.has("ftz") {
+	if f, plain := format(t), op; d.has("ftz") {
 		op = func(a, b, c uint64) uint64 { return f.Flush(plain(f.Flush(a), f.Flush(b), f.Flush(c))) }
 	}
-	if one := op; t == ptx.F16x2 {
+	if one := op; t == ptx.F16x2 || t == ptx.BF16x2 {
 		op = func(a, b, c uint64) uint64 {
 			return one(a&0xffff, b&0xffff, c&0xffff) | one(a>>16, b>>16, c>>16&0xffff)<<16
 		}
 	}
 	x := append(d.sources(slices.Repeat([]ptx.Type{t}, n)...), d.literal(0), d.literal(0))
-	d.set(d.register(d.in.Operands[0], t, exactly), ternary(op), x[:3]...)
+	d.set(d.destination(), ternary(op), x[:3]...)
 }
 
 // keepingNaN has an operation on doubles return its first NaN operand, made quiet.
@@ -74,12 +74,28 @@ func keepingNaN(f fp.Format, op floatOp) floatOp {
 	}
 }
 
-// saturate clamps a result to the range from 0 to 1. NaN becomes 0.
-func saturate(f fp.Format, bits uint64) uint64 {
-	if v := f.Value(bits); v > 0 {
-		return f.Nearest(min(v, 1))
+// clamp is the modifiers that limit a float result.
+type clamp struct {
+	format fp.Format
+	unit   bool // .sat: from 0 to 1, and NaN becomes 0
+	relu   bool // no less than 0
+	finite bool // .satfinite
+}
+
+func (d *decoder) clamp(f fp.Format) clamp {
+	return clamp{f, d.has("sat"), d.has("relu"), d.has("satfinite")}
+}
+
+func (c clamp) apply(bits uint64) uint64 {
+	switch f := c.format; {
+	case c.unit && f.Value(bits) > 0:
+		return f.Nearest(min(f.Value(bits), 1))
+	case c.unit, c.relu && bits&f.Sign() != 0:
+		return 0
+	case c.finite && bits&^f.Sign() == f.Inf():
+		return bits - 1
 	}
-	return 0
+	return bits
 }
 
 // exactOps gives each correctly rounded operation, and how many sources it has.
@@ -99,29 +115,11 @@ var exactOps = map[ptx.Opcode]struct {
 
 // rounded decodes the operations that round correctly. It never fuses a mul with an add.
 func (d *decoder) rounded() {
-	opcode, t := d.in.Op, d.typed(floatTypes)
-	f, operation := format(t), exactOps[opcode]
-	optional := opcode == ptx.Add || opcode == ptx.Sub || opcode == ptx.Mul
-	saturates := t != ptx.F64 && (optional || operation.sources == 3) && d.has("sat")
-	rounding := d.take("rn")
-	switch {
-	case f == fp.Half && !optional && opcode != ptx.Fma:
-		d.fail("%s is illegal: there is no such operation on halves", d.in.Mnemonic())
-	case rounding != "":
-	case f != fp.Half && optional:
-		rounding = d.take("rz", "rm", "rp")
-	case f != fp.Half:
-		rounding = d.need("rn rz rm rp")
-	case !optional:
-		d.need("rn")
-	}
-	direction := directions[rounding]
+	t, operation := d.typed(floatTypes), exactOps[d.in.Op]
+	f, direction := format(t), directions[d.take("rn", "rz", "rm", "rp")]
+	clamp := d.clamp(f)
 	d.finish(t, operation.sources, keepingNaN(f, func(a, b, c uint64) uint64 {
-		result := f.Round(operation.exact(f, f.Value(a), f.Value(b), f.Value(c), direction), direction)
-		if saturates {
-			return saturate(f, result)
-		}
-		return result
+		return clamp.apply(f.Round(operation.exact(f, f.Value(a), f.Value(b), f.Value(c), direction), direction))
 	}))
 }
 
@@ -145,7 +143,7 @@ func (d *decoder) extremeFloat() {
 	if d.in.Op == ptx.Min {
 		pick = math.Min
 	}
-	f, keepsNaN := format(t), t != ptx.F64 && d.has("NaN")
+	f, keepsNaN := format(t), d.has("NaN")
 	d.finish(t, 2, keepingNaN(f, func(a, b, _ uint64) uint64 {
 		switch x, y := f.Value(a), f.Value(b); {
 		case math.IsNaN(x) == math.IsNaN(y):

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"regexp"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/target/sim/verify"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -27,7 +29,6 @@ func (d *decoder) trap() {
 
 func (d *decoder) bra() {
 	d.has("uni")
-	d.arity(1)
 	to := d.label(nameOf(d.in.Operands[0]))
 	d.emit(step{jump: func(m *Machine, active lanes) error {
 		m.send(to.pc, active)
@@ -38,12 +39,11 @@ func (d *decoder) bra() {
 func (d *decoder) brx() {
 	d.need("idx")
 	d.has("uni")
-	d.arity(2)
 	var targets []*label
 	for _, name := range d.label(nameOf(d.in.Operands[1])).targets {
 		targets = append(targets, d.label(name))
 	}
-	index := d.source(d.in.Operands[0], ptx.U32, exactly)
+	index := d.source(d.in.Operands[0], ptx.U32)
 	d.emit(step{jump: func(m *Machine, active lanes) error {
 		return m.scatter(active, func(lane int32) (int, error) {
 			i := m.row(index)[lane]
@@ -76,6 +76,7 @@ type function struct {
 	regs            []reg
 	frame           reg // holds the local address of the frame
 	frameSize       int
+	alignment       int // of the frame
 }
 
 // slot is where an argument or a result lies: in a register, or in a frame.
@@ -104,14 +105,20 @@ type site struct {
 	args, results []slot
 }
 
+// driverFunction matches the names of the functions that a driver, or CUDA's device runtime, gives to every module.
+var driverFunction = regexp.MustCompile(`^(vf?printf|malloc|free|__assertfail|__profile|(cnp|cuda)[A-Z].*|__cuda.*)$`)
+
 // function returns a function, which is decoded after the one in hand.
 func (d *decoder) function(f *ptx.Func) *function {
 	address := d.symbols[string(f.Name)].address
-	if f.Body == nil {
-		d.fail("%s is declared, and not defined", f.Name)
+	if f.Body == nil && driverFunction.MatchString(string(f.Name)) {
+		d.lacks("the function %s", f.Name)
+	} else if f.Body == nil {
+		stopOn(d.errorOf(&verify.Problem{Line: d.line, Message: string(f.Name) + " is declared, and not defined"}))
 	}
+	stopOn(d.errorOf(d.doubts[f]))
 	if d.functions[address] == nil {
-		d.functions[address] = &function{Func: f}
+		d.functions[address] = &function{Func: f, alignment: 16}
 		d.pending = append(d.pending, d.functions[address])
 	}
 	return d.functions[address]
@@ -127,6 +134,7 @@ func (d *decoder) body(f *function) {
 			continue
 		}
 		s := d.place(v)
+		stopOn(s.err)
 		s.address = gap + uint64(alignUp(d.paramSize, alignment(v)))
 		d.scopes[0].symbols[v.Name], d.params, d.paramSize = s, append(d.params, s), int(s.address-gap)+s.size
 	}
@@ -166,9 +174,6 @@ func (d *decoder) call() {
 	operands, s := append(slices.Clone(d.in.Operands), nil, nil), new(site)
 	if results, ok := operands[0].(ptx.List); ok {
 		for _, o := range results {
-			if nameOf(o) == "" {
-				d.fail("%s cannot take a result", o)
-			}
 			s.results = append(s.results, d.slots(o, ptx.B64)...)
 		}
 		operands = operands[1:]
@@ -177,19 +182,16 @@ func (d *decoder) call() {
 	if callee, _ := d.lookup(nameOf(operands[0])); callee != nil && callee.code != nil {
 		formals = callee.code.Params
 	} else { // through a pointer, which may have come from a table
-		for _, f := range d.funcs {
-			if !f.Entry && f.Body != nil {
-				d.function(f)
+		for _, f := range d.tabled {
+			if f.code.Body != nil && !f.code.Entry {
+				d.function(f.code)
 			}
 		}
+		formals = d.formalsOf(d.in.Operands[len(d.in.Operands)-1])
 	}
 	args, _ := operands[1].(ptx.List)
 	for i, o := range args {
-		t := ptx.B32
-		if i < len(formals) {
-			t = formals[i].Type
-		}
-		s.args = append(s.args, d.slots(o, t)...)
+		s.args = append(s.args, d.slots(o, formals[i].Type)...)
 	}
 	target := d.sum(d.address(operands[0]), ptx.U64)
 	d.stacks = true
@@ -198,17 +200,30 @@ func (d *decoder) call() {
 	}})
 }
 
+// formalsOf returns the parameters that a prototype, a list of functions or a table of them gives to a call through a pointer.
+func (d *decoder) formalsOf(o ptx.Operand) []*ptx.Var {
+	if s, _ := d.lookup(nameOf(o)); s != nil {
+		return d.symbols[nameOf(s.Init.(ptx.Vector)[0])].code.Params
+	}
+	l := d.label(nameOf(o))
+	if l.targets != nil {
+		return d.symbols[l.targets[0]].code.Params
+	}
+	return l.params
+}
+
 func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
 	t := &m.threads[lane]
 	sameSize := func(a, b slot) bool { return a.size == b.size }
-	frame := alignUp(len(t.stack), 16)
-	switch {
-	case callee == nil || callee.Entry:
+	if callee == nil || callee.Entry {
 		return 0, m.fault(lane, false, "call to an address that is no function")
+	}
+	frame := alignUp(len(t.stack), callee.alignment)
+	switch {
 	case !slices.EqualFunc(s.args, callee.params, sameSize) || !slices.EqualFunc(s.results, callee.results, sameSize):
 		return 0, m.fault(lane, false, "the call does not fit the parameters of %s", callee.Name)
 	case len(t.calls) == maxDepth || frame+callee.frameSize > maxStack:
-		return 0, m.fault(lane, false, "the stack overflows")
+		return 0, m.lack("room for this call: its limits are a depth of %d, and %d KiB of local memory", maxDepth, maxStack>>10)
 	}
 	m.gather(lane, s.args)
 	a := activation{callee, s, m.pc + 1, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}

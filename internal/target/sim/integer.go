@@ -74,12 +74,12 @@ func (d *decoder) sumOfIntegers() {
 	t := d.typed(integerTypes)
 	keep, factor := mask(t.Bits()), 1-2*int64(truth(subtracts))
 	switch {
-	case t == ptx.S32 && d.has("sat"):
-		d.simple(binaryOp(func(a, b uint64) uint64 { return saturate32(signed(a, 32) + factor*signed(b, 32)) }), t, t, t)
+	case d.has("sat"):
+		d.simple(binaryOp(func(a, b uint64) uint64 { return saturate32(signed(a, 32) + factor*signed(b, 32)) }), t, t)
 	case subtracts:
-		d.simple(binaryOp(func(a, b uint64) uint64 { return (a - b) & keep }), t, t, t)
+		d.simple(binaryOp(func(a, b uint64) uint64 { return (a - b) & keep }), t, t)
 	default:
-		d.simple(addIntegers(keep), t, t, t)
+		d.simple(addIntegers(keep), t, t)
 	}
 }
 
@@ -98,7 +98,7 @@ func (d *decoder) chain(t ptx.Type, a, b reg, subtracts, carriesIn, carriesOut b
 			return out
 		}), a, b, carry)
 	}
-	d.set(d.register(d.in.Operands[0], t, exactly), move, result)
+	d.set(d.destination(), move, result)
 }
 
 // product decodes mul, mad and madc.
@@ -106,9 +106,7 @@ func (d *decoder) product() {
 	part, t := d.need("lo hi wide"), d.typed(integerTypes)
 	n, result := integerOf(t), t
 	if part == "wide" {
-		if result = map[int]ptx.Type{16: ptx.B32, 32: ptx.B64}[n.width]; result == "" {
-			d.fail("%s: there is no type twice as wide", d.in.Mnemonic())
-		}
+		result = map[int]ptx.Type{16: ptx.B32, 32: ptx.B64}[n.width]
 	}
 	keep := mask(result.Bits())
 	var multiplyAdd compute = func(d, a, b, c []uint64) {
@@ -125,18 +123,18 @@ func (d *decoder) product() {
 	}
 	if d.in.Op == ptx.Mul {
 		x := d.sources(t, t)
-		d.set(d.register(d.in.Operands[0], result, exactly), multiplyAdd, x[0], x[1], d.literal(0))
+		d.set(d.destination(), multiplyAdd, x[0], x[1], d.literal(0))
 		return
 	}
-	if carriesOut := part != "wide" && n.width > 16 && d.has("cc"); carriesOut || d.in.Op == ptx.Madc {
+	if carriesOut := d.has("cc"); carriesOut || d.in.Op == ptx.Madc {
 		x := d.sources(t, t, t)
 		d.chain(t, d.value(multiplyAdd, x[0], x[1], d.literal(0)), x[2], false, d.in.Op == ptx.Madc, carriesOut)
 		return
 	}
-	if part == "hi" && t == ptx.S32 && d.has("sat") {
+	if d.has("sat") {
 		multiplyAdd = ternary(func(a, b, c uint64) uint64 { return saturate32(signed(n.high(a, b), 32) + signed(c, 32)) })
 	}
-	d.simple(multiplyAdd, result, t, t, result)
+	d.simple(multiplyAdd, t, t, result)
 }
 
 func (d *decoder) product24() {
@@ -145,11 +143,11 @@ func (d *decoder) product24() {
 	part := func(a, b uint64) uint64 { return n.wide(a) * n.wide(b) >> shift & mask(32) }
 	switch {
 	case d.in.Op == ptx.Mul24:
-		d.simple(binaryOp(part), t, t, t)
-	case shift > 0 && t == ptx.S32 && d.has("sat"):
-		d.simple(ternary(func(a, b, c uint64) uint64 { return saturate32(signed(part(a, b), 32) + signed(c, 32)) }), t, t, t, t)
+		d.simple(binaryOp(part), t, t)
+	case d.has("sat"):
+		d.simple(ternary(func(a, b, c uint64) uint64 { return saturate32(signed(part(a, b), 32) + signed(c, 32)) }), t, t, t)
 	default:
-		d.simple(ternary(func(a, b, c uint64) uint64 { return (part(a, b) + c) & mask(32) }), t, t, t, t)
+		d.simple(ternary(func(a, b, c uint64) uint64 { return (part(a, b) + c) & mask(32) }), t, t, t)
 	}
 }
 
@@ -169,7 +167,7 @@ func (d *decoder) quotient() {
 			q = a - q*b
 		}
 		return q & n.mask
-	}), t, t, t)
+	}), t, t)
 }
 
 func (d *decoder) signOfInteger() {
@@ -180,18 +178,18 @@ func (d *decoder) signOfInteger() {
 			return -a & n.mask
 		}
 		return a
-	}), t, t)
+	}), t)
 }
 
 func (d *decoder) extremeInteger() {
 	t, wantsLess := d.typed(integerTypes), d.in.Op == ptx.Min
-	n, relu := integerOf(t), t == ptx.S32 && d.has("relu")
+	n, relu := integerOf(t), d.has("relu")
 	d.simple(binaryOp(func(a, b uint64) uint64 {
 		if n.less(b, a) == wantsLess {
 			a = b
 		}
 		return a * truth(!relu || a&n.sign == 0)
-	}), t, t, t)
+	}), t, t)
 }
 
 func (d *decoder) sad() {
@@ -202,7 +200,7 @@ func (d *decoder) sad() {
 			a, b = b, a
 		}
 		return (a - b + c) & n.mask
-	}), t, t, t, t)
+	}), t, t, t)
 }
 
 // dot decodes dp4a and dp2a.
@@ -217,5 +215,5 @@ func (d *decoder) dot() {
 			sum += left.wide(a>>(i*width)) * right.wide(b>>skip>>(i*8))
 		}
 		return sum & mask(32)
-	}), ptx.B32, ptx.B32, ptx.B32, ptx.B32)
+	}), ptx.B32, ptx.B32, ptx.B32)
 }

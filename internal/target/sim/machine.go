@@ -8,12 +8,16 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+
+	"github.com/bitexact/bitexact/ptx"
 )
 
 // The limits of a launch.
 const (
 	MaxBlock  = 1024     // threads
 	MaxShared = 96 << 10 // bytes
+	// maxStaticShared is the part of that which a kernel's own variables may take. Beyond it, ptxas refuses most kernels.
+	maxStaticShared = 48 << 10
 	// wideGroup is how many threads run together where blocks need not be kept apart.
 	wideGroup = 256
 )
@@ -64,15 +68,17 @@ type binding struct {
 // row returns a register in every lane.
 func (m *Machine) row(r reg) []uint64 { return m.file[int(r)*m.stride:][:m.size] }
 
-// Run runs a launch to its end. The error is a *Refusal, a *Fault, or says where the context found the kernel.
+// Run runs a launch to its end. The error is a *Refusal, a *Lack, a *Fault, or says where the context found the kernel.
 func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error) {
 	if m.kernel, err = module.decoded(l.Entry); err != nil {
 		return err
 	}
 	m.Launch, m.module, m.kernel.skew = l, module, l.Skew
 	block, blocks := volume(l.Block), volume(l.Grid)
-	if shared := m.kernel.sharedSize + l.Shared; block < 1 || block > MaxBlock || shared > MaxShared {
-		return fmt.Errorf("a block has %d threads and %d bytes of shared memory; the limits are %d and %d", block, shared, MaxBlock, MaxShared)
+	if block < 1 || block > MaxBlock {
+		return fmt.Errorf("a block has %d threads, and the limit is %d", block, MaxBlock)
+	} else if m.kernel.sharedSize+l.Shared > MaxShared {
+		return module.lack(m.kernel.entry.Line, "room for more than %d KiB of shared memory", MaxShared>>10)
 	}
 	if err := m.bind(); err != nil {
 		return err
@@ -120,19 +126,29 @@ func (m *Machine) runRange(ctx context.Context, from, to int) error {
 
 func volume(shape [3]uint32) int { return int(shape[0]) * int(shape[1]) * int(shape[2]) }
 
+// Hidden reports whether a kernel's parameter is one that a launch may leave out.
+func Hidden(param *ptx.Var) bool { return param.Linkage == "hidden" }
+
 // bind lays out the launch's arguments and its shared memory.
 func (m *Machine) bind() error {
 	k := m.kernel
-	if len(m.Args) != len(k.params) {
-		return fmt.Errorf("%s has %d parameters, not %d", m.Entry, len(k.params), len(m.Args))
+	params := k.params
+	if len(m.Args) < len(params) { // a driver fills in the hidden ones
+		if i := slices.IndexFunc(params, func(p *symbol) bool { return Hidden(p.Var) && p.named }); i >= 0 {
+			return m.module.lack(params[i].Line, "a value for the hidden parameter %s", params[i].Name)
+		}
+		params = slices.DeleteFunc(slices.Clone(params), func(p *symbol) bool { return Hidden(p.Var) })
+	}
+	if len(m.Args) != len(params) {
+		return fmt.Errorf("%s has %d parameters, not %d", m.Entry, len(params), len(m.Args))
 	}
 	m.globals, m.params = append(m.globals[:0], m.module.globals...), resized(m.params, k.paramSize)
-	for i, p := range k.params {
+	for i, p := range params {
 		value := m.Args[i].Bytes
 		if m.Args[i].Pointer {
 			var address [8]byte
-			binary.LittleEndian.PutUint64(address[:], add(&m.globals, bufferBase|wideBase&m.module.addressMask, p.Name, value))
-			value = address[:m.module.addressType().Bits()/8]
+			binary.LittleEndian.PutUint64(address[:], add(&m.globals, bufferBase|wideBase&m.module.addressMask(), p.Name, value))
+			value = address[:cmp.Or(m.module.PointerSize(), min(max(p.size, 4), 8))]
 		}
 		if len(value) != p.size {
 			return fmt.Errorf("parameter %d of %s has %d bytes, not %d", i+1, m.Entry, p.size, len(value))

@@ -18,8 +18,8 @@ type meeting struct {
 var meetingInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Bar: (*decoder).barrier, ptx.Barrier: (*decoder).barrier, ptx.Vote: (*decoder).vote, ptx.Shfl: (*decoder).shfl,
 	ptx.Activemask: func(d *decoder) {
-		d.arity(1)
-		d.meet(meeting{hold: ballot(d.literal(1), d.literal(mask(32)))}, d.register(d.in.Operands[0], d.typed("b32"), exactly))
+		d.need("b32")
+		d.meet(meeting{hold: ballot(d.literal(1), d.literal(mask(32)))}, d.destination())
 	},
 }
 
@@ -45,8 +45,10 @@ func (m *Machine) convene() error {
 	barrierOf := func(w wave) uint64 { return m.row(meetingOf(w).barrier)[w.lanes[0]] }
 	for _, w := range met {
 		s := meetingOf(w)
-		if m.pc = w.pc; len(met) > 1 && (s.hold != nil || barrierOf(w) != barrierOf(met[0])) {
+		if m.pc = w.pc; barrierOf(w) != barrierOf(met[0]) {
 			return m.fault(w.lanes[0], false, "the block's threads wait at different barriers")
+		} else if len(met) > 1 && s.hold != nil {
+			return m.lack("a reduction at a barrier that threads reach by different instructions")
 		}
 		for i := 0; s.hold != nil && i < len(w.lanes); i++ {
 			m.row(s.dst)[w.lanes[i]] = s.hold(m, w.lanes, w.lanes[i])
@@ -63,13 +65,10 @@ func (d *decoder) barrier() {
 	d.has("aligned")
 	ofWarp, operands := d.has("warp"), d.in.Operands
 	if d.need("sync red") == "sync" {
-		if len(operands) != 1 {
-			d.fail("the interpreter lacks barriers for a part of a block")
-		}
-		d.meet(meeting{ofBlock: !ofWarp, barrier: d.source(operands[0], ptx.U32, exactly)}, none)
+		d.meet(meeting{ofBlock: !ofWarp, barrier: d.source(operands[0], ptx.U32)}, none)
 		return
 	}
-	operation, t := d.need("popc and or"), d.typed("u32 pred")
+	operation, _ := d.need("popc and or"), d.typed("u32 pred")
 	x := d.sources(ptx.U32, ptx.Pred)
 	d.meet(meeting{ofBlock: true, barrier: x[0], hold: func(m *Machine, present lanes, _ int32) (count uint64) {
 		for _, lane := range present {
@@ -82,7 +81,7 @@ func (d *decoder) barrier() {
 			return truth(count > 0)
 		}
 		return count
-	}}, d.register(operands[0], t, exactly))
+	}}, d.register(operands[0]))
 }
 
 // ballot gathers a predicate from those of a lane's warp that are present and in its member mask.
@@ -118,7 +117,7 @@ func (d *decoder) vote() {
 			return truth(all || votes == 0)
 		}
 		return votes & mask(t.Bits())
-	}}, d.register(d.in.Operands[0], t, exactly))
+	}}, d.destination())
 }
 
 func (d *decoder) shfl() {
@@ -137,8 +136,8 @@ func (d *decoder) shfl() {
 	}}, both)
 	to := d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
-		d.set(d.register(pair.Second, ptx.Pred, exactly), unary(func(a uint64) uint64 { return a >> 32 }), both)
+		d.set(d.register(pair.Second), unary(func(a uint64) uint64 { return a >> 32 }), both)
 		to = pair.First
 	}
-	d.set(d.register(to, t, exactly), unary(func(a uint64) uint64 { return a & mask(32) }), both)
+	d.set(d.register(to), unary(func(a uint64) uint64 { return a & mask(32) }), both)
 }

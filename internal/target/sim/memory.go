@@ -54,28 +54,24 @@ type region struct {
 	data []byte
 }
 
-// add appends a region to those of a space that starts at base, and returns its address.
-func add(regions *[]region, base uint64, name string, data []byte) uint64 {
+// next returns the address of the next region in a space that starts at base.
+func next(regions []region, base uint64) uint64 {
 	room := uint64(gap)
 	if base >= bufferBase {
 		room = bufferGap
 	}
-	if n := len(*regions); n > 0 && (*regions)[n-1].base >= base {
-		last := (*regions)[n-1]
-		base = (last.base+uint64(len(last.data)))/room*room + 2*room
+	if n := len(regions); n > 0 && regions[n-1].base >= base {
+		return (regions[n-1].base+uint64(len(regions[n-1].data)))/room*room + 2*room
 	}
-	*regions = append(*regions, region{name, base, data})
 	return base
 }
 
-// Fault is a kernel's illegal act.
-type Fault struct {
-	Message string
-	// Overrun marks an access just outside a buffer or a variable.
-	Overrun bool
+// add appends a region to those of a space that starts at base, and returns its address.
+func add(regions *[]region, base uint64, name string, data []byte) uint64 {
+	base = next(*regions, base)
+	*regions = append(*regions, region{name, base, data})
+	return base
 }
-
-func (f *Fault) Error() string { return f.Message }
 
 // find returns the region that holds an access, with its base as the instruction's space has it.
 func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, lane int32) (region, error) {
@@ -134,6 +130,10 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 
 func (m *Machine) fault(lane int32, overrun bool, format string, args ...any) *Fault {
 	return &Fault{fmt.Sprintf("%s:%d: thread %d: %s", m.module.name, m.kernel.code[m.pc].line, m.first+int(lane), fmt.Sprintf(format, args...)), overrun}
+}
+
+func (m *Machine) lack(format string, args ...any) error {
+	return m.module.lack(m.kernel.code[m.pc].line, format, args...)
 }
 
 func load(data []byte, size int) uint64 {

@@ -32,7 +32,6 @@ func (d *decoder) partsOf(o ptx.Operand) int {
 
 func (d *decoder) mov() {
 	n, t := d.vectorSize(), d.typed(scalarTypes+" pred")
-	d.arity(2)
 	to, from := d.in.Operands[0], d.in.Operands[1]
 	parts := max(d.partsOf(to), d.partsOf(from), 1)
 	width := t.Bits() / parts
@@ -41,26 +40,24 @@ func (d *decoder) mov() {
 	case n == parts:
 		var values []reg
 		for _, o := range d.elements(from, n) {
-			if values = append(values, d.source(o, t, exactly)); n > 1 { // the two vectors may overlap
+			if values = append(values, d.source(o, t)); n > 1 { // the two vectors may overlap
 				values[len(values)-1] = d.value(move, values[len(values)-1])
 			}
 		}
 		for i, o := range d.elements(to, n) {
-			d.set(d.register(o, t, exactly), move, values[i])
+			d.set(d.register(o), move, values[i])
 		}
-	case n > 1 || t[0] != 'b' || part == "":
-		d.fail("%s cannot move a vector of %d", d.in.Mnemonic(), parts)
 	case d.partsOf(to) > 0:
-		whole := d.source(from, t, exactly)
+		whole := d.source(from, t)
 		for i, o := range d.elements(to, parts) {
-			d.set(d.register(o, part, exactly), unary(func(a uint64) uint64 { return a >> (i * width) & mask(width) }), whole)
+			d.set(d.register(o), unary(func(a uint64) uint64 { return a >> (i * width) & mask(width) }), whole)
 		}
 	default:
 		whole := d.literal(0)
 		for i, o := range d.elements(from, parts) {
-			whole = d.value(binaryOp(func(low, a uint64) uint64 { return low | a<<(i*width) }), whole, d.source(o, part, exactly))
+			whole = d.value(binaryOp(func(low, a uint64) uint64 { return low | a<<(i*width) }), whole, d.source(o, part))
 		}
-		d.set(d.register(to, t, exactly), move, whole)
+		d.set(d.register(to), move, whole)
 	}
 }
 
@@ -78,19 +75,17 @@ func (d *decoder) space() ptx.Space {
 func (d *decoder) cvta() {
 	inward, space, t := d.has("to"), d.space(), d.typed("u32 u64")
 	offset := window(space)
-	if space == generic {
-		d.fail("%s names no state space", d.in.Mnemonic())
-	} else if inward {
+	if inward {
 		offset = -offset
 	}
 	from, shift := d.sources(t)[0], addIntegers(mask(t.Bits()))
 	if offset == 0 {
 		shift = move
 	}
-	d.set(d.register(d.in.Operands[0], t, exactly), shift, from, d.literal(offset))
+	d.set(d.destination(), shift, from, d.literal(offset))
 }
 
 func (d *decoder) isspacep() {
 	space := d.space()
-	d.simple(unary(func(address uint64) uint64 { return truth(spaceOf(address) == space) }), ptx.Pred, d.addressType())
+	d.simple(unary(func(address uint64) uint64 { return truth(spaceOf(address) == space) }), ptx.U64)
 }

@@ -8,14 +8,6 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// fit says how a register's width must compare with its instruction's type.
-type fit bool
-
-const (
-	exactly fit = false
-	atLeast fit = true // ld, st and cvt take wider registers
-)
-
 func nameOf(o ptx.Operand) string {
 	switch o := o.(type) {
 	case ptx.Reg:
@@ -29,14 +21,14 @@ func nameOf(o ptx.Operand) string {
 // lookup finds a name's declaration, and the rest of the name: its number in a range, its component, or both.
 func (d *decoder) lookup(name string) (s *symbol, rest string) {
 	whole, _, _ := strings.Cut(name, ".")
+	prefix := strings.TrimRight(whole, "0123456789")
+	n, err := strconv.Atoi(whole[len(prefix):])
 	for _, scope := range slices.Backward(d.scopes) {
 		if s := scope.symbols[whole]; s != nil {
 			return s, name[len(whole):]
 		}
-		for i := len(whole) - 1; i > 0 && whole[i] >= '0' && whole[i] <= '9'; i-- {
-			if n, err := strconv.Atoi(whole[i:]); err == nil && scope.symbols[whole[:i]+"<>"] != nil && n < scope.symbols[whole[:i]+"<>"].Count {
-				return scope.symbols[whole[:i]+"<>"], name[i:]
-			}
+		if s := scope.symbols[prefix+"<>"]; s != nil && err == nil && n < s.Count {
+			return s, strconv.Itoa(n) + name[len(whole):]
 		}
 	}
 	return d.symbols[whole], name[len(whole):]
@@ -48,12 +40,11 @@ func (d *decoder) declared(o ptx.Operand) reg {
 	if s == nil || s.regs == nil {
 		return none
 	}
-	number, component, _ := strings.Cut(rest, ".")
-	lane := strings.Index("xyzwrgba", component) % 4
-	if (component == "") != (s.Vector == 0) || len(component) > 1 || lane < 0 || lane >= max(s.Vector, 1) {
-		d.fail("%s is not a scalar register", o)
+	if s.Type == ptx.B128 {
+		d.lacks("the type .b128")
 	}
-	key := number + "." + strconv.Itoa(lane)
+	number, component, _ := strings.Cut(rest, ".")
+	key := number + "." + strconv.Itoa(strings.Index("xyzwrgba", component)%4)
 	if s.regs[key] == none {
 		s.regs[key] = d.newReg(s.Type.Bits())
 		d.fn.regs = append(d.fn.regs, s.regs[key])
@@ -62,41 +53,34 @@ func (d *decoder) declared(o ptx.Operand) reg {
 }
 
 // register returns the declared register that an operand names, or a new one for the sink.
-func (d *decoder) register(o ptx.Operand, t ptx.Type, f fit) reg {
+func (d *decoder) register(o ptx.Operand) reg {
 	if nameOf(o) == "_" {
-		return d.newReg(t.Bits())
+		return d.temp()
 	}
 	r := d.declared(o)
 	if r == none {
-		d.fail("%s is not a declared register", o)
-	}
-	if width := d.widths[r]; width < t.Bits() || width > t.Bits() && (f == exactly || t == ptx.Pred) {
-		d.fail("%s: %s has %d bits, which does not suit .%s", d.in.Mnemonic(), o, width, t)
+		d.lacks("%s", o)
 	}
 	return r
 }
 
-// source returns a register that holds an operand's value. With atLeast, it may have more bits than the type.
-func (d *decoder) source(o ptx.Operand, t ptx.Type, f fit) reg {
-	switch o := o.(type) {
-	case ptx.Int, ptx.Float32, ptx.Float64:
-		return d.literal(d.constant(d.line, o, t))
-	case ptx.Not:
-		if t == ptx.Pred {
-			return d.value(unary(func(p uint64) uint64 { return p ^ 1 }), d.source(o.Pred, t, f))
-		}
+// source returns a register that holds an operand's value. For ld, st and cvt, it may have more bits than the type.
+func (d *decoder) source(o ptx.Operand, t ptx.Type) reg {
+	if not, ok := o.(ptx.Not); ok {
+		return d.value(unary(func(p uint64) uint64 { return p ^ 1 }), d.source(not.Pred, t))
 	}
-	if s, _ := d.lookup(nameOf(o)); s == nil {
-		if r := d.special(nameOf(o)); r != none && t.Bits() >= 32 {
-			return r
-		} else if r != none {
-			return d.value(unary(func(x uint64) uint64 { return x & mask(t.Bits()) }), r)
-		}
-	}
-	if s, _ := d.lookup(nameOf(o)); s != nil && s.regs == nil && !t.Float() || isAddress(o) {
+	name := nameOf(o)
+	switch s, _ := d.lookup(name); {
+	case isAddress(o) || s != nil && s.regs == nil:
 		return d.sum(d.address(o), t)
+	case name == "" || name == warpSizeName:
+		return d.literal(d.constant(d.line, o, t))
+	case s != nil:
+		return d.register(o)
+	case t.Bits() < 32:
+		return d.value(unary(func(x uint64) uint64 { return x & mask(t.Bits()) }), d.special(name))
 	}
-	return d.register(o, t, f)
+	return d.special(name)
 }
 
 func isAddress(o ptx.Operand) bool {
@@ -118,9 +102,6 @@ func (d *decoder) elements(o ptx.Operand, n int) []ptx.Operand {
 			parts = append(parts, ptx.Symbol(nameOf(o)+"."+string(component)))
 		}
 	}
-	if len(parts) != n {
-		d.fail("%s is not a vector of %d", o, n)
-	}
 	return parts
 }
 
@@ -132,49 +113,33 @@ type location struct {
 	of     *symbol
 }
 
-func (m *Module) addressType() ptx.Type {
-	if m.addressMask == mask(64) {
-		return ptx.U64
-	}
-	return ptx.U32
-}
-
 func (d *decoder) address(o ptx.Operand) (at location) {
 	switch o := o.(type) {
-	case nil:
-		return location{base: d.literal(0)}
-	case ptx.Int:
-		return location{base: d.literal(0), offset: uint64(o)}
 	case ptx.Address:
-		if o.Rest != nil {
-			d.fail("the interpreter lacks textures and surfaces")
-		}
 		return d.address(ptx.Offset{Base: o.Base, Bytes: o.Offset})
 	case ptx.Offset:
 		at = d.address(o.Base)
 		at.offset += uint64(o.Bytes)
 		return at
 	case ptx.Element:
-		if at = d.address(o.Array); at.of == nil {
-			d.fail("%s is not an array", o.Array)
-		}
+		at = d.address(o.Array)
 		size := uint64(elementSize(at.of.Var))
 		if at.offset += uint64(o.Offset) * size; o.Index != nil {
-			index := d.register(o.Index, ptx.S32, atLeast)
+			index := d.register(o.Index)
 			width := d.widths[index]
 			at.base = d.value(binaryOp(func(base, i uint64) uint64 { return base + uint64(signed(i, width))*size }), at.base, index)
 		}
 		return at
 	}
 	s, _ := d.lookup(nameOf(o))
-	switch {
-	case s == nil || s.regs != nil:
-		return location{base: d.register(o, ptx.U32, atLeast)}
+	if s == nil || s.regs != nil {
+		return location{base: d.register(o)}
+	}
+	stopOn(s.err)
+	switch s.named = true; {
 	case s.code != nil:
 		d.function(s.code)
 		return location{base: d.literal(0), offset: s.address}
-	case s.space == ptx.Local && d.symbols[s.Name] == s:
-		d.fail("the interpreter lacks local variables outside a function")
 	case s.space == ptx.Local:
 		return location{d.fn.frame, s.address, ptx.Local, s}
 	case s.space == ptx.Shared:
@@ -189,8 +154,8 @@ func (d *decoder) sharedAddress(s *symbol) uint64 {
 		return dynamicBase
 	}
 	if d.placed[s] == 0 {
-		if d.sharedSize += s.size; d.sharedSize > MaxShared {
-			d.fail("%s takes the kernel past the limit of %d KiB of shared memory", s.Name, MaxShared>>10)
+		if d.sharedSize += s.size; d.sharedSize > maxStaticShared {
+			d.lacks("room for %s: its limit is %d KiB of shared variables", s.Name, maxStaticShared>>10)
 		}
 		d.placed[s] = add(&d.shared, gap, s.Name, make([]byte, s.size))
 	}
@@ -212,6 +177,6 @@ func (d *decoder) label(name string) *label {
 			return l
 		}
 	}
-	d.fail("there is no label %q", name)
+	d.lacks("%s as a label", name)
 	return nil
 }

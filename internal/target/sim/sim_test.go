@@ -78,16 +78,16 @@ func TestPrograms(t *testing.T) {
 
 func TestErrorsNameTheLine(t *testing.T) {
 	for body, want := range map[string]string{
-		"st.global.u32 [%out+4], %i;":                          "t.ptx:4: thread 1: out-of-bounds write past the end of out, at byte 8 of 8",
-		"ld.global.u32 %r0, [%out-4];":                         "t.ptx:4: thread 0: out-of-bounds read before the start of out",
-		"ld.global.u32 %r0, [%out+2];":                         "t.ptx:4: thread 0: misaligned read",
-		"ld.shared.u32 %r0, [%out];":                           "t.ptx:4: thread 0: out-of-bounds read at the shared address",
-		"trap;":                                                "t.ptx:4: thread 0: trap",
-		"wgmma.fence.sync.aligned;":                            "t.ptx:4: the interpreter lacks the instruction wgmma",
-		"add.ftz.f64 %d0, %d1, %d2;":                           "t.ptx:4: add.ftz.f64: .ftz is illegal",
-		"div.f32 %r0, %r1, %r2;":                               "t.ptx:4: div.f32 needs one of .rn",
+		"st.global.u32 [%out+4], %i;":   "t.ptx:4: thread 1: out-of-bounds write past the end of out, at byte 8 of 8",
+		"ld.global.u32 %r0, [%out+-4];": "t.ptx:4: thread 0: out-of-bounds read before the start of out",
+		"ld.global.u32 %r0, [%out+2];":  "t.ptx:4: thread 0: misaligned read",
+		"ld.shared.u32 %r0, [%out];":    "t.ptx:4: thread 0: out-of-bounds read at the shared address",
+		"trap;":                         "t.ptx:4: thread 0: trap",
+		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%d0, %d1}, {%d2}, {%d3}, {%d4, %d5};": "t.ptx:4: the interpreter lacks mma.sync",
+		"add.ftz.f64 %d0, %d1, %d2;":                           "t.ptx:4: add.ftz.f64 is no form of add",
+		"div.f32 %r0, %r1, %r2;":                               "t.ptx:4: div.f32 is no form of div",
 		"add.u32 %r0, %d1, 1;":                                 "t.ptx:4: add.u32: %d1 has 64 bits",
-		"mov.u32 %r9, 1;":                                      "t.ptx:4: %r9 is not a declared register",
+		"mov.u32 %r9, 1;":                                      "t.ptx:4: mov.u32: %r9 is not a declared register",
 		"L: add.u32 %r0, %r0, 1; bra L;":                       "t.ptx:4: still running",
 		"setp.eq.u32 %p0, %i, 0; @%p0 bar.sync 0; bar.sync 1;": "t.ptx:4: thread 0: the block's threads wait at different barriers",
 	} {
@@ -125,7 +125,7 @@ func TestExactlyTheLegalConversionsRun(t *testing.T) {
 func TestTheInterpreterSharesNoArithmetic(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output()
 	got := strings.Fields(strings.ReplaceAll(string(out), "github.com/bitexact/bitexact/", ""))
-	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"golang.org/x/sys/cpu", "internal/target/sim", "internal/target/sim/fp", "ptx"}) {
+	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"golang.org/x/sys/cpu", "internal/target/sim", "internal/target/sim/fp", "internal/target/sim/verify", "ptx"}) {
 		t.Errorf("the interpreter depends on %v (%v)", got, err)
 	}
 }

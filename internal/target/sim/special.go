@@ -2,7 +2,10 @@ package sim
 
 import "strings"
 
-const warpSize = 32
+const (
+	warpSize     = 32
+	warpSizeName = "WARP_SZ"
+)
 
 // position is a register that depends on a thread's place in the launch.
 type position struct {
@@ -21,7 +24,7 @@ var ofThread = map[string]func(thread uint64) uint64{
 	"%lanemask_gt": func(t uint64) uint64 { return 1<<warpSize - 2<<(t%warpSize) },
 }
 
-// special returns a special register, or none.
+// special returns a special register.
 func (d *decoder) special(name string) reg {
 	if r, ok := d.specials[name]; ok {
 		return r
@@ -34,8 +37,6 @@ func (d *decoder) special(name string) reg {
 	var everywhere func(*Machine) uint64
 	var fillRow func(*Machine, []uint64)
 	switch {
-	case name == "WARP_SZ":
-		return d.literal(warpSize)
 	case name == "%dynamic_smem_size":
 		everywhere = func(m *Machine) uint64 { return uint64(m.Shared) }
 	case family == "%ntid":
@@ -53,7 +54,7 @@ func (d *decoder) special(name string) reg {
 			}
 		}
 	default:
-		return none
+		d.lacks("%s", name)
 	}
 	r := d.newReg(32)
 	if d.specials[name] = r; everywhere != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -12,6 +13,7 @@ import (
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/sim"
+	"github.com/bitexact/bitexact/ptx"
 )
 
 // Capability is the compute capability that compilers are asked for.
@@ -45,7 +47,19 @@ func (t *simTarget) Build(_ context.Context, src target.Source) (target.Program,
 	if err != nil {
 		return nil, translate(err)
 	}
-	return program{module, entry.OfPTX(module.Funcs()), t}, nil
+	return program{module, entry.OfPTX(module.Funcs()), entry.OfPTX(withoutHidden(module.Funcs())), t}, nil
+}
+
+// withoutHidden returns copies of the functions that have hidden parameters, without those.
+func withoutHidden(funcs []*ptx.Func) (copies []*ptx.Func) {
+	for _, f := range funcs {
+		if slices.ContainsFunc(f.Params, sim.Hidden) {
+			visible := *f
+			visible.Params = slices.DeleteFunc(slices.Clone(f.Params), sim.Hidden)
+			copies = append(copies, &visible)
+		}
+	}
+	return copies
 }
 
 func (*simTarget) Alloc(size int) (target.Buffer, error) {
@@ -65,12 +79,17 @@ func (buffer) Free() error                       { return nil }
 type program struct {
 	*sim.Module
 	entry.Table
-	on *simTarget
+	visible entry.Table // of the entry points that have hidden parameters
+	on      *simTarget
 }
 
 func (p program) Launch(ctx context.Context, l target.Launch) error {
 	if params, ok := p.Table[l.Entry]; ok {
-		if err := entry.Check(l.Entry, params, l.Args, p.PointerSize()); err != nil {
+		err := entry.Check(l.Entry, params, l.Args, p.PointerSize())
+		if visible, ok := p.visible[l.Entry]; ok && err != nil {
+			err = entry.Check(l.Entry, visible, l.Args, p.PointerSize())
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -95,6 +114,9 @@ func (program) Close() error { return nil }
 func translate(err error) error {
 	if refusal, ok := errors.AsType[*sim.Refusal](err); ok {
 		return &target.BuildError{Log: refusal.Error()}
+	}
+	if lack, ok := errors.AsType[*sim.Lack](err); ok {
+		return &target.Unimplemented{Reason: lack.Error()}
 	}
 	if fault, ok := errors.AsType[*sim.Fault](err); ok {
 		return &target.Fault{Message: fault.Message, Overrun: fault.Overrun}

@@ -1,0 +1,255 @@
+package verify
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// spelling is what a mnemonic says, whatever its operands are.
+type spelling struct {
+	mnemonic string
+	suffixes []string
+	matches  []match
+	odd      bool // the forms match once suffixes that ptxas overlooks are dropped
+	space    ptx.Space
+	vector   int // 0 for a scalar
+}
+
+// The suffixes that ptxas takes twice, and those that it overlooks where they mean nothing.
+var (
+	repeatable = strings.Fields("sat satfinite sync approx cc uni relu NaN shiftamt pred")
+	overlooked = strings.Fields("finite infinite number notanumber normal subnormal pred")
+)
+
+func (c *checker) spell(in *ptx.Instr) *spelling {
+	mnemonic := in.Mnemonic()
+	if s := c.spellings[mnemonic]; s != nil {
+		return s
+	}
+	s := &spelling{mnemonic: mnemonic, suffixes: strings.Split(mnemonic, ".")[1:]}
+	s.matches, c.spellings[mnemonic] = matches(in.Op, s.suffixes), s
+	for _, dropped := range [][]string{nil, overlooked[:len(overlooked)-1], {"pred"}, overlooked} {
+		if len(s.matches) == 0 {
+			s.matches, s.odd = matches(in.Op, without(s.suffixes, dropped)), true
+		}
+	}
+	for _, n := range []int{2, 4, 8} {
+		if s.has("v" + strconv.Itoa(n)) {
+			s.vector = n
+		}
+	}
+	for _, suffix := range in.Suffixes {
+		if space, ok := suffix.(ptx.Space); ok {
+			s.space = space.Base()
+		}
+	}
+	return s
+}
+
+// without returns the suffixes less the dropped ones, and less the repeats of those that may be repeated.
+func without(suffixes, dropped []string) (kept []string) {
+	for _, word := range suffixes {
+		if !slices.Contains(dropped, word) && (!slices.Contains(repeatable, word) || !slices.Contains(kept, word)) {
+			kept = append(kept, word)
+		}
+	}
+	return kept
+}
+
+func (s *spelling) has(words ...string) bool {
+	return slices.ContainsFunc(s.suffixes, func(suffix string) bool { return slices.Contains(words, suffix) })
+}
+
+// use is an instruction with the form that it is held to.
+type use struct {
+	*checker
+	*ptx.Instr
+	*spelling
+	match
+}
+
+// instruction returns nil if any form fits, or else a doubt if there is one, or else the problem with the nearest form.
+func (c *checker) instruction(in *ptx.Instr) *Problem {
+	s := c.spell(in)
+	switch {
+	case strings.HasPrefix(s.mnemonic, "_"): // ptxas has instructions of its own
+		return doubt("%s", s.mnemonic)
+	case forms()[in.Op] == nil:
+		return c.unknown("there is no instruction %s", in.Op)
+	case len(s.matches) == 0:
+		return c.unknown("%s is no form of %s", s.mnemonic, in.Op)
+	case (in.Op == ptx.Shfl || in.Op == ptx.Vote) && !s.has("sync") && c.level.sm >= 70 && c.level.version >= 64:
+		return illegal("%s needs .sync from sm_70 on", s.mnemonic)
+	}
+	var miscounted, found *Problem
+	for _, m := range s.matches {
+		u := use{c, in, s, m}
+		if p := u.count(); p != nil {
+			miscounted = cmp.Or(miscounted, p)
+			continue
+		}
+		p := u.check()
+		if p == nil && s.odd {
+			p = doubt("%s", s.mnemonic)
+		}
+		if p == nil {
+			return nil
+		} else if found == nil || p.Doubt && !found.Doubt {
+			found = p
+		}
+	}
+	return cmp.Or(found, miscounted)
+}
+
+// kinds returns the form's operands. A comparison that combines its result has one more.
+func (u use) kinds() []string {
+	if (u.Op == ptx.Set || u.Op == ptx.Setp) && u.has("and", "or", "xor") && u.described() {
+		return append(slices.Clone(u.operands), "pred")
+	}
+	return u.operands
+}
+
+func (u use) described() bool { return len(u.operands) != 1 || u.operands[0] != "..." }
+
+func (u use) count() *Problem {
+	n := len(u.kinds())
+	if n == 1 && u.operands[0] == "own" {
+		n = 2
+	}
+	if u.Op == ptx.Atom && n == 3 && len(u.Operands) == 4 { // ptxas lets some have the operands of .cas
+		return doubt("%s with 4 operands", u.mnemonic)
+	} else if n != len(u.Operands) && u.described() && u.Op != ptx.Call {
+		return u.unknown("%s takes %d operands, not %d", u.mnemonic, n, len(u.Operands))
+	}
+	return nil
+}
+
+func (u use) check() *Problem {
+	if p := cmp.Or(u.checker.needs(u.mnemonic, u.match.needs), u.guard()); p != nil {
+		return p
+	}
+	if !u.described() {
+		return doubt("%s", u.mnemonic)
+	}
+	p := u.each()
+	if p != nil {
+		p.Message = u.mnemonic + ": " + p.Message
+	}
+	return p
+}
+
+func (u use) guard() *Problem {
+	o := u.Guard
+	if not, ok := o.(ptx.Not); ok {
+		o = not.Pred
+	}
+	if o == nil {
+		return nil
+	}
+	return u.named(o, operand{t: ptx.Pred, special: true})
+}
+
+// each checks the operands. An illegal one counts for more than one in doubt.
+func (u use) each() (first *Problem) {
+	switch u.Op {
+	case ptx.Mov:
+		return u.mov()
+	case ptx.Cvta:
+		return u.cvta()
+	case ptx.Isspacep:
+		return u.isspacep()
+	case ptx.Call:
+		return u.call()
+	case "brx":
+		return u.brx()
+	}
+	if p := u.vectorSize(); p != nil {
+		return p
+	}
+	for i, kind := range u.kinds() {
+		first = worse(first, u.operand(u.Operands[i], kind))
+	}
+	return first
+}
+
+func worse(a, b *Problem) *Problem {
+	if a == nil || a.Doubt && b != nil && !b.Doubt {
+		return b
+	}
+	return a
+}
+
+func (u use) vectorSize() *Problem {
+	if u.vector == 0 {
+		return nil
+	}
+	switch size := u.vector * u.types[0].Bits(); {
+	case size == 256 && (u.Op == ptx.Ld || u.Op == ptx.St):
+		return cmp.Or(u.checker.needs("a vector of 256 bits", level{88, 100}), doubt("a vector of 256 bits"))
+	case u.vector == 8 && size <= 128:
+		return doubt("a vector of 8")
+	case size > 128:
+		return u.unknown("the vector has more than 128 bits")
+	}
+	return nil
+}
+
+// operand checks one against its kind in the table of forms.
+func (u use) operand(o ptx.Operand, kind string) *Problem {
+	kind, limit, limited := strings.Cut(kind, "<")
+	n, constant := o.(ptx.Int)
+	if nameOf(o) == warpSize {
+		n, constant = 32, true
+	}
+	if most, _ := strconv.ParseUint(limit, 10, 64); limited && constant && uint64(n) >= most {
+		return illegal("%s is not below %d", o, most)
+	}
+	switch kind {
+	case "[]":
+		return u.address(o)
+	case "label":
+		if s := u.lookup(nameOf(o)); s == nil || s.role != asLabel || s.marks != nil || strings.Contains(nameOf(o), ".") {
+			return illegal("%s is not a label", o)
+		}
+		return nil
+	case "#":
+		if !constant {
+			return illegal("%s is not a constant", o)
+		}
+		return nil
+	case "threads":
+		if constant && n%32 != 0 {
+			return illegal("%s is not a multiple of a warp's threads", o)
+		}
+		return doubt("a barrier for a part of a block")
+	}
+	has := func(flag string) bool { return strings.Contains(kind, flag) }
+	want := operand{t: ptx.Type(strings.Trim(kind, "=+_%|")), written: has("="), wider: has("+"), sink: has("_"), special: has("%"), paired: has("|")}
+	switch want.t {
+	case "T":
+		want.t = u.types[0]
+	case "U":
+		want.t = u.types[1]
+	case "W":
+		want.t = u.types[0][:1] + ptx.Type(strconv.Itoa(2*u.types[0].Bits()))
+	}
+	// ptxas expands some instructions into others, and trips over rare operands when it does.
+	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt}, u.Op)
+	list, _ := o.(ptx.Vector)
+	switch s := u.lookup(nameOf(o)); {
+	case expanded && s != nil && strings.Contains(nameOf(o), "."),
+		u.Op == ptx.Cvt && want.t == ptx.F32 && u.types[1] == ptx.F64 && s.in(ptx.RegSpace) && s.Type.Bits() > 32:
+		return worse(u.scalar(o, want), doubt("%s as this operand", o))
+	case u.space == ptx.Param && slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):
+		return doubt("a vector's element in braces")
+	case (u.Op == ptx.Set || u.Op == ptx.Setp) && u.has("bf16") && (constant || u.scalar(o, want) != nil):
+		return doubt("%s as this operand", o)
+	case u.vector > 0:
+		return u.elements(o, u.vector, want)
+	}
+	return u.scalar(o, want)
+}
