@@ -204,10 +204,10 @@ func (p *parser) function(line int, linkage Linkage) *Func {
 	for p.tok.kind == tokDotted && isTuning(p.tok.text) {
 		f.Directives = append(f.Directives, p.directive())
 	}
-	// A declaration's semicolon is optional in old versions of the language.
+	// A declaration's semicolon is optional, though ptxas wants an entry's.
 	if p.is("{") {
 		f.Body = p.block()
-	} else if !p.accept(";") && (p.tok.kind != tokDotted || p.strict && p.version.Major > 2) {
+	} else if !p.accept(";") && (p.tok.kind != tokDotted && p.tok.kind != tokEOF || p.strict && f.Entry) {
 		p.unexpected(`"{" or ";"`)
 	}
 	return f

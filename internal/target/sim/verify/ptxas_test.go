@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
@@ -49,7 +50,7 @@ func judge(text string) (verdict, error) {
 // agree fails the test if the interpreter runs what ptxas refuses, or refuses what ptxas accepts.
 func agree(t *testing.T, what string, ours verdict, err error, refusal string) {
 	t.Helper()
-	if ours == runs && refusal != "" {
+	if ours == runs && refusal != "" && !strings.Contains(refusal, "signal: ") { // a crash of ptxas is no verdict
 		t.Errorf("runs %s, but ptxas says: %s", what, refusal)
 	} else if ours == refuses && refusal == "" {
 		t.Errorf("refuses %s, which ptxas accepts: %v", what, err)
