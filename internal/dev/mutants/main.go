@@ -147,7 +147,7 @@ func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
 		Done: func(r result.Result, err error) {
 			_, refused := errors.AsType[*target.BuildError](err)
 			switch class := classOf(m); {
-			case refused:
+			case refused || errors.As(err, new(*target.Unimplemented)):
 				f = illegal
 			case (err != nil || r.Status != result.Pass) && class != unexplained && class != bounded && !r.Exhaustive:
 				f = refuting

@@ -194,7 +194,7 @@ func (d *decoder) instruction(in *ptx.Instr) {
 	stopOn(d.errorOf(d.doubts[in]))
 	decode := instructions[in.Op]
 	if decode == nil {
-		d.lacks("%s", in.Mnemonic())
+		d.lacks("the instruction %s", in.Mnemonic())
 	}
 	guard, when := none, uint64(1)
 	if o := in.Guard; o != nil {
@@ -205,7 +205,7 @@ func (d *decoder) instruction(in *ptx.Instr) {
 	}
 	first := len(d.code)
 	if decode(d); len(d.suffixes) > 0 {
-		d.lacks("%s", in.Mnemonic())
+		d.lacks("the instruction %s", in.Mnemonic())
 	}
 	if guard != none && len(d.code) > first+1 { // one of the steps may change the guard
 		copied := d.temp()
@@ -273,7 +273,7 @@ func (d *decoder) has(word string) bool { return d.take(word) != "" }
 func (d *decoder) need(words string) string {
 	found := d.take(strings.Fields(words)...)
 	if found == "" {
-		d.lacks("%s", d.in.Mnemonic())
+		d.lacks("the instruction %s", d.in.Mnemonic())
 	}
 	return found
 }

@@ -83,7 +83,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"ld.global.u32 %r0, [%out+2];":  "t.ptx:4: thread 0: misaligned read",
 		"ld.shared.u32 %r0, [%out];":    "t.ptx:4: thread 0: out-of-bounds read at the shared address",
 		"trap;":                         "t.ptx:4: thread 0: trap",
-		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%d0, %d1}, {%d2}, {%d3}, {%d4, %d5};": "t.ptx:4: the interpreter lacks mma.sync",
+		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%d0, %d1}, {%d2}, {%d3}, {%d4, %d5};": "t.ptx:4: the interpreter lacks the instruction mma.sync",
 		"add.ftz.f64 %d0, %d1, %d2;":                           "t.ptx:4: add.ftz.f64 is no form of add",
 		"div.f32 %r0, %r1, %r2;":                               "t.ptx:4: div.f32 is no form of div",
 		"add.u32 %r0, %d1, 1;":                                 "t.ptx:4: add.u32: %d1 has 64 bits",

@@ -54,7 +54,7 @@ func (d *decoder) special(name string) reg {
 			}
 		}
 	default:
-		d.lacks("%s", name)
+		d.lacks("the special register %s", name)
 	}
 	r := d.newReg(32)
 	if d.specials[name] = r; everywhere != nil {

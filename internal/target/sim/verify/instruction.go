@@ -77,9 +77,9 @@ func (c *checker) instruction(in *ptx.Instr) *Problem {
 	s := c.spell(in)
 	switch {
 	case strings.HasPrefix(s.mnemonic, "_"): // ptxas has instructions of its own
-		return doubt("%s", s.mnemonic)
+		return doubt("the instruction %s", s.mnemonic)
 	case forms()[in.Op] == nil:
-		return c.unknown("there is no instruction %s", in.Op)
+		return c.unknown("PTX lacks the instruction %s", in.Op)
 	case len(s.matches) == 0:
 		return c.unknown("%s is no form of %s", s.mnemonic, in.Op)
 	case (in.Op == ptx.Shfl || in.Op == ptx.Vote) && !s.has("sync") && c.level.sm >= 70 && c.level.version >= 64:
@@ -94,7 +94,7 @@ func (c *checker) instruction(in *ptx.Instr) *Problem {
 		}
 		p := u.check()
 		if p == nil && s.odd {
-			p = doubt("%s", s.mnemonic)
+			p = doubt("the instruction %s", s.mnemonic)
 		}
 		if p == nil {
 			return nil
@@ -133,10 +133,12 @@ func (u use) check() *Problem {
 		return p
 	}
 	if !u.described() {
-		return doubt("%s", u.mnemonic)
+		return doubt("the instruction %s", u.mnemonic)
 	}
 	p := u.each()
-	if p != nil {
+	if p != nil && p.Doubt {
+		p.Message += ", in " + u.mnemonic
+	} else if p != nil {
 		p.Message = u.mnemonic + ": " + p.Message
 	}
 	return p

@@ -17,7 +17,7 @@ import (
 type Problem struct {
 	Line    int
 	Message string
-	// Doubt means that ptxas may accept it.
+	// Doubt means that ptxas may accept it. The message then only names the thing.
 	Doubt bool
 }
 
@@ -88,7 +88,8 @@ const checkedVersion = 88
 // unknown refuses a word or a form that the rules lack. A later version of PTX may have
 // it, and the earliest ones had defaults that are gone.
 func (c *checker) unknown(format string, args ...any) *Problem {
-	p := illegal(format, args...)
-	p.Doubt = c.level.version > checkedVersion || c.level.version < 32 || c.level.sm < 20
-	return p
+	if c.level.version > checkedVersion || c.level.version < 32 || c.level.sm < 20 {
+		return doubt("the rules of this .version and .target (as of PTX 8.8, %s)", fmt.Sprintf(format, args...))
+	}
+	return illegal(format, args...)
 }
