@@ -1,10 +1,11 @@
 // Package archives holds the built-in suites, each a zip of kernels with a
-// manifest. docs/archives.md describes the format.
+// manifest, and reads and writes archives like them. docs/archives.md describes the format.
 package archives
 
 //go:generate go run ../internal/gen/zips -dir .
 
 import (
+	"bytes"
 	"embed"
 	"io/fs"
 	"strings"
@@ -31,4 +32,13 @@ func Zip(name string) ([]byte, error) {
 		return nil, usertext.Unknown("suite", name, Names())
 	}
 	return data, nil
+}
+
+// Open unpacks a built-in suite.
+func Open(name string) (Tree, error) {
+	data, err := Zip(name)
+	if err != nil {
+		return nil, err
+	}
+	return readZip(bytes.NewReader(data), int64(len(data)))
 }

@@ -30,7 +30,7 @@ func TestArchivesAreFresh(t *testing.T) {
 		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), gen.Names())
 	}
 	for _, name := range archives.Names() {
-		if tree, err := gen.Tree(name); err != nil || !tree.Equal(load(t, name).Tree) {
+		if tree, err := gen.Tree(name); err != nil || tree.Digest() != load(t, name).Tree.Digest() {
 			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
 		}
 		if _, err := os.Stat(filepath.Join("../suites", name, "suite_test.go")); err != nil {

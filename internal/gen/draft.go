@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
@@ -59,11 +58,11 @@ func (s *Draft) Add(test manifest.Test) {
 }
 
 // Bundle returns the finished suite.
-func (s *Draft) Bundle() bundle.Bundle {
+func (s *Draft) Bundle() Bundle {
 	for name, module := range s.modules {
 		s.texts[name] = []byte(module.String())
 	}
-	return bundle.Bundle{Suite: manifest.Suite{Tests: s.tests}, Files: s.texts}
+	return Bundle{Suite: manifest.Suite{Tests: s.tests}, Files: s.texts}
 }
 
 // CType spells a scalar type in OpenCL C, CUDA C or HIP.

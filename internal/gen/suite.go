@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
@@ -33,8 +32,8 @@ func Source(d dialect.Dialect, kernels ...Kernel) []byte {
 
 // Suite generates a test for each op, with the kernels that shapes returns for it, and one for each
 // further spelling. The kernels of one group and one label share a file, and so a compilation.
-func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []manifest.Kernel) bundle.Bundle {
-	b := bundle.Bundle{Suite: manifest.Suite{Batch: true}, Files: map[string][]byte{}}
+func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []manifest.Kernel) Bundle {
+	b := Bundle{Suite: manifest.Suite{Batch: true}, Files: map[string][]byte{}}
 	files := map[string][]Kernel{}
 	for _, row := range rows {
 		test := manifest.Test{Name: row.Name, Op: row.Name}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ import (
 // entry point that is named <op> or <op>__<label>.
 func (s *Suite) discover(entries Entries) error {
 	s.Name = s.stem()
-	for _, file := range s.Tree.Names() {
+	for _, file := range slices.Sorted(maps.Keys(s.Tree)) {
 		d, ok := dialect.OfFile(file)
 		if !ok {
 			continue

@@ -2,7 +2,6 @@
 package suite
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/archives"
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
@@ -24,7 +22,7 @@ type Suite struct {
 	manifest.Suite
 	// Origin is the name or the path that it was loaded by.
 	Origin string
-	Tree   bundle.Tree
+	Tree   archives.Tree
 	// SPIR holds the tests of an archive in Khronos's layout, which has no others.
 	SPIR []spir.Test
 	// Ignored lists the entry points that are named after no op, where there is no manifest.
@@ -62,20 +60,16 @@ func Load(name string, entries Entries) (*Suite, error) {
 	return s, nil
 }
 
-func read(name string) (bundle.Tree, error) {
+func read(name string) (archives.Tree, error) {
 	_, err := os.Stat(name)
 	bare := errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`)
 	if first, _, _ := strings.Cut(name, "/"); first != name && errors.Is(err, fs.ErrNotExist) && slices.Contains(archives.Names(), first) {
 		return nil, fmt.Errorf("%s: no such file; to choose kernels by id, pass it to --filter", name)
 	}
 	if !bare && !slices.Contains(archives.Names(), name) {
-		return bundle.Read(name)
+		return archives.Read(name)
 	}
-	data, err := archives.Zip(strings.ToLower(name))
-	if err != nil {
-		return nil, err
-	}
-	return bundle.ReadZip(bytes.NewReader(data), int64(len(data)))
+	return archives.Open(strings.ToLower(name))
 }
 
 func (s *Suite) loadSPIR() error {

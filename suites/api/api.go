@@ -4,7 +4,6 @@
 package api
 
 import (
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -21,7 +20,7 @@ const (
 	workItems, groupSize = 16, 4
 )
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, s := range signatures() {
 		suite.Add(s.test(suite))

@@ -5,7 +5,6 @@ package atomics
 import (
 	"fmt"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
@@ -76,7 +75,7 @@ func (a atomic) requires() []ext.Name {
 	return []ext.Name{ext.Int64, ext.Int64Atomics}
 }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, space := range []space{global, local} {
 		for _, op := range []op{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {

@@ -5,7 +5,6 @@ package basic
 import (
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
@@ -18,7 +17,7 @@ func init() { gen.Register("basic", build) }
 // workItems is the size of a launch, and groupSize that of its work-groups.
 const workItems, groupSize = 32, 16
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, t := range slices.Concat(num.Integers, []num.Type{num.Float, num.Double}) {
 		addVectorAccesses(suite, t)

@@ -2,7 +2,6 @@
 package commonfns
 
 import (
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
@@ -10,7 +9,7 @@ import (
 
 func init() { gen.Register("commonfns", build) }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	rows := catalog.Family("commonfns")
 	for _, name := range []string{"fmin_float", "fmax_float", "fmin_double", "fmax_double"} {
 		row, _ := catalog.Find(name)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
@@ -17,7 +16,7 @@ import (
 
 func init() { gen.Register("conversions", build) }
 
-func build() bundle.Bundle { return gen.Suite(catalog.Family("conversions"), group, shapes) }
+func build() gen.Bundle { return gen.Suite(catalog.Family("conversions"), group, shapes) }
 
 // group keeps half apart, since CUDA needs a header for it.
 func group(row *op.Row) string {

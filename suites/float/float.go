@@ -3,7 +3,6 @@
 package float
 
 import (
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
@@ -11,7 +10,7 @@ import (
 
 func init() { gen.Register("float", build) }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	byType := func(row *op.Row) string { return row.Result.String() }
 	return gen.Suite(catalog.Family("float"), byType, gen.WidthsAndContexts)
 }

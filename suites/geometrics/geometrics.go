@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
@@ -24,7 +23,7 @@ type call struct {
 	width    int
 }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for function := range strings.FieldsSeq("cross dot distance length normalize fast_distance fast_length fast_normalize") {

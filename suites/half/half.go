@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
@@ -26,7 +25,7 @@ type access struct {
 	space   string
 }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, row := range catalog.Family("half") {
 		for _, space := range []string{"global", "local", "private", "constant"} {

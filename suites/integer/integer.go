@@ -3,7 +3,6 @@
 package integer
 
 import (
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
@@ -11,7 +10,7 @@ import (
 
 func init() { gen.Register("integer", build) }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	return gen.Suite(catalog.Family("integer"), group, gen.WidthsAndContexts)
 }
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
@@ -16,7 +15,7 @@ import (
 
 func init() { gen.Register("math", build) }
 
-func build() bundle.Bundle { return gen.Suite(catalog.Family("math"), group, shapes) }
+func build() gen.Bundle { return gen.Suite(catalog.Family("math"), group, shapes) }
 
 // group cuts each type's functions into a few files, since a compiler's time grows faster than a file does.
 func group(row *op.Row) string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
@@ -163,7 +162,7 @@ func intArg(name string, value int) stated.Arg {
 
 var types = append(slices.Clone(num.Integers), num.Float, num.Double)
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, typ := range types {
 		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Local, ptx.Shared} {

@@ -4,7 +4,6 @@ package narrow
 import (
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
@@ -13,7 +12,7 @@ import (
 
 func init() { gen.Register("narrow", build) }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	return gen.Suite(catalog.Family("narrow"), func(row *op.Row) string { return row.Result.String() }, func(row *op.Row) []manifest.Kernel {
 		return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool { return k.Then != "" })
 	})

@@ -4,7 +4,6 @@ package ptx
 import (
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
@@ -12,7 +11,7 @@ import (
 
 func init() { gen.Register("ptx", build) }
 
-func build() bundle.Bundle {
+func build() gen.Bundle {
 	return gen.Suite(catalog.Family("ptx"), group, gen.WidthsAndContexts)
 }
 

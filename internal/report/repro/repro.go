@@ -10,9 +10,9 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 
-	"github.com/bitexact/bitexact/internal/bundle"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -77,7 +77,7 @@ func (c Case) options() []string {
 var blankLines = regexp.MustCompile(`\n\s*\n`)
 
 // Files returns the reproducer's files.
-func (c Case) Files() (_ bundle.Tree, err error) {
+func (c Case) Files() (_ archives.Tree, err error) {
 	p := program{Case: c, API: "cuda", File: "kernel" + c.Source.Dialect.Suffix(), Summary: "It passed when this was written."}
 	switch {
 	case c.Shape.Row != nil:
@@ -100,7 +100,7 @@ func (c Case) Files() (_ bundle.Tree, err error) {
 	case c.Source.Dialect != dialect.CUDA: // make compiles it, unless it is PTX already
 		p.Loaded = "kernel.ptx"
 	}
-	tree := bundle.Tree{p.File: blankLines.ReplaceAll(c.Source.Text, []byte("\n\n"))}
+	tree := archives.Tree{p.File: blankLines.ReplaceAll(c.Source.Text, []byte("\n\n"))}
 	for _, a := range p.Args {
 		if a.Kind == "BUFFER" {
 			tree[a.Name+".bin"] = a.Bytes

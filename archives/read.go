@@ -1,4 +1,4 @@
-package bundle
+package archives
 
 import (
 	"bytes"
@@ -16,15 +16,14 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // The limits on an archive, once unpacked.
 const (
-	MaxFiles    = 20_000
-	MaxFileSize = 64 << 20
-	MaxSize     = 256 << 20
+	maxFiles    = 20_000
+	maxFileSize = 64 << 20
+	maxSize     = 256 << 20
 )
 
 // entry is a file that has not been read yet.
@@ -65,7 +64,7 @@ func read(name string) (Tree, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return ReadZip(file, info.Size())
+	return readZip(file, info.Size())
 }
 
 func fileEntry(name, location string, info fs.FileInfo) entry {
@@ -82,7 +81,7 @@ func readFolder(root string) (Tree, error) {
 			return fs.SkipDir
 		case d.IsDir() || isClutter(name):
 			return nil
-		case len(entries) > MaxFiles:
+		case len(entries) > maxFiles:
 			return fs.SkipAll
 		}
 		location := filepath.Join(root, name)
@@ -98,13 +97,13 @@ func readFolder(root string) (Tree, error) {
 	return readEntries(entries)
 }
 
-// ReadZip reads a zip whose entries are stored, deflated or compressed with zstd.
-func ReadZip(r io.ReaderAt, size int64) (Tree, error) {
+// readZip reads a zip whose entries are stored, deflated or compressed with zstd.
+func readZip(r io.ReaderAt, size int64) (Tree, error) {
 	archive, err := zip.NewReader(r, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, fmt.Errorf("truncated, or not a zip: %w", err)
 	}
-	unzstd := zstd.ZipDecompressor(zstd.WithDecoderMaxWindow(MaxFileSize))
+	unzstd := zstd.ZipDecompressor(zstd.WithDecoderMaxWindow(maxFileSize))
 	archive.RegisterDecompressor(zstd.ZipMethodWinZip, unzstd)
 	archive.RegisterDecompressor(zstd.ZipMethodPKWare, unzstd)
 	var entries []entry
@@ -134,18 +133,18 @@ func isClutter(name string) bool {
 }
 
 func checkLimits(entries []entry) error {
-	if len(entries) > MaxFiles {
-		return fmt.Errorf("holds more than the limit of %d files", MaxFiles)
+	if len(entries) > maxFiles {
+		return fmt.Errorf("holds more than the limit of %d files", maxFiles)
 	}
 	var total uint64
 	for _, e := range entries {
-		if e.size > MaxFileSize {
-			return fmt.Errorf("%q is larger than the limit of %d MiB a file", e.name, MaxFileSize>>20)
+		if e.size > maxFileSize {
+			return fmt.Errorf("%q is larger than the limit of %d MiB a file", e.name, maxFileSize>>20)
 		}
 		total += e.size
 	}
-	if total > MaxSize {
-		return fmt.Errorf("holds more than the limit of %d MiB", MaxSize>>20)
+	if total > maxSize {
+		return fmt.Errorf("holds more than the limit of %d MiB", maxSize>>20)
 	}
 	return nil
 }
@@ -158,8 +157,8 @@ func readEntries(entries []entry) (Tree, error) {
 	tree := Tree{}
 	for _, e := range entries {
 		name := strings.TrimPrefix(e.name, root)
-		if strings.EqualFold(name, manifest.FileName) {
-			name = manifest.FileName
+		if strings.EqualFold(name, manifestName) {
+			name = manifestName
 		}
 		if _, twice := tree[name]; twice {
 			return nil, fmt.Errorf("holds %q twice", name)
@@ -168,7 +167,7 @@ func readEntries(entries []entry) (Tree, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read %q: %w", e.name, err)
 		}
-		if _, isSource := dialect.OfFile(name); isSource || name == manifest.FileName {
+		if _, isSource := dialect.OfFile(name); isSource || name == manifestName {
 			data = usertext.Clean(data)
 		}
 		tree[name] = data
@@ -198,7 +197,7 @@ func manifestFolder(entries []entry) string {
 	for _, e := range entries {
 		folder, file := path.Split(e.name)
 		outside := func(other entry) bool { return !strings.HasPrefix(other.name, folder) }
-		if strings.EqualFold(file, manifest.FileName) && !slices.ContainsFunc(entries, outside) {
+		if strings.EqualFold(file, manifestName) && !slices.ContainsFunc(entries, outside) {
 			return folder
 		}
 	}

@@ -1,4 +1,4 @@
-package bundle
+package archives
 
 import (
 	"bytes"
@@ -18,7 +18,7 @@ import (
 // WriteZip stores the tree as a deflated zip. It replaces the file whole or not
 // at all, and leaves alone one that has these contents already.
 func (t Tree) WriteZip(name string) error {
-	if old, err := Read(name); err == nil && old.Equal(t) {
+	if old, err := Read(name); err == nil && old.Digest() == t.Digest() {
 		return nil
 	}
 	var data bytes.Buffer
@@ -26,7 +26,7 @@ func (t Tree) WriteZip(name string) error {
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(w, flate.BestCompression)
 	})
-	for _, file := range t.Names() {
+	for _, file := range t.names() {
 		header := &zip.FileHeader{Name: file, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
 		header.SetMode(0o644)
 		w, err := archive.CreateHeader(header)
@@ -50,7 +50,7 @@ func (t Tree) WriteFolder(dir string) error {
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	for _, name := range t.Names() {
+	for _, name := range t.names() {
 		location := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(location), 0o755); err != nil {
 			return err
