@@ -43,16 +43,17 @@ func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
 		if uses(num.Half) {
 			lines += enable("cl_khr_fp16")
 		}
+		return lines
 	case d == dialect.HIP:
 		lines = "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#endif\n"
-	default:
-		for _, t := range slices.SortedFunc(maps.Keys(op.CTypes), func(a, b num.Type) int { return strings.Compare(a.String(), b.String()) }) {
-			if header := op.CTypes[t].Header; header != "" && uses(t) {
-				lines += "#include <" + header + ">\n"
-			}
+	}
+	includes := map[string]bool{}
+	for t := range op.CTypes {
+		if header := op.CTypeIn(d, t).Header; header != "" && uses(t) {
+			includes["#include <"+header+">\n"] = true
 		}
 	}
-	return lines
+	return lines + strings.Join(slices.Sorted(maps.Keys(includes)), "")
 }
 
 func (w *cWriter) typeName(t num.Type) string { return CType(w.dialect, t) }
@@ -61,8 +62,11 @@ func (w *cWriter) kernel(k Kernel) {
 	width := Width(k.Lanes)
 	// An array of 3-vectors is padded, so those are loaded from an array of scalars.
 	pointee := func(t num.Type) string {
-		if k.Lanes == 3 {
+		switch {
+		case k.Lanes == 3:
 			return w.typeName(t)
+		case k.Lanes == 2 && w.dialect != dialect.OpenCL:
+			return op.CTypeIn(w.dialect, t).Pair
 		}
 		return w.typeName(t) + width
 	}
@@ -81,7 +85,7 @@ func (w *cWriter) kernel(k Kernel) {
 	fmt.Fprintf(w, "\n%s %s(%s, %s n)\n{\n", CKernel(w.dialect), k.Entry, strings.Join(params, ", "), w.typeName(num.UInt))
 	line("size_t i = %s;", index)
 	line("if (i >= n) return;")
-	spelling := k.Row.Form(w.dialect).Spellings()[k.Spelling].Expr
+	spelling := w.spelling(k).Expr
 	for i := range k.Row.Results() {
 		if strings.Contains(spelling, fmt.Sprint("$R", i)) {
 			line("%s%s %s;", w.typeName(k.Stored(i)), width, variable(i))
@@ -108,6 +112,10 @@ func (w *cWriter) kernel(k Kernel) {
 	w.WriteString("}\n")
 }
 
+func (w *cWriter) spelling(k Kernel) op.Spelling {
+	return k.Row.Written(w.dialect, k.Lanes).Spellings()[k.Spelling]
+}
+
 // variable names what holds a result that a function stores through a pointer.
 func variable(result int) string { return fmt.Sprint("result", result+1) }
 
@@ -122,7 +130,7 @@ func (w *cWriter) expr(k Kernel, e *op.Expr) string {
 	}
 	spelling := e.Op.Form(w.dialect).Spelling
 	if e.Op == k.Row {
-		spelling = e.Op.Form(w.dialect).Spellings()[k.Spelling]
+		spelling = w.spelling(k)
 	}
 	return spelling.Fill(Width(k.Lanes), func(j int) string { return w.expr(k, e.Args[j]) }, variable)
 }

@@ -70,7 +70,7 @@ func CType(d dialect.Dialect, t num.Type) string {
 	if d == dialect.OpenCL {
 		return t.String()
 	}
-	return op.CTypes[t].Name
+	return op.CTypeIn(d, t).Name
 }
 
 // CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.

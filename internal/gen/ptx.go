@@ -2,8 +2,8 @@ package gen
 
 import (
 	"cmp"
-	"fmt"
 
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -12,16 +12,35 @@ import (
 // Module builds the PTX module that holds the kernels. Its target is the oldest that has
 // their instructions, and those on halves.
 func Module(kernels ...Kernel) *ptx.Module {
-	m, sm := &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, 53
+	m, newest := &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, op.Needs{SM: 53}
 	for _, k := range kernels {
 		k.entry(m.NewEntry(k.Entry))
-		needs := k.Row.PTX.Needs
-		if sm = max(sm, needs.SM); cmp.Or(needs.Version.Major-m.Version.Major, needs.Version.Minor-m.Version.Minor) > 0 {
+		needs := k.form(k.Row).Needs
+		if needs.SM > newest.SM {
+			newest = needs
+		}
+		if cmp.Or(needs.Version.Major-m.Version.Major, needs.Version.Minor-m.Version.Minor) > 0 {
 			m.Version = needs.Version
 		}
 	}
-	m.Target = []string{fmt.Sprint("sm_", sm)}
+	m.Target = []string{newest.Target()}
 	return m
+}
+
+// form returns an op's PTX at the kernel's width.
+func (k Kernel) form(row *op.Row) *op.Form {
+	if k.Lanes == 2 {
+		return row.PTX.Pair
+	}
+	return &row.PTX
+}
+
+// memory returns the type that a thread loads or stores its elements as.
+func (k Kernel) memory(t num.Type) ptx.Type {
+	if k.Lanes == 2 {
+		return lower.PairBits(t)
+	}
+	return lower.Memory(t)
 }
 
 func (k Kernel) entry(b *ptx.Builder) {
@@ -40,13 +59,13 @@ func (k Kernel) entry(b *ptx.Builder) {
 	b.If(b.Op(ptx.Setp, ptx.GE, ptx.U32)(i, b.Op(ptx.Ld, ptx.Param, ptx.U32)(ptx.At(count, 0)))).Do(ptx.Bra)(done)
 	element := func(array ptx.Symbol, stride int) ptx.Reg {
 		base := b.Op(ptx.Cvta, ptx.To, ptx.Global, ptx.U64)(b.Op(ptx.Ld, ptx.Param, ptx.U64)(ptx.At(array, 0)))
-		return b.Op(ptx.Mad, ptx.Wide, ptx.U32)(i, ptx.Int(stride), base)
+		return b.Op(ptx.Mad, ptx.Wide, ptx.U32)(i, ptx.Int(stride*k.Lanes), base)
 	}
 
 	values := make([]ptx.Reg, len(arrays))
 	for j, t := range k.Row.Args {
 		if op.Reads(k.Calls, j) {
-			values[j] = b.Op(ptx.Ld, ptx.Global, lower.Memory(t))(ptx.At(element(arrays[j], t.Size()), 0))
+			values[j] = b.Op(ptx.Ld, ptx.Global, k.memory(t))(ptx.At(element(arrays[j], t.Size()), 0))
 		}
 	}
 	for i, row := range results {
@@ -56,16 +75,16 @@ func (k Kernel) entry(b *ptx.Builder) {
 			if i > 0 {
 				call = row.Of(call.Args...)
 			}
-			value := ptxExpr(b, call, values)
-			b.Do(ptx.St, ptx.Global, lower.Memory(stored))(ptx.At(first, int64(n*stored.Size())), value)
+			value := k.expr(b, call, values)
+			b.Do(ptx.St, ptx.Global, k.memory(stored))(ptx.At(first, int64(n*stored.Size())), value)
 		}
 	}
 	b.Mark(done)
 	b.Do(ptx.Ret)()
 }
 
-// ptxExpr appends the instructions that compute an expression from the loaded values.
-func ptxExpr(b *ptx.Builder, e *op.Expr, values []ptx.Reg) ptx.Reg {
+// expr appends the instructions that compute an expression from the loaded values.
+func (k Kernel) expr(b *ptx.Builder, e *op.Expr, values []ptx.Reg) ptx.Reg {
 	switch {
 	case e.Operand >= 0:
 		return values[e.Operand]
@@ -74,7 +93,7 @@ func ptxExpr(b *ptx.Builder, e *op.Expr, values []ptx.Reg) ptx.Reg {
 	}
 	operands := make([]ptx.Operand, len(e.Args))
 	for j, arg := range e.Args {
-		operands[j] = ptxExpr(b, arg, values)
+		operands[j] = k.expr(b, arg, values)
 	}
-	return e.Op.PTX.Lower(b, operands...)
+	return k.form(e.Op).Lower(b, operands...)
 }

@@ -14,6 +14,9 @@ import (
 // Scalar is the kernel in which each thread computes one element.
 var Scalar = manifest.Kernel{Label: "scalar"}
 
+// Pair is the kernel of a packed pair, and of OpenCL's vectors of two.
+var Pair = manifest.Kernel{Label: "v2", Width: 2}
+
 // Widths returns the scalar kernel, and one for each of OpenCL's vector widths.
 func Widths() []manifest.Kernel {
 	kernels := []manifest.Kernel{Scalar}

@@ -2,12 +2,12 @@
 package gen
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
@@ -37,34 +37,35 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 	files := map[string][]Kernel{}
 	for _, row := range rows {
 		test := manifest.Test{Name: row.Name, Op: row.Name}
-		// add adds a kernel in each dialect for which spelling returns a number.
-		add := func(k manifest.Kernel, file string, spelling func(dialect.Dialect) int) {
-			k.OpenCLC, k.Requires = row.OpenCL.OpenCLC, row.At(k.Lanes()).Requires()
+		// add adds a kernel in each dialect that has its width, and the function if one is named.
+		add := func(k manifest.Kernel, file, function string) {
+			first := len(test.Kernels)
 			for _, d := range Dialects {
-				if n := spelling(d); n >= 0 {
-					name := fmt.Sprintf("%s/%s.%s%s", d, group(row), file, d.Suffix())
-					if sm := row.Form(d).SM; sm != 0 { // which an older GPU could not load beside the others
-						name = fmt.Sprintf("%s/%s.%s.sm_%d%s", d, group(row), file, sm, d.Suffix())
-					}
-					k.Files, files[name] = append(k.Files, name), append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
+				form, n := row.Written(d, k.Lanes()), 0
+				if function != "" {
+					n = slices.IndexFunc(form.Spellings(), func(s op.Spelling) bool { return s.Function() == function })
 				}
-			}
-			if len(k.Files) > 0 {
-				test.Kernels = append(test.Kernels, k)
+				if form == nil || n < 0 {
+					continue
+				}
+				name := fileName(d, group(row)+"."+file, form, n)
+				files[name] = append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
+				k.OpenCLC, k.Requires = row.OpenCL.OpenCLC, ext.Union(row.At(k.Lanes()).Requires(), form.Extensions(n))
+				// Dialects that need the same share a kernel of the manifest.
+				i := first + slices.IndexFunc(test.Kernels[first:], func(other manifest.Kernel) bool { return slices.Equal(other.Requires, k.Requires) })
+				if i < first {
+					i, test.Kernels = len(test.Kernels), append(test.Kernels, k)
+				}
+				test.Kernels[i].Files = append(test.Kernels[i].Files, name)
 			}
 		}
 		for _, k := range shapes(row) {
-			add(k, k.Label, func(d dialect.Dialect) int {
-				if row.In(d) && (k.Lanes() == 1 || d == dialect.OpenCL) { // only OpenCL C has operations on vectors
-					return 0
-				}
-				return -1
-			})
+			add(k, k.Label, "")
 		}
-		for _, name := range furtherNames(row) {
-			add(manifest.Kernel{Label: strings.TrimLeft(name, "_")}, Scalar.Label, func(d dialect.Dialect) int {
-				return slices.IndexFunc(row.Form(d).Spellings(), func(s op.Spelling) bool { return s.Function() == name })
-			})
+		for _, shape := range []manifest.Kernel{Scalar, Pair} {
+			for _, name := range furtherNames(row, shape.Lanes()) {
+				add(manifest.Kernel{Label: strings.TrimLeft(name, "_"), Width: shape.Width}, shape.Label, name)
+			}
 		}
 		b.Suite.Tests = append(b.Suite.Tests, test)
 	}
@@ -75,9 +76,24 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 	return b
 }
 
-func furtherNames(row *op.Row) (names []string) {
-	for _, s := range slices.Concat(row.OpenCL.Also, row.CUDA.Also, row.HIP.Also) {
-		names = append(names, s.Function())
+// fileName sets a kernel apart if an older GPU or toolkit could not build it beside the others.
+func fileName(d dialect.Dialect, stem string, form *op.Form, spelling int) string {
+	if form.SM != 0 {
+		stem += "." + form.Target()
+	} else if needs := form.Extensions(spelling); needs != nil {
+		stem += "." + string(needs[0])
+	}
+	return File(d, stem)
+}
+
+// furtherNames lists the functions, beside each dialect's first, that spell a scalar or a pair.
+func furtherNames(row *op.Row, lanes int) (names []string) {
+	for _, d := range Dialects {
+		if form := row.Written(d, lanes); form != nil && (lanes == 1 || d != dialect.OpenCL) {
+			for _, s := range form.Also {
+				names = append(names, s.Function())
+			}
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

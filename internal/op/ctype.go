@@ -1,24 +1,43 @@
 package op
 
-import "github.com/bitexact/bitexact/internal/num"
+import (
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+)
 
 // CType is a type in CUDA C and HIP.
 type CType struct {
 	Name string
-	// Header declares a type that CUDA C does not have built in.
+	// Pair is the type that holds two, the first in its low half.
+	Pair string
+	// Header declares a type that the language does not have built in.
 	Header string
 	// FromBits is the function that makes a float of its bits.
 	FromBits string
 }
 
-// CTypes spells each type in CUDA C and HIP. OpenCL C uses the types' own names.
+// CTypes spells each type in CUDA C, and nearly all in HIP. OpenCL C uses the types' own names.
 var CTypes = map[num.Type]CType{
-	num.Char: {Name: "signed char"}, num.UChar: {Name: "unsigned char"},
-	num.Short: {Name: "short"}, num.UShort: {Name: "unsigned short"},
-	num.Int: {Name: "int"}, num.UInt: {Name: "unsigned"},
+	num.Char: {Name: "signed char", Pair: "unsigned short"}, num.UChar: {Name: "unsigned char", Pair: "unsigned short"},
+	num.Short: {Name: "short", Pair: "unsigned"}, num.UShort: {Name: "unsigned short", Pair: "unsigned"},
+	num.Int: {Name: "int", Pair: "int2"}, num.UInt: {Name: "unsigned", Pair: "uint2"},
 	num.Long: {Name: "long long"}, num.ULong: {Name: "unsigned long long"},
-	num.Half:   {"__half", "cuda_fp16.h", "__ushort_as_half"},
-	num.BF16:   {"__nv_bfloat16", "cuda_bf16.h", "__ushort_as_bfloat16"},
-	num.Float:  {"float", "", "__uint_as_float"},
-	num.Double: {"double", "", "__longlong_as_double"},
+	num.Half:   {"__half", "__half2", "cuda_fp16.h", "__ushort_as_half"},
+	num.BF16:   {"__nv_bfloat16", "__nv_bfloat162", "cuda_bf16.h", "__ushort_as_bfloat16"},
+	num.Float:  {"float", "float2", "", "__uint_as_float"},
+	num.Double: {"double", "double2", "", "__longlong_as_double"},
+}
+
+// hipTypes holds the types that HIP spells in its own way.
+var hipTypes = map[num.Type]CType{
+	num.Half: {"__half", "__half2", "", "__ushort_as_half"},
+	num.BF16: {"__hip_bfloat16", "__hip_bfloat162", "hip/hip_bf16.h", "__ushort_as_bfloat16"},
+}
+
+// CTypeIn spells a type in CUDA C or HIP.
+func CTypeIn(d dialect.Dialect, t num.Type) CType {
+	if own, ok := hipTypes[t]; ok && d == dialect.HIP {
+		return own
+	}
+	return CTypes[t]
 }

@@ -1,11 +1,15 @@
 package op
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -18,6 +22,15 @@ type Form struct {
 	// Lower is the op in PTX.
 	Lower lower.Func
 	Needs
+	// Pair, if set, is the op on a packed pair in CUDA C, HIP or PTX, which is its kernel of width 2:
+	//
+	//	r.CUDA.Pair = &op.Form{Spelling: op.Intrinsic("__hadd2", 2).Spelling}
+	//	r.PTX.Pair = &op.Form{Lower: lower.Instruction(ptx.Add, ptx.F16x2), Needs: needs}
+	//
+	// It has its own spellings, lowering and needs, and a dialect may have it without the scalar.
+	// Its operands and result are the pairs of CType and of package lower. The rule is the
+	// scalar's, unless the row's Vector changes it. A suite generates it as gen.Pair.
+	Pair *Form
 	// Rule holds for users' kernels too, whether or not the dialect has the op.
 	Rule Rule
 }
@@ -30,6 +43,10 @@ type Spelling struct {
 	Expr string
 	// Alias, if set, is the vendor's name. It stands for this op even where others share the name.
 	Alias string
+	// Name, if set, is the function under test in an expression that starts with another, and has no alias.
+	Name string
+	// Since, if set, is the release of the toolkit from which the function exists.
+	Since ext.Name
 	// Returns is the type that the vendor declares for the result, if that is not the op's.
 	Returns num.Type
 }
@@ -41,6 +58,16 @@ type Needs struct {
 	// Version is one of the PTX ISA, and SM the number of an architecture.
 	Version ptx.Version
 	SM      int
+	// Specific means that later architectures do not inherit the instruction, as with sm_100a.
+	Specific bool
+}
+
+// Target returns the name of the architecture.
+func (n Needs) Target() string {
+	if n.Specific {
+		return fmt.Sprintf("sm_%da", n.SM)
+	}
+	return fmt.Sprint("sm_", n.SM)
 }
 
 // Call returns the form that calls a function on n operands.
@@ -68,9 +95,9 @@ func (f Form) Under(rule Rule) Form {
 	return f
 }
 
-// Spellings lists the ways to write the op.
+// Spellings lists the ways to write the op. A nil form has none.
 func (f *Form) Spellings() []Spelling {
-	if f.Expr == "" {
+	if f == nil || f.Expr == "" {
 		return nil
 	}
 	return append([]Spelling{f.Spelling}, f.Also...)
@@ -100,8 +127,8 @@ func (s Spelling) Fill(width string, operand, result func(i int) string) string 
 // Function returns the name of the function that the spelling calls, or nothing for an operator or a formula.
 func (s Spelling) Function() string {
 	name, _, calls := strings.Cut(s.Expr, "(")
-	if s.Alias != "" || !calls || strings.Contains(s.Expr, " + ") {
-		return s.Alias
+	if given := cmp.Or(s.Alias, s.Name); given != "" || !calls || strings.Contains(s.Expr, " + ") {
+		return given
 	}
 	return strings.ReplaceAll(name, "$N", "")
 }
@@ -124,8 +151,31 @@ func (r *Row) Form(d dialect.Dialect) *Form {
 }
 
 // In reports whether a dialect has the op.
-func (r *Row) In(d dialect.Dialect) bool {
-	return r.Form(d).Expr != "" || d == dialect.PTX && r.PTX.Lower != nil
+func (r *Row) In(d dialect.Dialect) bool { return r.Written(d, 1) != nil }
+
+// Written returns the form that writes the op at a width, or nil if the dialect has none.
+func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
+	f := r.Form(d)
+	if lanes > 1 && d != dialect.OpenCL { // which alone has operations on any vector
+		if f = f.Pair; lanes != 2 {
+			return nil
+		}
+	}
+	if f == nil || f.Expr == "" && (d != dialect.PTX || f.Lower == nil) {
+		return nil
+	}
+	return f
+}
+
+// Extensions lists what one of the form's spellings, or its lowering, needs beyond the op's types.
+func (f *Form) Extensions(spelling int) []ext.Name {
+	if f.Expr != "" && f.Spellings()[spelling].Since != "" {
+		return []ext.Name{f.Spellings()[spelling].Since}
+	}
+	if name := ext.Name(f.Target()); slices.Contains(ext.Architectures, name) {
+		return []ext.Name{name}
+	}
+	return nil
 }
 
 // Everywhere gives the op one rule in every dialect.

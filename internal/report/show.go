@@ -29,7 +29,10 @@ func Show(name string) (string, error) {
 		fmt.Fprintf(&b, "Other meanings of %s: %s\n", strings.ToLower(name), catalog.Names(others))
 	}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP, dialect.PTX} {
-		fmt.Fprintf(&b, "%s: %s\n", d.Title(), describe(row, d))
+		fmt.Fprintf(&b, "%s: %s\n", d.Title(), describe(row, d, 1))
+		if row.Form(d).Pair != nil {
+			fmt.Fprintf(&b, "    on a pair: %s\n", describe(row, d, 2))
+		}
 		for i, r := range row.Results() {
 			for rule := &r.Form(d).Rule; rule != nil; rule = rule.Should {
 				text := rule.Text
@@ -48,20 +51,23 @@ func Show(name string) (string, error) {
 	if row.In(dialect.PTX) {
 		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name, Shape: row.Shape(1)}))
 	}
+	if row.PTX.Pair != nil {
+		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name + "__" + gen.Pair.Label, Shape: row.Shape(2)}))
+	}
 	return b.String(), nil
 }
 
-func describe(row *op.Row, d dialect.Dialect) string {
-	form := row.Form(d)
+func describe(row *op.Row, d dialect.Dialect, lanes int) string {
+	form := row.Written(d, lanes)
 	var parts []string
 	for _, s := range form.Spellings() {
 		parts = append(parts, s.Plain())
 	}
 	switch text := strings.Join(parts, " or "); {
-	case !row.In(d):
+	case form == nil:
 		return "none"
 	case form.SM != 0:
-		return fmt.Sprintf("the kernel below, from version %d.%d and sm_%d", form.Version.Major, form.Version.Minor, form.SM)
+		return fmt.Sprintf("the kernel below, from version %d.%d and %s", form.Version.Major, form.Version.Minor, form.Target())
 	case d == dialect.PTX:
 		return "the kernel below"
 	case form.OpenCLC != 0:
@@ -76,18 +82,20 @@ func describe(row *op.Row, d dialect.Dialect) string {
 func Spellings() (lines [][3]string) {
 	for _, row := range catalog.All() {
 		for _, d := range gen.Dialects {
-			for _, s := range row.Form(d).Spellings() {
+			for _, s := range slices.Concat(row.Form(d).Spellings(), row.Form(d).Pair.Spellings()) {
 				lines = append(lines, [3]string{row.Name, string(d), cmp.Or(s.Function(), s.Plain())})
 			}
-			if d == dialect.PTX && row.In(d) {
-				lines = append(lines, [3]string{row.Name, string(d), instructions(row)})
+			for lanes := 1; lanes <= 2; lanes++ {
+				if d == dialect.PTX && row.Written(d, lanes) != nil {
+					lines = append(lines, [3]string{row.Name, string(d), instructions(row, lanes)})
+				}
 			}
 		}
 	}
 	return lines
 }
 
-func instructions(row *op.Row) string {
+func instructions(row *op.Row, lanes int) string {
 	b := new(ptx.Module).NewEntry(row.Name)
 	var operands []ptx.Operand
 	for _, t := range row.Args {
@@ -95,7 +103,7 @@ func instructions(row *op.Row) string {
 	}
 	var mnemonics []string
 	for _, r := range row.Results() {
-		r.PTX.Lower(b, operands...)
+		r.Written(dialect.PTX, lanes).Lower(b, operands...)
 	}
 	for in := range b.Func().Instrs() {
 		mnemonics = append(mnemonics, in.Mnemonic())

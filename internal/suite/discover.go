@@ -75,6 +75,9 @@ func (s *Suite) add(file string, d dialect.Dialect, entry string) error {
 	}
 	label := strings.TrimPrefix(entry[len(opName(entry)):], "__")
 	k := manifest.Kernel{Label: cmp.Or(label, "scalar"), Files: []string{file}, Entry: entry, OpenCLC: row.OpenCL.OpenCLC}
+	if catalog.NamesPair(row, opName(entry)) {
+		k.Label, k.Width = cmp.Or(label, "v2"), 2
+	}
 	if d == dialect.PTX && !wideAddresses.Match(s.Tree[file]) {
 		k.Requires = []ext.Name{ext.Addr32}
 	}

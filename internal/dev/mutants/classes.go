@@ -12,12 +12,17 @@ import (
 // bounded is the one class that holds no proof: such a mutant may or may not leave the bound.
 const bounded fate = "allowed: it stays within the op's error bound"
 
-// classes lists the arguments that a mutant changes no specified result. The first
-// that applies names it. A killed mutant to which one applies refutes the argument.
-var classes = []struct {
+// class is an argument that a mutant changes no specified result. A killed mutant to which it applies refutes it.
+type class struct {
 	argument fate
 	applies  func(mutant) bool
-}{
+}
+
+// classesOf holds the arguments of the suites that have their own. Each has a file, which adds them as it starts.
+var classesOf = map[string][]class{}
+
+// classes lists the arguments for every other suite. The first that applies to a mutant names it.
+var classes = []class{
 	{"equivalent: the swapped operands commute, or are the same", mutant.commutes},
 	{"equivalent: the instruction gives the same bits for either signedness", mutant.ignoresSign},
 	{"equivalent: the integer conversion has the same range, or differs in bits that are not stored", mutant.convertsAlike},
@@ -29,7 +34,7 @@ var classes = []struct {
 		`^(clz|ctz|ffs|popc)_u?long: \w+: cvt.u64.u32`, `^clamp_uchar: signedness: (min|max)`, `^add_sat_ushort: signedness: .* => cvt.sat.u16.u32`,
 		`cvt.sat.u64.s32 => cvt.sat.u32.s32`, `^rem_\w+: signedness: (cvt|max|min|setp|shr)`, `^rem_\w+: width: .* => cvt.rn.f32.u32`)},
 	{"equivalent: the gap between two exponents fits 16 bits", func(m mutant) bool {
-		_, instrs := kernelOf(m.row)
+		_, instrs := kernelOf(m.row, m.lanes)
 		return m.of("rem") && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" && instrs[m.at-1].Op == ptx.Sub
 	}},
 	{"equivalent: a later instruction drops or replaces the bits that change", matching(
@@ -43,7 +48,11 @@ var classes = []struct {
 }
 
 func classOf(m mutant) fate {
-	for _, class := range classes {
+	own, ok := classesOf[m.row.Family]
+	if !ok {
+		own = classes
+	}
+	for _, class := range own {
 		if class.applies(m) {
 			return class.argument
 		}
@@ -117,13 +126,13 @@ func (m mutant) losesUnreadBits() bool {
 }
 
 func (m mutant) extendsInVain() bool {
-	_, instrs := kernelOf(m.row)
+	_, instrs := kernelOf(m.row, m.lanes)
 	return m.kind == "signedness" && (m.of("upsample") && instrs[m.at+1].Op == ptx.Shl || m.of("mad_hi") && m.is(ptx.Ld) && m.operand() == 2)
 }
 
 // operand returns which of the op's operands a load fetches.
 func (m mutant) operand() int {
-	_, instrs := kernelOf(m.row)
+	_, instrs := kernelOf(m.row, m.lanes)
 	return len(slices.DeleteFunc(instrs[:m.at], func(in *ptx.Instr) bool { return !isLoad(in) }))
 }
 

@@ -11,6 +11,7 @@ import (
 	"log"
 	"maps"
 	"math/rand/v2"
+	"regexp"
 	"runtime"
 	"slices"
 	"sync"
@@ -44,9 +45,11 @@ func main() {
 	exhaustive := flag.Int("exhaustive", 0, "try this many of those with 32 input bits again, on every input")
 	seed := flag.Uint64("seed", 0, "picks the samples and the inputs")
 	list := flag.Bool("list", false, "list every survivor, and not only those without an argument")
+	ops := regexp.MustCompile("")
+	flag.TextVar(ops, "ops", ops, "try only the ops whose <suite>/<name> this `regexp` matches")
 	flag.Parse()
 
-	mutants := draw(*sample, *seed)
+	mutants := draw(ops, *sample, *seed)
 	fates, counts := tryAll(mutants, inputs.Quick, *seed), map[fate]int{}
 	var argued, unproved []mutant
 	for i, f := range fates {
@@ -87,11 +90,11 @@ func inputBits(m mutant) (bits int) {
 	return bits
 }
 
-// draw returns n mutants in a seeded order, or all if n is 0.
-func draw(n int, seed uint64) (all []mutant) {
+// draw returns n mutants of some ops in a seeded order, or all if n is 0.
+func draw(ops *regexp.Regexp, n int, seed uint64) (all []mutant) {
 	for _, row := range catalog.All() {
-		if row.Family != "math" { // whose lowerings are single instructions with wide bounds, where there are any
-			all = append(all, mutantsOf(row)...)
+		if row.Family != "math" && ops.MatchString(row.Family+"/"+row.Name) { // math's lowerings are single instructions with wide bounds, where there are any
+			all = append(append(all, mutantsOf(row, 1)...), mutantsOf(row, 2)...)
 		}
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
@@ -138,7 +141,7 @@ func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
 	}
 	// A fault or a stray write is passed to Done, and kills the mutant like any failure.
 	_ = j.Run(sweep.Options{Level: level, Seed: seed}, []sweep.Kernel{{
-		Shape: m.row.Shape(1), Dialect: dialect.PTX, Program: program, Entry: m.row.Name,
+		Shape: m.row.Shape(m.lanes), Dialect: dialect.PTX, Program: program, Entry: m.row.Name,
 		Watch: func(call func(context.Context) error) error {
 			ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
 			defer cancel()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 )
 
 func TestASampleOfMutantsIsAccountedFor(t *testing.T) {
-	mutants, dead := draw(600, 1), 0
+	mutants, dead := draw(regexp.MustCompile(""), 600, 1), 0
 	for i, f := range tryAll(mutants, inputs.Quick, 1) {
 		switch f {
 		case killed:
@@ -26,7 +27,7 @@ func TestASampleOfMutantsIsAccountedFor(t *testing.T) {
 // With this constant, degrees leaves its bound only where the product rounds up across a power of two.
 func TestAFactorOneUlpOffIsKilled(t *testing.T) {
 	row, _ := catalog.Find("degrees_float")
-	for _, m := range mutantsOf(row) {
+	for _, m := range mutantsOf(row, 1) {
 		if strings.HasSuffix(m.String(), "0f42652EE2;") {
 			if f := tryAll([]mutant{m}, inputs.Quick, 0)[0]; f != killed {
 				t.Errorf("%v [%s]", m, f)

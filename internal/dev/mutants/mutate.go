@@ -6,12 +6,14 @@ import (
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// mutant is an op's scalar kernel with one instruction changed.
+// mutant is an op's kernel, of a scalar or a pair, with one instruction changed.
 type mutant struct {
 	row           *op.Row
+	lanes         int
 	kind          string
 	at            int // the instruction's place in the kernel
 	before, after *ptx.Instr
@@ -21,13 +23,13 @@ func (m mutant) String() string {
 	return fmt.Sprintf("%s: %s: %v => %v", m.row.Name, m.kind, m.before, m.after)
 }
 
-func kernelOf(row *op.Row) (*ptx.Module, []*ptx.Instr) {
-	module := gen.Module(gen.Kernel{Entry: row.Name, Shape: row.Shape(1)})
+func kernelOf(row *op.Row, lanes int) (*ptx.Module, []*ptx.Instr) {
+	module := gen.Module(gen.Kernel{Entry: row.Name, Shape: row.Shape(lanes)})
 	return module, slices.Collect(module.Funcs()[0].Instrs())
 }
 
 func (m mutant) text() []byte {
-	module, instrs := kernelOf(m.row)
+	module, instrs := kernelOf(m.row, m.lanes)
 	*instrs[m.at] = *m.after
 	return []byte(module.String())
 }
@@ -51,8 +53,11 @@ var narrower = map[ptx.Suffix]ptx.Suffix{
 
 // mutantsOf changes each instruction of an op's lowering, and each load of an operand, in every way.
 // Some of the results are not legal PTX.
-func mutantsOf(row *op.Row) (all []mutant) {
-	_, instrs := kernelOf(row)
+func mutantsOf(row *op.Row, lanes int) (all []mutant) {
+	if row.Written(dialect.PTX, lanes) == nil {
+		return nil
+	}
+	_, instrs := kernelOf(row, lanes)
 	// The lowering follows the loads, and the three instructions that find the output's address.
 	first := 0
 	for at, in := range instrs {
@@ -65,7 +70,7 @@ func mutantsOf(row *op.Row) (all []mutant) {
 			mutate(in, func(kind string, change func(*ptx.Instr)) {
 				after := &ptx.Instr{Guard: in.Guard, Op: in.Op, Suffixes: slices.Clone(in.Suffixes), Operands: slices.Clone(in.Operands)}
 				change(after)
-				all = append(all, mutant{row, kind, at, in, after})
+				all = append(all, mutant{row, lanes, kind, at, in, after})
 			})
 		}
 	}

@@ -24,6 +24,20 @@ var All = sync.OnceValue(func() []*op.Row {
 	return all
 })
 
+func scalars(row *op.Row) []op.Spelling {
+	return slices.Concat(row.OpenCL.Spellings(), row.CUDA.Spellings(), row.HIP.Spellings())
+}
+
+func pairs(row *op.Row) []op.Spelling {
+	return slices.Concat(row.CUDA.Pair.Spellings(), row.HIP.Pair.Spellings())
+}
+
+// NamesPair reports whether a name is that of a function which computes the op on a packed pair, and on nothing else.
+func NamesPair(row *op.Row, name string) bool {
+	named := func(s op.Spelling) bool { return strings.EqualFold(s.Function(), name) }
+	return slices.ContainsFunc(pairs(row), named) && !slices.ContainsFunc(scalars(row), named)
+}
+
 // byName holds each op's own name and its aliases.
 var byName = sync.OnceValue(func() map[string]*op.Row {
 	index := map[string]*op.Row{}
@@ -32,7 +46,7 @@ var byName = sync.OnceValue(func() map[string]*op.Row {
 		for _, name := range row.Aliases {
 			index[name] = row
 		}
-		for _, s := range slices.Concat(row.CUDA.Spellings(), row.HIP.Spellings()) {
+		for _, s := range slices.Concat(scalars(row), pairs(row)) {
 			index[s.Alias] = row
 		}
 	}
@@ -44,7 +58,7 @@ var byName = sync.OnceValue(func() map[string]*op.Row {
 var byFunction = sync.OnceValue(func() map[string][]*op.Row {
 	index := map[string][]*op.Row{}
 	for _, row := range All() {
-		for _, s := range slices.Concat(row.OpenCL.Spellings(), row.CUDA.Spellings(), row.HIP.Spellings()) {
+		for _, s := range slices.Concat(scalars(row), pairs(row)) {
 			if name := s.Function(); name != "" && !slices.Contains(index[name], row) {
 				index[name] = append(index[name], row)
 			}

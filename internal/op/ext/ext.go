@@ -21,10 +21,27 @@ const (
 	Images               Name = "images"
 	SPIR                 Name = "spir"
 	Addr32               Name = "addr32" // PTX modules with 32-bit addresses
+
+	// The architectures from which PTX has instructions on narrow floats.
+	SM80   Name = "sm_80"
+	SM86   Name = "sm_86"
+	SM89   Name = "sm_89"
+	SM90   Name = "sm_90"
+	SM100a Name = "sm_100a"
+
+	// The releases of CUDA's toolkit from which its headers have further functions.
+	CUDA122 Name = "cuda_12.2"
+	CUDA128 Name = "cuda_12.8"
 )
 
+// Architectures lists the extensions that are architectures.
+var Architectures = []Name{SM80, SM86, SM89, SM90, SM100a}
+
+// InHeaders lists the extensions that a toolkit's headers provide on any device, in software if need be.
+var InHeaders = []Name{BF16, CUDA122, CUDA128}
+
 // All lists every extension.
-var All = []Name{FP64, FP16, BF16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32}
+var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32}, InHeaders, Architectures)
 
 // ForTypes returns the extensions that computing with the given types needs, sorted.
 func ForTypes(types ...num.Type) []Name {

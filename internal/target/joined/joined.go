@@ -22,13 +22,13 @@ type Compiler interface {
 }
 
 // Join returns a target that builds with the compiler and runs on the executor,
-// which it owns from here on. It has an extension only if both do, but for bfloat16,
-// which a compiler computes in software where the executor lacks it.
+// which it owns from here on. It has an extension only if both do, but for those
+// that the compiler's headers provide.
 func Join(compiler Compiler, executor target.Target) target.Target {
 	d, c := executor.Device(), compiler.Describe()
 	extensions := slices.Clone(c.Extensions)
 	for i, e := range extensions {
-		if runs := d.Extension(e.Name); e.Present && !runs.Present && e.Name != ext.BF16 {
+		if runs := d.Extension(e.Name); e.Present && !runs.Present && !slices.Contains(ext.InHeaders, e.Name) {
 			extensions[i] = runs
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
@@ -21,6 +22,7 @@ type NVRTC struct {
 	arch    string // the option that names the compute capability
 	include string
 	hasBF16 bool
+	release int // as 100*major + minor
 }
 
 // OpenNVRTC loads NVRTC, to compile for a compute capability such as 75.
@@ -48,7 +50,8 @@ func OpenNVRTC(capability int) (*NVRTC, error) {
 	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d", arch)
 	// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
 	_, err = os.Stat(filepath.Join(c.include, "cuda_bf16.h"))
-	c.hasBF16 = err == nil && (arch >= 80 || 100*major+minor >= 1202)
+	c.release = int(100*major + minor)
+	c.hasBF16 = err == nil && (arch >= 80 || c.release >= 1202)
 
 	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.
 	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)), fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
@@ -99,10 +102,11 @@ func (c *NVRTC) nearestArch(capability int) (int, error) {
 // Describe says what the compiler takes and has.
 func (c *NVRTC) Describe() target.Device {
 	return target.Device{
-		Compiler:   c.name,
-		Options:    c.arch,
-		Dialects:   []dialect.Dialect{dialect.CUDA},
-		Extensions: extensions(c.hasBF16, "cuda_bf16.h"),
+		Compiler: c.name,
+		Options:  c.arch,
+		Dialects: []dialect.Dialect{dialect.CUDA},
+		Extensions: append(extensions(c.hasBF16, "cuda_bf16.h"),
+			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208}),
 	}
 }
 
