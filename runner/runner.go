@@ -27,6 +27,7 @@ type Options struct {
 	Out                   string
 	Strict                bool
 	MaxULP                float64
+	Arch                  string
 }
 
 // Result is the outcome of one kernel.
@@ -56,7 +57,7 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	c := session.Default()
 	c.Target, c.Level, c.Timeout = cmp.Or(o.Target, c.Target), cmp.Or(o.Level, c.Level), cmp.Or(o.Timeout, c.Timeout)
 	c.Filter, c.Without, c.Seed, c.Out = o.Filter, o.Without, o.Seed, o.Out
-	c.Strict, c.MaxULP = o.Strict, o.MaxULP
+	c.Strict, c.MaxULP, c.Arch = o.Strict, o.MaxULP, o.Arch
 	s, err := session.Open(ctx, c)
 	if err != nil {
 		return nil, err

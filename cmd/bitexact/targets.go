@@ -38,7 +38,7 @@ func targetsCommand() *cobra.Command {
 }
 
 func describeTarget(ctx context.Context, out io.Writer, spec string) {
-	w := worker.New(spec, session.Default().Timeout)
+	w := worker.New(spec, targets.Options{}, session.Default().Timeout)
 	defer w.Close()
 	device, err := w.Device(ctx)
 	if err != nil {

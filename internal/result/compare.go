@@ -53,7 +53,8 @@ func settingDifferences(a, b Run) []Difference {
 		}
 	}
 	compare("target", deviceChoice.ReplaceAllString(a.Device.Target, ""), deviceChoice.ReplaceAllString(b.Device.Target, ""))
-	if len(all) == 0 { // another target differs in all of these, which would only bury the cause
+	compare("--arch", a.Arch, b.Arch)
+	if len(all) == 0 { // another target or architecture differs in all of these, which would only bury the cause
 		compare("device", a.Device.Name, b.Device.Name)
 		compare("driver", a.Device.Driver, b.Device.Driver)
 		compare("compiler", a.Device.Compiler, b.Device.Compiler)

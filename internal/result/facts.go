@@ -47,6 +47,7 @@ func Facts(run Run) []Fact {
 		{"Device vendor", run.Device.Vendor},
 		{"Driver", run.Device.Driver},
 		{"Compiler", run.Device.Compiler},
+		{"Architecture", run.Arch},
 		{"Options", run.Device.Options},
 		{"Extensions present", strings.Join(has, ", ")},
 		{"Extensions missing", strings.Join(lacks, ", ")},

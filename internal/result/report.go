@@ -44,6 +44,8 @@ type Run struct {
 	Device  target.Device `json:"device"`
 	Level   inputs.Level  `json:"level"`
 	Seed    uint64        `json:"seed,string"`
+	// Arch is the architecture that the user had the compiler compile for.
+	Arch string `json:"arch,omitempty"`
 	// Strict means that advisories count as failures.
 	Strict bool `json:"strict,omitempty"`
 	// MaxULP, if not zero, replaces the bound of every op that has one.

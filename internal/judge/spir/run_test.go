@@ -32,7 +32,7 @@ func bitcode(t *testing.T, source string) []byte {
 func TestRun(t *testing.T) {
 	testenv.Intel(t)
 	runtime.LockOSThread()
-	device, err := targets.Open("opencl")
+	device, err := targets.Open("opencl", targets.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -63,13 +63,15 @@ type program struct {
 	Summary           string
 }
 
+var clangArch = regexp.MustCompile(`-march=\w+`)
+
 // options lists what the compiler was given.
 func (c Case) options() []string {
 	if strings.HasPrefix(c.Device.Target, "opencl") {
 		return strings.Fields(c.Device.StandardOption(c.Source.OpenCLC))
 	}
 	if c.Source.Dialect == dialect.LLVM {
-		return []string{"--target=nvptx64-nvidia-cuda", "-O2", "-Xclang", "-disable-llvm-passes"}
+		return []string{"--target=nvptx64-nvidia-cuda", clangArch.FindString(c.Device.Options), "-O2", "-Xclang", "-disable-llvm-passes"}
 	}
 	return strings.Fields(c.Device.Options)
 }

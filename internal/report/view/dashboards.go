@@ -28,6 +28,9 @@ func writeCTS(w io.Writer, r *result.Report) error {
 		Args    string                      `json:"args"`
 		Results map[result.ID]result.Status `json:"results"`
 	}{"bitexact", "--level " + string(r.Level), map[result.ID]result.Status{}}
+	if r.Arch != "" {
+		file.Args += " --arch " + r.Arch
+	}
 	if r.Strict {
 		file.Args += " --strict"
 	}

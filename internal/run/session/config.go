@@ -24,6 +24,7 @@ import (
 
 // Config is a run's settings.
 type Config struct {
+	targets.Options
 	Target, Level, Filter string
 	Without               []string
 	Seed                  uint64
@@ -46,9 +47,10 @@ func Default() Config {
 	return Config{Target: "sim", Level: string(inputs.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 6)}
 }
 
-// TargetFlag declares --target.
+// TargetFlag declares the flags that settle what the target is.
 func (c *Config) TargetFlag(f *pflag.FlagSet) {
 	f.StringVar(&c.Target, "target", c.Target, "what runs the kernels; see 'bitexact targets'")
+	f.StringVar(&c.Arch, "arch", c.Arch, "the `architecture` that NVRTC, Clang or hiprtc compiles for, such as sm_90 or gfx942")
 }
 
 // ChoiceFlags declares the flags that settle which kernels there are.
@@ -130,6 +132,7 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 	if c.Level, c.Target = strings.ToLower(c.Level), strings.ToLower(kind); selects {
 		c.Target += ":" + selector
 	}
+	c.Arch = strings.ToLower(strings.TrimSpace(c.Arch))
 	switch level := inputs.Level(c.Level); {
 	case !slices.Contains(inputs.Levels, level):
 		return choice, usertext.Unknown("level", level, inputs.Levels)
@@ -154,5 +157,5 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 			return choice, fmt.Errorf("--filter: %w", err)
 		}
 	}
-	return choice, targets.Validate(c.Target)
+	return choice, targets.Validate(c.Target, c.Options)
 }

@@ -93,7 +93,7 @@ func (s *Session) Engine() *engine.Engine {
 func (s *Session) execute(ctx context.Context, sample result.Sample, plans []*plan.Plan, wanted map[result.ID]bool, l *ledger) error {
 	e := s.Engine()
 	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
-		e.Workers = append(e.Workers, worker.New(s.Target, s.Timeout))
+		e.Workers = append(e.Workers, worker.New(s.Target, s.Options, s.Timeout))
 	}
 	e.Wanted = func(id result.ID) bool { return wanted[id] }
 	flakes := flakes{known: s.known, held: map[result.ID]result.Result{}}
@@ -128,7 +128,7 @@ func (s *Session) execute(ctx context.Context, sample result.Sample, plans []*pl
 func (s *Session) describe(id string) result.Run {
 	run := result.Run{
 		ID: id, Version: result.Version, Started: time.Now().UTC().Truncate(time.Second), Vendor: s.Vendor, Product: s.Product, Device: s.Device,
-		Level: inputs.Level(s.Level), Seed: s.Seed, Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, Without: s.choice.Without, Shards: s.Shard.Record(),
+		Level: inputs.Level(s.Level), Seed: s.Seed, Arch: s.Arch, Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, Without: s.choice.Without, Shards: s.Shard.Record(),
 	}
 	for _, p := range s.Plans {
 		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: p.Suite.Tree.Digest()})
@@ -143,6 +143,9 @@ func (s *Session) replay(p *plan.Plan, id result.ID) string {
 		origin = "./" + origin
 	}
 	words := []string{"bitexact", "run", origin, "--target", s.Target, "--level", s.Level, "--seed", fmt.Sprint(s.Seed)}
+	if s.Arch != "" {
+		words = append(words, "--arch", s.Arch)
+	}
 	for _, name := range s.choice.Without {
 		words = append(words, "--without", string(name))
 	}

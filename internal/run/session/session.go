@@ -42,7 +42,7 @@ func Open(ctx context.Context, c Config) (_ *Session, err error) {
 	if err = s.openBaselines(); err != nil {
 		return nil, err
 	}
-	s.worker = worker.New(s.Target, s.Timeout)
+	s.worker = worker.New(s.Target, s.Options, s.Timeout)
 	if s.Device, err = s.worker.Device(ctx); err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func (c *child) serve(r request) (answer reply) {
 	switch {
 	case r.Open != "":
 		c.timeout = r.Timeout
-		if c.target, err = targets.Open(r.Open); err == nil {
+		if c.target, err = targets.Open(r.Open, r.Options); err == nil {
 			c.judge.Target, answer.Device = c.target, c.target.Device()
 		}
 	case r.List != "":

@@ -13,6 +13,7 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // Job is the kernels of one test.
@@ -64,6 +65,7 @@ type Outcome struct {
 // request is a message to the child. At most one of its parts is set, beside Forget.
 type request struct {
 	Open    string // a target
+	Options targets.Options
 	Timeout time.Duration
 	List    string // a kind of target
 	Entries *target.Source

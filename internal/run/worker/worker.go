@@ -9,12 +9,14 @@ import (
 
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // Worker is a target in a child process, which it starts again as often as it must.
 // One goroutine at a time may use it.
 type Worker struct {
 	spec    string
+	options targets.Options
 	timeout time.Duration
 
 	process *process
@@ -24,7 +26,9 @@ type Worker struct {
 }
 
 // New returns a worker for a target. The timeout bounds one build or launch.
-func New(spec string, timeout time.Duration) *Worker { return &Worker{spec: spec, timeout: timeout} }
+func New(spec string, options targets.Options, timeout time.Duration) *Worker {
+	return &Worker{spec: spec, options: options, timeout: timeout}
+}
 
 // Devices lists the targets of a kind that this machine has.
 func Devices(ctx context.Context, kind string) ([]string, error) {
@@ -46,7 +50,7 @@ func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
 	if w.process, err = start(); err != nil {
 		return target.Device{}, err
 	}
-	answer, err := w.ask(ctx, request{Open: w.spec, Timeout: w.timeout}, nil)
+	answer, err := w.ask(ctx, request{Open: w.spec, Options: w.options, Timeout: w.timeout}, nil)
 	if _, died := errors.AsType[*death](err); died {
 		err = fmt.Errorf("target %s: %w", w.spec, err)
 	}

@@ -26,7 +26,7 @@ func TestNewestIn(t *testing.T) {
 
 func TestCompile(t *testing.T) {
 	testenv.Clang(t)
-	c, err := OpenNVPTX(86)
+	c, err := OpenNVPTX(target.SM{}, 86)
 	testenv.Must(t, err)
 	compile := func(d dialect.Dialect, text string) ([]byte, error) {
 		return c.Compile(t.Context(), target.Source{Name: "mine" + d.Suffix(), Dialect: d, Text: []byte(text)})

@@ -29,27 +29,32 @@ type NVPTX struct {
 	macros []byte // what Clang defines for OpenCL C
 }
 
-// OpenNVPTX finds Clang and libclc, to compile for a compute capability such as 75.
-func OpenNVPTX(capability int) (*NVPTX, error) {
+// OpenNVPTX finds Clang and libclc, to compile for an architecture. If that is zero, it takes one that runs on a compute capability such as 75.
+func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 	found, err := Find()
 	if err != nil {
 		return nil, err
 	}
-	// Every Clang that links libclc knows these, and later devices run their PTX.
-	known := []int{75, 70, 61, 60, 53, 52, 50, 35}
-	arch := known[len(known)-1]
-	if i := slices.IndexFunc(known, func(k int) bool { return k <= capability }); i >= 0 {
-		arch = known[i]
+	if arch.Capability == 0 {
+		// Every Clang that links libclc knows these, and later devices run their PTX.
+		known := []int{75, 70, 61, 60, 53, 52, 50, 35}
+		arch.Capability = known[slices.IndexFunc(known, func(k int) bool { return k <= max(capability, 35) })]
 	}
-	c := &NVPTX{clang: found, libclc: findLibclc(found), arch: fmt.Sprintf("-march=sm_%d", arch)}
+	c := &NVPTX{clang: found, libclc: findLibclc(found), arch: "-march=" + arch.String()}
 	if c.libclc == "" {
 		return nil, fmt.Errorf("no libclc for %v; install one no newer than it, such as Debian's libclc-19 or libclc-15", found)
 	}
 	if c.macros, err = found.Run(context.Background(), nil, append(c.openCLOptions(), "-x", "cl", "-E", "-dM", "-")...); err != nil {
+		if known := knownArchs.FindString(err.Error()); known != "" {
+			return nil, fmt.Errorf("%v does not have --arch %v; it has %s", found, arch, known)
+		}
 		return nil, fmt.Errorf("%v cannot compile OpenCL C for NVPTX: %w", found, err)
 	}
 	return c, nil
 }
+
+// knownArchs matches the list that Clang prints for an architecture that it does not have.
+var knownArchs = regexp.MustCompile(`sm_\w+(, sm_\w+)+`)
 
 // findLibclc looks in CONDA_PREFIX, then where this Clang is installed, then in the system.
 func findLibclc(c Clang) string {

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"unsafe"
 
@@ -165,15 +164,13 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	return p, nil
 }
 
-var ptxTarget = regexp.MustCompile(`(?m)^\s*\.target\s.*?\bsm_(\d+)([af]?)`)
+var ptxTarget = regexp.MustCompile(`(?m)^\s*\.target\s.*?\b(sm_\d+[af]?)`)
 
 // explain returns the error for PTX that does not load, which may only be too new for the device or the driver.
 func (c *CUDA) explain(text []byte, code result, log string) error {
-	if arch := ptxTarget.FindSubmatch(text); arch != nil && !slices.Contains(sticky, code) {
-		needed, _ := strconv.Atoi(string(arch[1]))
-		// Code for sm_100a runs on that architecture alone, and code for sm_100f within its family.
-		if suffix := string(arch[2]); needed > c.capability || suffix == "a" && needed != c.capability || suffix == "f" && needed/10 != c.capability/10 {
-			return &target.Unsupported{Reason: fmt.Sprintf("needs sm_%d%s, and the device is sm_%d", needed, suffix, c.capability)}
+	if name := ptxTarget.FindSubmatch(text); name != nil && !slices.Contains(sticky, code) {
+		if needed, ok := target.ParseSM(string(name[1])); ok && !needed.RunsOn(c.capability) {
+			return &target.Unsupported{Reason: fmt.Sprintf("needs %v, and the device is sm_%d", needed, c.capability)}
 		}
 	}
 	// Older drivers have no code for this.

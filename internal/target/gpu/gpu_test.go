@@ -184,9 +184,8 @@ func TestHIP(t *testing.T) {
 	}
 	c := useDriver(t, native.ROCm, "libamdhip64.so", aliases...)
 	t.Setenv("CONDA_PREFIX", rocm)
-	device, err := OpenHIP(1)
+	device, err := OpenHIP(1, "gfx90a")
 	testenv.Must(t, err)
 	closeLast(t, device, c)
-	device.options = []string{"--offload-arch=gfx90a"}
 	checkLaunches(t, device, testenv.Build(t, device, dialect.HIP, hipKernels), c)
 }

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -16,7 +17,7 @@ import (
 type HIP struct {
 	*device
 	compiler *rtc.HIPRTC
-	options  []string // none: hiprtc then compiles for the current device
+	options  []string // with none, hiprtc compiles for the current device
 }
 
 func loadHIP() (*api, string, error) {
@@ -37,8 +38,9 @@ func CountHIP() (int, error) {
 	return a.count("HIP")
 }
 
-// OpenHIP makes a device current on the calling thread.
-func OpenHIP(ordinal int) (*HIP, error) {
+// OpenHIP makes a device current on the calling thread. Kernels are compiled for an architecture
+// such as gfx942, or for the device's own if arch is empty.
+func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	a, file, err := loadHIP()
 	if err != nil {
 		return nil, err
@@ -64,7 +66,28 @@ func OpenHIP(ordinal int) (*HIP, error) {
 	if err := a.check("choosing the device", a.SetDevice(int32(ordinal))); err != nil {
 		return nil, err
 	}
-	return &HIP{device: d, compiler: compiler}, d.createStreams()
+	h := &HIP{device: d, compiler: compiler}
+	if err := d.createStreams(); err != nil || arch == "" {
+		return h, err
+	}
+	if err := h.compileFor(arch); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
+
+// compileFor chooses the architecture, if the device loads code for it.
+func (h *HIP) compileFor(arch string) error {
+	option, err := h.compiler.ArchOption(arch)
+	if err != nil {
+		return err
+	}
+	h.options, h.info.Options = []string{option}, option
+	p, err := h.Build(context.Background(), target.Source{Name: "empty.hip", Dialect: dialect.HIP, Text: []byte(`extern "C" __global__ void empty() {}`)})
+	if err != nil {
+		return fmt.Errorf("%s cannot run code for --arch %s: %w", h.info.Name, arch, err)
+	}
+	return p.Close()
 }
 
 // Build compiles HIP to a code object and loads it.

@@ -19,7 +19,7 @@ import (
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
-const archOption = "--offload-arch=gfx90a"
+const defaultArch = "gfx90a"
 
 //go:embed host/launch.c
 var launchSource string
@@ -30,16 +30,26 @@ var instructionsSource string
 // Target is the CPU, standing in for an AMD GPU.
 type Target struct {
 	hiprtc   *rtc.HIPRTC
+	arch     string // the option that names the architecture
 	clang    clang.Clang
 	launcher []byte // host/*.c, compiled
 	params   native.Params
 }
 
-// Open finds hiprtc and Clang.
-func Open() (*Target, error) {
+// Open finds hiprtc and Clang, to compile for an architecture such as gfx942, or for the default if arch is empty.
+func Open(arch string) (*Target, error) {
 	hiprtc, err := rtc.OpenHIPRTC()
 	if err != nil {
 		return nil, err
+	}
+	option, err := hiprtc.ArchOption(cmp.Or(arch, defaultArch))
+	if err != nil {
+		return nil, err
+	}
+	if arch != "" {
+		if _, err := hiprtc.Bitcode(target.Source{Name: "empty.hip"}, option); err != nil {
+			return nil, fmt.Errorf("%s cannot compile for --arch %s: %w", hiprtc.Name, arch, err)
+		}
 	}
 	// ROCm's own Clang is sure to read its bitcode.
 	found, err := clang.Find(filepath.Join(cmp.Or(os.Getenv(native.ROCm.Variable), native.ROCm.Usual), "llvm", "bin"))
@@ -50,7 +60,7 @@ func Open() (*Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
 	}
-	return &Target{hiprtc: hiprtc, clang: found, launcher: launcher}, nil
+	return &Target{hiprtc: hiprtc, arch: option, clang: found, launcher: launcher}, nil
 }
 
 // Device describes the target.
@@ -60,7 +70,7 @@ func (t *Target) Device() target.Device {
 		Vendor:      "AMD",
 		Driver:      t.clang.String(),
 		Compiler:    t.hiprtc.Name,
-		Options:     archOption,
+		Options:     t.arch,
 		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
 		Dialects:    []dialect.Dialect{dialect.HIP},
 		Extensions:  rtc.HIPExtensions(),
@@ -74,7 +84,7 @@ func (t *Target) Build(ctx context.Context, src target.Source) (target.Program, 
 	if src.Dialect != dialect.HIP {
 		return nil, fmt.Errorf("%s: hiprtc does not take %s", src.Name, src.Dialect.Title())
 	}
-	bitcode, err := t.hiprtc.Bitcode(src, archOption)
+	bitcode, err := t.hiprtc.Bitcode(src, t.arch)
 	if err != nil {
 		return nil, err
 	}

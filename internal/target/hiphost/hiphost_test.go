@@ -50,7 +50,7 @@ KERNEL undefined(int *i) { i[0] = elsewhere(i[0]); }
 
 func TestKernels(t *testing.T) {
 	testenv.HIP(t)
-	host, err := Open()
+	host, err := Open("")
 	testenv.Must(t, err)
 	program := testenv.Build(t, host, dialect.HIP, kernels)
 	if entries := program.Entries(); len(entries) != 8 || entries[0] != "ids" {

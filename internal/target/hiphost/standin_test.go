@@ -14,7 +14,7 @@ import (
 
 func TestStandIns(t *testing.T) {
 	testenv.HIP(t)
-	host, err := Open()
+	host, err := Open("")
 	testenv.Must(t, err)
 	inf, nan, minusZero := math.Inf(1), math.NaN(), math.Copysign(0, -1)
 	// Each row is x, y and the result. @ stands for __builtin_amdgcn_.

@@ -2,6 +2,7 @@
 package joined
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func Check(t target.Target) error {
 	}
 	p, err := t.Build(context.Background(), target.Source{Name: "empty" + d.Dialects[0].Suffix(), Dialect: d.Dialects[0], Text: []byte(text)})
 	if err != nil {
-		return fmt.Errorf("%s and the driver, %s, cannot build an empty kernel together; the compiler must be no newer than the driver: %w", d.Compiler, d.Driver, err)
+		return fmt.Errorf("%s and %s cannot build an empty kernel together; the compiler must be no newer than the driver: %w", d.Compiler, cmp.Or(d.Driver, d.Name), err)
 	}
 	return p.Close()
 }

@@ -2,7 +2,12 @@ package rtc
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/include"
@@ -14,6 +19,7 @@ type HIPRTC struct {
 	// Name is the compiler's name, release and file.
 	Name string
 	api  api
+	dir  string // where the library is
 }
 
 // fileRelease finds the release in the library's file name. hiprtcVersion does not give it.
@@ -27,11 +33,40 @@ func OpenHIPRTC() (*HIPRTC, error) {
 		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and rocm-device-libs, and set ROCM_PATH to its folder", err)
 	}
 	file := library.File("hiprtcVersion")
-	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}}
+	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}, dir: filepath.Dir(resolved(file))}
 	if release := fileRelease.FindStringSubmatch(resolved(file)); release != nil {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
 	}
 	return c, library.Bind(&c.api, "hiprtc")
+}
+
+// ArchOption returns the option that picks an architecture such as gfx942. hiprtc crashes on one
+// that it does not know, so the library that it compiles with is asked first.
+func (c *HIPRTC) ArchOption(arch string) (string, error) {
+	names := []string{"libamd_comgr.so", "libamd_comgr.so.3", "libamd_comgr.so.2"}
+	library, err := native.Load(append(native.Under(filepath.Dir(c.dir), names...), names...)...)
+	if err != nil {
+		return "", fmt.Errorf("%s lacks its compiler, libamd_comgr: %w", c.Name, err)
+	}
+	var comgr struct {
+		Count func(count *uintptr) result             `comgr:"amd_comgr_get_isa_count"`
+		Name  func(index uintptr, name **byte) result `comgr:"amd_comgr_get_isa_name"`
+	}
+	if err := library.Bind(&comgr, "comgr"); err != nil {
+		return "", err
+	}
+	var count uintptr
+	comgr.Count(&count)
+	known := make([]string, count)
+	for i := range count {
+		var name *byte
+		comgr.Name(i, &name)
+		known[i] = strings.TrimPrefix(unix.BytePtrToString(name), "amdgcn-amd-amdhsa--")
+	}
+	if !slices.Contains(known, arch) {
+		return "", fmt.Errorf("%s does not have --arch %s; it has %s", c.Name, arch, strings.Join(known, ", "))
+	}
+	return "--offload-arch=" + arch, nil
 }
 
 var hipHeaders = headers("hip/hip_runtime.h", "hip/hip_fp16.h")

@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -25,8 +27,8 @@ type NVRTC struct {
 	release int // as 100*major + minor
 }
 
-// OpenNVRTC loads NVRTC, to compile for a compute capability such as 75.
-func OpenNVRTC(capability int) (*NVRTC, error) {
+// OpenNVRTC loads NVRTC, to compile for an architecture. If that is zero, it takes the newest that runs on a compute capability such as 75.
+func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 	const advice = "install the CUDA Toolkit, or conda-forge's cuda-nvrtc and cuda-cudart-dev, and set CUDA_PATH to its folder"
 	library, err := native.CUDA.Load("libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2")
 	if err != nil {
@@ -43,23 +45,28 @@ func OpenNVRTC(capability int) (*NVRTC, error) {
 	var major, minor int32
 	c.api.Version(&major, &minor)
 	c.name = fmt.Sprintf("NVRTC %d.%d (%s)", major, minor, file)
-	arch, err := c.nearestArch(capability)
-	if err != nil {
+	if arch, err = c.chooseArch(arch, capability); err != nil {
 		return nil, err
 	}
-	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d", arch)
+	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d%s", arch.Capability, arch.Suffix)
 	// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
 	_, err = os.Stat(filepath.Join(c.include, "cuda_bf16.h"))
 	c.release = int(100*major + minor)
-	c.hasBF16 = err == nil && (arch >= 80 || c.release >= 1202)
+	c.hasBF16 = err == nil && (arch.Capability >= 80 || c.release >= 1202)
 
 	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.
 	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)), fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
 	if _, err := c.Compile(context.Background(), target.Source{Name: "empty.cu"}); err != nil {
+		if arch.Suffix != "" && archRefusal.MatchString(err.Error()) {
+			return nil, fmt.Errorf("%s does not have --arch %v, but it has sm_%d", c.name, arch, arch.Capability)
+		}
 		return nil, fmt.Errorf("%s does not work: %w; %s", c.name, err, advice)
 	}
 	return c, nil
 }
+
+// archRefusal matches the name of the option that NVRTC, or its front end, refuses for a wrong suffix.
+var archRefusal = regexp.MustCompile(`--(gpu-architecture|nv_arch)`)
 
 // resolved returns a path without its links, or as it is if it leads nowhere.
 func resolved(path string) string {
@@ -85,18 +92,28 @@ func cudaHeaders(library string) string {
 	return ""
 }
 
-// nearestArch returns the newest capability that NVRTC knows and the device runs.
-func (c *NVRTC) nearestArch(capability int) (int, error) {
+// chooseArch returns the architecture that is asked for, or else the newest that NVRTC knows and the device runs.
+func (c *NVRTC) chooseArch(asked target.SM, capability int) (target.SM, error) {
 	var count int32
 	c.api.GetNumSupportedArchs(&count)
 	known := make([]int32, count+1)
 	c.api.GetSupportedArchs(&known[0])
+	if asked.Capability != 0 {
+		if slices.Contains(known, int32(asked.Capability)) {
+			return asked, nil
+		}
+		names := make([]string, count)
+		for i := range names {
+			names[i] = fmt.Sprint("sm_", known[i])
+		}
+		return asked, fmt.Errorf("%s does not have --arch %v; it has %s", c.name, asked, strings.Join(names, ", "))
+	}
 	for _, arch := range slices.Backward(known[:count]) {
 		if int(arch) <= capability {
-			return int(arch), nil
+			return target.SM{Capability: int(arch)}, nil
 		}
 	}
-	return 0, fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit", c.name, known[0], capability)
+	return asked, fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit", c.name, known[0], capability)
 }
 
 // Describe says what the compiler takes and has.

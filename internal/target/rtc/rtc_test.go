@@ -18,7 +18,7 @@ func TestBF16(t *testing.T) {
 	src := source(`#include <cuda_bf16.h>
 __global__ void k(__nv_bfloat16 *h, float x) { *h = __hadd(*h, __float2bfloat16_rn(x)); }`)
 	for capability, inHardware := range map[int]bool{75: false, 86: true} {
-		c, err := OpenNVRTC(capability)
+		c, err := OpenNVRTC(target.SM{}, capability)
 		testenv.Must(t, err)
 		text, err := c.Compile(t.Context(), src)
 		testenv.Must(t, err)
@@ -30,12 +30,12 @@ __global__ void k(__nv_bfloat16 *h, float x) { *h = __hadd(*h, __float2bfloat16_
 
 func TestNVRTCArchitecture(t *testing.T) {
 	testenv.CUDA(t)
-	c, err := OpenNVRTC(999)
+	c, err := OpenNVRTC(target.SM{}, 999)
 	testenv.Must(t, err)
-	if arch, err := c.nearestArch(79); arch != 75 || err != nil {
-		t.Errorf("sm_79 gets %d, %v", arch, err)
+	if arch, err := c.chooseArch(target.SM{}, 79); arch.Capability != 75 || err != nil {
+		t.Errorf("sm_79 gets %v, %v", arch, err)
 	}
-	if _, err := OpenNVRTC(35); err == nil || !strings.Contains(err.Error(), "older toolkit") {
+	if _, err := OpenNVRTC(target.SM{}, 35); err == nil || !strings.Contains(err.Error(), "older toolkit") {
 		t.Errorf("sm_35 gives %v", err)
 	}
 }

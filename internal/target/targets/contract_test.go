@@ -53,7 +53,7 @@ func TestContract(t *testing.T) {
 		t.Skip("run by TestCompilers")
 	}
 	runtime.LockOSThread()
-	on, err := Open(spec)
+	on, err := Open(spec, Options{})
 	testenv.Must(t, err)
 	d := on.Device().Dialects[0]
 	prelude := "#define KERNEL extern \"C\" __global__ void\n#define OUT unsigned *\n"

@@ -2,6 +2,7 @@ package targets
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 
 	"github.com/bitexact/bitexact/internal/target"
@@ -18,48 +19,53 @@ var kinds = []Kind{
 	{
 		Name:  "sim",
 		Tests: "PTX, on the embedded interpreter",
-		open:  func(string) (target.Target, error) { return simtarget.Open(), nil },
+		open:  func(string, Options) (target.Target, error) { return simtarget.Open(), nil },
 	},
 	{
 		Name:      "opencl",
 		Tests:     "an OpenCL driver: its compiler, its built-in functions and its device",
 		selectors: byIndexOrName,
-		open:      func(selector string) (target.Target, error) { return opencl.Open(selector) },
+		open:      func(selector string, _ Options) (target.Target, error) { return opencl.Open(selector) },
 		count:     opencl.Count,
 	},
 	{
 		Name:      "cuda",
 		Tests:     "a CUDA driver's PTX compiler and its GPU, or another libcuda such as ZLUDA's",
 		selectors: byIndex,
-		open:      func(selector string) (target.Target, error) { return gpu.OpenCUDA(index(selector)) },
+		open:      func(selector string, _ Options) (target.Target, error) { return gpu.OpenCUDA(index(selector)) },
 		count:     gpu.CountCUDA,
 	},
 	{
 		Name:      "hip",
 		Tests:     "hiprtc, AMD's device libraries and an AMD GPU",
 		selectors: byIndex,
-		open:      func(selector string) (target.Target, error) { return gpu.OpenHIP(index(selector)) },
+		archs:     amd,
+		open:      func(selector string, o Options) (target.Target, error) { return gpu.OpenHIP(index(selector), o.Arch) },
 		count:     gpu.CountHIP,
 	},
 	{
 		Name:  "hip-host",
 		Tests: "AMD's HIP headers and device libraries, run on the CPU",
-		open:  func(string) (target.Target, error) { return hiphost.Open() },
+		archs: amd,
+		open:  func(_ string, o Options) (target.Target, error) { return hiphost.Open(o.Arch) },
 	},
 	{
 		Name:  "nvrtc+sim",
 		Tests: "NVRTC and CUDA's headers, on the embedded interpreter",
+		archs: nvidia,
 		open:  onSim(openNVRTC),
 	},
 	{
 		Name:  "clang+sim",
 		Tests: "Clang, libclc and LLVM's PTX back end, on the embedded interpreter",
+		archs: nvidia,
 		open:  onSim(openClang),
 	},
 	{
 		Name:      "nvrtc+cuda",
 		Tests:     "NVRTC, a CUDA driver and its GPU together",
 		selectors: byIndex,
+		archs:     nvidia,
 		open:      onCUDA(openNVRTC),
 		count:     gpu.CountCUDA,
 	},
@@ -67,6 +73,7 @@ var kinds = []Kind{
 		Name:      "clang+cuda",
 		Tests:     "Clang, libclc, a CUDA driver and its GPU together",
 		selectors: byIndex,
+		archs:     nvidia,
 		open:      onCUDA(openClang),
 		count:     gpu.CountCUDA,
 	},
@@ -78,37 +85,49 @@ func index(selector string) int {
 	return n
 }
 
-// compiler opens a compiler of PTX for a compute capability.
-type compiler func(capability int) (joined.Compiler, error)
+// compiler opens a compiler of PTX for an architecture, or if that is zero for a compute capability.
+type compiler func(arch target.SM, capability int) (joined.Compiler, error)
 
-func openNVRTC(capability int) (joined.Compiler, error) { return rtc.OpenNVRTC(capability) }
-func openClang(capability int) (joined.Compiler, error) { return clang.OpenNVPTX(capability) }
+func openNVRTC(arch target.SM, capability int) (joined.Compiler, error) {
+	return rtc.OpenNVRTC(arch, capability)
+}
 
-func (open compiler) join(executor target.Target, capability int) (target.Target, error) {
-	opened, err := open(capability)
+func openClang(arch target.SM, capability int) (joined.Compiler, error) {
+	return clang.OpenNVPTX(arch, capability)
+}
+
+// join makes one target of the compiler and an executor. If check is set, the two must build an empty kernel together.
+func (open compiler) join(executor target.Target, arch target.SM, capability int, check bool) (target.Target, error) {
+	opened, err := open(arch, capability)
 	if err != nil {
 		return nil, errors.Join(err, executor.Close())
 	}
-	return joined.Join(opened, executor), nil
+	both := joined.Join(opened, executor)
+	if check {
+		if err := joined.Check(both); err != nil {
+			return nil, errors.Join(err, both.Close())
+		}
+	}
+	return both, nil
 }
 
-func onSim(c compiler) func(string) (target.Target, error) {
-	return func(string) (target.Target, error) { return c.join(simtarget.Open(), simtarget.Capability) }
+func onSim(c compiler) func(string, Options) (target.Target, error) {
+	return func(_ string, o Options) (target.Target, error) {
+		arch, asked := target.ParseSM(o.Arch)
+		return c.join(simtarget.Open(), arch, simtarget.Capability, asked)
+	}
 }
 
-func onCUDA(c compiler) func(string) (target.Target, error) {
-	return func(selector string) (target.Target, error) {
+func onCUDA(c compiler) func(string, Options) (target.Target, error) {
+	return func(selector string, o Options) (target.Target, error) {
 		device, err := gpu.OpenCUDA(index(selector))
 		if err != nil {
 			return nil, err
 		}
-		both, err := c.join(device, device.Capability())
-		if err != nil {
-			return nil, err
+		arch, _ := target.ParseSM(o.Arch)
+		if !arch.RunsOn(device.Capability()) {
+			return nil, errors.Join(fmt.Errorf("%s cannot run code for --arch %v", device.Device().Name, arch), device.Close())
 		}
-		if err := joined.Check(both); err != nil {
-			return nil, errors.Join(err, both.Close())
-		}
-		return both, nil
+		return c.join(device, arch, device.Capability(), true)
 	}
 }

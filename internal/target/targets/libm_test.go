@@ -102,7 +102,7 @@ func TestEveryMathFunctionRuns(t *testing.T) {
 		t.Run(spec, func(t *testing.T) {
 			use(t)
 			runtime.LockOSThread()
-			on, err := Open(spec)
+			on, err := Open(spec, Options{})
 			testenv.Must(t, err)
 			l := &library{dialect: on.Device().Dialects[0]}
 			for typeName, suffix := range map[string]string{"float": "f", "double": ""} {

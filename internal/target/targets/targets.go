@@ -18,7 +18,8 @@ type Kind struct {
 	Tests string
 
 	selectors selectors
-	open      func(selector string) (target.Target, error)
+	archs     *archs // nil for a kind that has no choice of architecture
+	open      func(selector string, o Options) (target.Target, error)
 	count     func() (int, error) // of devices, for a kind that takes a selector
 }
 
@@ -34,20 +35,20 @@ const (
 // Kinds lists every kind, the default first.
 func Kinds() []Kind { return slices.Clone(kinds) }
 
-// Validate checks a spec's form. It loads no library.
-func Validate(spec string) error {
-	_, _, err := parse(spec)
+// Validate checks the form of a spec and its options. It loads no library.
+func Validate(spec string, o Options) error {
+	_, _, err := parse(spec, o)
 	return err
 }
 
 // Open opens a target. The error for a missing runtime says what to install.
 // Call it in a child process only, on a goroutine that is locked to its thread.
-func Open(spec string) (target.Target, error) {
-	kind, selector, err := parse(spec)
+func Open(spec string, o Options) (target.Target, error) {
+	kind, selector, err := parse(spec, o)
 	if err != nil {
 		return nil, err
 	}
-	opened, err := kind.open(selector)
+	opened, err := kind.open(selector, o)
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", spec, err)
 	}
@@ -57,12 +58,12 @@ func Open(spec string) (target.Target, error) {
 // Devices lists the specs of a kind that this machine can run, or says what to
 // install. Call it in a child process only.
 func Devices(name string) ([]string, error) {
-	kind, _, err := parse(name)
+	kind, _, err := parse(name, Options{})
 	if err != nil {
 		return nil, err
 	}
 	if kind.selectors == none {
-		opened, err := kind.open("")
+		opened, err := kind.open("", Options{})
 		if err != nil {
 			return nil, err
 		}
@@ -79,7 +80,7 @@ func Devices(name string) ([]string, error) {
 	return specs, nil
 }
 
-func parse(spec string) (Kind, string, error) {
+func parse(spec string, o Options) (Kind, string, error) {
 	name, selector, selects := strings.Cut(spec, ":")
 	var names []string
 	for _, kind := range kinds {
@@ -100,7 +101,7 @@ func parse(spec string) (Kind, string, error) {
 	case selector == "":
 		return Kind{}, "", fmt.Errorf("target %.100q: a device's number or name must follow the colon, as in %s:0", spec, name)
 	}
-	return kind, selector, nil
+	return kind, selector, o.check(kind)
 }
 
 // named is a target that knows the spec that it was opened by.

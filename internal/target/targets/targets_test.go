@@ -7,7 +7,7 @@ import (
 
 func TestValidate(t *testing.T) {
 	for _, spec := range []string{"opencl", "opencl:1", "opencl:Intel(R) OpenCL"} {
-		if err := Validate(spec); err != nil {
+		if err := Validate(spec, Options{}); err != nil {
 			t.Errorf("Validate(%q) = %v", spec, err)
 		}
 	}
@@ -16,7 +16,7 @@ func TestValidate(t *testing.T) {
 		"":        "unknown target",
 		"opencl:": "number or name",
 	} {
-		if err := Validate(spec); err == nil || !strings.Contains(err.Error(), want) {
+		if err := Validate(spec, Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("Validate(%q) = %v, want %q in it", spec, err, want)
 		}
 	}

@@ -1,0 +1,39 @@
+package target
+
+import (
+	"regexp"
+	"strconv"
+)
+
+// SM is one of NVIDIA's architectures, such as sm_90 or sm_100a.
+type SM struct {
+	// Capability is the compute capability, such as 90 for 9.0.
+	Capability int
+	// Suffix is "a" for code that runs on this architecture alone, and "f" for code that runs within its family.
+	Suffix string
+}
+
+var smName = regexp.MustCompile(`^sm_([1-9]\d{1,2})([af]?)$`)
+
+// ParseSM reads an architecture's name.
+func ParseSM(name string) (SM, bool) {
+	match := smName.FindStringSubmatch(name)
+	if match == nil {
+		return SM{}, false
+	}
+	capability, _ := strconv.Atoi(match[1])
+	return SM{capability, match[2]}, true
+}
+
+func (s SM) String() string { return "sm_" + strconv.Itoa(s.Capability) + s.Suffix }
+
+// RunsOn reports whether a device of some compute capability runs PTX for this architecture.
+func (s SM) RunsOn(capability int) bool {
+	switch s.Suffix {
+	case "a":
+		return capability == s.Capability
+	case "f":
+		return capability >= s.Capability && capability/10 == s.Capability/10
+	}
+	return capability >= s.Capability
+}
