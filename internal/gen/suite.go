@@ -43,7 +43,7 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 			for _, d := range Dialects {
 				form, n := row.Written(d, k.Lanes()), 0
 				if function != "" {
-					n = slices.IndexFunc(form.Spellings(), func(s op.Spelling) bool { return s.Function() == function })
+					n = lastSpelling(form, function)
 				}
 				if form == nil || n < 0 {
 					continue
@@ -74,6 +74,16 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 		b.Files[name] = Source(d, kernels...)
 	}
 	return b
+}
+
+// lastSpelling returns the number of the last spelling that calls a function, which may be an overload of the first, or -1.
+func lastSpelling(form *op.Form, function string) int {
+	for n, s := range slices.Backward(form.Spellings()) {
+		if s.Function() == function {
+			return n
+		}
+	}
+	return -1
 }
 
 // fileName sets a kernel apart if an older GPU or toolkit could not build it beside the others.

@@ -45,7 +45,7 @@ type Spelling struct {
 	Alias string
 	// Name, if set, is the function under test in an expression that starts with another, and has no alias.
 	Name string
-	// Since, if set, is the release of the toolkit from which the function exists.
+	// Since, if set, is the release of the toolkit, or the extension, with which the function exists.
 	Since ext.Name
 	// Returns is the type that the vendor declares for the result, if that is not the op's.
 	Returns num.Type
@@ -168,14 +168,14 @@ func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
 }
 
 // Extensions lists what one of the form's spellings, or its lowering, needs beyond the op's types.
-func (f *Form) Extensions(spelling int) []ext.Name {
+func (f *Form) Extensions(spelling int) (names []ext.Name) {
 	if f.Expr != "" && f.Spellings()[spelling].Since != "" {
-		return []ext.Name{f.Spellings()[spelling].Since}
+		names = append(names, f.Spellings()[spelling].Since)
 	}
 	if name := ext.Name(f.Target()); slices.Contains(ext.Architectures, name) {
-		return []ext.Name{name}
+		names = append(names, name)
 	}
-	return nil
+	return names
 }
 
 // Everywhere gives the op one rule in every dialect.

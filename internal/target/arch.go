@@ -3,6 +3,8 @@ package target
 import (
 	"regexp"
 	"strconv"
+
+	"github.com/bitexact/bitexact/internal/op/ext"
 )
 
 // SM is one of NVIDIA's architectures, such as sm_90 or sm_100a.
@@ -26,6 +28,20 @@ func ParseSM(name string) (SM, bool) {
 }
 
 func (s SM) String() string { return "sm_" + strconv.Itoa(s.Capability) + s.Suffix }
+
+// Architectures lists the extensions that are architectures, and which of them are present.
+func Architectures(present func(SM) bool) (all []Extension) {
+	for _, name := range ext.Architectures {
+		sm, _ := ParseSM(string(name))
+		all = append(all, Extension{Name: name, Present: present(sm)})
+	}
+	return all
+}
+
+// Includes reports whether code for this architecture may use what another one has.
+func (s SM) Includes(other SM) bool {
+	return s == other || other.Suffix == "" && other.RunsOn(s.Capability)
+}
 
 // RunsOn reports whether a device of some compute capability runs PTX for this architecture.
 func (s SM) RunsOn(capability int) bool {

@@ -20,13 +20,18 @@ const (
 	Int64ExtendedAtomics Name = "int64_extended_atomics" // min, max, and, or, xor
 	Images               Name = "images"
 	SPIR                 Name = "spir"
-	Addr32               Name = "addr32" // PTX modules with 32-bit addresses
+	Addr32               Name = "addr32"             // PTX modules with 32-bit addresses
+	Dot                  Name = "integer_dot"        // OpenCL's dot product of vectors of four bytes
+	DotPacked            Name = "integer_dot_packed" // the same, of the bytes of a uint
 
-	// The architectures from which PTX has instructions on narrow floats.
+	// The architectures from which PTX has further instructions, and CUDA C further functions.
+	SM61   Name = "sm_61"
+	SM75   Name = "sm_75"
 	SM80   Name = "sm_80"
 	SM86   Name = "sm_86"
 	SM89   Name = "sm_89"
 	SM90   Name = "sm_90"
+	SM100  Name = "sm_100"
 	SM100a Name = "sm_100a"
 
 	// The releases of CUDA's toolkit from which its headers have further functions.
@@ -35,13 +40,13 @@ const (
 )
 
 // Architectures lists the extensions that are architectures.
-var Architectures = []Name{SM80, SM86, SM89, SM90, SM100a}
+var Architectures = []Name{SM61, SM75, SM80, SM86, SM89, SM90, SM100, SM100a}
 
 // InHeaders lists the extensions that a toolkit's headers provide on any device, in software if need be.
 var InHeaders = []Name{BF16, CUDA122, CUDA128}
 
 // All lists every extension.
-var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32}, InHeaders, Architectures)
+var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked}, InHeaders, Architectures)
 
 // ForTypes returns the extensions that computing with the given types needs, sorted.
 func ForTypes(types ...num.Type) []Name {

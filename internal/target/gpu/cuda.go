@@ -111,12 +111,8 @@ func (c *CUDA) describe(file string) error {
 		{Name: ext.Int64, Present: true},
 		since(ext.Int64Atomics, 20),
 		since(ext.Int64ExtendedAtomics, 32),
-		{Name: ext.SM80, Present: c.capability >= 80},
-		{Name: ext.SM86, Present: c.capability >= 86},
-		{Name: ext.SM89, Present: c.capability >= 89},
-		{Name: ext.SM90, Present: c.capability >= 90},
-		{Name: ext.SM100a, Present: c.capability == 100},
 	}
+	c.info.Extensions = append(c.info.Extensions, target.Architectures(func(sm target.SM) bool { return sm.RunsOn(c.capability) })...)
 	c.info.Limits = target.Limits{
 		GroupSize:     attribute(maxThreadsPerBlock),
 		LocalMemory:   attribute(maxSharedMemoryPerBlock),

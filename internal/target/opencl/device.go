@@ -29,6 +29,7 @@ const (
 	deviceHalfFPConfig       = 0x1033
 	deviceOpenCLCVersion     = 0x103D
 	deviceOpenCLCAllVersions = 0x1066
+	deviceIntegerDot         = 0x1073
 	deviceSPIRVersions       = 0x40E0
 )
 
@@ -37,6 +38,12 @@ const (
 	fpDenorm = 1 << iota
 	fpInfNaN
 	fpRoundToNearest
+)
+
+// Bits of a cl_device_integer_dot_product_capabilities_khr.
+const (
+	dotPacked = 1 << iota
+	dotVectors
 )
 
 // describe asks the device what it is and what it has.
@@ -57,6 +64,11 @@ func (t *Target) describe(c candidate) target.Device {
 	spir := named(ext.SPIR, "cl_khr_spir")
 	spir.Present = spir.Present && text(deviceSPIRVersions) != ""
 
+	dot := func(name ext.Name, bit uint64, feature string) target.Extension {
+		has := slices.Contains(listed, "cl_khr_integer_dot_product") || t.version >= 310
+		return target.Extension{Name: name, Present: has && infoNumber[uint64](get, t.device, deviceIntegerDot)&bit != 0, VendorName: feature}
+	}
+
 	d := target.Device{
 		Name:     c.name,
 		Vendor:   text(deviceVendor),
@@ -71,6 +83,8 @@ func (t *Target) describe(c candidate) target.Device {
 			named(ext.Int64ExtendedAtomics, "cl_khr_int64_extended_atomics"),
 			{Name: ext.Images, Present: infoNumber[uint32](get, t.device, deviceImageSupport) != 0, VendorName: "CL_DEVICE_IMAGE_SUPPORT"},
 			spir,
+			dot(ext.Dot, dotVectors, "__opencl_c_integer_dot_product_input_4x8bit"),
+			dot(ext.DotPacked, dotPacked, "__opencl_c_integer_dot_product_input_4x8bit_packed"),
 		},
 		OpenCLC:     slices.Max(t.languageVersions()),
 		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),

@@ -21,7 +21,7 @@ import (
 type NVRTC struct {
 	api     api
 	name    string
-	arch    string // the option that names the compute capability
+	arch    target.SM
 	include string
 	hasBF16 bool
 	release int // as 100*major + minor
@@ -48,7 +48,7 @@ func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 	if arch, err = c.chooseArch(arch, capability); err != nil {
 		return nil, err
 	}
-	c.arch = fmt.Sprintf("--gpu-architecture=compute_%d%s", arch.Capability, arch.Suffix)
+	c.arch = arch
 	// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
 	_, err = os.Stat(filepath.Join(c.include, "cuda_bf16.h"))
 	c.release = int(100*major + minor)
@@ -116,20 +116,24 @@ func (c *NVRTC) chooseArch(asked target.SM, capability int) (target.SM, error) {
 	return asked, fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit", c.name, known[0], capability)
 }
 
+func (c *NVRTC) archOption() string {
+	return fmt.Sprintf("--gpu-architecture=compute_%d%s", c.arch.Capability, c.arch.Suffix)
+}
+
 // Describe says what the compiler takes and has.
 func (c *NVRTC) Describe() target.Device {
 	return target.Device{
 		Compiler: c.name,
-		Options:  c.arch,
+		Options:  c.archOption(),
 		Dialects: []dialect.Dialect{dialect.CUDA},
-		Extensions: append(extensions(c.hasBF16, "cuda_bf16.h"),
+		Extensions: append(slices.Concat(extensions(c.hasBF16, "cuda_bf16.h"), target.Architectures(c.arch.Includes)),
 			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208}),
 	}
 }
 
 // Compile returns a source's PTX.
 func (c *NVRTC) Compile(_ context.Context, src target.Source) ([]byte, error) {
-	options := []string{c.arch, "--include-path=" + c.include}
+	options := []string{c.archOption(), "--include-path=" + c.include}
 	builtIn := headers("cuda.h", "cuda_runtime.h", "device_launch_parameters.h")
 	text, err := c.api.compile(src, builtIn, options, output{c.api.GetCodeSize, c.api.GetCode})
 	return bytes.TrimRight(text, "\x00"), err
