@@ -19,11 +19,16 @@ import (
 func commonRows() []op.Row {
 	pi, _ := new(big.Float).SetPrec(256).SetString("3.14159265358979323846264338327950288419716939937510582097494459")
 	var rows []op.Row
-	for _, t := range []num.Type{num.Float, num.Double} {
+	for _, t := range floats {
 		rows = append(rows, floatClampRow(t), stepRow(t), signRow(t), mixRow(t), smoothstepRow(t),
 			finiteExtremeRow(t, ptx.Min, softfloat.Min, "lesser"), finiteExtremeRow(t, ptx.Max, softfloat.Max, "greater"),
 			scalingRow(t, "degrees", "a * 180 / pi.", new(big.Float).Quo(big.NewFloat(180), pi)),
 			scalingRow(t, "radians", "a * pi / 180.", new(big.Float).Quo(pi, big.NewFloat(180))))
+	}
+	for i := range rows {
+		if rows[i].Result == num.Half { // on which PTX has no selection, copysign, division or literal
+			rows[i].PTX.Lower = nil
+		}
 	}
 	return rows
 }
@@ -146,8 +151,8 @@ func coarse(t num.Type, x uint64) bool {
 }
 
 // tolerate gives rules to a function whose float form has an absolute error bound within a range.
-// On double the specification gives no bound.
-func tolerate(r *op.Row, text string, bound float64, inRange, isExact op.Domain, value func(a, b, c float64) float64) {
+// On double and half the specification gives no bound. onHalf is what its formula can lose there, in any rounding mode.
+func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bound, inRange, isExact op.Domain, value func(a, b, c float64) float64) {
 	t := r.Result
 	if t == num.Double {
 		r.Everywhere(op.Advisory(
@@ -160,6 +165,12 @@ func tolerate(r *op.Row, text string, bound float64, inRange, isExact op.Domain,
 	}
 	r.Exact = func(x op.Args) num.Real {
 		return num.Real{Hi: value(t.Float64(x[0]), t.Float64(x[1]), t.Float64(x[2]))}
+	}
+	if t == num.Half {
+		r.Everywhere(op.Advisory(
+			op.Rule{Text: "any number: the error is implementation-defined", Domain: inRange, Bound: op.Unbounded.Always()},
+			op.Rule{Text: `the error is implementation-defined, but should be no more than the specification's formula has in half (OpenCL C, "Common Functions")`, Bound: onHalf}))
+		return
 	}
 	r.Everywhere(op.Rule{
 		Text: text + "; implementation-defined in the embedded profile", Domain: inRange, Bound: op.Bound{Absolute: bound}.Always(),
@@ -179,6 +190,9 @@ func mixRow(t num.Type) op.Row {
 			return softfloat.FMA(t, num.RTE, softfloat.Sub(t, num.RTE, x[1], x[0]), x[2], x[0])
 		}, op.Rule{})
 	tolerate(&r, "within 1e-3, where |a| and |b| are at most 1024", 1e-3,
+		func(x op.Args) op.Bound { // five times HALF_EPSILON, and two steps that may be flushed
+			return op.Bound{Absolute: float64(5*0x1p-10*t.Float64(max(t.Abs(x[0]), t.Abs(x[1])))) + 0x1p-13}
+		},
 		func(x op.Args) bool { return t.Abs(x[0]) <= limit && t.Abs(x[1]) <= limit },
 		func(x op.Args) bool { return coarse(t, x[0]) && coarse(t, x[1]) && coarse(t, x[2]) },
 		func(a, b, c float64) float64 { return a + float64((b-a)*c) })
@@ -191,6 +205,9 @@ func mixRow(t num.Type) op.Row {
 
 func smoothstepRow(t num.Type) op.Row {
 	minusTwo, three, least, most := number(t, -2), number(t, 3), number(t, 0x1p-60), number(t, 0x1p60)
+	if t == num.Half {
+		least, most = number(t, 0x1p-4), number(t, 0x1p14)
+	}
 	span := func(a, b uint64) uint64 { return softfloat.Sub(t, num.RTE, b, a) }
 	// Further out, the differences in the specification's own formula overflow or vanish.
 	inRange := func(x op.Args) bool {
@@ -202,7 +219,7 @@ func smoothstepRow(t num.Type) op.Row {
 			s := clampFloat(t, softfloat.Div(t, num.RTE, span(a, c), span(a, b)), 0, t.One())
 			return softfloat.Mul(t, num.RTE, softfloat.Mul(t, num.RTE, s, s), softfloat.FMA(t, num.RTE, minusTwo, s, three))
 		}, op.Rule{})
-	tolerate(&r, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5, inRange,
+	tolerate(&r, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5, op.Bound{Absolute: 8 * 0x1p-10}.Always(), inRange,
 		func(x op.Args) bool {
 			a, b, c := x[0], x[1], x[2]
 			dyadic := coarse(t, a) && coarse(t, b) && coarse(t, c) && span(a, b)%t.MinNormal() == 0 && span(a, b) <= number(t, 16)

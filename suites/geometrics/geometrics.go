@@ -25,9 +25,9 @@ type call struct {
 
 func build() gen.Bundle {
 	suite := gen.NewDraft()
-	for _, t := range []num.Type{num.Float, num.Double} {
+	for _, t := range []num.Type{num.Float, num.Double, num.Half} {
 		for function := range strings.FieldsSeq("cross dot distance length normalize fast_distance fast_length fast_normalize") {
-			if t == num.Double && strings.HasPrefix(function, "fast_") {
+			if t != num.Float && strings.HasPrefix(function, "fast_") {
 				continue
 			}
 			test := manifest.Test{Name: function + "_" + t.String()}
@@ -91,17 +91,28 @@ func (c call) lower(e gen.Entry) {
 	for j, name := range c.operands() {
 		at := e.Index(e.Pointer(name), i, size*c.width)
 		for lane := range c.width {
-			operands[j] = append(operands[j], e.Op(ptx.Ld, ptx.Global, lower.Type(c.t))(ptx.At(at, int64(lane*size))))
+			value := e.Op(ptx.Ld, ptx.Global, lower.Memory(c.t))(ptx.At(at, int64(lane*size)))
+			if c.t == num.Half {
+				value = e.Op(ptx.Cvt, ptx.F32, ptx.F16)(value)
+			}
+			operands[j] = append(operands[j], value)
 		}
 	}
 	for lane, value := range c.compute(e, operands[0], operands[1]) {
-		e.Do(ptx.St, ptx.Global, lower.Type(c.t))(ptx.At(out, int64(lane*size)), value)
+		if c.t == num.Half {
+			value = e.Op(ptx.Cvt, ptx.RN, ptx.F16, ptx.F32)(value)
+		}
+		e.Do(ptx.St, ptx.Global, lower.Memory(c.t))(ptx.At(out, int64(lane*size)), value)
 	}
 	e.Do(ptx.Ret)()
 }
 
 func (c call) compute(e gen.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
-	t, float, zero := c.t, lower.Type(c.t), lower.Literal(c.t, 0)
+	t := c.t
+	if t == num.Half { // which OpenCL lets a device compute in float
+		t = num.Float
+	}
+	float, zero := lower.Type(t), lower.Literal(t, 0)
 	do := func(opcode ptx.Opcode, x ...ptx.Operand) ptx.Operand { return e.Op(opcode, ptx.RN, float)(x...) }
 	dot := func(a, b []ptx.Operand) ptx.Operand {
 		sum := do(ptx.Mul, a[0], b[0])

@@ -22,15 +22,19 @@ type geometric struct {
 	name     string
 	operands []string
 	exact    func(a, b vector) vector
-	// The bound is fixed + perLane*n for vectors of n, on float and on double.
-	float, double bound
-	// absolute means that the bound counts max*max*FLT_EPSILON, and not ulps.
+	// The bound is fixed + perLane*n for vectors of n, on half, float and double. Zeros mean that there is no such form.
+	half, float, double bound
+	// absolute means that the bound counts max*max*FLT_EPSILON, or HALF_EPSILON on half, and not ulps.
 	absolute bool
 	// anyScale means that the result is right even where the squares overflow or vanish.
 	anyScale bool
 }
 
 type bound struct{ fixed, perLane float64 }
+
+func (g geometric) on(f num.Type) bound {
+	return map[num.Type]bound{num.Half: g.half, num.Float: g.float, num.Double: g.double}[f]
+}
 
 // zero returns a number whose arithmetic is far finer than any error bound.
 func zero() *big.Float { return new(big.Float).SetPrec(256) }
@@ -75,14 +79,14 @@ func cross(a, b vector) (c vector) {
 func init() {
 	one, two := []string{"a"}, []string{"a", "b"}
 	for _, g := range []geometric{
-		{"cross", two, cross, bound{3, 0}, bound{3, 0}, true, false},
-		{"dot", two, func(a, b vector) vector { return vector{dot(a, b)} }, bound{-1, 2}, bound{-1, 2}, true, false},
-		{"distance", two, distance, bound{2.5, 2}, bound{5.5, 2}, false, true},
-		{"length", one, length, bound{2.75, 0.5}, bound{5.5, 1}, false, true},
-		{"normalize", one, normalize, bound{2, 1}, bound{4.5, 1}, false, true},
-		{"fast_distance", two, distance, bound{8191.5, 2}, bound{}, false, false},
-		{"fast_length", one, length, bound{8191.5, 1}, bound{}, false, false},
-		{"fast_normalize", one, normalize, bound{8192, 1}, bound{}, false, false},
+		{"cross", two, cross, bound{3, 0}, bound{3, 0}, bound{3, 0}, true, false},
+		{"dot", two, func(a, b vector) vector { return vector{dot(a, b)} }, bound{-1, 2}, bound{-1, 2}, bound{-1, 2}, true, false},
+		{"distance", two, distance, bound{0, 2}, bound{2.5, 2}, bound{5.5, 2}, false, true},
+		{"length", one, length, bound{0.25, 0.5}, bound{2.75, 0.5}, bound{5.5, 1}, false, true},
+		{"normalize", one, normalize, bound{1, 1}, bound{2, 1}, bound{4.5, 1}, false, true},
+		{"fast_distance", two, distance, bound{}, bound{8191.5, 2}, bound{}, false, false},
+		{"fast_length", one, length, bound{}, bound{8191.5, 1}, bound{}, false, false},
+		{"fast_normalize", one, normalize, bound{}, bound{8192, 1}, bound{}, false, false},
 	} {
 		Register(g.name, Check{Fits: g.fits, Prepare: g.prepare, Judge: g.judge, Unsupported: func(d target.Device) string {
 			if d.Float.Embedded {
@@ -105,7 +109,7 @@ func (g geometric) fits(c *Case) error {
 	}
 	zeros := slices.Repeat(vector{zero()}, n)
 	switch {
-	case out.Type != num.Float && (out.Type != num.Double || g.double == bound{}):
+	case g.on(out.Type) == bound{}:
 		return fmt.Errorf("has no form for %s", out.Type)
 	case n < 1 || n > 4 || g.name == "cross" && n < 3:
 		return fmt.Errorf("has no form for vectors of %d", n)
@@ -115,15 +119,26 @@ func (g geometric) fits(c *Case) error {
 	return nil
 }
 
+// scale draws the exponent of a vector's greatest lanes, and how far below it the others may lie.
+// No operand or difference is subnormal, and no absolute bound is finer than the least normal number.
+func (g geometric) scale(r *inputs.Rand, f num.Type) (exp, spread int) {
+	usual, widest, least := [2]int{-20, 20}, 20, 2*f.FracBits()-f.Bias()
+	if f == num.Half {
+		usual, widest, least = [2]int{2, 5}, 4, -10*(2-len(g.operands))
+	}
+	exp, spread = r.Between(usual[0], usual[1]), []int{0, 2, widest}[r.Below(3)]
+	if g.anyScale && r.Coin() { // near enough to the limits for squares to leave them
+		exp = r.Between(least, f.Bias()-4)
+	}
+	return exp, spread
+}
+
 // prepare draws vectors whose lanes are alike in size, far apart, zero, or cancel those of the other operand.
 func (g geometric) prepare(t *Trial) {
 	a, calls, r := t.Arg("a"), product(t.Global), inputs.NewRand(t.Rand.Uint64())
 	f, n := a.Type, a.Len()/calls
 	for call := range calls {
-		exp, spread := r.Between(-20, 20), []int{0, 2, 20}[r.Below(3)]
-		if g.anyScale && r.Coin() { // near enough to the limits for squares to leave them, but no difference
-			exp = r.Between(2*f.FracBits()-f.Bias(), f.Bias()-4)
-		}
+		exp, spread := g.scale(r, f)
 		alike := r.Below(4) == 0
 		for _, name := range g.operands {
 			for i := call * n; i < (call+1)*n; i++ {
@@ -150,13 +165,17 @@ func (g geometric) rule(t *Trial, f num.Type, n, lane int) *judge.Rule {
 		}
 		return softfloat.RealOf(g.exact(lanes[:n], lanes[n:])[lane])
 	})
-	b := map[num.Type]bound{num.Float: g.float, num.Double: g.double}[f]
+	b := g.on(f)
 	limit := b.fixed + b.perLane*float64(n)
 	rule := op.Rule{Text: fmt.Sprintf("within %g ulp", limit), Bound: op.Bound{ULP: limit}.Always()}
 	if g.absolute {
-		rule.Text, rule.Bound = fmt.Sprintf("within %g times max*max*FLT_EPSILON", limit), func(x op.Args) op.Bound {
+		name, epsilon := "FLT_EPSILON", 0x1p-23
+		if f == num.Half {
+			name, epsilon = "HALF_EPSILON", 0x1p-10
+		}
+		rule.Text, rule.Bound = fmt.Sprintf("within %g times max*max*%s", limit, name), func(x op.Args) op.Bound {
 			greatest := f.Float64(slices.MaxFunc(x, func(a, b uint64) int { return cmp.Compare(f.Abs(a), f.Abs(b)) }))
-			return op.Bound{Absolute: limit * greatest * greatest * 0x1p-23}
+			return op.Bound{Absolute: limit * greatest * greatest * epsilon}
 		}
 	}
 	if g.name == "cross" && lane == 3 { // which is no sum
