@@ -5,7 +5,7 @@ import "strings"
 // isTuning reports whether the directive may stand between a function's parameters and its body.
 func isTuning(word string) bool {
 	switch word {
-	case "maxnreg", "maxntid", "reqntid", "minnctapersm", "maxnctapersm", "noreturn", "pragma", "explicitcluster",
+	case "maxnreg", "local_maxnreg", "maxntid", "reqntid", "minnctapersm", "maxnctapersm", "noreturn", "pragma", "explicitcluster",
 		"reqnctapercluster", "maxclusterrank", "blocksareclusters", "abi_preserve", "abi_preserve_control":
 		return true
 	}
@@ -14,7 +14,7 @@ func isTuning(word string) bool {
 
 // isDirective reports whether the directive may stand as a statement.
 func isDirective(word string) bool {
-	return word == "file" || word == "loc" || word == "section" || endsInSemicolon(word)
+	return word == "file" || word == "loc" || word == "target" || word == "section" || endsInSemicolon(word)
 }
 
 func (p *parser) directive() *Directive {
@@ -27,6 +27,10 @@ func (p *parser) directive() *Directive {
 	case endsInSemicolon(d.Name):
 		d.Args = p.textWhile(func() bool { return !p.is(";") })
 		p.expect(";")
+	case d.Name == "target":
+		for d.Args = p.take(tokName, "a target").text; p.accept(","); {
+			d.Args += ", " + p.take(tokName, "a target").text
+		}
 	case isTuning(d.Name):
 		d.Args = p.textWhile(func() bool { return p.tok.kind == tokNumber || p.is(",") })
 	default: // .file and .loc have numbers and strings, and names only after a comma

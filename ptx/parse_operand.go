@@ -74,11 +74,10 @@ func (p *parser) list(closer string) []Operand {
 
 // name reads a name with its component, if it has one.
 func (p *parser) name() Operand {
-	start := p.take(tokName, "a name").start
-	for p.tok.kind == tokDotted && p.touching() {
-		p.next()
+	text := p.take(tokName, "a name").text
+	for p.tok.kind == tokDotted {
+		text += "." + p.next().text
 	}
-	text := p.src[start:p.prevEnd]
 	if text[0] == '%' {
 		return Reg(text)
 	}

@@ -52,11 +52,12 @@ func TestErrorsGiveFileLineAndColumn(t *testing.T) {
 
 func TestOtherSpellingsParse(t *testing.T) {
 	for text, want := range map[string]string{
-		".global .f64 x = .5e+1;":                    "x = 0d4014000000000000;",
-		".global .u32 x = WARP_SZ*2 + -WARP_SZ;":     "x = 32;",
-		".align 8 .global .u32 x;":                   ".global .align 8 .u32 x;",
-		"#line 3 \"a.cu\"\n# 4 \"b.cu\"\n.func f();":  ".func f();",
-		`.file 1 "a.cu" .func f() {.loc 1 2 3 ret;}`: "\t.loc 1 2 3\n\tret;",
+		".global .f64 x = .5e+1;":                          "x = 0d4014000000000000;",
+		".global .u32 x = WARP_SZ*2 + -WARP_SZ;":           "x = 32;",
+		".func f() { mov.b32 %1, v .x; mov.b32 %2, 7%4; }": "%1, v.x;\n\tmov.b32 %2, 3;",
+		".align 8 .global .u32 x;":                         ".global .align 8 .u32 x;",
+		"#line 3 \"a.cu\"\n# 4 \"b.cu\"\n.func f();":       ".func f();",
+		`.file 1 "a.cu" .func f() {.loc 1 2 3 ret;}`:       "\t.loc 1 2 3\n\tret;",
 	} {
 		if m, err := ptx.ParseStrict("x.ptx", []byte(text)); err != nil || !strings.Contains(m.String(), want) {
 			t.Errorf("%s: got %v, %v", text, m, err)

@@ -164,7 +164,7 @@ func (s *scanner) measure(i int) (tokenKind, int) {
 		return tokEOF, i
 	case isDigit(c):
 		return tokNumber, s.numberEnd(i)
-	case isWord(c), c == '%' && isWord(d) && !isDigit(d):
+	case isWord(c), c == '%' && isWord(d) && (!isDigit(d) || s.tok.kind != tokNumber && !s.is(")")): // or else it is a remainder
 		return tokName, s.wordEnd(i + 1)
 	case c == '.' && isWord(d):
 		end := s.wordEnd(i + 1)

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/target/sim/verify"
@@ -105,13 +104,10 @@ type site struct {
 	args, results []slot
 }
 
-// driverFunction matches the names of the functions that a driver, or CUDA's device runtime, gives to every module.
-var driverFunction = regexp.MustCompile(`^(vf?printf|malloc|free|__assertfail|__profile|(cnp|cuda)[A-Z].*|__cuda.*)$`)
-
 // function returns a function, which is decoded after the one in hand.
 func (d *decoder) function(f *ptx.Func) *function {
 	address := d.symbols[string(f.Name)].address
-	if f.Body == nil && driverFunction.MatchString(string(f.Name)) {
+	if f.Body == nil && verify.FromDriver(f) {
 		d.lacks("the function %s", f.Name)
 	} else if f.Body == nil {
 		stopOn(d.errorOf(&verify.Problem{Line: d.line, Message: string(f.Name) + " is declared, and not defined"}))

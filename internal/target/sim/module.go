@@ -111,9 +111,3 @@ func (m *Module) decoded(entry string) (k *kernel, err error) {
 	m.kernels[entry] = k
 	return k, nil
 }
-
-// Decode returns the *Refusal or the *Lack that keeps an entry point from being launched, if there is one.
-func (m *Module) Decode(entry string) error {
-	_, err := m.decoded(entry)
-	return err
-}

@@ -24,11 +24,11 @@ func (d *decoder) lookup(name string) (s *symbol, rest string) {
 	prefix := strings.TrimRight(whole, "0123456789")
 	n, err := strconv.Atoi(whole[len(prefix):])
 	for _, scope := range slices.Backward(d.scopes) {
-		if s := scope.symbols[whole]; s != nil {
-			return s, name[len(whole):]
-		}
 		if s := scope.symbols[prefix+"<>"]; s != nil && err == nil && n < s.Count {
 			return s, strconv.Itoa(n) + name[len(whole):]
+		}
+		if s := scope.symbols[whole]; s != nil || scope.labels[whole] != nil {
+			return s, name[len(whole):]
 		}
 	}
 	return d.symbols[whole], name[len(whole):]

@@ -17,7 +17,7 @@ import (
 
 // module wraps a body, which starts on line 4, in a kernel that stores %r0 for each thread.
 func module(addressBits int, top, body string) string {
-	return strings.ReplaceAll(fmt.Sprintf(`.version 7.8 .target sm_80 .address_size %d %s
+	return strings.ReplaceAll(fmt.Sprintf(`.version 8.1 .target sm_80 .address_size %d %s
 .visible .entry k(.param .uA out) { .reg .b32 %%r<9>, %%i; .reg .b64 %%d<9>; .reg .b16 %%h<9>; .reg .pred %%p<9>; .reg .bA %%out, %%a;
 mov.u32 %%i, %%tid.x; ld.param.uA %%out, [out]; cvta.to.global.uA %%out, %%out; cvt.uA.u32 %%a, %%i; mad.lo.uA %%out, %%a, 4, %%out;
 %s
@@ -66,6 +66,13 @@ func TestPrograms(t *testing.T) {
 		"jump table":             {"", "T: .branchtargets X, Y; brx.idx %i, T; X: mov.u32 %r0, 4; bra E; Y: mov.u32 %r0, 6; E:", []uint32{4, 6}},
 		"bfloat16": {".const .b32 c[6] = {0x3f808000, 0x3f818000, 0x3f808001, 0x7f7f8000, 0x80018000, 0xffc00001};",
 			"ld.const.b32 %r1, c[%i]; cvt.rn.bf16.f32 %h0, %r1; cvt.f32.bf16 %r0, %h0;", []uint32{0x3f800000, 0x3f820000, 0x3f810000, 0x7f800000, 0x80020000, 0x7fffffff}},
+		"packed bfloat16":        {"", "cvt.rz.relu.bf16x2.f32 %r1, 0f3F81FFFF, -1.0; cvt.rn.bf16x2.f32 %r2, 2.0, 3.0; fma.rn.bf16x2 %r0, %r1, %r2, %r2;", []uint32{0x40804040}},
+		"finite half":            {"", "cvt.rn.satfinite.f16x2.f32 %r1, 1e9, 2.0; cvt.rn.relu.f16.f32 %h0, 0fFFC00000; mov.b32 {_, %h1}, %r1; mov.b32 %r0, {%h0, %h1};", []uint32{0x7bff7fff}},
+		"register plus constant": {"", "add.u32 %r0, %i+3, WARP_SZ;", []uint32{35, 36}},
+		"alias":                  {".func (.reg .b32 r) f() { mov.u32 r, 6; ret; } .func (.reg .b32 r) g(); .alias g, f;", "call (%r0), g;", []uint32{6}},
+		"aligned frame":          {".func (.reg .b32 r) f() { .local .align 64 .b8 x[4]; mov.u32 r, x; and.b32 r, r, 63; ret; }", ".local .b32 l; call (%r0), f;", []uint32{0}},
+		"constant to a prototype": {".global .b32 T; .func (.reg .b32 r) f(.reg .b64 x) { cvt.u32.u64 r, x; ret; }",
+			"mov.uA %a, f; T: .callprototype (.reg .b32 _) _ (.reg .b64 _); call (%r0), %a, (5), T;", []uint32{5}},
 		"NaN to integer": {"", "cvt.rzi.s32.f64 %r0, 0d7FF8000000000000; cvt.rzi.s32.f32 %r1, 0f7FC00000; add.u32 %r0, %r0, %r1;", []uint32{0x80000000}},
 	} {
 		for _, bits := range []int{32, 64} {
@@ -113,8 +120,12 @@ func TestExactlyTheLegalConversionsRun(t *testing.T) {
 		for _, flags := range []string{"", ".ftz", ".sat", ".ftz.sat"} {
 			for i := range len(types) * len(types) {
 				spelling := "cvt" + rounding + flags + "." + types[i/len(types)] + "." + types[i%len(types)]
-				_, err := run(t.Context(), module(64, "", spelling+" %d0, %d1;"), 1)
-				if refused := errors.As(err, new(*sim.Refusal)); refused == slices.Contains(legal, spelling) {
+				dst := "%d0"
+				if types[i/len(types)] == "f32" {
+					dst = "%r0"
+				}
+				_, err := run(t.Context(), module(64, "", spelling+" "+dst+", %d1;"), 1)
+				if isLegal := slices.Contains(legal, spelling); isLegal != (err == nil) || !isLegal && !errors.As(err, new(*sim.Refusal)) {
 					t.Errorf("%s: %v", spelling, err)
 				}
 			}
@@ -132,7 +143,7 @@ func TestTheInterpreterSharesNoArithmetic(t *testing.T) {
 
 func FuzzRun(f *testing.F) {
 	f.Add(factorial, "call (%r0), f, (%i);")
-	f.Add(".global .b32 g[2][2] = {{1, 2}, {3}}; .global .u64 p = generic(g)+4;", "ld.global.v2.u32 {%r0, %r1}, g[2]; bfi.b32 %r0, %r1, %i, 3, 9; shfl.up.b32 %r0|%p0, %r0, 1, 0;")
+	f.Add(".global .b32 g[2][2] = {{1, 2}, {3}}; .global .u64 p = generic(g)+4;", "ld.global.v2.u32 {%r0, %r1}, g[2]; bfi.b32 %r0, %r1, %i, 3, 9; shfl.sync.up.b32 %r0|%p0, %r0, 1, 0, -1;")
 	f.Fuzz(func(t *testing.T, top, body string) {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 		defer cancel()

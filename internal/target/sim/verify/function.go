@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,12 +37,17 @@ func (c *checker) declarations(m *ptx.Module) *Problem {
 		}
 	}
 	for _, f := range m.Funcs() {
-		if f.Linkage != ptx.Extern && c.lookup(string(f.Name)).fn.Body == nil {
+		if f.Linkage != ptx.Extern && c.lookup(string(f.Name)).fn.Body == nil && !FromDriver(f) {
 			return illegal("%s is declared, and not defined", f.Name).at(f.Line)
 		}
 	}
 	return nil
 }
+
+var driverFunction = regexp.MustCompile(`^(vf?printf|malloc|free|__assertfail|__profile|(cnp|cuda)[A-Z].*|__cuda.*)$`)
+
+// FromDriver reports whether a driver, or CUDA's device runtime, may define a function that a module only declares.
+func FromDriver(f *ptx.Func) bool { return driverFunction.MatchString(string(f.Name)) }
 
 func (c *checker) function(f *ptx.Func) *Problem {
 	if p := c.note(f, f.Line, cmp.Or(c.heading(f), c.redeclaration(f))); p != nil {
@@ -76,9 +82,9 @@ func (c *checker) inside(f *ptx.Func, results, params []*ptx.Var) *Problem {
 }
 
 func (c *checker) heading(f *ptx.Func) *Problem {
-	allowed, has := "pragma noreturn abi_preserve abi_preserve_control", map[string]bool{}
+	allowed, has := "pragma local_maxnreg noreturn abi_preserve abi_preserve_control", map[string]bool{}
 	if f.Entry {
-		allowed = "pragma maxnreg maxntid reqntid minnctapersm explicitcluster reqnctapercluster maxclusterrank blocksareclusters"
+		allowed = "pragma local_maxnreg maxnreg maxntid reqntid minnctapersm explicitcluster reqnctapercluster maxclusterrank blocksareclusters"
 	}
 	for _, d := range f.Directives {
 		if p := c.directive(d, allowed); p != nil {
@@ -118,7 +124,7 @@ func (c *checker) redeclaration(f *ptx.Func) *Problem {
 	case old.fn == nil || old.fn.Body != nil:
 		return illegal("%s is defined twice", f.Name)
 	case old.fn.Entry != f.Entry || !slices.EqualFunc(old.fn.Params, f.Params, alike) || !slices.EqualFunc(old.fn.Results, f.Results, alike),
-		old.fn.Linkage != f.Linkage && (old.fn.Linkage == "" || old.fn.Linkage == ptx.Extern && f.Linkage == ""):
+		old.fn.Linkage != f.Linkage && (old.fn.Linkage == "" || old.fn.Linkage == ptx.Extern && f.Linkage != ptx.Weak):
 		return illegal("%s differs from its earlier declaration", f.Name)
 	case !slices.EqualFunc(old.fn.Params, f.Params, same) || !slices.EqualFunc(old.fn.Results, f.Results, same) || old.fn.Linkage != f.Linkage && f.Linkage != "":
 		return doubt("%s, which differs from its earlier declaration", f.Name)
@@ -136,6 +142,7 @@ var directives = func() map[string]directiveRule {
 	}{
 		{"maxntid reqntid", count + `(,` + count + `){0,2}`, level{}},
 		{"maxnreg minnctapersm", count, level{}},
+		{"local_maxnreg", count, level{version: 88}},
 		{"reqnctapercluster", count + `(,` + count + `){0,2}`, level{78, 90}},
 		{"maxclusterrank", count, level{78, 90}},
 		{"explicitcluster", ``, level{78, 90}},
@@ -233,6 +240,10 @@ func (c *checker) statement(stmt ptx.Stmt) *Problem {
 	case *ptx.Instr:
 		return c.note(stmt, stmt.Line, c.instruction(stmt))
 	case *ptx.Directive:
+		if stmt.Name == "target" {
+			c.level.sm = math.MaxInt // so that nothing is refused for want of it
+			return c.note(c.fn, c.fn.Line, doubt("a .target inside a function"))
+		}
 		return c.note(c.fn, c.fn.Line, c.directive(stmt, "loc pragma branchtargets calltargets"))
 	case *ptx.Block:
 		c.push()

@@ -242,8 +242,9 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	// ptxas expands some instructions into others, and trips over rare operands when it does.
 	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt}, u.Op)
 	list, _ := o.(ptx.Vector)
+	_, offset := o.(ptx.Offset)
 	switch s := u.lookup(nameOf(o)); {
-	case expanded && s != nil && strings.Contains(nameOf(o), "."),
+	case expanded && (offset || s != nil && strings.Contains(nameOf(o), ".")),
 		u.Op == ptx.Cvt && want.t == ptx.F32 && u.types[1] == ptx.F64 && s.in(ptx.RegSpace) && s.Type.Bits() > 32:
 		return worse(u.scalar(o, want), doubt("%s as this operand", o))
 	case u.space == ptx.Param && slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):

@@ -18,6 +18,8 @@ func (u use) address(o ptx.Operand) *Problem {
 	s := u.lookup(nameOf(a.Base))
 	_, isSpecial := specialOf(nameOf(a.Base))
 	switch {
+	case nameOf(o) == "_" && u.Op == ptx.Red:
+		return doubt("the sink as an address")
 	case !bracketed || a.Rest != nil:
 		return illegal("%s is not an address", o)
 	case a.Unified:
@@ -133,7 +135,7 @@ func (u use) moved(o ptx.Operand, t ptx.Type) *Problem {
 	switch f := u.lookup(nameOf(o)); {
 	case p != nil:
 		return p
-	case f != nil && f.fn != nil && !t.Float() && t.Bits() >= 32:
+	case f != nil && f.fn != nil && !t.Float() && t.Bits() >= 32 && !strings.Contains(nameOf(o), "."):
 		return nil
 	case s == nil:
 		return u.scalar(o, operand{t: t, special: true})

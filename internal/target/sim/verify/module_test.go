@@ -13,8 +13,9 @@ import (
 )
 
 var (
-	token  = regexp.MustCompile(`\s*("[^"]*"|\d[\w.]*|[.%]?[\w$]+|\S)`)
-	kernel = regexp.MustCompile(`\.entry\s+k\b`)
+	modules = []string{"plain.ptx", "calls.ptx"}
+	token   = regexp.MustCompile(`\s*("[^"]*"|\d[\w.]*|[.%]?[\w$]+|\S)`)
+	kernel  = regexp.MustCompile(`\.entry\s+k\b`)
 	// offered finds the architectures that ptxas assembles for. Its last can take any earlier module.
 	offered = regexp.MustCompile(`sm_(5[023]|6[012]|7[025]|8[0679]|90a?|100)\b`)
 	// others are tokens that the modules lack, by their first character.
@@ -24,7 +25,7 @@ var (
 
 // mutateModule drops, repeats or moves a line, or drops, repeats or replaces a token. It also returns the lines that changed.
 func mutateModule(r *rand.Rand, text string) (mutant, change string) {
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return line == "" })
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 	i := r.IntN(len(lines))
 	old, tokens, pool := lines[i], token.FindAllString(lines[i], -1), append(token.FindAllString(text, -1), others...)
 	j, other := r.IntN(len(tokens)), ""
@@ -58,7 +59,7 @@ func mutateModule(r *rand.Rand, text string) (mutant, change string) {
 
 func TestMutatedModulesAgreeWithPtxas(t *testing.T) {
 	ptxas, count := newAssembler(t), map[verdict]int{}
-	for _, name := range []string{"plain.ptx", "calls.ptx"} {
+	for _, name := range modules {
 		text, err := os.ReadFile("testdata/" + name)
 		testenv.Must(t, err)
 		if v, err := judge(string(text)); v != runs {
@@ -80,4 +81,21 @@ func TestMutatedModulesAgreeWithPtxas(t *testing.T) {
 	if t.Log(count); count[lacks] > count[runs] || count[runs] > count[refuses] {
 		t.Errorf("too few verdicts: %v", count)
 	}
+}
+
+// Whatever the checks let through, the decoder must take or own up to.
+func FuzzLoad(f *testing.F) {
+	for _, name := range modules {
+		text, err := os.ReadFile("testdata/" + name)
+		testenv.Must(f, err)
+		f.Add(string(text), uint64(1))
+	}
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
+		if v, _ := judge(text); v == runs {
+			text, _ = mutateModule(rand.New(rand.NewPCG(seed, 0)), text)
+		}
+		if v, err := judge(text); v != runs && !strings.Contains(err.Error(), "t.ptx") {
+			t.Errorf("the error names no file: %v", err)
+		}
+	})
 }

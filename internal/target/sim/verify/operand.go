@@ -39,7 +39,10 @@ func (c *checker) scalar(o ptx.Operand, want operand) *Problem {
 			return worse(c.named(o.First, want), c.named(o.Second, operand{t: ptx.Pred, written: true, sink: true}))
 		}
 	case ptx.Offset:
-		if !want.written && c.lookup(nameOf(o.Base)) != nil {
+		s := c.lookup(nameOf(o.Base))
+		if !want.written && s.in(ptx.RegSpace) && s.Vector == 0 && s.Type.Bits() >= 32 && s.Type.Bits() == want.t.Bits() && !s.Type.Float() && !want.t.Float() {
+			return c.named(o.Base, want)
+		} else if !want.written && s != nil {
 			return doubt("%s as a value", o)
 		}
 	case ptx.Vector:

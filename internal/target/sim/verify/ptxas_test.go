@@ -2,6 +2,7 @@ package verify_test
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"flag"
 	"fmt"
@@ -36,7 +37,10 @@ const (
 func judge(text string) (verdict, error) {
 	m, err := sim.Load("t.ptx", []byte(text))
 	if err == nil {
-		err = m.Decode("k")
+		// Decoding comes before the launch is looked at, so an empty one will do.
+		if err = new(sim.Machine).Run(context.Background(), m, sim.Launch{Entry: "k"}); !errors.As(err, new(*sim.Refusal)) && !errors.As(err, new(*sim.Lack)) {
+			err = nil
+		}
 	}
 	switch {
 	case err == nil:

@@ -48,16 +48,13 @@ func (c *checker) pop() { c.scopes = c.scopes[:len(c.scopes)-1] }
 func (c *checker) here() *scope { return c.scopes[len(c.scopes)-1] }
 
 func (s *scope) find(name string) *symbol {
-	if found := s.names[name]; found != nil {
-		return found
-	}
 	prefix := strings.TrimRight(name, "0123456789")
 	if r := s.ranges[prefix]; r != nil {
 		if n, err := strconv.Atoi(name[len(prefix):]); err == nil && n < r.Count {
 			return r
 		}
 	}
-	return nil
+	return s.names[name]
 }
 
 // lookup returns what a name stands for, or nil. The name may have a component, as in v.x.

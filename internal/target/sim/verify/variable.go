@@ -24,7 +24,7 @@ func sizeOf(v *ptx.Var) int64 {
 
 func (c *checker) variable(v *ptx.Var, r role) *Problem {
 	p := cmp.Or(c.placement(v, r), c.shape(v, r), c.initializer(v))
-	if v.Name == "_" {
+	if r != inModule && c.fn.Body == nil { // nothing can use the name
 		return c.note(v, v.Line, p)
 	}
 	if twice := c.define(v.Name, &symbol{Var: v, role: r}); p == nil || p.Doubt && twice != nil {
@@ -97,8 +97,10 @@ func (c *checker) shape(v *ptx.Var, r role) *Problem {
 		return doubt("%s, which another module defines", v.Name)
 	case t == ptx.F16x2:
 		return c.needs(".f16x2", level{42, 53})
-	case t == ptx.B128:
+	case t == ptx.B128 && (v.Space == ptx.RegSpace || v.Space == ptx.Param):
 		return c.needs(".b128", level{83, 70})
+	case t == ptx.B128 && c.level.version < 83:
+		return doubt("the type .b128")
 	}
 	return nil
 }
@@ -137,7 +139,7 @@ func (c *checker) initial(v *ptx.Var, dims []int, value ptx.Operand) *Problem {
 }
 
 func (c *checker) initialScalar(v *ptx.Var, value ptx.Operand) *Problem {
-	fits := true
+	var fits bool
 	switch o := value.(type) {
 	case ptx.Int:
 		fits = !v.Type.Float()
@@ -160,7 +162,6 @@ func (c *checker) initialScalar(v *ptx.Var, value ptx.Operand) *Problem {
 			}
 			return nil
 		}
-		fits = false
 	}
 	if !fits {
 		return illegal("%s cannot be an initial value of %s", value, v.Name)
