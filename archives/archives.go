@@ -5,10 +5,12 @@ package archives
 //go:generate go run ../internal/gen/zips -dir .
 
 import (
-	"bytes"
 	"embed"
+	"io"
 	"io/fs"
 	"strings"
+
+	"github.com/klauspost/compress/zip"
 
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -34,11 +36,25 @@ func Zip(name string) ([]byte, error) {
 	return data, nil
 }
 
-// Open unpacks a built-in suite.
-func Open(name string) (Tree, error) {
-	data, err := Zip(name)
+// Open returns the files of a built-in suite, each of which is unpacked only when it
+// is read, and the digest of them all.
+func Open(name string) (files fs.FS, digest string, err error) {
+	file, err := zips.Open(name + ".zip")
 	if err != nil {
-		return nil, err
+		return nil, "", usertext.Unknown("suite", name, Names())
 	}
-	return readZip(bytes.NewReader(data), int64(len(data)))
+	info, err := file.Stat()
+	if err != nil {
+		return nil, "", err
+	}
+	data := file.(io.ReaderAt) // embedded, so there is nothing to close
+	archive, err := zip.NewReader(data, info.Size())
+	if err != nil {
+		return nil, "", err
+	}
+	if archive.Comment == "" { // not from WriteZip
+		tree, err := readZip(data, info.Size())
+		return archive, tree.Digest(), err
+	}
+	return archive, archive.Comment, nil
 }

@@ -25,12 +25,19 @@ func load(t *testing.T, name string) *suite.Suite {
 	return s
 }
 
+func files(t *testing.T, name string) archives.Tree {
+	t.Helper()
+	tree, err := load(t, name).Tree()
+	testenv.Must(t, err)
+	return tree
+}
+
 func TestArchivesAreFresh(t *testing.T) {
 	if !slices.Equal(archives.Names(), gen.Names()) {
 		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), gen.Names())
 	}
 	for _, name := range archives.Names() {
-		if tree, err := gen.Tree(name); err != nil || tree.Digest() != load(t, name).Tree.Digest() {
+		if tree, err := gen.Tree(name); err != nil || tree.Digest() != files(t, name).Digest() || tree.Digest() != load(t, name).Digest {
 			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
 		}
 		if _, err := os.Stat(filepath.Join("../suites", name, "suite_test.go")); err != nil {
@@ -41,7 +48,7 @@ func TestArchivesAreFresh(t *testing.T) {
 
 func TestGeneratedPTXRoundTrips(t *testing.T) {
 	for _, name := range archives.Names() {
-		for file, text := range load(t, name).Tree {
+		for file, text := range files(t, name) {
 			if !strings.HasSuffix(file, ".ptx") {
 				continue
 			}
@@ -58,7 +65,7 @@ func TestPtxasAcceptsEveryModule(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			dir, accepted := t.TempDir(), 0
-			for file, text := range load(t, name).Tree {
+			for file, text := range files(t, name) {
 				// ptxas refuses 32-bit addresses outright. Each such module has a 64-bit twin.
 				if !strings.HasSuffix(file, ".ptx") || strings.Contains(string(text), ".address_size 32") {
 					continue

@@ -2,6 +2,7 @@ package archives
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,13 +10,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -33,7 +33,8 @@ type entry struct {
 	open func() (io.ReadCloser, error)
 }
 
-// Read reads a zip, a folder or one source file. Errors name the path.
+// Read reads a zip, a folder, or one source file with the files that it includes. It leaves
+// out what file managers and bitexact's own runs put there. Errors name the path.
 func Read(name string) (Tree, error) {
 	tree, err := read(name)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == name {
@@ -47,15 +48,17 @@ func Read(name string) (Tree, error) {
 
 func read(name string) (Tree, error) {
 	info, err := os.Stat(name)
-	switch _, isSource := dialect.OfFile(name); {
+	switch {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
 		return readFolder(name)
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
-	case isSource:
-		return readEntries([]entry{fileEntry(filepath.Base(name), name, info)})
+	case isSource(name):
+		return readSource(name)
+	case strings.EqualFold(filepath.Base(name), manifestName):
+		return nil, errors.New("name the folder that holds it")
 	case !strings.EqualFold(filepath.Ext(name), ".zip"):
 		return nil, errors.New("not a folder, a .zip, or a .ptx, .cl, .cu, .hip or .ll file")
 	}
@@ -69,6 +72,31 @@ func read(name string) (Tree, error) {
 
 func fileEntry(name, location string, info fs.FileInfo) entry {
 	return entry{name, uint64(info.Size()), func() (io.ReadCloser, error) { return os.Open(location) }}
+}
+
+// readSource reads a source file, and what it includes from its folder and those below.
+func readSource(location string) (Tree, error) {
+	tree, total := Tree{}, 0
+	read := func(name string) ([]byte, bool, error) {
+		location := filepath.Join(filepath.Dir(location), name)
+		info, err := os.Stat(location)
+		if err != nil || !info.Mode().IsRegular() {
+			return nil, false, nil // the compiler will say so, if it needs the file
+		}
+		e := fileEntry(name, location, info)
+		total += int(e.size)
+		if err := cmp.Or(e.checkSize(), checkTotals(len(tree)+1, uint64(total))); err != nil {
+			return nil, false, err
+		}
+		tree[name], err = e.read()
+		return tree[name], true, err
+	}
+	name := filepath.Base(location)
+	text, _, err := read(name)
+	if err == nil {
+		_, err = include.Gather(name, text, read)
+	}
+	return tree, err
 }
 
 func readFolder(root string) (Tree, error) {
@@ -125,57 +153,67 @@ func readZip(r io.ReaderAt, size int64) (Tree, error) {
 	return readEntries(entries)
 }
 
-// isClutter reports whether a file manager or a version control system made the file.
-func isClutter(name string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
-		return strings.HasPrefix(part, ".") || part == "__macosx" || part == "thumbs.db" || part == "desktop.ini"
-	})
+func (e entry) checkSize() error {
+	if e.size > maxFileSize {
+		return fmt.Errorf("%q is larger than the limit of %d MiB a file", e.name, maxFileSize>>20)
+	}
+	return nil
 }
 
-func checkLimits(entries []entry) error {
-	if len(entries) > maxFiles {
+func checkTotals(files int, size uint64) error {
+	switch {
+	case files > maxFiles:
 		return fmt.Errorf("holds more than the limit of %d files", maxFiles)
-	}
-	var total uint64
-	for _, e := range entries {
-		if e.size > maxFileSize {
-			return fmt.Errorf("%q is larger than the limit of %d MiB a file", e.name, maxFileSize>>20)
-		}
-		total += e.size
-	}
-	if total > maxSize {
+	case size > maxSize:
 		return fmt.Errorf("holds more than the limit of %d MiB", maxSize>>20)
 	}
 	return nil
 }
 
 func readEntries(entries []entry) (Tree, error) {
-	if err := checkLimits(entries); err != nil {
+	var total uint64
+	for _, e := range entries {
+		if err := e.checkSize(); err != nil {
+			return nil, err
+		}
+		total += e.size
+	}
+	if err := checkTotals(len(entries), total); err != nil {
 		return nil, err
 	}
-	root := manifestFolder(entries)
 	tree := Tree{}
 	for _, e := range entries {
-		name := strings.TrimPrefix(e.name, root)
-		if strings.EqualFold(name, manifestName) {
-			name = manifestName
+		name := e.name
+		if isManifest(name) {
+			name = path.Join(path.Dir(name), manifestName)
 		}
 		if _, twice := tree[name]; twice {
 			return nil, fmt.Errorf("holds %q twice", name)
 		}
 		data, err := e.read()
 		if err != nil {
-			return nil, fmt.Errorf("cannot read %q: %w", e.name, err)
+			return nil, err
 		}
-		if _, isSource := dialect.OfFile(name); isSource || name == manifestName {
-			data = usertext.Clean(data)
+		if !isBaseline(name, data) {
+			tree[name] = data
 		}
-		tree[name] = data
 	}
-	return tree, nil
+	return tree.rooted()
 }
 
+// read returns the file, with the line ends and the encoding of a source or a manifest made plain.
 func (e entry) read() ([]byte, error) {
+	data, err := e.raw()
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %q: %w", e.name, err)
+	}
+	if isSource(e.name) || isManifest(e.name) {
+		data = usertext.Clean(data)
+	}
+	return data, nil
+}
+
+func (e entry) raw() ([]byte, error) {
 	r, err := e.open()
 	if err != nil {
 		return nil, err
@@ -191,15 +229,3 @@ func (e entry) read() ([]byte, error) {
 	return data.Bytes(), nil
 }
 
-// manifestFolder returns the folder, with its slash, that holds the manifest and
-// every other file. Zipping a suite's folder, and not its contents, makes one.
-func manifestFolder(entries []entry) string {
-	for _, e := range entries {
-		folder, file := path.Split(e.name)
-		outside := func(other entry) bool { return !strings.HasPrefix(other.name, folder) }
-		if strings.EqualFold(file, manifestName) && !slices.ContainsFunc(entries, outside) {
-			return folder
-		}
-	}
-	return ""
-}

@@ -15,14 +15,18 @@ import (
 	"github.com/klauspost/compress/zip"
 )
 
-// WriteZip stores the tree as a deflated zip. It replaces the file whole or not
-// at all, and leaves alone one that has these contents already.
+// WriteZip stores the tree as a deflated zip, with its digest as the comment. It replaces
+// the file whole or not at all, and leaves alone one that has these contents already.
 func (t Tree) WriteZip(name string) error {
-	if old, err := Read(name); err == nil && old.Digest() == t.Digest() {
+	digest := t.Digest()
+	if holds(name, digest) {
 		return nil
 	}
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
+	if err := archive.SetComment(digest); err != nil {
+		return err
+	}
 	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
 		return flate.NewWriter(w, flate.BestCompression)
 	})
@@ -41,6 +45,20 @@ func (t Tree) WriteZip(name string) error {
 		return err
 	}
 	return renameio.WriteFile(name, data.Bytes(), 0o644)
+}
+
+// holds reports whether a zip has the files with a digest, and says so in its comment.
+func holds(name, digest string) bool {
+	tree, err := Read(name)
+	if err != nil || tree.Digest() != digest {
+		return false
+	}
+	archive, err := zip.OpenReader(name)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	return archive.Comment == digest
 }
 
 // WriteFolder stores the tree in a folder that is empty or does not exist yet.

@@ -73,7 +73,7 @@ func TestASuiteRunsAlikeHoweverItIsSaved(t *testing.T) {
 func TestOwnKernelsNeedNoManifest(t *testing.T) {
 	named := func(name string) string { return kernel(t, dialect.PTX, "popc_uint", "x", "popc_uint__x", name) }
 	scratch(t, "my, own.PTX", ptxHead+named("popc_uint")+named("__popc__vendor")+named("helper"))
-	finish(t, command(t, "list", "my, own.PTX"), 0, "my__own/popc_uint/scalar\nmy__own/popc_uint/vendor\n", "ignored, since they name no op: helper")
+	finish(t, command(t, "list", "my, own.PTX"), 0, "my__own/popc_uint/scalar\nmy__own/popc_uint/vendor\n", `helper is not checked: unknown op "helper"`)
 }
 
 func TestEval(t *testing.T) {

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // storeCommand completes a command that checks a suite and stores it in another form.
-func storeCommand(cmd *cobra.Command, suffix string, store func(*suite.Suite, string) error) *cobra.Command {
+func storeCommand(cmd *cobra.Command, suffix string, store func(archives.Tree, string) error) *cobra.Command {
 	out := cmd.Flags().StringP("out", "o", "", "where to write, in place of the second argument")
 	cmd.Args, cmd.ValidArgsFunction = cobra.RangeArgs(1, 2), completeSuites
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -21,11 +22,18 @@ func storeCommand(cmd *cobra.Command, suffix string, store func(*suite.Suite, st
 		if err != nil {
 			return err
 		}
-		to := cmp.Or(strings.Join(args[1:], ""), *out, s.Name+suffix)
-		if err := store(s, to); err != nil {
+		for _, name := range s.UnusedManifests() {
+			fmt.Fprintln(cmd.ErrOrStderr(), usertext.Line(s.Origin+": "+name+" is not used as its manifest"))
+		}
+		tree, err := s.Tree()
+		if err != nil {
 			return err
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s\n", usertext.Line(to), usertext.Plural(len(s.Tree), "file"), s.Tree.Digest())
+		to := cmp.Or(strings.Join(args[1:], ""), *out, s.Name+suffix)
+		if err := store(tree, to); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s, %s\n", usertext.Line(to), usertext.Plural(len(tree), "file"), s.Digest)
 		return err
 	}
 	return cmd
@@ -33,15 +41,15 @@ func storeCommand(cmd *cobra.Command, suffix string, store func(*suite.Suite, st
 
 func packCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "pack FOLDER [ZIP]", Short: "Check a suite and write it as a zip, by default <suite>.zip"}
-	return storeCommand(cmd, ".zip", func(s *suite.Suite, zip string) error {
+	return storeCommand(cmd, ".zip", func(tree archives.Tree, zip string) error {
 		if !strings.EqualFold(filepath.Ext(zip), ".zip") {
 			return fmt.Errorf("%s does not end in .zip", zip)
 		}
-		return s.Tree.WriteZip(zip)
+		return tree.WriteZip(zip)
 	})
 }
 
 func unpackCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "unpack (SUITE | ZIP) [FOLDER]", Short: "Write a suite's files to a new folder, by default <suite>"}
-	return storeCommand(cmd, "", func(s *suite.Suite, folder string) error { return s.Tree.WriteFolder(folder) })
+	return storeCommand(cmd, "", archives.Tree.WriteFolder)
 }

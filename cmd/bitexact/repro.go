@@ -47,7 +47,10 @@ where the suite is, if it is your own.`,
 		}
 		r, p := ran.Results[0], s.Plans[0]
 		k := p.Tests[0].Kernels[0]
-		order := s.Engine().Order(p, k, r.Alone == result.Pass)
+		order, err := s.Engine().Order(p, k, r.Alone == result.Pass)
+		if err != nil {
+			return err
+		}
 		ranAs := repro.Case{Entry: order.Entry, Branch: order.Branch, Stated: k.Shape.Case, Result: r, Device: s.Device, Options: s.Engine().Options}
 		if order.Unit != nil {
 			ranAs.Source = order.Unit.Source

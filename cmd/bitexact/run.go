@@ -3,10 +3,8 @@ package main
 import (
 	"bufio"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -31,6 +29,7 @@ func withSession(cmd *cobra.Command, c *session.Config, run func(*cobra.Command,
 			return err
 		}
 		defer s.Close()
+		s.Notes = cmd.ErrOrStderr()
 		return run(cmd, s, args)
 	}
 	return cmd
@@ -58,8 +57,6 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 	if err := s.Add(cmd.Context(), args...); err != nil {
 		return err
 	}
-	noteIgnored(cmd.OutOrStdout(), s)
-	s.Notes = cmd.ErrOrStderr()
 	bar := progressbar.NewOptions(max(len(s.Planned()), 1), progressbar.OptionSetWriter(os.Stderr),
 		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
 		progressbar.OptionSetDescription("kernels"), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
@@ -87,14 +84,6 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 	return err
 }
 
-func noteIgnored(w io.Writer, s *session.Session) {
-	for _, p := range s.Plans {
-		if ignored := p.Suite.Ignored; len(ignored) > 0 {
-			fmt.Fprintln(w, usertext.Line(fmt.Sprintf("%s: ignored, since they name no op: %s", p.Suite.Origin, strings.Join(ignored, ", "))))
-		}
-	}
-}
-
 func listCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "list [SUITE | PATH]...",
@@ -107,7 +96,6 @@ func listCommand() *cobra.Command {
 		if err := s.Add(cmd.Context(), args...); err != nil {
 			return err
 		}
-		noteIgnored(cmd.ErrOrStderr(), s)
 		planned := s.Planned()
 		if len(planned) == 0 {
 			return s.Idle()

@@ -14,8 +14,11 @@ type Bundle struct {
 	Files map[string][]byte
 }
 
-// Tree returns the bundle as it is stored.
+// Tree checks the bundle, which a run of a built-in suite does not, and returns it as it is stored.
 func (b Bundle) Tree() (archives.Tree, error) {
+	if err := b.Suite.Validate(b.Files); err != nil {
+		return nil, err
+	}
 	text, err := manifest.Encode(b.Suite)
 	if err != nil {
 		return nil, err

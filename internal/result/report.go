@@ -85,4 +85,6 @@ const MaxShards = 10000
 type Archive struct {
 	Name   string `json:"name"`
 	Digest string `json:"digest"`
+	// Own marks a user's suite, as against a built-in one.
+	Own bool `json:"own,omitempty"`
 }

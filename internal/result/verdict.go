@@ -61,6 +61,7 @@ func gaps(r *Report) []string {
 		all = append(all, "only the ids that match "+r.Filter+" were run")
 	}
 	all = append(all, r.Unfinished()...)
+	all = append(all, idleSuites(r)...)
 	if n := Count(r.Results)[NotChecked]; n > 0 {
 		all = append(all, usertext.Plural(n, "kernel")+" not checked, for want of something in bitexact")
 	}
@@ -80,6 +81,22 @@ func gaps(r *Report) []string {
 	}
 	if loosened > 0 {
 		all = append(all, fmt.Sprintf("%s held to --max-ulp %v, which is looser than the specification", usertext.Plural(loosened, "kernel"), r.MaxULP))
+	}
+	return all
+}
+
+// idleSuites lists, as gaps, the user's own suites of which nothing ran while something else did.
+func idleSuites(r *Report) (all []string) {
+	ran := map[string]bool{}
+	for _, res := range r.Results {
+		if res.Status != Skip {
+			ran[res.ID.Suite()] = true
+		}
+	}
+	for _, archive := range r.Archives {
+		if archive.Own && !ran[archive.Name] && len(ran) > 0 && r.Filter == "" && len(r.Shards.Lacks()) == 0 {
+			all = append(all, "no kernel of "+archive.Name+" ran on this target")
+		}
 	}
 	return all
 }

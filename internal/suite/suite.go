@@ -2,9 +2,12 @@
 package suite
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -22,54 +25,117 @@ type Suite struct {
 	manifest.Suite
 	// Origin is the name or the path that it was loaded by.
 	Origin string
-	Tree   archives.Tree
+	Digest string
 	// SPIR holds the tests of an archive in Khronos's layout, which has no others.
 	SPIR []spir.Test
-	// Ignored lists the entry points that are named after no op, where there is no manifest.
-	Ignored []string
+	// Ignored lists the entry points that no test covers.
+	Ignored []Ignored
+
+	// A built-in suite's files are unpacked as they are needed. A user's have all been read.
+	packed  fs.FS
+	tree    archives.Tree
+	surveys map[string]survey
 }
 
-// Entries asks a compiler for a source's entry points, and reports whether it could tell.
-type Entries func(target.Source) ([]string, bool)
+// Options says how to load a suite. Each field may be left out.
+type Options struct {
+	// Entries builds a source and lists its entry points. The error matches
+	// errors.ErrUnsupported if the target does not take the dialect.
+	Entries func(target.Source) ([]string, error)
+	// RulesOut reports whether none of a built-in suite's tests is wanted. Then it is loaded without them.
+	RulesOut func(suite string) bool
+	// Open takes the place of archives.Open.
+	Open func(suite string) (fs.FS, string, error)
+}
 
-// Load reads and checks a suite. A built-in name comes before a path that is
-// spelled the same. Entries, if not nil, settles what macros make of a file.
-func Load(name string, entries Entries) (*Suite, error) {
-	tree, err := read(name)
+// Load reads and checks a suite. A built-in name comes before a path that is spelled the same. The options may be nil.
+func Load(name string, o *Options) (*Suite, error) {
+	s := &Suite{Origin: name}
+	o = cmp.Or(o, new(Options))
+	_, err := os.Stat(name)
+	absent := errors.Is(err, fs.ErrNotExist)
+	switch first, _, _ := strings.Cut(name, "/"); {
+	case slices.Contains(archives.Names(), name), absent && !strings.ContainsAny(name, `./\`):
+		err = s.loadBuiltin(o)
+	case absent && slices.Contains(archives.Names(), first):
+		err = fmt.Errorf("%s: no such file; to choose kernels by id, pass it to --filter", name)
+	default:
+		if s.tree, err = archives.Read(name); err != nil {
+			return nil, err
+		}
+		if err = s.loadOwn(o); err != nil {
+			err = fmt.Errorf("%s: %w", name, err)
+		}
+	}
 	if err != nil {
 		return nil, err
-	}
-	s := &Suite{Origin: name, Tree: tree}
-	text, described := tree[manifest.FileName]
-	switch {
-	case described:
-		if s.Suite, err = manifest.Decode(text); err == nil {
-			err = s.Validate(tree)
-		}
-		if err != nil {
-			err = fmt.Errorf("%s: %w", manifest.FileName, err)
-		}
-	case spir.Holds(tree):
-		err = s.loadSPIR()
-	default:
-		err = s.discover(entries)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return s, nil
 }
 
-func read(name string) (archives.Tree, error) {
-	_, err := os.Stat(name)
-	bare := errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(name, `./\`)
-	if first, _, _ := strings.Cut(name, "/"); first != name && errors.Is(err, fs.ErrNotExist) && slices.Contains(archives.Names(), first) {
-		return nil, fmt.Errorf("%s: no such file; to choose kernels by id, pass it to --filter", name)
+// loadBuiltin reads the manifest alone, which was checked when it was generated.
+func (s *Suite) loadBuiltin(o *Options) (err error) {
+	open := archives.Open
+	if o.Open != nil {
+		open = o.Open
 	}
-	if !bare && !slices.Contains(archives.Names(), name) {
-		return archives.Read(name)
+	s.Name = strings.ToLower(s.Origin)
+	if s.packed, s.Digest, err = open(s.Name); err != nil || o.RulesOut != nil && o.RulesOut(s.Name) {
+		return err
 	}
-	return archives.Open(strings.ToLower(name))
+	text, err := s.Read(manifest.FileName)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(text, &s.Suite)
+}
+
+func (s *Suite) loadOwn(o *Options) (err error) {
+	s.Digest = s.tree.Digest()
+	text, described := s.tree[manifest.FileName]
+	if !described && spir.Holds(s.tree) {
+		return s.loadSPIR()
+	}
+	if described {
+		if s.Suite, err = manifest.Decode(text); err == nil {
+			err = s.Validate(s.tree)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", manifest.FileName, err)
+		}
+	}
+	files, err := s.survey(o)
+	switch {
+	case err != nil:
+		return err
+	case described:
+		s.findUntested(files)
+		return nil
+	}
+	return s.discover(files)
+}
+
+// Own reports whether the suite is a user's, and not built in.
+func (s *Suite) Own() bool { return s.packed == nil }
+
+// isOneFile reports whether the user has named a source file.
+func (s *Suite) isOneFile() bool {
+	info, err := os.Stat(s.Origin)
+	return s.Own() && err == nil && !info.IsDir() && !strings.EqualFold(filepath.Ext(s.Origin), ".zip")
+}
+
+var likeManifest = regexp.MustCompile(`(?i)(?:^|/)suite(?: ?\(\d+\)|[ -]+copy)?\.json[^/]*$`)
+
+// UnusedManifests lists the files that look like a manifest, in the suite or beside its one file, and are not its manifest.
+func (s *Suite) UnusedManifests() []string {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree)), func(name string) bool { return name == manifest.FileName })
+	if s.isOneFile() {
+		beside, _ := os.ReadDir(filepath.Dir(s.Origin)) // a folder that cannot be listed shows none
+		for _, file := range beside {
+			names = append(names, filepath.Join(filepath.Dir(s.Origin), file.Name()))
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return !likeManifest.MatchString(name) })
 }
 
 func (s *Suite) loadSPIR() error {
@@ -77,7 +143,7 @@ func (s *Suite) loadSPIR() error {
 	if err != nil {
 		return err
 	}
-	loaded, err := spir.Load(s.Tree, s.stem(), table)
+	loaded, err := spir.Load(s.tree, s.stem(), table)
 	s.Name, s.SPIR = loaded.Name, loaded.Tests
 	return err
 }

@@ -88,6 +88,9 @@ func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
 		for _, one := range r.Results {
 			all[one.ID] = [3]any{one.Status, one.Inputs, one.Mismatches}
 		}
+		for i := range r.Archives {
+			r.Archives[i].Own = false // a later field
+		}
 		return all, r.Archives
 	}
 	was, oldDigests := summarize(release + "whole")

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
 	"strings"
 	"text/template"
@@ -19,6 +20,7 @@ import (
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
 )
 
 // Case is a kernel that has been run.
@@ -61,6 +63,8 @@ type program struct {
 	API, File, Loaded string
 	Flags             []string
 	Summary           string
+	// Headers means that the kernel includes files of its suite.
+	Headers bool
 }
 
 var clangArch = regexp.MustCompile(`-march=\w+`)
@@ -102,7 +106,12 @@ func (c Case) Files() (_ archives.Tree, err error) {
 	case c.Source.Dialect != dialect.CUDA: // make compiles it, unless it is PTX already
 		p.Loaded = "kernel.ptx"
 	}
-	tree := archives.Tree{p.File: blankLines.ReplaceAll(c.Source.Text, []byte("\n\n"))}
+	c.Source.Text = blankLines.ReplaceAll(c.Source.Text, []byte("\n\n"))
+	text, headers := include.Export(c.Source, "include")
+	tree := archives.Tree{p.File: text}
+	if maps.Copy(tree, headers); headers != nil {
+		p.Headers, p.Flags = true, append(p.Flags, "-I.")
+	}
 	for _, a := range p.Args {
 		if a.Kind == "BUFFER" {
 			tree[a.Name+".bin"] = a.Bytes

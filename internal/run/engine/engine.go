@@ -5,7 +5,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -23,6 +25,8 @@ type Engine struct {
 	Batches bool
 	// Workers all run at once.
 	Workers []*worker.Worker
+	// Dropped, if set, is told why a worker could not open the device, when the others go on without it.
+	Dropped func(error)
 	// Wanted says which of the planned kernels to run.
 	Wanted func(result.ID) bool
 	// Deliver takes the results of one test. Several goroutines call it at once.
@@ -31,56 +35,81 @@ type Engine struct {
 
 // Run runs every wanted kernel that its plan does not skip.
 func (e *Engine) Run(ctx context.Context, plans []*plan.Plan) error {
-	var shares []*share
+	var tasks []*task
 	for _, p := range plans {
-		shares = append(shares, e.divide(p)...)
+		tasks = append(tasks, e.divide(p)...)
 	}
-	// The dearest go first, so that no worker is left with one at the end.
-	slices.SortStableFunc(shares, func(a, b *share) int { return cmp.Compare(b.cost, a.cost) })
-	queue := make(chan *share, len(shares))
-	for _, s := range shares {
-		queue <- s
+	// The costliest go first, so that no worker is left with one at the end.
+	slices.SortStableFunc(tasks, func(a, b *task) int { return cmp.Compare(b.cost, a.cost) })
+	left, err := e.runOn(ctx, e.Workers, tasks)
+	if err == nil && len(left) > 0 { // every worker has let go of the device by now
+		_, err = e.runOn(ctx, e.Workers[:1], left)
+	}
+	return err
+}
+
+// runOn runs tasks on workers. A device may take only one process, so if there are several workers, one that
+// cannot open it drops out. The result is the tasks that were left for that reason.
+func (e *Engine) runOn(ctx context.Context, workers []*worker.Worker, tasks []*task) (left []*task, err error) {
+	queue := make(chan *task, len(tasks))
+	for _, t := range tasks {
+		queue <- t
 	}
 	close(queue)
+	var mu sync.Mutex
+	var refusal error
 	group, ctx := errgroup.WithContext(ctx)
-	for _, w := range e.Workers {
+	for _, w := range workers {
 		group.Go(func() error {
 			defer w.Close()
-			for s := range queue {
-				if err := s.run(ctx, w); err != nil {
+			for t := range queue {
+				err := t.run(ctx, w)
+				if closed, ok := errors.AsType[*worker.OpenError](err); ok && len(workers) > 1 && ctx.Err() == nil {
+					t.dropDelivered()
+					mu.Lock()
+					defer mu.Unlock()
+					left, refusal = append(left, t), closed
+					return nil
+				} else if err != nil {
 					return err
 				}
 			}
 			return nil
 		})
 	}
-	return group.Wait()
+	if err = group.Wait(); err == nil && refusal != nil && e.Dropped != nil {
+		e.Dropped(refusal)
+	}
+	for t := range queue {
+		left = append(left, t)
+	}
+	return left, err
 }
 
-// shareSizes bounds the tests of a share. Compiling is most of a quick run, so
+// taskSizes bounds the tests of a task. Compiling is most of a quick run, so
 // there a file is built once. Later it matters more that every worker has work.
-var shareSizes = map[inputs.Level]int{inputs.Quick: 1 << 20, inputs.Full: 5, inputs.Exhaustive: 1}
+var taskSizes = map[inputs.Level]int{inputs.Quick: 1 << 20, inputs.Full: 5, inputs.Exhaustive: 1}
 
-// divide makes shares, each for one worker to build and run. At the quick level,
+// divide makes tasks, each for one worker to build and run. At the quick level,
 // tests that begin in the same file go together.
-func (e *Engine) divide(p *plan.Plan) []*share {
-	var shares []*share
-	open := map[string]*share{}
-	for _, t := range p.Tests {
-		t.Kernels = slices.DeleteFunc(slices.Clone(t.Kernels), func(k *plan.Kernel) bool { return !k.Runs() || !e.Wanted(k.Planned.ID) })
-		if len(t.Kernels) == 0 {
+func (e *Engine) divide(p *plan.Plan) []*task {
+	var tasks []*task
+	open := map[string]*task{}
+	for _, test := range p.Tests {
+		test.Kernels = slices.DeleteFunc(slices.Clone(test.Kernels), func(k *plan.Kernel) bool { return !k.Runs() || !e.Wanted(k.Planned.ID) })
+		if len(test.Kernels) == 0 {
 			continue
 		}
-		file := t.Kernels[0].File
+		file := test.Kernels[0].File
 		if e.Level != inputs.Quick {
 			file = ""
 		}
-		s := open[file]
-		if s == nil || t.Kernels[0].SPIR != nil || len(s.tests) == shareSizes[e.Level] {
-			s = &share{Engine: e, plan: p}
-			shares, open[file] = append(shares, s), s
+		t := open[file]
+		if t == nil || test.Kernels[0].SPIR != nil || len(t.tests) == taskSizes[e.Level] {
+			t = &task{Engine: e, plan: p}
+			tasks, open[file] = append(tasks, t), t
 		}
-		s.tests, s.cost = append(s.tests, t), s.cost+t.Cost()
+		t.tests, t.cost = append(t.tests, test), t.cost+test.Cost()
 	}
-	return shares
+	return tasks
 }

@@ -1,7 +1,8 @@
 package engine
 
 import (
-	"slices"
+	"maps"
+	"path"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge/sweep"
@@ -10,86 +11,148 @@ import (
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
+	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-// company is what a kernel is compiled with. A file that does not build moves on to the next.
-type company int
+// scope is what a kernel is compiled with. What does not build moves on to a later one.
+type scope int
 
 const (
-	batched  company = iota // behind one entry point with its like
-	merged                  // with the share's kernels from every file, each its own entry point
-	together                // with the other kernels of its file
+	batched   scope = iota // behind one entry point with its like
+	merged                 // with the task's kernels from every file, each its own entry point
+	wholeFile              // in its file as the user wrote it
+	chosen                 // with the task's other kernels from its file
+	chunk                  // with chunkSize of those, if they are many
 	alone
 )
 
-// file is a source file as one share builds it.
+// chunkSize keeps one mistake among thousands of kernels from costing a build for each.
+// It also bounds the kernels of a job, all of whose units are in memory at once.
+const chunkSize = 256
+
+// file is a source file as one task builds it.
 type file struct {
-	*source.File
-	company company
-	// deadly means that one of its kernels has killed a worker.
-	deadly   bool
+	*suite.File
+	// kernels holds the task's kernels from the file, and chunks the number of the chunk that each is in.
+	kernels []*plan.Kernel
+	chunks  map[*plan.Kernel]int
+	// scope is the first that is not known to fail, for all but the chunks that are known to.
+	scope        scope
+	failedChunks map[int]bool
+	// crashed means that one of its kernels has killed a worker.
+	crashed  bool
 	branches map[string]int
 }
 
 // grouping is what kernels must agree on to be compiled together.
 type grouping struct {
-	file           string
-	company        company
-	openCLC, width int
+	path                  string // the file's, or its folder's if files are merged
+	dialect               dialect.Dialect
+	scope                 scope
+	openCLC, width, chunk int
 }
 
-func (s *share) file(k *plan.Kernel) *file {
-	if s.files[k.File] == nil {
-		f := &file{File: source.Scan(k.Dialect, s.plan.Suite.Tree[k.File]), company: together, branches: map[string]int{}}
-		if s.Batches && s.plan.Suite.Batch && k.Dialect == dialect.OpenCL {
-			if f.company = merged; s.Level == inputs.Quick {
-				f.company = batched
+// load reads the files of the task's kernels.
+func (t *task) load() error {
+	t.files, t.fileOrder, t.units = map[string]*file{}, nil, map[grouping]*worker.Unit{}
+	for _, test := range t.tests {
+		for _, k := range test.Kernels {
+			if k.SPIR != nil {
+				continue
 			}
+			f := t.files[k.File]
+			if f == nil {
+				read, err := t.plan.Suite.File(k.File)
+				if err != nil {
+					return err
+				}
+				f = &file{File: read, scope: t.firstScope(k), chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{}}
+				t.files[k.File], t.fileOrder = f, append(t.fileOrder, f)
+			}
+			f.chunks[k], f.kernels = len(f.kernels)/chunkSize, append(f.kernels, k)
 		}
-		s.files[k.File] = f
 	}
-	return s.files[k.File]
+	return nil
 }
 
-// companyOf returns the company that a kernel keeps from here on.
-func (s *share) companyOf(k *plan.Kernel) company {
+func (t *task) firstScope(k *plan.Kernel) scope {
 	switch {
-	case k.SPIR != nil:
-		return alone
-	case k.Row == nil || len(k.Row.Types()) > sweep.SharedPointers:
-		return max(s.file(k).company, together)
+	case !t.Batches || !t.plan.Suite.Batch || k.Dialect != dialect.OpenCL:
+		return t.fileScope()
+	case t.Level == inputs.Quick:
+		return batched
 	}
-	return s.file(k).company
+	return merged
 }
 
-func groupingOf(k *plan.Kernel, c company) grouping {
-	g := grouping{company: c, openCLC: k.Shape.OpenCLC}
-	if c != merged {
-		g.file = k.File
+// fileScope is the first scope that leaves a kernel its own entry point in its own file. The
+// scanner is known to read the built-in files rightly. In a user's, blanking out is a last resort.
+func (t *task) fileScope() scope {
+	if t.plan.Suite.Own() {
+		return wholeFile
 	}
-	if c == batched { // A wide branch stops a compiler from vectorizing the narrow ones.
+	return chosen
+}
+
+func canBatch(k *plan.Kernel) bool { return k.Row != nil && len(k.Row.Types()) <= sweep.SharedPointers }
+
+// scopeOf returns the scope in which a kernel is to be built next.
+func (t *task) scopeOf(k *plan.Kernel) scope {
+	switch f := t.files[k.File]; {
+	case k.SPIR != nil, f.failedChunks[f.chunks[k]]:
+		return alone
+	case !canBatch(k):
+		return max(f.scope, t.fileScope())
+	default:
+		return f.scope
+	}
+}
+
+// narrow notes that a kernel's unit did not build in a scope.
+func (t *task) narrow(k *plan.Kernel, failed scope) {
+	switch f := t.files[k.File]; {
+	case failed == chunk:
+		f.failedChunks[f.chunks[k]] = true
+	case failed == chosen && len(f.kernels) <= chunkSize:
+		f.scope = alone
+	default:
+		f.scope = max(f.scope, failed+1, t.fileScope())
+	}
+}
+
+func (t *task) groupingOf(k *plan.Kernel, s scope) grouping {
+	g := grouping{path: k.File, dialect: k.Dialect, scope: s, openCLC: k.Shape.OpenCLC}
+	switch s {
+	case batched: // A wide branch stops a compiler from vectorizing the narrow ones.
 		g.width = k.Shape.Lanes()
+	case merged: // The folder settles what an #include means.
+		g.path = path.Dir(k.File)
+	case chunk:
+		g.chunk = t.files[k.File].chunks[k]
 	}
 	return g
 }
 
 // order tells a worker how to build and run a kernel.
-func (s *share) order(k *plan.Kernel, c company) worker.Kernel {
-	if t := k.SPIR; t != nil {
-		tree := s.plan.Suite.Tree
-		return worker.Kernel{SPIR: t, Files: map[string][]byte{t.Source: tree[t.Source], t.Binary32: tree[t.Binary32], t.Binary64: tree[t.Binary64]}}
+func (t *task) order(k *plan.Kernel, s scope) worker.Kernel {
+	if test := k.SPIR; test != nil {
+		files := map[string][]byte{}
+		for _, name := range []string{test.Source, test.Binary32, test.Binary64} {
+			files[name], _ = t.plan.Suite.Read(name) // a test may lack one of its forms
+		}
+		return worker.Kernel{SPIR: test, Files: files}
 	}
-	f, g := s.file(k), groupingOf(k, c)
-	u := s.units[g]
+	g := t.groupingOf(k, s)
+	u := t.units[g]
 	if u == nil {
-		if u = s.newUnit(k, g); c != alone {
-			s.units[g] = u
+		if u = t.newUnit(k, g); s != alone {
+			t.units[g] = u
 		}
 	}
-	if c == batched {
-		return worker.Kernel{Shape: k.Shape, Unit: u, Entry: source.BatchEntry, Branch: f.branches[k.Entry]}
+	if s == batched {
+		return worker.Kernel{Shape: k.Shape, Unit: u, Entry: source.BatchEntry, Branch: t.files[k.File].branches[k.Entry]}
 	}
 	return worker.Kernel{Shape: k.Shape, Unit: u, Entry: k.Entry, Returns: vendorsResult(k)}
 }
@@ -102,46 +165,64 @@ func vendorsResult(k *plan.Kernel) (t num.Type) {
 	return t
 }
 
-// Order returns what a worker is given to run one kernel: behind its shared entry
-// point if it has one and shared is set, and otherwise alone.
-func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) worker.Kernel {
-	s := &share{Engine: e, plan: p, files: map[string]*file{}, units: map[grouping]*worker.Unit{}}
-	if shared && s.companyOf(k) == batched {
-		return s.order(k, batched)
+// Order returns what a worker is given to run one kernel: behind its shared entry point
+// if it has one and shared is set, and otherwise alone, if it can be told from its neighbours.
+func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) (worker.Kernel, error) {
+	t := &task{Engine: e, plan: p, tests: []plan.Test{{Kernels: []*plan.Kernel{k}}}}
+	if err := t.load(); err != nil {
+		return worker.Kernel{}, err
 	}
-	return s.order(k, alone)
+	if shared && t.scopeOf(k) == batched {
+		return t.order(k, batched), nil
+	}
+	return t.order(k, t.ownScope(k)), nil
 }
 
-func (s *share) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
-	f := s.file(k)
-	s.built++
-	u := &worker.Unit{Key: s.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, OpenCLC: g.openCLC}}
-	belongs := func(other *plan.Kernel) bool { return groupingOf(other, g.company) == g }
-	if g.company == batched {
+// ownScope is the narrowest scope that is sure to hold a kernel.
+func (t *task) ownScope(k *plan.Kernel) scope {
+	if f := t.files[k.File]; f != nil && f.Builds && !f.Defines(k.Entry) {
+		return wholeFile
+	}
+	return alone
+}
+
+func (t *task) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
+	f := t.files[k.File]
+	t.built++
+	u := &worker.Unit{Key: t.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, Headers: f.Headers, OpenCLC: g.openCLC}}
+	members := func(f *file) (entries []string) {
+		for _, other := range f.kernels {
+			if t.groupingOf(other, g.scope) == g {
+				entries = append(entries, other.Entry)
+			}
+		}
+		return entries
+	}
+	switch g.scope {
+	case batched:
 		// The batch is the same whatever is chosen from it, so that a failure can be replayed.
 		var branches []source.Branch
-		for _, other := range s.plan.Able {
-			if belongs(other) && other.Row != nil && len(other.Row.Types()) <= sweep.SharedPointers && f.branches[other.Entry] == 0 {
+		for _, other := range t.plan.Runnable[k.File] {
+			if t.groupingOf(other, batched) == g && canBatch(other) && f.branches[other.Entry] == 0 {
 				branches = append(branches, source.Branch{Entry: other.Entry, Pointers: len(other.Row.Types())})
 				f.branches[other.Entry] = len(branches)
 			}
 		}
 		u.Text, u.Batch = f.Batch(branches), true
-		return u
-	}
-	members := []*plan.Kernel{k}
-	if u.Once = g.company == alone; !u.Once {
-		for _, t := range s.tests {
-			members = append(members, slices.DeleteFunc(slices.Clone(t.Kernels), func(other *plan.Kernel) bool { return other.Dialect != k.Dialect || !belongs(other) })...)
+	case merged:
+		u.Headers = map[string][]byte{}
+		for _, other := range t.fileOrder {
+			if entries := members(other); entries != nil {
+				u.Text = append(append(u.Text, other.Only(entries...)...), '\n')
+				maps.Copy(u.Headers, other.Headers)
+			}
 		}
-	}
-	for i, member := range members {
-		sameFile := func(other *plan.Kernel) bool { return other.File == member.File }
-		if slices.IndexFunc(members, sameFile) == i {
-			u.Text = append(append(u.Text, s.file(member).Only(func(name string) bool {
-				return slices.ContainsFunc(members, func(other *plan.Kernel) bool { return other.Entry == name && sameFile(other) })
-			})...), '\n')
-		}
+	case wholeFile:
+		u.Text = f.Text
+	case chosen, chunk:
+		u.Text = append(f.Only(members(f)...), '\n')
+	case alone:
+		u.Text, u.Once = append(f.Only(k.Entry), '\n'), true
 	}
 	return u
 }

@@ -4,7 +4,6 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge/spir"
@@ -18,21 +17,14 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-// Choice is the part of a suite that the user asks for.
-type Choice struct {
-	Filter  *regexp.Regexp // nil matches every id
-	Without []ext.Name
-	Shard   Shard
-}
-
 // Plan is a suite on a device.
 type Plan struct {
 	Suite *suite.Suite
 	// Tests holds the chosen kernels, to be run or skipped.
 	Tests []Test
-	// Able holds every kernel that the device can run, chosen or not, so that what
-	// is compiled together does not depend on the choice.
-	Able []*Kernel
+	// Runnable holds, by file, every kernel that the device can run, chosen or not, so
+	// that what is compiled together does not depend on the choice.
+	Runnable map[string][]*Kernel
 	// Matched counts the kernels that the filter matches and the device can run, in all shards.
 	Matched int
 }
@@ -60,13 +52,13 @@ func (k *Kernel) Runs() bool { return k.Planned.Status == result.Missing }
 
 // New plans a suite.
 func New(s *suite.Suite, device target.Device, choice Choice) *Plan {
-	p := &Plan{Suite: s}
+	p := &Plan{Suite: s, Runnable: map[string][]*Kernel{}}
 	add := func(kernels []*Kernel) {
 		var chosen Test
 		for _, k := range kernels {
 			k.require(device, choice.Without)
 			if k.Runs() {
-				p.Able = append(p.Able, k)
+				p.Runnable[k.File] = append(p.Runnable[k.File], k)
 			}
 			if choice.Filter == nil || choice.Filter.MatchString(string(k.Planned.ID)) {
 				chosen.Kernels = append(chosen.Kernels, k)
@@ -127,12 +119,17 @@ func newKernel(id result.ID, requires []ext.Name) *Kernel {
 // kernelsOf gives each label the kernel in the dialect that the device prefers.
 func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kernel {
 	row, _ := catalog.Find(t.Op)
+	byLabel := map[string][]manifest.Kernel{}
+	for _, shape := range t.Kernels {
+		byLabel[shape.Label] = append(byLabel[shape.Label], shape)
+	}
 	var kernels []*Kernel
 	for _, shape := range t.Kernels {
-		if slices.ContainsFunc(kernels, func(k *Kernel) bool { return k.Shape.Label == shape.Label }) {
+		forms := byLabel[shape.Label]
+		if delete(byLabel, shape.Label); forms == nil {
 			continue
 		}
-		shape, file := inDialect(t, shape, device.Dialects)
+		shape, file := inDialect(forms, device.Dialects)
 		if file == "" && shape.Lanes() > 1 {
 			continue // a width exists only where the dialect has it
 		}
@@ -153,16 +150,16 @@ func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kerne
 	return kernels
 }
 
-// inDialect finds the first of the dialects in which the test has a kernel with this one's label.
-func inDialect(t manifest.Test, shape manifest.Kernel, dialects []dialect.Dialect) (_ manifest.Kernel, file string) {
+// inDialect chooses, among the kernels of one label, that in the first of the dialects which has one.
+func inDialect(forms []manifest.Kernel, dialects []dialect.Dialect) (_ manifest.Kernel, file string) {
 	for _, d := range dialects {
-		for _, k := range t.Kernels {
-			if file, ok := k.File(d); ok && k.Label == shape.Label {
+		for _, k := range forms {
+			if file, ok := k.File(d); ok {
 				return k, file
 			}
 		}
 	}
-	return shape, ""
+	return forms[0], ""
 }
 
 // require skips a kernel that needs what the device lacks, or else what the user does without.

@@ -53,8 +53,8 @@ func (s Shard) Record() *result.Shards {
 }
 
 // take returns the shard's share of one suite's units of work, in their order.
-// The dearest unit goes first, each to the shard that has the least so far. The
-// suite's name picks the shard that starts, so that no one shard gets the dearest
+// The costliest unit goes first, each to the shard that has the least so far. The
+// suite's name picks the shard that starts, so that no one shard gets the costliest
 // of every suite, and so that a suite is split in the same way whatever runs beside it.
 func take[Unit any](s Shard, suite string, units []Unit, cost func(Unit) uint64) []Unit {
 	if s.Count <= 1 {

@@ -53,8 +53,8 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 				return s.known.Mark(run.Sample(), r), s.keeps(r, part)
 			})
 			if err == nil && earlier != nil && earlier.Version != run.Version {
-				fmt.Fprintln(s.Notes, usertext.Line(fmt.Sprintf("bitexact %s began the run in %s, and judged by other rules. So the run starts again, and those results are kept in %s.",
-					earlier.Version, s.Out, store.PreviousName)))
+				s.note("bitexact %s began the run in %s, and judged by other rules. So the run starts again, and those results are kept in %s.",
+					earlier.Version, s.Out, store.PreviousName)
 			}
 		} else {
 			l.journal, err = folder.Start(run, planned)
@@ -95,6 +95,9 @@ func (s *Session) execute(ctx context.Context, sample result.Sample, plans []*pl
 	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
 		e.Workers = append(e.Workers, worker.New(s.Target, s.Options, s.Timeout))
 	}
+	e.Dropped = func(err error) {
+		s.note("Not every process could open the device, so fewer than --jobs %d ran at once: %v", s.Jobs, err)
+	}
 	e.Wanted = func(id result.ID) bool { return wanted[id] }
 	flakes := flakes{known: s.known, held: map[result.ID]result.Result{}}
 	e.Deliver = func(p *plan.Plan, results []result.Result) error {
@@ -131,7 +134,10 @@ func (s *Session) describe(id string) result.Run {
 		Level: inputs.Level(s.Level), Seed: s.Seed, Arch: s.Arch, Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, Without: s.choice.Without, Shards: s.Shard.Record(),
 	}
 	for _, p := range s.Plans {
-		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: p.Suite.Tree.Digest()})
+		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: p.Suite.Digest, Own: p.Suite.Own()})
+		for _, ignored := range p.Suite.Ignored {
+			run.Ignored = append(run.Ignored, p.Suite.Name+"/"+ignored.Name)
+		}
 	}
 	return run
 }

@@ -3,9 +3,11 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -31,6 +33,8 @@ type Session struct {
 	choice plan.Choice
 	known  *baseline.Baseline
 	worker *worker.Worker
+	// openBuiltin, if set, takes the place of archives.Open.
+	openBuiltin func(string) (fs.FS, string, error)
 }
 
 // Open checks the settings and opens the target. It writes nothing.
@@ -57,12 +61,16 @@ func (s *Session) Add(ctx context.Context, names ...string) error {
 	if len(names) == 0 {
 		names = archives.Names()
 	}
+	options := &suite.Options{
+		Entries:  func(src target.Source) ([]string, error) { return s.worker.Entries(ctx, src) },
+		RulesOut: s.choice.RulesOut, Open: s.openBuiltin,
+	}
 	for _, name := range names {
 		if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Suite.Origin == name }) {
 			continue
 		}
-		loaded, err := suite.Load(name, func(src target.Source) ([]string, bool) { return s.worker.Entries(ctx, src) })
-		if err != nil {
+		loaded, err := suite.Load(name, options)
+		if err = cmp.Or(context.Cause(ctx), err); err != nil {
 			return err
 		}
 		for _, p := range s.Plans {
@@ -71,8 +79,30 @@ func (s *Session) Add(ctx context.Context, names ...string) error {
 			}
 		}
 		s.Plans = append(s.Plans, plan.New(loaded, s.Device, s.choice))
+		s.noteUnused(loaded)
 	}
 	return nil
+}
+
+// notesShown bounds the notes on one suite's ignored entry points. The report lists them all.
+const notesShown = 20
+
+// noteUnused tells the user what a suite holds that the run will not use, and why.
+func (s *Session) noteUnused(loaded *suite.Suite) {
+	for _, name := range loaded.UnusedManifests() {
+		s.note("%s: %s is not used; a manifest is the file suite.json at the top of the folder or the zip that is run", loaded.Origin, name)
+	}
+	for _, ignored := range loaded.Ignored[:min(len(loaded.Ignored), notesShown)] {
+		why, _, _ := strings.Cut(ignored.Why().Error(), "\n")
+		s.note("%s: %s is not checked: %s", loaded.Origin, ignored.Name, why)
+	}
+	if more := len(loaded.Ignored) - notesShown; more > 0 {
+		s.note("%s: nor are %d more", loaded.Origin, more)
+	}
+}
+
+func (s *Session) note(format string, args ...any) {
+	fmt.Fprintln(s.Notes, usertext.Line(fmt.Sprintf(format, args...)))
 }
 
 // Planned lists the planned result of every chosen kernel, in order.

@@ -69,7 +69,7 @@ func (c *child) serve(r request) (answer reply) {
 	var err error
 	defer func() {
 		if p := recover(); p != nil { // ours, so no kernel is to be accused of a crash
-			err, answer.Spent = fmt.Errorf("internal error: %v\n%s", p, debug.Stack()), true
+			err, answer.Unusable = fmt.Errorf("internal error: %v\n%s", p, debug.Stack()), true
 		}
 		if err != nil {
 			answer.Error = err.Error()
@@ -97,15 +97,15 @@ func (c *child) serve(r request) (answer reply) {
 		})
 	case r.Job != nil:
 		err = c.run(r.Job)
-		if answer.Spent = err != nil; !answer.Spent {
+		if answer.Unusable = err != nil; !answer.Unusable {
 			c.forget(func(b *built) bool { return b.once })
 		}
 	}
 	return answer
 }
 
-// errLate marks a call that gave up at its deadline.
-var errLate = errors.New("late")
+// errTimeout marks a call that gave up at its deadline.
+var errTimeout = errors.New("timeout")
 
 // watch makes a call into the vendor's code, and tells the parent whose it is.
 func (c *child) watch(doing activity, kernel int, call func(context.Context) error) error {
@@ -116,7 +116,7 @@ func (c *child) watch(doing activity, kernel int, call func(context.Context) err
 	}
 	err := call(ctx)
 	if err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("%w: %w", errLate, err)
+		err = fmt.Errorf("%w: %w", errTimeout, err)
 	}
 	if noteErr := c.note(ownCode, kernel); err == nil {
 		err = noteErr

@@ -35,7 +35,7 @@ func (c *child) run(job *Job) error {
 		if k.Unit != nil {
 			b := c.build(k.Unit, i)
 			if program = b.program; b.err != nil {
-				if err := c.finish(Outcome{Index: i, Unbuilt: true}, b.err); err != nil {
+				if err := c.finish(Outcome{Index: i, BuildFailed: true}, b.err); err != nil {
 					return err
 				}
 				continue
@@ -51,17 +51,17 @@ func (c *child) run(job *Job) error {
 					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
 				},
 			}
-			misfit, err := c.fit(&kernel, k)
-			if misfit == "" && err == nil {
+			mismatch, err := c.fit(&kernel, k)
+			if mismatch == "" && err == nil {
 				ops = append(ops, kernel)
-			} else if err := c.finish(Outcome{Index: i, Misfit: err == nil}, cmp.Or(err, errors.New(misfit))); err != nil {
+			} else if err := c.finish(Outcome{Index: i, WrongTypes: err == nil}, cmp.Or(err, errors.New(mismatch))); err != nil {
 				return err
 			}
 			continue
 		}
 		var r result.Result
 		err := watch(func(ctx context.Context) (err error) {
-			if on := (rearming{c.target, c}); k.SPIR != nil {
+			if on := (deadlineRenewer{c.target, c}); k.SPIR != nil {
 				// Only OpenCL takes SPIR, and there the parent keeps the deadline, launch by launch.
 				r, err = k.SPIR.Run(context.Background(), on, k.Files, spir.Options{Level: job.Level, Seed: job.Seed})
 			} else {
@@ -82,7 +82,7 @@ func (c *child) run(job *Job) error {
 
 // fit measures a kernel's elements if its order asks for that, and says how they differ from the
 // op's types. A kernel that stores the vendor's own type is given that type.
-func (c *child) fit(kernel *sweep.Kernel, order Kernel) (misfit string, err error) {
+func (c *child) fit(kernel *sweep.Kernel, order Kernel) (mismatch string, err error) {
 	vendors := order.Returns != num.Type{}
 	if !order.Measure && !vendors {
 		return "", nil
@@ -134,15 +134,15 @@ func (c *child) finish(o Outcome, err error) error {
 		o.Result = result.Result{Status: result.Error, Seconds: o.Result.Seconds, Reason: err.Error()}
 	}
 	r, doing := &o.Result, launching
-	if o.Unbuilt {
+	if o.BuildFailed {
 		doing = building
 	}
 	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
 		r.Status, r.Skip, r.Reason = result.Skip, result.SkipDialect, unsupported.Reason
 	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
 		r.Blame, r.Reason = result.BlameTool, "not checked: "+r.Reason
-	} else if errors.Is(err, errLate) {
-		r.Status, r.Reason, r.Log = result.Timeout, lateness(doing, c.timeout), strings.TrimPrefix(err.Error(), errLate.Error()+": ")
+	} else if errors.Is(err, errTimeout) {
+		r.Status, r.Reason, r.Log = result.Timeout, timeoutReason(doing, c.timeout), strings.TrimPrefix(err.Error(), errTimeout.Error()+": ")
 	} else if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		r.Reason, r.Log = "does not build", refusal.Log
 	} else if fault, ok := errors.AsType[*target.Fault](err); ok {
@@ -156,22 +156,22 @@ func (c *child) finish(o Outcome, err error) error {
 	return nil
 }
 
-func lateness(doing activity, timeout time.Duration) string {
+func timeoutReason(doing activity, timeout time.Duration) string {
 	if doing == building {
 		return fmt.Sprintf("the build took more than %v", timeout)
 	}
 	return fmt.Sprintf("a launch took more than %v", timeout)
 }
 
-// rearming starts the parent's deadline afresh after each launch of a test that makes many.
-type rearming struct {
+// deadlineRenewer starts the parent's deadline afresh after each launch of a test that makes many.
+type deadlineRenewer struct {
 	target.Target
 	child *child
 }
 
-func (r rearming) Wait(ctx context.Context) error {
+func (r deadlineRenewer) Wait(ctx context.Context) error {
 	return errors.Join(r.Target.Wait(ctx), r.child.note(r.child.step.Activity, int(r.child.step.Kernel)))
 }
 
 // Unwrap returns the target itself, for the sake of its optional interfaces.
-func (r rearming) Unwrap() target.Target { return r.Target }
+func (r deadlineRenewer) Unwrap() target.Target { return r.Target }

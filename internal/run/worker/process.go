@@ -72,24 +72,30 @@ func start() (_ *process, err error) {
 // death is how a child ended in the middle of a request.
 type death struct {
 	step
-	late  bool   // it was killed at the deadline
-	cause string // as the operating system has it
-	log   string
+	timedOut bool   // it was killed at the deadline
+	killed   bool   // by SIGKILL, before its parent sent one
+	cause    string // as the operating system has it
+	log      string
 }
 
 func (d *death) Error() string {
-	if d.late {
+	if d.timedOut {
 		return "the driver did not answer in time"
 	}
 	return strings.TrimSpace("the driver died (" + d.cause + ")\n" + d.log)
+}
+
+// outOfMemory reports whether the system, and not the vendor's code, ended the child.
+func (d *death) outOfMemory() bool {
+	return d.killed || strings.Contains(d.log, "fatal error: runtime: out of memory") || strings.Contains(d.log, "fatal error: out of memory")
 }
 
 const (
 	poll = 50 * time.Millisecond
 	// grace lets a target that can stop by itself say where it was.
 	grace = 500 * time.Millisecond
-	// patience bounds a step that is no build and no launch, such as opening the device.
-	patience = 2 * time.Minute
+	// setUpTimeout bounds a step that is no build and no launch, such as opening the device.
+	setUpTimeout = 2 * time.Minute
 )
 
 // ask sends a request, and returns its last reply. After an error the child is gone.
@@ -98,7 +104,7 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 	_ = p.requests.Encode(r) // if the child is gone, its replies end too
 	ticker := time.NewTicker(poll)
 	defer ticker.Stop()
-	// Ticks are counted, not the time, so that a suspended run is not late when it wakes.
+	// Ticks are counted, not the time, so that a suspended run does not time out when it wakes.
 	var last step
 	for waited := time.Duration(0); ; {
 		select {
@@ -107,7 +113,7 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 			return reply{}, context.Cause(ctx)
 		case answer, alive := <-p.replies:
 			if !alive {
-				return reply{}, p.stop()
+				return reply{}, p.ended()
 			}
 			if answer.Outcome == nil {
 				return answer, nil
@@ -117,13 +123,28 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 			if now := readStep(p.notes); now != last {
 				last, waited = now, 0
 			}
-			if waited += poll; waited > timeout+grace && (last.Activity != ownCode || waited > patience) {
+			if waited += poll; waited > timeout+grace && (last.Activity != ownCode || waited > setUpTimeout) {
 				d := p.stop()
-				d.step, d.late = last, true
+				d.step, d.timedOut = last, true
 				return reply{}, d
 			}
 		}
 	}
+}
+
+// ended is stop for a child whose replies have ended, and so is dead or dying.
+func (p *process) ended() *death {
+	gone := false
+	for waited := time.Duration(0); !gone && waited < grace; waited += time.Millisecond {
+		var info unix.Siginfo
+		err := unix.Waitid(unix.P_PID, p.cmd.Process.Pid, &info, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil)
+		if gone = err == nil && info.Signo != 0; !gone {
+			time.Sleep(time.Millisecond)
+		}
+	}
+	d := p.stop()
+	d.killed = gone && d.cause == "SIGKILL"
+	return d
 }
 
 // stop kills the child, if it still lives, and says how it ended.

@@ -54,10 +54,10 @@ type Unit struct {
 type Outcome struct {
 	Index  int // among the job's kernels
 	Result result.Result
-	// Unbuilt means that the fault came while its unit was built, and may be a neighbour's.
-	Unbuilt bool
-	// Misfit means that the kernel was not judged, since its elements have other sizes than the op's types.
-	Misfit bool
+	// BuildFailed means that the fault came while its unit was built, and may be a neighbour's.
+	BuildFailed bool
+	// WrongTypes means that the kernel was not judged, since its elements have other sizes than the op's types.
+	WrongTypes bool
 	// Fatal means that the kernel cost the worker its life.
 	Fatal bool
 }
@@ -79,8 +79,8 @@ type reply struct {
 	Device  target.Device
 	Names   []string
 	Error   string
-	// Spent means that the child must not be used again.
-	Spent bool
+	// Unusable means that the child must not be used again.
+	Unusable bool
 }
 
 // activity is what the child is doing.

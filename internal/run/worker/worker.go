@@ -42,13 +42,19 @@ func Devices(ctx context.Context, kind string) ([]string, error) {
 	return answer.Names, err
 }
 
-// Device opens the target, unless it is open, and describes it.
+// OpenError says why a worker could not open its target.
+type OpenError struct{ error }
+
+// Unwrap returns the cause.
+func (e *OpenError) Unwrap() error { return e.error }
+
+// Device opens the target, unless it is open, and describes it. The error is an *OpenError.
 func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
 	if w.process != nil {
 		return w.device, nil
 	}
 	if w.process, err = start(); err != nil {
-		return target.Device{}, err
+		return target.Device{}, &OpenError{err}
 	}
 	answer, err := w.ask(ctx, request{Open: w.spec, Options: w.options, Timeout: w.timeout}, nil)
 	if _, died := errors.AsType[*death](err); died {
@@ -56,9 +62,10 @@ func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
 	}
 	if err != nil {
 		w.Close()
+		return target.Device{}, &OpenError{err}
 	}
 	w.device, w.sent = answer.Device, map[int]bool{}
-	return w.device, err
+	return w.device, nil
 }
 
 func (w *Worker) ask(ctx context.Context, r request, each func(Outcome)) (reply, error) {
@@ -68,19 +75,26 @@ func (w *Worker) ask(ctx context.Context, r request, each func(Outcome)) (reply,
 	} else if answer.Error != "" {
 		err = errors.New(answer.Error)
 	}
-	if answer.Spent {
+	if answer.Unusable {
 		w.Close()
 	}
 	return answer, err
 }
 
-// Entries builds a source and lists its entry points. It is a suite.Entries but for the context.
-func (w *Worker) Entries(ctx context.Context, src target.Source) ([]string, bool) {
-	if device, err := w.Device(ctx); err != nil || !slices.Contains(device.Dialects, src.Dialect) {
-		return nil, false
+// Entries builds a source and lists its entry points. The error is errors.ErrUnsupported if the target does not take the dialect.
+func (w *Worker) Entries(ctx context.Context, src target.Source) ([]string, error) {
+	device, err := w.Device(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(device.Dialects, src.Dialect) {
+		return nil, errors.ErrUnsupported
 	}
 	answer, err := w.ask(ctx, request{Entries: &src}, nil)
-	return answer.Names, err == nil
+	if err != nil {
+		return nil, err
+	}
+	return answer.Names, nil
 }
 
 // Forget lets go of the programs built so far.
@@ -119,11 +133,14 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 }
 
 func (w *Worker) outcomeOf(d *death) Outcome {
-	o := Outcome{Index: int(d.Kernel), Unbuilt: d.Activity == building, Fatal: true}
+	o := Outcome{Index: int(d.Kernel), BuildFailed: d.Activity == building, Fatal: true}
 	o.Result = result.Result{Status: result.Crash, Log: d.log, Reason: "the process died in a launch (" + d.cause + ")"}
-	if d.late {
-		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, lateness(d.Activity, w.timeout), w.timeout.Seconds()
-	} else if o.Unbuilt {
+	if d.timedOut {
+		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, timeoutReason(d.Activity, w.timeout), w.timeout.Seconds()
+	} else if d.outOfMemory() {
+		o.Result.Status, o.Result.Blame = result.Error, result.BlameTool
+		o.Result.Reason = "not checked: the process ran out of memory, or was killed from outside"
+	} else if o.BuildFailed {
 		o.Result.Reason = "the process died in the build (" + d.cause + ")"
 	}
 	return o

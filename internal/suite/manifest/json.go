@@ -43,6 +43,9 @@ func Encode(s Suite) ([]byte, error) {
 // Decode reads a manifest. An error names the line or the field. It does not
 // look at ops or files: Validate does.
 func Decode(text []byte) (Suite, error) {
+	if err := checkKeys(text); err != nil {
+		return Suite{}, err
+	}
 	var suite Suite
 	err := decodeStrictly(text, &suite)
 	if err == nil && suite.Format == Format {
@@ -56,7 +59,7 @@ func Decode(text []byte) (Suite, error) {
 		return Suite{}, fmt.Errorf("format: must be %d", Format)
 	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return Suite{}, fmt.Errorf("line %d: %w", 1+bytes.Count(text[:syntax.Offset], []byte("\n")), err)
+		return Suite{}, fmt.Errorf("line %d: %w", lineAt(text, syntax.Offset), err)
 	}
 	return Suite{}, locate(text, err)
 }

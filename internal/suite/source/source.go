@@ -1,10 +1,12 @@
-// Package source finds the kernels in a file's text, and rewrites the file around
-// them. It compiles nothing, so one kernel's mistake does not hide the others.
+// Package source finds the kernels in a file's text, and rewrites the file around them, so
+// that one kernel's mistake does not hide the others. It compiles nothing, and may miss
+// kernels or misread their names: only a compiler knows a file's entry points.
 package source
 
 import (
 	"bytes"
 	"regexp"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
@@ -13,16 +15,22 @@ import (
 type File struct {
 	Text    []byte
 	Kernels []Kernel
-	// Preprocessed means that macros or conditions may add or hide kernels.
-	Preprocessed bool
+	// Macros means that a macro may define further kernels.
+	Macros bool
+
+	code       []byte   // Text, less what Scan does not read
+	directives [][]byte // of the preprocessor
+	index      *index
 }
 
 // Kernel is the definition of an entry point.
 type Kernel struct {
-	Name       string
-	start, end int
-	keyword    [2]int // where the word that makes it a kernel stands
-	called     bool   // other code in the file names it
+	// Name is empty if the declaration has an unknown form.
+	Name string
+	Line int
+
+	start, body, end int
+	keyword          [2]int // where the word that makes it a kernel stands
 }
 
 var (
@@ -32,9 +40,10 @@ var (
 		dialect.CUDA:   regexp.MustCompile(`__global__\b`),
 		dialect.HIP:    regexp.MustCompile(`__global__\b`),
 	}
-	directive = regexp.MustCompile(`^#\s*(define|if)`)
+	word      = regexp.MustCompile(`[\w$%]+`)
+	character = regexp.MustCompile(`^'\\?.'`)
 	// What may stand before the keyword, and belongs to the kernel.
-	leader = regexp.MustCompile(`(?:(?:\.visible|\.weak|extern|"C"|void|__attribute__\s*\(\([^;{}]*\)\)|__launch_bounds__\s*\([^;{}]*\))\s*)+$`)
+	leader = regexp.MustCompile(`(?:(?:\.visible|\.weak|extern|"C"|void|static|inline|template\s*<[^;{}]*>|__attribute__\s*\(\([^;{}]*\)\)|__launch_bounds__\s*\([^;{}]*\))\s*)+$`)
 	// The name follows any attributes. A PTX entry may have no parameter list.
 	name = regexp.MustCompile(`^(?:\s|void\b|(?:__attribute__|__launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*([\w$%]+)\s*[({.]`)
 )
@@ -42,53 +51,76 @@ var (
 // Scan finds the kernels that are written out in a text. It finds none in LLVM IR.
 func Scan(d dialect.Dialect, text []byte) *File {
 	f := &File{Text: text}
-	keyword := keywords[d]
-	if keyword == nil {
+	if keywords[d] == nil {
 		return f
 	}
-	code := f.code()
-	for done := 0; ; {
-		found := keyword.FindIndex(code[done:])
-		if found == nil {
-			f.markCalled(code)
+	f.strip()
+	f.Macros = slices.ContainsFunc(f.directives, func(line []byte) bool {
+		at, _ := findKeyword(d, line, 0)
+		return at >= 0 && bytes.Contains(line[:at], []byte("define"))
+	})
+	for done, line, counted := 0, 1, 0; ; {
+		at, after := findKeyword(d, f.code, done)
+		if at < 0 {
 			return f
 		}
-		from, at, after := done, done+found[0], done+found[1]
-		done = after
-		if d == dialect.OpenCL && bytes.HasSuffix(code[:at], []byte("__")) {
-			at -= 2
+		body := after + bytes.IndexAny(f.code[after:], "{;")
+		if body < after {
+			return f
 		}
-		body := after + bytes.IndexAny(code[after:], "{;")
-		if d != dialect.PTX && at > 0 && isWord(code[at-1]) || body < after || code[body] == ';' {
+		if f.code[body] == ';' { // a declaration alone, which calls nothing
+			blank(f.code[at:body])
+			done = body
 			continue
 		}
-		named := name.FindSubmatch(code[after : body+1])
-		if named == nil {
-			continue
+		line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at
+		k := Kernel{Line: line, start: at, body: body, end: closing(f.code, body), keyword: [2]int{at, after}}
+		if named := name.FindSubmatch(f.code[after : body+1]); named != nil {
+			k.Name = string(named[1])
 		}
-		k := Kernel{Name: string(named[1]), start: at, end: closing(code, body), keyword: [2]int{at, after}}
-		from += 1 + bytes.LastIndexAny(code[from:at], ";{}")
-		if lead := leader.FindIndex(code[from:at]); lead != nil {
+		from := done + 1 + bytes.LastIndexAny(f.code[done:at], ";{}")
+		if lead := leader.FindIndex(f.code[from:at]); lead != nil {
 			k.start = from + lead[0]
 		}
 		f.Kernels, done = append(f.Kernels, k), k.end
 	}
 }
 
-// markCalled finds the kernels whose name stands before a parenthesis more than once.
-func (f *File) markCalled(code []byte) {
-	uses := map[string]int{}
-	for before := range bytes.SplitSeq(code, []byte("(")) {
-		before = bytes.TrimSpace(before)
-		start := len(before)
-		for start > 0 && isWord(before[start-1]) {
-			start--
+// findKeyword returns the bounds of the next word that makes a function a kernel, or -1.
+func findKeyword(d dialect.Dialect, code []byte, from int) (at, after int) {
+	for {
+		found := keywords[d].FindIndex(code[from:])
+		if found == nil {
+			return -1, -1
 		}
-		uses[string(before[start:])]++
+		at, after = from+found[0], from+found[1]
+		if d == dialect.OpenCL && bytes.HasSuffix(code[:at], []byte("__")) {
+			at -= 2
+		}
+		if from = after; d == dialect.PTX || at == 0 || !isWord(code[at-1]) {
+			return at, after
+		}
+	}
+}
+
+// Correct gives each kernel the name of the file's true entry point that its declaration holds, or else no name.
+func (f *File) Correct(entries []string) {
+	known := map[string]bool{}
+	for _, entry := range entries {
+		known[entry] = true
 	}
 	for i, k := range f.Kernels {
-		f.Kernels[i].called = uses[k.Name] > 1
+		if known[k.Name] {
+			continue
+		}
+		words := word.FindAll(f.code[k.keyword[1]:k.body], -1)
+		if at := slices.IndexFunc(words, func(w []byte) bool { return known[string(w)] }); at >= 0 {
+			f.Kernels[i].Name = string(words[at])
+		} else {
+			f.Kernels[i].Name = ""
+		}
 	}
+	f.index = nil
 }
 
 func isWord(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
@@ -109,13 +141,14 @@ func closing(code []byte, open int) int {
 	return len(code)
 }
 
-// code returns the text with spaces for its comments, its directives and every string but "C".
-func (f *File) code() []byte {
+// strip sets code to the text with spaces for its comments, its directives, its characters and every string but "C".
+func (f *File) strip() {
 	code := bytes.Clone(f.Text)
 	for i := 0; ; {
-		next := bytes.IndexAny(code[i:], `/#"`)
+		next := bytes.IndexAny(code[i:], `/#"'`)
 		if next < 0 {
-			return code
+			f.code = code
+			return
 		}
 		i += next
 		rest, size := code[i:], 0
@@ -129,7 +162,9 @@ func (f *File) code() []byte {
 			size = until(rest, '\n')
 		case rest[0] == '#':
 			size = until(rest, '\n')
-			f.Preprocessed = f.Preprocessed || directive.Match(rest[:size])
+			f.directives = append(f.directives, f.Text[i:i+size])
+		case rest[0] == '\'':
+			size = len(character.Find(rest[:min(len(rest), 4)]))
 		case bytes.HasPrefix(rest, []byte(`"C"`)):
 			i += 2
 		case rest[0] == '"':

@@ -35,7 +35,7 @@ func TestFindsAndDropsKernels(t *testing.T) {
 		if !slices.Equal(names, []string{"first", "second"}) {
 			t.Errorf("%s: found %v", d, names)
 		}
-		rest := string(f.Only(func(string) bool { return false }))
+		rest := string(f.Only())
 		for _, gone := range []string{"first", "second", "reqd_work", ".visible", `"C" _`, "void _"} {
 			if strings.Contains(rest, gone) {
 				t.Errorf("%s: %q is left in:\n%s", d, gone, rest)
@@ -49,7 +49,7 @@ func TestFindsAndDropsKernels(t *testing.T) {
 
 func TestKeepsAKernelThatAnotherCalls(t *testing.T) {
 	text := "kernel void helper(void) {}\nkernel void first(void) { helper (); }"
-	if got := Scan(dialect.OpenCL, []byte(text)).Only(func(name string) bool { return name == "first" }); string(got) != text {
+	if got := Scan(dialect.OpenCL, []byte(text)).Only("first"); string(got) != text {
 		t.Errorf("got %s", got)
 	}
 }
@@ -60,10 +60,14 @@ func FuzzScan(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, d string, text []byte) {
 		file := Scan(dialect.Dialect(d), text)
-		if !bytes.Equal(file.Only(func(string) bool { return true }), text) {
+		var names []string
+		for _, k := range file.Kernels {
+			names = append(names, k.Name)
+		}
+		if !bytes.Equal(file.Only(names...), text) {
 			t.Error("keeping every kernel changes the text")
 		}
-		if newline := []byte("\n"); bytes.Count(file.Only(func(string) bool { return false }), newline) != bytes.Count(text, newline) {
+		if newline := []byte("\n"); bytes.Count(file.Only(), newline) != bytes.Count(text, newline) || bytes.Count(file.Emptied(), newline) != bytes.Count(text, newline) {
 			t.Error("dropping kernels changes the line numbers")
 		}
 	})

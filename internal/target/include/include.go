@@ -115,16 +115,13 @@ func (s *stage) resolve(d directive) string {
 			return d.operand
 		}
 	} else {
-		name := strings.ReplaceAll(d.operand[1:len(d.operand)-1], `\`, "/")
-		beside, atTop := path.Join(path.Dir(d.file), name), path.Clean(name)
-		switch {
-		case path.IsAbs(name):
-		case d.operand[0] == '"' && s.reach(beside):
-			return `"` + s.dir + "/" + beside + `"`
-		case s.reach(atTop):
-			return `"` + s.dir + "/" + atTop + `"`
-		case s.fallback == Toolkit && filepath.IsLocal(name):
-			return "<" + atTop + ">"
+		for _, place := range d.places() {
+			if s.reach(place) {
+				return `"` + s.dir + "/" + place + `"`
+			}
+		}
+		if name := strings.ReplaceAll(d.operand[1:len(d.operand)-1], `\`, "/"); s.fallback == Toolkit && filepath.IsLocal(name) {
+			return "<" + path.Clean(name) + ">"
 		}
 	}
 	s.unresolved = append(s.unresolved, d)

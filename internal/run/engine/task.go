@@ -10,17 +10,20 @@ import (
 	"github.com/bitexact/bitexact/internal/run/worker"
 )
 
-// share is tests that one worker runs, and what it has learnt of their files.
-type share struct {
+// task is tests that one worker runs, and what it has learnt of their files.
+type task struct {
 	*Engine
 	plan  *plan.Plan
 	tests []plan.Test
 	cost  uint64
 
-	worker *worker.Worker
-	files  map[string]*file
-	units  map[grouping]*worker.Unit
-	built  int // units so far
+	delivered map[string]bool
+	worker    *worker.Worker
+	files     map[string]*file
+	// fileOrder holds the files in the order of their first kernels.
+	fileOrder []*file
+	units     map[grouping]*worker.Unit
+	built     int // units so far
 	// measure is the kernel whose next run starts with a check of its elements' sizes.
 	measure *plan.Kernel
 }
@@ -28,13 +31,16 @@ type share struct {
 // attempt is one run of a kernel.
 type attempt struct {
 	*plan.Kernel
-	company company
+	scope scope
 	worker.Outcome
 }
 
-func (s *share) run(ctx context.Context, w *worker.Worker) error {
-	s.worker, s.files, s.units = w, map[string]*file{}, map[grouping]*worker.Unit{}
-	defer func() { s.files, s.units = nil, nil }()
+func (t *task) run(ctx context.Context, w *worker.Worker) error {
+	t.worker, t.delivered = w, map[string]bool{}
+	defer func() { t.files, t.fileOrder, t.units = nil, nil, nil }()
+	if err := t.load(); err != nil {
+		return err
+	}
 	w.Forget()
 	// A death costs the worker every program that it has built. So once a file has
 	// caused one, its kernels wait until the others are done.
@@ -43,18 +49,18 @@ func (s *share) run(ctx context.Context, w *worker.Worker) error {
 		waiting []*plan.Kernel
 	}
 	var unfinished []begun
-	for _, t := range s.tests {
+	for _, test := range t.tests {
 		var now, later []*plan.Kernel
-		for _, k := range t.Kernels {
-			if k.SPIR == nil && s.file(k).deadly {
+		for _, k := range test.Kernels {
+			if k.SPIR == nil && t.files[k.File].crashed {
 				later = append(later, k)
 			} else {
 				now = append(now, k)
 			}
 		}
-		results, err := s.settle(ctx, now)
+		results, err := t.settle(ctx, now)
 		if err == nil && later == nil {
-			err = s.deliver(results)
+			err = t.deliver(results)
 		}
 		if err != nil {
 			return err
@@ -63,10 +69,10 @@ func (s *share) run(ctx context.Context, w *worker.Worker) error {
 			unfinished = append(unfinished, begun{results, later})
 		}
 	}
-	for _, t := range unfinished {
-		results, err := s.settle(ctx, t.waiting)
+	for _, test := range unfinished {
+		results, err := t.settle(ctx, test.waiting)
 		if err == nil {
-			err = s.deliver(append(t.results, results...))
+			err = t.deliver(append(test.results, results...))
 		}
 		if err != nil {
 			return err
@@ -75,96 +81,103 @@ func (s *share) run(ctx context.Context, w *worker.Worker) error {
 	return nil
 }
 
-func (s *share) deliver(results []result.Result) error {
+func (t *task) deliver(results []result.Result) error {
 	noteLoneWidth(results)
-	return s.Deliver(s.plan, results)
+	t.delivered[results[0].ID.Test()] = true
+	return t.Deliver(t.plan, results)
+}
+
+// dropDelivered leaves the task with the tests that it has yet to run.
+func (t *task) dropDelivered() {
+	t.tests = slices.DeleteFunc(t.tests, func(test plan.Test) bool { return t.delivered[test.Kernels[0].Planned.ID.Test()] })
 }
 
 // settle runs kernels of one test until each has its result.
-func (s *share) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Result, error) {
-	attempts, err := s.try(ctx, kernels, batched)
-	if err != nil {
-		return nil, err
-	}
-	results := make([]result.Result, len(attempts))
-	for i, a := range attempts {
-		r := a.Result
-		if !r.Status.OK() {
-			if r, err = s.confirm(ctx, a); err != nil {
-				return nil, err
-			}
+func (t *task) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Result, error) {
+	var results []result.Result
+	for some := range slices.Chunk(kernels, chunkSize) {
+		attempts, err := t.try(ctx, some, batched)
+		if err != nil {
+			return nil, err
 		}
-		r.ID, r.Op, r.Requires = a.Planned.ID, a.Planned.Op, a.Planned.Requires
-		results[i] = r
+		for _, a := range attempts {
+			r := a.Result
+			if !r.Status.OK() {
+				if r, err = t.confirm(ctx, a); err != nil {
+					return nil, err
+				}
+			}
+			r.ID, r.Op, r.Requires = a.Planned.ID, a.Planned.Op, a.Planned.Requires
+			results = append(results, r)
+		}
 	}
 	return results, nil
 }
 
 // confirm runs a failed kernel again in the same way, and then alone if it shared its entry point.
-func (s *share) confirm(ctx context.Context, first attempt) (result.Result, error) {
+func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error) {
 	r, one := first.Result, []*plan.Kernel{first.Kernel}
-	if first.Unbuilt || first.Misfit { // another run would add nothing
+	if first.BuildFailed || first.WrongTypes { // another run would add nothing
 		return r, nil
 	}
 	// A batch is of our making, and may be slow where none of its kernels is.
-	slowBatch, company := first.company == batched && r.Status == result.Timeout, first.company
+	slowBatch, within := first.scope == batched && r.Status == result.Timeout, first.scope
 	if slowBatch {
-		company = alone
+		within = t.ownScope(first.Kernel)
 	}
 	// A kernel on other types than the op's fails with garbage, or writes out of bounds.
-	if !s.plan.Suite.Batch && first.Row != nil && (r.Status == result.Fail || r.Status == result.Crash) {
-		s.measure = first.Kernel
+	if !t.plan.Suite.Batch && first.Row != nil && (r.Status == result.Fail || r.Status == result.Crash) {
+		t.measure = first.Kernel
 	}
-	again, err := s.try(ctx, one, company)
-	switch s.measure = nil; {
+	again, err := t.try(ctx, one, within)
+	switch t.measure = nil; {
 	case err != nil:
 		return r, err
-	case again[0].Misfit:
+	case again[0].WrongTypes, r.Blame == result.BlameTool: // the first run is no evidence against it
 		r = again[0].Result
 	case slowBatch && again[0].Result.Status == result.Timeout:
 		r.Alone = result.Timeout
 	case slowBatch:
-		s.file(first.Kernel).company = max(s.file(first.Kernel).company, together)
+		t.narrow(first.Kernel, batched)
 		if r = again[0].Result; !r.Status.OK() {
-			return s.confirm(ctx, again[0])
+			return t.confirm(ctx, again[0])
 		}
 	case again[0].Result.Status == result.Pass:
 		r.Status, r.Reason = result.Flaky, fmt.Sprintf("%s (%s), then passed when run again", r.Reason, r.Status)
-	case first.company == batched:
-		if again, err = s.try(ctx, one, alone); err == nil {
+	case first.scope == batched:
+		if again, err = t.try(ctx, one, t.ownScope(first.Kernel)); err == nil {
 			r.Alone = again[0].Result.Status
 		}
 	}
 	return r, err
 }
 
-// try runs each kernel once, in no more company than most.
-func (s *share) try(ctx context.Context, kernels []*plan.Kernel, most company) ([]attempt, error) {
+// try runs each kernel once, in the widest scope that builds.
+func (t *task) try(ctx context.Context, kernels []*plan.Kernel, widest scope) ([]attempt, error) {
 	attempts := make([]attempt, len(kernels))
 	var pending []*attempt
 	for i, k := range kernels {
 		attempts[i].Kernel, pending = k, append(pending, &attempts[i])
 	}
 	for len(pending) > 0 {
-		job := worker.Job{Options: s.Options, Op: kernels[0].Planned.Op}
+		job := worker.Job{Options: t.Options, Op: kernels[0].Planned.Op}
 		for _, a := range pending {
-			a.company = max(s.companyOf(a.Kernel), most)
-			order := s.order(a.Kernel, a.company)
-			order.Measure = s.measure == a.Kernel
+			a.scope = max(t.scopeOf(a.Kernel), widest)
+			order := t.order(a.Kernel, a.scope)
+			order.Measure = t.measure == a.Kernel
 			job.Kernels = append(job.Kernels, order)
 		}
-		outcomes, err := s.worker.Run(ctx, job)
+		outcomes, err := t.worker.Run(ctx, job)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", kernels[0].Planned.ID.Test(), err)
 		}
 		for _, o := range outcomes {
 			a := pending[o.Index]
 			if a.SPIR == nil && o.Fatal {
-				s.file(a.Kernel).deadly = true
+				t.files[a.File].crashed = true
 			}
-			if o.Unbuilt && a.company != alone {
-				f := s.file(a.Kernel)
-				f.company = max(f.company, a.company+1, together)
+			if o.BuildFailed && a.scope != alone {
+				t.narrow(a.Kernel, a.scope)
 			} else {
 				a.Outcome = o
 			}

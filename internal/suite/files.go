@@ -1,0 +1,88 @@
+package suite
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/source"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/include"
+)
+
+// Read returns one of the suite's files.
+func (s *Suite) Read(name string) ([]byte, error) {
+	if !s.Own() {
+		return fs.ReadFile(s.packed, name)
+	}
+	if text, ok := s.tree[name]; ok {
+		return text, nil
+	}
+	return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+}
+
+// Tree returns all of the suite's files.
+func (s *Suite) Tree() (archives.Tree, error) {
+	if s.Own() {
+		return s.tree, nil
+	}
+	tree := archives.Tree{}
+	return tree, fs.WalkDir(s.packed, ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			tree[name], err = s.Read(name)
+		}
+		return err
+	})
+}
+
+// File is a source file, ready to be built whole or in parts.
+type File struct {
+	*source.File
+	// Headers holds the files that it includes.
+	Headers map[string][]byte
+	// Builds means that the target is known to build it whole.
+	Builds bool
+}
+
+// File reads a source file and what it includes. Each call returns a new File.
+func (s *Suite) File(name string) (*File, error) {
+	src, err := s.source(name)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{File: source.Scan(src.Dialect, src.Text), Headers: src.Headers}
+	if found, ok := s.surveys[name]; ok {
+		f.Builds = found.builds
+		f.Correct(found.entries)
+	}
+	return f, nil
+}
+
+// Only is source.File.Only for entry points that a manifest may name by their C++ symbols.
+func (f *File) Only(entries ...string) []byte {
+	names := slices.Clone(entries)
+	for i, entry := range entries {
+		if !f.Defines(entry) {
+			names[i] = plainName(entry)
+		}
+	}
+	return f.File.Only(names...)
+}
+
+func (s *Suite) source(name string) (src target.Source, err error) {
+	src.Name = name
+	src.Dialect, _ = dialect.OfFile(name)
+	if src.Text, err = s.Read(name); err != nil || src.Dialect == dialect.PTX || src.Dialect == dialect.LLVM {
+		return src, err
+	}
+	src.Headers, err = include.Gather(name, src.Text, func(name string) ([]byte, bool, error) {
+		text, err := s.Read(name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, false, nil
+		}
+		return text, true, err
+	})
+	return src, err
+}

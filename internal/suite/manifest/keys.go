@@ -1,0 +1,62 @@
+package manifest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// The limits on a manifest. Decoded, a value takes a hundred times the two bytes that can write it.
+const (
+	maxSize   = 16 << 20
+	maxValues = 1_000_000
+)
+
+// checkKeys refuses a manifest that is past the limits, or that has a key twice in one
+// object, of which encoding/json would keep the last. It leaves bad syntax to the decoder.
+func checkKeys(text []byte) error {
+	if len(text) > maxSize {
+		return fmt.Errorf("is larger than the limit of %d MiB", maxSize>>20)
+	}
+	if !json.Valid(text) { // which also bounds the depth
+		return nil
+	}
+	decoder, values := json.NewDecoder(bytes.NewReader(text)), 0
+	decoder.UseNumber()
+	var walk func() error
+	walk = func() error {
+		if values++; values > maxValues {
+			return fmt.Errorf("holds more than the limit of %d values", maxValues)
+		}
+		open, err := decoder.Token()
+		if _, nests := open.(json.Delim); !nests {
+			return err
+		}
+		for seen := map[string]int64{}; decoder.More(); {
+			if open == json.Delim('{') {
+				token, _ := decoder.Token() // the syntax is right
+				key, _ := token.(string)
+				if first, twice := seen[fold(key)]; twice {
+					return fmt.Errorf("line %d: the key %.100q is repeated from line %d, and one of its values would be lost",
+						lineAt(text, decoder.InputOffset()), key, lineAt(text, first))
+				}
+				seen[fold(key)] = decoder.InputOffset()
+			}
+			if err := walk(); err != nil {
+				return err
+			}
+		}
+		_, err = decoder.Token()
+		return err
+	}
+	return walk()
+}
+
+// fold gives one spelling to the keys that encoding/json takes for the same field.
+func fold(key string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToUpper(unicode.ToLower(r)) }, key)
+}
+
+func lineAt(text []byte, offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
