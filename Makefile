@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: suites test lint generate mutants bench fuzz bin/bitexact
+.PHONY: suites test race arm64 lint generate mutants bench fuzz bin/bitexact
 
 # Without these flags, Ginkgo stops after the first suite that fails, and after an hour.
 suites:
@@ -8,6 +8,14 @@ suites:
 
 test:
 	go test -timeout 20m ./...
+
+# The packages that run goroutines. The race detector needs a C compiler.
+race:
+	CGO_ENABLED=1 go test -race -short ./internal/judge/sweep ./internal/run/... ./internal/result/store
+
+# The references must give the same bits on a host that fuses multiplies and adds. This needs qemu-user.
+arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64 -run 'Vectors|EdgeCases|EveryHost' ./intrinsics ./internal/num/libm
 
 lint:
 	go vet ./...
@@ -29,6 +37,7 @@ bench: bin/bitexact
 
 FUZZTIME = 30s
 fuzz:
-	for package in ptx internal/target/sim internal/target/include internal/suite/source internal/suite/manifest internal/result/baseline internal/result; do \
+	for package in ptx internal/target/sim internal/target/include internal/suite/source internal/suite/manifest \
+		internal/judge/stated internal/judge/spir internal/result/baseline internal/result; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; \
 	done

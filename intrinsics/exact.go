@@ -285,6 +285,13 @@ func arithmeticRows(t num.Type) []op.Row {
 	switch t {
 	case num.Half:
 		squareRoot.PTX.Lower, rows[0].CUDA, rows[0].HIP = nil, op.Form{}, op.Form{}
+		rows[0].OpenCL.Rule = op.Advisory(op.Rule{
+			Text: `rounded to float first, since half may be computed in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true,
+			Allows: func(o op.Outcome) bool {
+				wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, o.Args[i]) }
+				return o.Got == softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
+			},
+		}, op.Rule{Text: `fma on half should be rounded once, as the table of "Relative Error as ULPs" in OpenCL C has it`, DefaultRounding: true})
 		squareRoot.Everywhere(withinULP(1.5, 1.5, exactZero))
 		rows = append(rows, fabsRow(t), copysignRow(t), remRow(t),
 			extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser"), extremeFloatRow(t, ptx.Max, softfloat.Max, "greater"))

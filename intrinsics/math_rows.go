@@ -214,6 +214,8 @@ func (f function) row(t num.Type) op.Row {
 		if r.HIP = r.CUDA; f.opencl[0] == 0 {
 			r.OpenCL.Rule, r.PTX.Rule = r.CUDA.Rule, r.CUDA.Rule
 		}
+		r.HIP.Rule.Text = "any number for a number; the special cases are exact (C99 F.9), but that HIP promises no zero its sign"
+		r.HIP.Rule.Allows = func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) }
 		if f.opencl[0] == 0 || strings.HasSuffix(f.name, "pi") || f.name == "rsqrt" { // C does not have it either
 			r.HIP.Rule = unpromised(*r.CUDA.Rule.Should, "CUDA's function")
 		}

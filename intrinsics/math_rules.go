@@ -82,7 +82,7 @@ func (f function) cudaRule(t num.Type) op.Rule {
 		text += ", or within the bound for this range"
 		should.Bound = func(x op.Args) op.Bound { return f.cudaBound(t, x, usual) }
 	}
-	should.Text = text + `, as CUDA has observed (CUDA Programming Guide, "Mathematical Functions")`
+	should.Text = text + `, as CUDA has observed, and exact in its special cases (CUDA Programming Guide, "Mathematical Functions")`
 	must := should
 	must.Text, must.Bound = "any number for a number; the special cases are exact (CUDA Math API)", op.Unbounded.Always()
 	if f.real.operands == "nf" { // for which not even that has been observed at every order

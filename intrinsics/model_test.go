@@ -136,10 +136,13 @@ func model(row *op.Row, args inputs.Args) (uint64, bool) {
 // sample returns n of an op's inputs, spread over the quick level's.
 func sample(row *op.Row, seed uint64, n int) []inputs.Args {
 	source, r := inputs.New(row.InputSpec(), inputs.Quick, seed), inputs.NewRand(seed)
-	operands := [][]byte{make([]byte, 8), make([]byte, 8), make([]byte, 8)}
+	var operands [][]byte
+	for range row.Args {
+		operands = append(operands, make([]byte, 8))
+	}
 	all := make([]inputs.Args, n)
 	for i := range all {
-		all[i] = make(inputs.Args, 3)
+		all[i] = make(inputs.Args, max(3, len(row.Args)))
 		source.Fill(operands, r.Bits()%source.Count, 1)
 		for j, t := range row.Args {
 			all[i][j] = t.Load(operands[j], 0)

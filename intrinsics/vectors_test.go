@@ -43,9 +43,8 @@ func checkRows(t *testing.T, text string) (rows int) {
 	return rows
 }
 
-// exact.tsv was computed with exact rational arithmetic, apart from this code.
-func TestExactVectors(t *testing.T) {
-	file, err := os.Open("testdata/exact.tsv.gz")
+func unzip(t *testing.T, name string) string {
+	file, err := os.Open(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -55,8 +54,16 @@ func TestExactVectors(t *testing.T) {
 		t.Fatal(err)
 	}
 	text, err := io.ReadAll(unzipped)
-	if rows := checkRows(t, string(text)); err != nil || rows != 29088 {
-		t.Errorf("read %d rows: %v", rows, err)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// exact.tsv was computed with exact rational arithmetic, apart from this code.
+func TestExactVectors(t *testing.T) {
+	if rows := checkRows(t, unzip(t, "testdata/exact.tsv.gz")); rows != 29088 {
+		t.Errorf("read %d rows", rows)
 	}
 }
 
