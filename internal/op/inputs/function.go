@@ -201,8 +201,10 @@ func Power(p *Plan) {
 			p.Literals[1] = append(p.Literals[1], number(e, v))
 		}
 	}
-	for _, v := range []float64{3, 4, 0.5, 1<<10 + 1, 1<<23 + 1, 1<<24 - 1, 1 << 31, 1<<52 + 1, 1<<53 - 1, 1 << 64} {
-		p.Edges[1] = append(slices.Clip(p.Edges[1]), number(e, v), number(e, -v))
+	for _, v := range []float64{0.25, 1.5, 2.5, 3, 4, 100, 1<<10 + 1, 1<<23 + 1, 1<<24 - 1, 1 << 31, 1<<32 + 1, 1<<52 + 1, 1<<53 - 1, 1 << 63, 1 << 64} {
+		for j, t := range p.Args {
+			p.Edges[j] = append(slices.Clip(p.Edges[j]), number(t, v), number(t, -v))
+		}
 	}
 	inRange := func(r *Rand) (a, b, _ uint64) {
 		a = t.Abs(r.Pick(r.Value(t), r.Float(t, r.Between(-3, 3)), t.One()+uint64(r.Between(-1, 1)<<r.Below(t.FracBits()))+r.Bits()%8))
