@@ -56,6 +56,8 @@ func (c *checker) special(name string, want operand) *Problem {
 		return c.unknown("%s is not a declared register", name)
 	case !ok:
 		return illegal("%s is not a declared register", name)
+	case want.special && want.t == ptx.B128:
+		return doubt("%s as a whole", name)
 	case !want.special || want.written || !r.name.MatchString(name):
 		return illegal("the special register %s cannot be this operand", name)
 	}

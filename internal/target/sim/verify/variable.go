@@ -55,6 +55,8 @@ func (c *checker) placement(v *ptx.Var, r role) *Problem {
 		return c.unknown("a variable cannot be in the .%s space", space)
 	case r == inModule && (space == ptx.RegSpace || space == ptx.Local): // legal only without the ABI
 		return c.unknown("%s is in the .%s space, and outside any function", v.Name, space)
+	case r == inBlock && space == ptx.Param && slices.ContainsFunc(c.fn.Params, func(p *ptx.Var) bool { return p.Name == v.Name }):
+		return doubt("a second parameter named %s", v.Name) // ptxas confuses the two
 	case v.Pointer != nil && !slices.Contains([]ptx.Space{"", ptx.Global, ptx.Const, ptx.Local, ptx.Shared}, v.Pointer.Space):
 		return doubt("a pointer to .%s", v.Pointer.Space)
 	case v.Attribute != "" && (v.Attribute != ".managed" || space != ptx.Global):
