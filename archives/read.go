@@ -228,4 +228,3 @@ func (e entry) raw() ([]byte, error) {
 	}
 	return data.Bytes(), nil
 }
-

@@ -3,11 +3,15 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
 )
 
 func zipOf(t *testing.T, files ...string) string {
@@ -85,4 +89,53 @@ func TestEval(t *testing.T) {
 	bitexact(t, 0, "eval hadd_int -1 0", "0xffffffff")
 	bitexact(t, 0, "show __byte_perm", "uint byte_perm_uint(uint a, uint b, uint c)", "HIP: __byte_perm(a, b, c)", "prmt.b32")
 	bitexact(t, 0, "targets", "sim (bitexact PTX interpreter)")
+}
+
+func TestIgnoredEntryPointsAreReportedAndFailAStrictRun(t *testing.T) {
+	named := func(name string) string { return kernel(t, dialect.PTX, "popc_uchar", "x", "popc_uchar__x", name) }
+	scratch(t, "mine.ptx", ptxHead+named("popc_uchar")+named("hadd_itn")+named("clz"))
+	bitexact(t, 0, "run mine.ptx --out out", "Verdict: partial", `did you mean "hadd_int"`, "clz has a meaning for each type")
+	if got := load(t, "out").Ignored; !slices.Equal(got, []string{"mine/clz", "mine/hadd_itn"}) {
+		t.Errorf("the report ignores %q", got)
+	}
+	bitexact(t, 1, "run mine.ptx --strict", "2 entry points ignored")
+	write(t, "mine.ptx", ptxHead+named("popc_uchar"), "other.cl", kernel(t, dialect.OpenCL, "popc_uchar", "x"))
+	bitexact(t, 0, "run mine.ptx --strict", "Verdict: conformant")
+	bitexact(t, 0, "run mine.ptx other.cl", "Verdict: partial", "no kernel of other ran")
+}
+
+func TestARunDoesNotChangeTheDigestOfItsSuite(t *testing.T) {
+	text := ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", "popc.b32", "clz.b32")
+	scratch(t, "mine/k.ptx", text, "mine.zip", zipOf(t, "around/k.ptx", text))
+	bitexact(t, 1, "run mine --out mine/out --write-baseline mine/known.txt")
+	bitexact(t, 0, "run mine --out mine/out --baseline mine/known.txt --resume")
+	bitexact(t, 1, "run mine.zip --out mine/out --resume")
+}
+
+const openCLParams = "(__global uchar *out, __global const uchar *a, uint n) { size_t i = get_global_id(0); if (i < n) out[i] = "
+
+func TestTheDriverNamesTheEntryPoints(t *testing.T) {
+	testenv.PoCL(t)
+	text := "#define NAMED(type) clz_##type\n__kernel void NAMED(uchar)" + openCLParams + "clz(a[i]); }\n" +
+		"__kernel inline void popc_uchar" + openCLParams + "0; }\n" +
+		"__kernel inline void abs_uchar" + openCLParams + "undeclared; }\n"
+	scratch(t, "mine.cl", text)
+	bitexact(t, 1, "run mine.cl --target opencl --out out")
+	got := results(t, "out")
+	for name, want := range map[string]result.Status{"clz": result.Pass, "popc": result.Fail, "abs": result.Error} {
+		if r := got["mine/"+name+"_uchar/scalar"]; r.Status != want {
+			t.Errorf("%s: %+v", name, r)
+		}
+	}
+}
+
+func TestHeadersComeFromTheSuiteAndGoIntoTheReproducer(t *testing.T) {
+	testenv.PoCL(t)
+	scratch(t, "op.h", "#error the current folder's", "mine/k.cl", "#include \"op.h\"\n__kernel void clz_uchar"+openCLParams+"OP(a[i]); }",
+		"mine/op.h", `#include "in/op.h"`, "mine/in/op.h", "#define OP clz")
+	bitexact(t, 0, "run mine/k.cl --target opencl --out out", "Verdict: conformant")
+	write(t, "mine/in/op.h", "#define OP popcount")
+	bitexact(t, 2, "run mine/k.cl --target opencl --out out --resume", "cannot resume")
+	bitexact(t, 0, "repro mine/clz_uchar/scalar mine --target opencl --out bug", "FAIL")
+	finish(t, exec.CommandContext(t.Context(), "make", "-C", "bug", "run"), 2, "wanted ", "WRONG")
 }

@@ -66,3 +66,28 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestARepeatedKeyIsRefusedWithItsLine(t *testing.T) {
+	for _, text := range []string{
+		`{"tests": [],` + "\n" + `"tests": []}`,
+		`{"tests": [],` + "\n" + `"TESTS": []}`,
+		`{"tests": [],` + "\n" + `"te\u017fts": []}`,                  // a long s
+		`{"tests": [{"kernels": [],` + "\n" + `"\u212aernels": []}]}`, // the Kelvin sign
+		`{"tests": [{"kernels": [{"case": {"args": [{"want": 1, "data": {"of": 1e999},` + "\n" + `"want": 2}]}}]}]}`,
+	} {
+		if _, err := Decode([]byte(text)); err == nil || !strings.HasPrefix(err.Error(), "line 2: the key") {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+	if err := checkKeys([]byte(`{"a": {"a": "a"}, "b": [{"a": 1}, {"a": 1}, "b", "b"]}`)); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAHugeManifestIsRefused(t *testing.T) {
+	for _, text := range []string{strings.Repeat(" ", maxSize+1), "[" + strings.Repeat("{},", maxValues) + "1]"} {
+		if _, err := Decode([]byte(text)); err == nil || !strings.Contains(err.Error(), "the limit") {
+			t.Error(err)
+		}
+	}
+}

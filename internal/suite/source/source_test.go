@@ -72,3 +72,23 @@ func FuzzScan(f *testing.F) {
 		}
 	})
 }
+
+func TestDropsAKernelThatOnlyADroppedOneCalls(t *testing.T) {
+	f := Scan(dialect.OpenCL, []byte("kernel void bad(void);\nkernel void bad(void) { '}'; BROKEN }\nkernel void user(void) { bad(); }\ninline kernel void other(void) {}"))
+	if got := string(f.Only("other")); strings.Contains(got, "BROKEN") || !strings.Contains(got, "other") {
+		t.Errorf("got %s", got)
+	}
+	if got := string(f.Only("user")); !strings.Contains(got, "BROKEN") || strings.Contains(got, "inline") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestKeepsWhatAnEntryPointMayComeFrom(t *testing.T) {
+	f := Scan(dialect.OpenCL, []byte("kernel void NAME(void) {}\nkernel inline void odd(void) {}\nkernel void plain(void) {\n#define A \\\n B\n}"))
+	f.Correct([]string{"made", "odd", "plain"})
+	for entry, want := range map[string]string{"made": "kernel void NAME(void) {}", "odd": "kernel inline void odd(void) {}"} {
+		if got := strings.Join(strings.Fields(string(f.Only(entry))), " "); got != want+` #define A \ B` {
+			t.Errorf("%s: got %s", entry, got)
+		}
+	}
+}
