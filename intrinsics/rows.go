@@ -12,8 +12,12 @@ func init() {
 		integerRows[int8], integerRows[uint8], integerRows[int16], integerRows[uint16],
 		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
-		mathRows, exactRows, relationalRows, approximateRows, narrowRows,
+		libraryRows, approximateRows, narrowRows,
 	)
+}
+
+func libraryRows() []op.Row {
+	return withHalfArithmetic(slices.Concat(mathRows(), exactRows(), relationalRows()))
 }
 
 // integerRows lists the integer ops on T, less those that only 32-bit types have.

@@ -80,7 +80,8 @@ func TestCatalog(t *testing.T) {
 	for i, row := range catalog.All() {
 		operation, _, _ := strings.Cut(row.Name, "_")
 		counts[operation]++
-		if row.Doc == "" || row.Ref == nil || !slices.ContainsFunc(gen.Dialects, row.In) || i > 0 && catalog.All()[i-1].Name == row.Name {
+		written := func(d dialect.Dialect) bool { return row.In(d) || row.Written(d, 2) != nil }
+		if row.Doc == "" || row.Ref == nil || !slices.ContainsFunc(gen.Dialects, written) || i > 0 && catalog.All()[i-1].Name == row.Name {
 			t.Errorf("%s is incomplete or repeated", row.Name)
 		}
 		for _, d := range gen.Dialects {

@@ -48,7 +48,7 @@ type Row struct {
 	// Vector, if set, changes a copy of the row to what holds in a vector of that many lanes.
 	Vector func(r *Row, lanes int)
 	// Group, if not zero, is how many consecutive lanes Ref reads. After its own lane's
-	// operands, it is given those of each lane of the group in turn.
+	// operands, it is given those of each lane of the group in turn, and last its own lane's number.
 	Group int
 
 	// Domain, if set, holds in every dialect.

@@ -3,6 +3,7 @@ package narrow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
@@ -12,8 +13,20 @@ import (
 
 func init() { gen.Register("narrow", build) }
 
+func isConversion(row *op.Row) bool { return strings.HasPrefix(row.Name, "convert_") }
+
+func group(row *op.Row) string {
+	if isConversion(row) {
+		return row.Result.String()
+	}
+	return row.Args[0].String() + "_arithmetic"
+}
+
 func build() gen.Bundle {
-	return gen.Suite(catalog.Family("narrow"), func(row *op.Row) string { return row.Result.String() }, func(row *op.Row) []manifest.Kernel {
+	return gen.Suite(append(catalog.Family("narrow"), halfFunctions()...), group, func(row *op.Row) []manifest.Kernel {
+		if !isConversion(row) {
+			return arithmeticShapes(row)
+		}
 		return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool { return k.Then != "" })
 	})
 }

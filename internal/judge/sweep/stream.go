@@ -100,7 +100,7 @@ func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
 		calls = append(calls, e.Subject().Operands())
 	}
 	types, group := s.Row.Args, s.Row.Group
-	loaded, current := make(op.Args, len(types)*(1+group)), -1
+	loaded, current := make(op.Args, len(types)*(1+group)+min(group, 1)), -1
 	return func(i int) op.Args {
 		input, call := i, 0
 		if len(calls) > 1 {
@@ -110,6 +110,7 @@ func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
 			loaded[j] = types[j].Load(operands[j], input)
 			for lane := range group {
 				loaded[(1+lane)*len(types)+j] = types[j].Load(operands[j], input/group*group+lane)
+				loaded[len(loaded)-1] = uint64(input % group)
 			}
 		}
 		current = input
@@ -184,7 +185,9 @@ func (s *Stream) Place(first uint64, x op.Args, output, i, width int) result.Mis
 	if output > 0 {
 		where = append(where, op.ResultName(output))
 	}
-	switch call := s.Calls[0]; {
+	switch call, n := s.Calls[0], len(s.Row.Args); {
+	case s.Row.Group > 0:
+		where = append(where, fmt.Sprintf("lane %d of the lanes %#x", i%s.Row.Group, slices.Collect(slices.Chunk(x[n:len(x)-1], n))))
 	case width > 1:
 		where = append(where, fmt.Sprint("lane ", i%width))
 	case len(s.Calls) > 1 || !call.Subject().IsPlain():

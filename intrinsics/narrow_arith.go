@@ -1,0 +1,171 @@
+package intrinsics
+
+// Arithmetic on half and bf16, singly and in packed pairs.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// halves declares the ops on one 16-bit float type. The math library has some of them
+// already, for OpenCL C, and those rows only gain forms.
+type halves struct {
+	t    num.Type
+	rows []*op.Row
+}
+
+// withHalfArithmetic returns the rows of the math library, with the ops on half and bf16 among them.
+func withHalfArithmetic(library []op.Row) (all []op.Row) {
+	var h halves
+	for i := range library {
+		h.rows = append(h.rows, &library[i])
+	}
+	for _, h.t = range []num.Type{num.Half, num.BF16} {
+		h.arithmetic()
+		h.extremes()
+		h.comparisons()
+		h.classes()
+		h.functions()
+		h.approximations()
+		h.laneMoves()
+		h.complexFMA()
+	}
+	for _, r := range h.rows {
+		all = append(all, *r)
+	}
+	return all
+}
+
+// declare returns the math library's row of the same name, or else adds this one without its forms.
+func (h *halves) declare(r op.Row) *op.Row {
+	if i := slices.IndexFunc(h.rows, func(other *op.Row) bool { return other.Name == r.Name }); i >= 0 {
+		return h.rows[i]
+	}
+	r.Family, r.Aliases, r.PTX, r.OpenCL, r.CUDA, r.HIP = "narrow", nil, op.Form{}, op.Form{}, op.Form{}, op.Form{}
+	h.rows = append(h.rows, &r)
+	return &r
+}
+
+func (h *halves) newRow(name string, n int, doc string, ref op.Ref) *op.Row {
+	return h.declare(newRow("narrow", name, h.t, n, doc, ref))
+}
+
+func (h *halves) arithmetic() {
+	t := h.t
+	for _, o := range []rounded{add, sub, mul, fma} {
+		name, needs := "__h"+string(o.opcode), h.needs(ptx60sm53, ptx78sm90)
+		plain := o.row(t, num.RTE)
+		if o.opcode == ptx.Fma {
+			if needs = h.needs(ptx60sm53, ptx70sm80); t == num.Half {
+				plain.Name = "fma_half"
+			}
+		}
+		r := h.declare(plain)
+		h.instruction(r, needs, o.opcode, ptx.RN)
+		if o.opcode == ptx.Fma {
+			h.spell(r, name, name+"2", op.Rule{})
+			h.fused(r)
+		} else {
+			h.spell(r, name+" "+name+"_rn", name+"2 "+name+"2_rn", op.Rule{})
+			h.openCL(r, op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}))
+		}
+
+		r = h.clamped(plain, string(o.opcode)+"_sat", "from 0 to 1. NaN gives +0.", func(x uint64) uint64 { return clampFloat(t, x, 0, t.One()) })
+		h.spell(r, name+"_sat", name+"2_sat", r.PTX.Rule)
+		if h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat); t == num.BF16 { // which has no .sat
+			h.lower(r, needs, func(float ptx.Type) lower.Func {
+				return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+					bits := ptx.Type(fmt.Sprint("b", float.Bits()))
+					zero, one := b.Op(ptx.Mov, bits)(ptx.Int(0)), b.Op(ptx.Mov, bits)(ptx.Int(t.One()*0x10001&(1<<float.Bits()-1)))
+					return b.Op(ptx.Min, float)(b.Op(ptx.Max, float)(b.Op(o.opcode, ptx.RN, float)(x...), zero), one)
+				}
+			})
+		}
+	}
+	r := h.clamped(fma.row(t, num.RTE), "fma_relu", "to 0 from below. NaN stays NaN.", func(x uint64) uint64 { return orNaN(softfloat.Max)(t, x, 0) })
+	h.spell(r, "__hfma_relu", "__hfma2_relu", r.PTX.Rule)
+	h.instruction(r, ptx70sm80, ptx.Fma, ptx.RN, ptx.Modifier("relu"))
+
+	r = h.declare(div.row(t, num.RTE))
+	r.Exact = func(x op.Args) num.Real { return quotient.exact(t, x) }
+	h.spell(r, "__hdiv", "__h2div", op.Rule{})
+	r.HIP.Rule = unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function")
+	h.openCL(r, op.Spelled(div.opencl).Under(withinULP(1, 1, exactZero)))
+	h.lowerInFloat(r, ptx.Div)
+
+	r = h.declare(negRow(t))
+	h.spell(r, "__hneg", "__hneg2", op.Rule{})
+	h.openCL(r, negRow(t).OpenCL)
+	h.instruction(r, h.needs(ptx60sm53, ptx70sm80), ptx.Neg)
+
+	r = h.declare(fabsRow(t))
+	h.spell(r, "__habs", "__habs2", op.Rule{})
+	h.instruction(r, h.needs(ptx65sm53, ptx70sm80), ptx.Abs)
+}
+
+// fused gives the fused multiply-add its other name, and on half its rule in OpenCL C.
+func (h *halves) fused(r *op.Row) {
+	if h.t == num.BF16 {
+		r.Aliases = []string{"fma_bf16"}
+		return
+	}
+	r.Aliases = []string{"fma_rte_half"}
+	r.OpenCL.Rule = op.Advisory(op.Rule{
+		Text: `the result in float, rounded again to half (OpenCL C, the note under "ULP Values for Half-Precision")`, DefaultRounding: true,
+		Allows: func(o op.Outcome) bool {
+			wide := func(i int) uint64 { return softfloat.Convert(num.Float, num.Half, num.RTE, o.Args[i]) }
+			return o.Got == softfloat.Convert(num.Half, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
+		},
+	}, op.Rule{Text: `should be rounded once, though a device may compute in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true})
+}
+
+// clamped declares an op whose result is another's, clamped.
+func (h *halves) clamped(plain op.Row, name, how string, clamp func(uint64) uint64) *op.Row {
+	t := h.t
+	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(plain.Ref(x)) })
+	r.Inputs = plain.Inputs
+	r.Everywhere(op.Rule{
+		Text:   "-0 may stay as it is, since it lies within the range (PTX ISA, half precision instructions)",
+		Allows: func(o op.Outcome) bool { return o.Got == t.SignBit() && plain.Ref(o.Args) == o.Got },
+	})
+	return r
+}
+
+// extreme is a minimum or a maximum.
+type extreme func(t num.Type, x, y uint64) uint64
+
+// orNaN returns the extreme that is NaN if either operand is.
+func orNaN(f extreme) extreme {
+	return func(t num.Type, x, y uint64) uint64 {
+		if t.IsNaN(x) || t.IsNaN(y) {
+			return t.NaN()
+		}
+		return f(t, x, y)
+	}
+}
+
+func (h *halves) extremes() {
+	t := h.t
+	for _, e := range []struct {
+		opcode ptx.Opcode
+		ref    extreme
+		which  string
+	}{{ptx.Min, softfloat.Min, "lesser"}, {ptx.Max, softfloat.Max, "greater"}} {
+		name := "__h" + string(e.opcode)
+		r := h.declare(extremeFloatRow(t, e.opcode, e.ref, e.which))
+		h.spell(r, name, name+"2", op.Rule{})
+		h.instruction(r, ptx70sm80, e.opcode)
+
+		ref := orNaN(e.ref)
+		r = h.newRow("f"+string(e.opcode)+"_nan", 2, "The "+e.which+" of a and b, or NaN if either is NaN. -0 ranks below +0.",
+			func(x op.Args) uint64 { return ref(t, x[0], x[1]) })
+		h.spell(r, name+"_nan", name+"2_nan", op.Rule{})
+		h.instruction(r, ptx70sm80, e.opcode, ptx.NaN)
+	}
+}
