@@ -95,7 +95,7 @@ func (h *halves) classes() {
 
 	r = h.setRow("nan", 1, "a is NaN", isNaN)
 	h.spell(r, "", "__hisnan2", op.Rule{})
-	eitherSign := likeCUDA(op.Rule{}, "true may be -1.0", func(o op.Outcome) bool { return o.Want != 0 && t.Abs(o.Got) == o.Want })
+	eitherSign := likeCUDA("__hisnan2", op.Rule{}, "true may be -1.0", func(o op.Outcome) bool { return o.Want != 0 && t.Abs(o.Got) == o.Want })
 	r.HIP.Rule = eitherSign
 	h.lower(r, needs, func(float ptx.Type) lower.Func { return unordered(ptx.Set, float, float) })
 
@@ -113,5 +113,5 @@ func (h *halves) classes() {
 	})
 	r.Result = num.Int
 	h.spell(r, "__hisinf", "", op.Rule{})
-	r.HIP.Rule = likeCUDA(op.Rule{}, "1 for either infinity", func(o op.Outcome) bool { return o.Want != 0 && o.Got == 1 })
+	r.HIP.Rule = likeCUDA("__hisinf", op.Rule{}, "1 for either infinity", func(o op.Outcome) bool { return o.Want != 0 && o.Got == 1 })
 }

@@ -109,13 +109,13 @@ func (h *halves) spell(r *op.Row, scalars, pairs string, rule op.Rule) {
 		}
 		return f
 	}
-	r.CUDA, r.HIP = both(true).Under(rule), both(false).Under(h.hipRule(r, rule))
+	r.CUDA, r.HIP = both(true).Under(rule), both(false).Under(h.hipRule(r, strings.Fields(scalars + " " + pairs)[0], rule))
 }
 
 // hipRule holds HIP to what a function's name says of numbers. It describes no more than that.
-func (h *halves) hipRule(r *op.Row, cuda op.Rule) op.Rule {
+func (h *halves) hipRule(r *op.Row, function string, cuda op.Rule) op.Rule {
 	t, n, result := h.t, len(r.Args), r.Result
-	return likeCUDA(cuda, "a zero of either sign, anything for a NaN, and a NaN that is not clamped", func(o op.Outcome) bool {
+	return likeCUDA(function, cuda, "a zero of either sign, anything for a NaN, and a NaN that is not clamped", func(o op.Outcome) bool {
 		operands := o.Args[:min(len(o.Args), 3*n)] // of both lanes, where it reads both
 		return slices.ContainsFunc(operands, t.IsNaN) || result.IsZero(o.Got) && result.IsZero(o.Want) ||
 			result.IsNaN(o.Got) && result.IsZero(o.Want) && slices.ContainsFunc(operands, t.IsInf)
@@ -123,7 +123,7 @@ func (h *halves) hipRule(r *op.Row, cuda op.Rule) op.Rule {
 }
 
 // likeCUDA returns the rule under which some departures from CUDA's function of the same name are only advisories.
-func likeCUDA(cuda op.Rule, text string, open func(op.Outcome) bool) op.Rule {
-	cuda.Text = "should be like CUDA's function of the same name, since HIP does not describe its own (CUDA Math API)"
+func likeCUDA(function string, cuda op.Rule, text string, open func(op.Outcome) bool) op.Rule {
+	cuda.Text = "should be like CUDA's " + function + ", since HIP does not describe its own (CUDA Math API)"
 	return op.Advisory(op.Rule{Text: text + ", since HIP does not describe the function", Allows: open}, cuda)
 }
