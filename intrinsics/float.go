@@ -49,7 +49,7 @@ func twoOperands(f func(num.Type, num.Mode, uint64, uint64) uint64) func(num.Typ
 }
 
 // Add returns x + y, rounded once.
-func Add[F Float](x, y F, mode Mode) F { return apply(add, mode, x, y) }
+func Add[F AnyFloat](x, y F, mode Mode) F { return apply(add, mode, x, y) }
 
 var add = rounded{
 	opcode: ptx.Add, arity: 2, exact: "a + b", ref: twoOperands(softfloat.Add), inputs: inputs.FloatSum,
@@ -57,7 +57,7 @@ var add = rounded{
 }
 
 // Sub returns x - y, rounded once.
-func Sub[F Float](x, y F, mode Mode) F { return apply(sub, mode, x, y) }
+func Sub[F AnyFloat](x, y F, mode Mode) F { return apply(sub, mode, x, y) }
 
 var sub = rounded{
 	opcode: ptx.Sub, arity: 2, exact: "a - b", ref: twoOperands(softfloat.Sub), inputs: inputs.FloatSum,
@@ -65,7 +65,7 @@ var sub = rounded{
 }
 
 // Mul returns x * y, rounded once.
-func Mul[F Float](x, y F, mode Mode) F { return apply(mul, mode, x, y) }
+func Mul[F AnyFloat](x, y F, mode Mode) F { return apply(mul, mode, x, y) }
 
 var mul = rounded{
 	opcode: ptx.Mul, arity: 2, exact: "a * b", ref: twoOperands(softfloat.Mul), inputs: inputs.FloatProduct,
@@ -73,7 +73,7 @@ var mul = rounded{
 }
 
 // Div returns x / y, rounded once.
-func Div[F Float](x, y F, mode Mode) F { return apply(div, mode, x, y) }
+func Div[F AnyFloat](x, y F, mode Mode) F { return apply(div, mode, x, y) }
 
 var div = rounded{
 	opcode: ptx.Div, arity: 2, exact: "a / b", ref: twoOperands(softfloat.Div), inputs: inputs.FloatQuotient,
@@ -82,7 +82,7 @@ var div = rounded{
 }
 
 // FMA returns x*y + z, rounded once.
-func FMA[F Float](x, y, z F, mode Mode) F { return apply(fma, mode, x, y, z) }
+func FMA[F AnyFloat](x, y, z F, mode Mode) F { return apply(fma, mode, x, y, z) }
 
 var fma = rounded{
 	opcode: ptx.Fma, arity: 3, exact: "a * b + c", inputs: inputs.FloatFMA,
@@ -91,7 +91,7 @@ var fma = rounded{
 }
 
 // Sqrt returns the square root of x, rounded once. That of -0 is -0.
-func Sqrt[F Float](x F, mode Mode) F { return apply(sqrt, mode, x) }
+func Sqrt[F AnyFloat](x F, mode Mode) F { return apply(sqrt, mode, x) }
 
 var sqrt = rounded{
 	opcode: ptx.Sqrt, arity: 1, exact: "The square root of a", inputs: inputs.FloatRoot,
@@ -100,7 +100,7 @@ var sqrt = rounded{
 	real: func(a, _ float64) float64 { return math.Sqrt(a) },
 }
 
-func apply[F Float](o rounded, mode Mode, x ...F) F {
+func apply[F AnyFloat](o rounded, mode Mode, x ...F) F {
 	return fromBits[F](o.ref(typeOf[F](), num.Mode(mode), allBits(x)))
 }
 
@@ -185,7 +185,7 @@ func cName(name string, t num.Type) string {
 }
 
 // Neg returns x with its sign flipped.
-func Neg[F Float](x F) F { return fromBits[F](toBits(x) ^ typeOf[F]().SignBit()) }
+func Neg[F AnyFloat](x F) F { return fromBits[F](toBits(x) ^ typeOf[F]().SignBit()) }
 
 func negRow(t num.Type) op.Row {
 	r := newRow("float", "neg", t, 1, "a with its sign flipped.", func(x op.Args) uint64 { return x[0] ^ t.SignBit() })
@@ -197,7 +197,7 @@ func negRow(t num.Type) op.Row {
 }
 
 // Fabs returns x with its sign cleared.
-func Fabs[F Float](x F) F { return fromBits[F](typeOf[F]().Abs(toBits(x))) }
+func Fabs[F AnyFloat](x F) F { return fromBits[F](typeOf[F]().Abs(toBits(x))) }
 
 func fabsRow(t num.Type) op.Row {
 	r := newRow("float", "fabs", t, 1, "a with its sign cleared.", func(x op.Args) uint64 { return t.Abs(x[0]) })
@@ -208,7 +208,7 @@ func fabsRow(t num.Type) op.Row {
 }
 
 // Copysign returns x with the sign of y.
-func Copysign[F Float](x, y F) F { return fromBits[F](copysign(typeOf[F](), toBits(x), toBits(y))) }
+func Copysign[F AnyFloat](x, y F) F { return fromBits[F](copysign(typeOf[F](), toBits(x), toBits(y))) }
 
 func copysign(t num.Type, x, y uint64) uint64 { return t.Abs(x) | y&t.SignBit() }
 
@@ -223,10 +223,10 @@ func copysignRow(t num.Type) op.Row {
 }
 
 // Fmin returns the lesser of x and y, or the other one if one is NaN. It ranks -0 below +0.
-func Fmin[F Float](x, y F) F { return fromBits[F](softfloat.Min(typeOf[F](), toBits(x), toBits(y))) }
+func Fmin[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Min(typeOf[F](), toBits(x), toBits(y))) }
 
 // Fmax returns the greater of x and y, or the other one if one is NaN. It ranks +0 above -0.
-func Fmax[F Float](x, y F) F { return fromBits[F](softfloat.Max(typeOf[F](), toBits(x), toBits(y))) }
+func Fmax[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Max(typeOf[F](), toBits(x), toBits(y))) }
 
 func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, uint64) uint64, which string) op.Row {
 	name := "f" + string(opcode)
@@ -257,7 +257,7 @@ func eitherExtreme(t num.Type) op.Rule {
 }
 
 // Rem returns C's fmod(x, y): the exact remainder, with the sign of x.
-func Rem[F Float](x, y F) F { return fromBits[F](softfloat.Mod(typeOf[F](), toBits(x), toBits(y))) }
+func Rem[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Mod(typeOf[F](), toBits(x), toBits(y))) }
 
 func remRow(t num.Type) op.Row {
 	r := newRow("float", "rem", t, 2, "C's fmod: a - b * trunc(a / b), which is exact and has the sign of a.",

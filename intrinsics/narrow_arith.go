@@ -76,7 +76,7 @@ func (h *halves) arithmetic() {
 			h.openCL(r, op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}))
 		}
 
-		r = h.clamped(plain, string(o.opcode)+"_sat", "from 0 to 1. NaN gives +0.", func(x uint64) uint64 { return clampFloat(t, x, 0, t.One()) })
+		r = h.clamped(plain, string(o.opcode)+"_sat", "from 0 to 1. NaN gives +0.", saturate)
 		h.spell(r, name+"_sat", name+"2_sat", r.PTX.Rule)
 		if h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat); t == num.BF16 { // which has no .sat
 			h.lower(r, needs, func(float ptx.Type) lower.Func {
@@ -88,7 +88,7 @@ func (h *halves) arithmetic() {
 			})
 		}
 	}
-	r := h.clamped(fma.row(t, num.RTE), "fma_relu", "to 0 from below. NaN stays NaN.", func(x uint64) uint64 { return orNaN(softfloat.Max)(t, x, 0) })
+	r := h.clamped(fma.row(t, num.RTE), "fma_relu", "to 0 from below. NaN stays NaN.", relu)
 	h.spell(r, "__hfma_relu", "__hfma2_relu", r.PTX.Rule)
 	h.instruction(r, ptx70sm80, ptx.Fma, ptx.RN, ptx.Modifier("relu"))
 
@@ -125,16 +125,36 @@ func (h *halves) fused(r *op.Row) {
 	}, op.Rule{Text: `should be rounded once, though a device may compute in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true})
 }
 
+// Saturate returns x, clamped to the range from 0 to 1. NaN gives +0. __hadd_sat is Saturate of Add, and so on.
+func Saturate[F AnyFloat](x F) F { return fromBits[F](saturate(typeOf[F](), toBits(x))) }
+
+func saturate(t num.Type, x uint64) uint64 { return clampFloat(t, x, 0, t.One()) }
+
+// ReLU returns +0 if x is negative or a zero, and x otherwise. __hfma_relu is ReLU of FMA.
+func ReLU[F AnyFloat](x F) F { return fromBits[F](relu(typeOf[F](), toBits(x))) }
+
+func relu(t num.Type, x uint64) uint64 { return orNaN(softfloat.Max)(t, x, 0) }
+
 // clamped declares an op whose result is another's, clamped.
-func (h *halves) clamped(plain op.Row, name, how string, clamp func(uint64) uint64) *op.Row {
+func (h *halves) clamped(plain op.Row, name, how string, clamp func(num.Type, uint64) uint64) *op.Row {
 	t := h.t
-	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(plain.Ref(x)) })
+	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(t, plain.Ref(x)) })
 	r.Inputs = plain.Inputs
 	r.Everywhere(op.Rule{
 		Text:   "-0 may stay as it is, since it lies within the range (PTX ISA, half precision instructions)",
 		Allows: func(o op.Outcome) bool { return o.Got == t.SignBit() && plain.Ref(o.Args) == o.Got },
 	})
 	return r
+}
+
+// FminNaN is Fmin, but NaN if either operand is.
+func FminNaN[F AnyFloat](x, y F) F {
+	return fromBits[F](orNaN(softfloat.Min)(typeOf[F](), toBits(x), toBits(y)))
+}
+
+// FmaxNaN is Fmax, but NaN if either operand is.
+func FmaxNaN[F AnyFloat](x, y F) F {
+	return fromBits[F](orNaN(softfloat.Max)(typeOf[F](), toBits(x), toBits(y)))
 }
 
 // extreme is a minimum or a maximum.

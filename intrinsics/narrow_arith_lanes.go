@@ -35,6 +35,12 @@ func (h *halves) complexFMA() {
 	}}
 }
 
+// ComplexFMA returns x*y + z for complex numbers, each with its real part first. It rounds each part twice, as CUDA's __hcmadd does.
+func ComplexFMA[F AnyFloat](x, y, z [2]F) [2]F {
+	parts := complexFMA(typeOf[F](), allBits([]F{x[0], y[0], z[0]}), allBits([]F{x[1], y[1], z[1]}))
+	return [2]F{fromBits[F](parts[0]), fromBits[F](parts[1])}
+}
+
 func complexFMA(t num.Type, re, im op.Args) [2]uint64 {
 	fused := func(a, b, c uint64) uint64 { return softfloat.FMA(t, num.RTE, a, b, c) }
 	return [2]uint64{fused(im[0]^t.SignBit(), im[1], fused(re[0], re[1], re[2])), fused(im[0], re[1], fused(re[0], im[1], im[2]))}

@@ -1,6 +1,7 @@
 package intrinsics_test
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"os"
@@ -14,7 +15,22 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/intrinsics"
 )
+
+func Example_halves() {
+	const one, two, nan intrinsics.Half = 0x3c00, 0x4000, 0x7e00
+	const three intrinsics.BF16 = 0x4040
+	fmt.Printf("%#x %#x\n", intrinsics.Add(one, two, intrinsics.RTE), intrinsics.Saturate(intrinsics.Add(one, two, intrinsics.RTE)))
+	fmt.Printf("%#x %#x\n", intrinsics.FMA(three, three, three, intrinsics.RTE), intrinsics.Exp2(three))
+	fmt.Printf("%#x %#x %#x\n", intrinsics.Fmax(one, nan), intrinsics.FmaxNaN(one, nan), intrinsics.FminNaN(one, two))
+	fmt.Printf("%#x %#x\n", intrinsics.ReLU(intrinsics.Neg(three)), intrinsics.ComplexFMA([2]intrinsics.Half{0, one}, [2]intrinsics.Half{one, two}, [2]intrinsics.Half{}))
+	// Output:
+	// 0x4200 0x3c00
+	// 0x4140 0x4100
+	// 0x3c00 0x7e00 0x3c00
+	// 0x0 [0xc000 0x3c00]
+}
 
 // half-arithmetic.tsv was computed with exact rational arithmetic, apart from this code.
 func TestHalfArithmeticVectors(t *testing.T) {

@@ -19,11 +19,11 @@ type Float interface{ float32 | float64 }
 // Half is the bit pattern of an IEEE 754 binary16 number.
 type Half uint16
 
-// AnyFloat is half, float or double.
-type AnyFloat interface{ Half | Float }
+// AnyFloat is half, bfloat16, float or double.
+type AnyFloat interface{ Half | BF16 | Float }
 
-// Number is any of the eleven scalar types.
-type Number interface{ Integer | Half | Float }
+// Number is any of the eleven scalar types of OpenCL C, or bfloat16.
+type Number interface{ Integer | AnyFloat }
 
 // Mode is a rounding direction.
 type Mode uint8
@@ -62,6 +62,8 @@ func typeOf[T Number]() num.Type {
 	switch any(T(0)).(type) {
 	case Half:
 		return num.Half
+	case BF16:
+		return num.BF16
 	case float32:
 		return num.Float
 	case float64:

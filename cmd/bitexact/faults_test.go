@@ -114,6 +114,8 @@ func TestEachSuiteFailsOnAWrongKernel(t *testing.T) {
 		{"basic/vstore_local_char/v3", "ptx/vectors_char.ptx", `st.shared.s8 \[(%rd\d+)\+2\]`, "st.shared.s8 [$1+3]"},
 		{"commonfns/step_float/scalar", "ptx/float.scalar.ptx", `setp.lt`, "setp.le"},
 		{"geometrics/length_float/v3", "ptx/float.ptx", `and.b32 (%r\d+), %r\d+, \d+`, "mov.b32 $1, 0x3f800000"},
+		{"geometrics/length_half/v2", "ptx/half.ptx", `sqrt.rn.f32 \S+ (%r\d+);\s+mul.rn.f32 (%r\d+), \S+ (%r\d+);`, // the sum of squares, as a half
+			"mul.f32 $1, $1, $3; mul.f32 $1, $1, $3; cvt.rn.f16.f32 %rs0, $1; cvt.f32.f16 $1, %rs0; sqrt.rn.f32 $2, $1;"},
 		{"half/vstore_half_rtp_local_double/scalar", "ptx/local_from_double.ptx", `cvt.rp`, "cvt.rn"},
 		{"integer/rotate_uint/const_rhs", "ptx/uint.const_rhs.ptx", `wrap`, "clamp"},
 		{"integer/hadd_int/const_all", "ptx/int.const_all.ptx", `shr.s32`, "shr.u32"},
