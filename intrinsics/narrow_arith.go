@@ -109,20 +109,20 @@ func (h *halves) arithmetic() {
 	h.instruction(r, h.needs(ptx65sm53, ptx70sm80), ptx.Abs)
 }
 
-// fused gives the fused multiply-add its other name, and on half its rule in OpenCL C.
+// fused gives the fused multiply-add its other name, and the rules of the dialects that may compute it in float.
 func (h *halves) fused(r *op.Row) {
-	if h.t == num.BF16 {
-		r.Aliases = []string{"fma_bf16"}
-		return
+	t := h.t
+	inFloat := func(o op.Outcome) bool {
+		wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, o.Args[i]) }
+		return o.Got == softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
 	}
-	r.Aliases = []string{"fma_rte_half"}
-	r.OpenCL.Rule = op.Advisory(op.Rule{
-		Text: `the result in float, rounded again to half (OpenCL C, the note under "ULP Values for Half-Precision")`, DefaultRounding: true,
-		Allows: func(o op.Outcome) bool {
-			wide := func(i int) uint64 { return softfloat.Convert(num.Float, num.Half, num.RTE, o.Args[i]) }
-			return o.Got == softfloat.Convert(num.Half, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
-		},
-	}, op.Rule{Text: `should be rounded once, though a device may compute in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true})
+	alsoAllow(&r.HIP.Rule, "the result in float, rounded again", inFloat)
+	if r.Aliases = []string{"fma_bf16"}; t == num.Half {
+		r.Aliases = []string{"fma_rte_half"}
+		r.OpenCL.Rule = op.Advisory(
+			op.Rule{Text: `the result in float, rounded again (OpenCL C, the note on half in "Relative Error as ULPs")`, Allows: inFloat, DefaultRounding: true},
+			op.Rule{Text: `should be rounded once, though a device may compute in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true})
+	}
 }
 
 // Saturate returns x, clamped to the range from 0 to 1. NaN gives +0. __hadd_sat is Saturate of Add, and so on.

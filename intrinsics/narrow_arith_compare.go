@@ -55,6 +55,11 @@ func (h *halves) comparison(name string, how ptx.Modifier, text string, holds op
 	for _, pair := range []*op.Form{r.CUDA.Pair, r.HIP.Pair} {
 		pair.Expr += " ? 0x10001 : 0"
 	}
+	if how == ptx.NE || how == ptx.NEU { // "a != b" may mean that the pairs differ at all
+		alsoAllow(&r.HIP.Rule, "1 if either lane differs", func(o op.Outcome) bool {
+			return o.Got == 1 && len(o.Args) > 2 && (holds(o.Args[2:4]) || holds(o.Args[4:6]))
+		})
+	}
 	r.PTX.Pair = &op.Form{Needs: mask.Needs, Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Selp, ptx.B32)(ptx.Int(0x10001), ptx.Int(0), b.Op(ptx.Setp, ptx.EQ, ptx.B32)(mask.Lower(b, x...), ptx.Int(-1)))
 	}}

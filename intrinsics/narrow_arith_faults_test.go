@@ -97,6 +97,7 @@ func TestRulesOfHalfArithmetic(t *testing.T) {
 		{"__hmax", dialect.OpenCL, op.Args{minus, 0}, minus, judge.Right},
 		{"__hfma", dialect.CUDA, tie, 0x3e02, judge.Wrong},
 		{"__hfma", dialect.OpenCL, tie, 0x3e02, judge.Advised},
+		{"__hfma", dialect.HIP, tie, 0x3e02, judge.Advised},
 		{"__hfma", dialect.OpenCL, tie, 0x3e00, judge.Wrong},
 		{"__hdiv", dialect.CUDA, op.Args{one, 0x4200}, 0x3556, judge.Wrong},
 		{"__hdiv", dialect.OpenCL, op.Args{one, 0x4200}, 0x3556, judge.Right},
