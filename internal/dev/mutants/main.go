@@ -93,7 +93,8 @@ func inputBits(m mutant) (bits int) {
 // draw returns n mutants of some ops in a seeded order, or all if n is 0.
 func draw(ops *regexp.Regexp, n int, seed uint64) (all []mutant) {
 	for _, row := range catalog.All() {
-		if row.Family != "math" && ops.MatchString(row.Family+"/"+row.Name) { // math's lowerings are single instructions with wide bounds, where there are any
+		// Math's lowerings are single instructions with wide bounds, where there are any. The narrow suite shares those on half.
+		if (row.Family != "math" || isHalfArithmetic(row)) && ops.MatchString(row.Family+"/"+row.Name) {
 			all = append(append(all, mutantsOf(row, 1)...), mutantsOf(row, 2)...)
 		}
 	}

@@ -43,6 +43,7 @@ var families = []struct {
 	{"signedness", [][]ptx.Suffix{{ptx.S8, ptx.U8}, {ptx.S16, ptx.U16}, {ptx.S32, ptx.U32}, {ptx.S64, ptx.U64}}},
 	{"modifier", [][]ptx.Suffix{
 		{ptx.Lo, ptx.Hi}, {ptx.Left, ptx.Right}, {ptx.Clamp, ptx.Wrap}, {ptx.LT, ptx.LE, ptx.LTU}, {ptx.GT, ptx.GE}, {ptx.EQ, ptx.EQU}, {ptx.NE, ptx.NEU},
+		{ptx.LTU, ptx.LEU}, {ptx.GTU, ptx.GEU},
 		{ptx.F4E, ptx.B4E, ptx.RC8, ptx.ECL, ptx.ECR, ptx.RC16},
 	}},
 }
@@ -91,11 +92,12 @@ func mutate(in *ptx.Instr, add func(kind string, change func(*ptx.Instr))) {
 		if narrow, ok := narrower[suffix]; ok {
 			add("width", func(in *ptx.Instr) { in.Suffixes[i] = narrow })
 		}
-		if slices.Contains([]ptx.Suffix{ptx.Sat, ptx.FTZ, ptx.CC, ptx.ShiftAmt}, suffix) {
+		if slices.Contains([]ptx.Suffix{ptx.Sat, ptx.FTZ, ptx.CC, ptx.ShiftAmt, ptx.NaN, ptx.Modifier("relu")}, suffix) {
 			add(fmt.Sprint("dropped ", suffix), func(in *ptx.Instr) { in.Suffixes = slices.Delete(in.Suffixes, i, i+1) })
 		}
 	}
-	if slices.Contains(in.Types(), ptx.F32) && !slices.Contains(in.Suffixes, ptx.Suffix(ptx.FTZ)) {
+	onHalves := in.Op != ptx.Cvt && (slices.Contains(in.Types(), ptx.F16) || slices.Contains(in.Types(), ptx.F16x2))
+	if (onHalves || slices.Contains(in.Types(), ptx.F32)) && !slices.Contains(in.Suffixes, ptx.Suffix(ptx.FTZ)) {
 		add("added ftz", func(in *ptx.Instr) {
 			in.Suffixes = slices.Insert(in.Suffixes, len(in.Suffixes)-len(in.Types()), ptx.Suffix(ptx.FTZ))
 		})
