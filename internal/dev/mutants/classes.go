@@ -49,7 +49,9 @@ var classes = []class{
 
 func classOf(m mutant) fate {
 	own, ok := classesOf[m.row.Family]
-	if !ok {
+	if isHalfArithmetic(m.row) {
+		own = halfClasses
+	} else if !ok {
 		own = classes
 	}
 	for _, class := range own {
