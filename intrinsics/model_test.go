@@ -122,6 +122,8 @@ func model(row *op.Row, args inputs.Args) (uint64, bool) {
 		return search(t, mode, false, func(y *big.Rat) int { return new(big.Rat).Mul(y, y).Cmp(values[0]) }), true
 	case x == nil || t.IsFloat() && x.Sign() == 0: // a rational zero has no sign
 		return 0, false
+	case t.IsFloat() && (operation == "add_sat" || operation == "sub_sat" || row.Name == "fma_relu_"+t.String()): // which have their own model
+		return 0, false
 	case t.IsFloat():
 		magnitude := new(big.Rat).Abs(x)
 		return search(t, mode, x.Sign() < 0, func(y *big.Rat) int { return y.Cmp(magnitude) }), true
