@@ -9,6 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -37,9 +38,18 @@ func withHalfArithmetic(library []op.Row) (all []op.Row) {
 		h.complexFMA()
 	}
 	for _, r := range h.rows {
+		if r.CUDA.Pair != nil && r.Args[0].Size() == 2 && len(r.Args) > 1 {
+			r.Inputs = inputs.Recipe(specialsInBothLanes).And(r.Inputs)
+		}
 		all = append(all, *r)
 	}
 	return all
+}
+
+// specialsInBothLanes draws from the few values that have rules of their own. The crossed edges have each case once, and so in one lane alone.
+func specialsInBothLanes(p *inputs.Plan) {
+	t := p.Args[0]
+	p.Draws = append(p.Draws, p.Each(func(r *inputs.Rand, _ int) uint64 { return r.Pick(0, 0, 1, t.One(), t.Inf(), t.NaN()) | r.Bits()&t.SignBit() }))
 }
 
 // declare returns the math library's row of the same name, or else adds this one without its forms.

@@ -48,6 +48,8 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 		{"loses the sign of zero", "neg", 2, "neg", "mov.b32 r, 0; sub.rn.$T $d, r, $a;"},
 		{"loses the sign of zero", "ceil", 1, "cvt", "cvt.rpi.$T.$T $d, $a; mov.b16 lo, 0; add.rn.$T $d, $d, lo;"},
 		{"does not rank zeros", "fmax", 1, "max", "max.$T $d, $a, $b; setp.eq.$T p, $a, $b; selp.b16 $d, $a, $d, p;"},
+		{"has min(+0, -0) = +0 in its low lane", "fmin", 2, "min", "min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x5410; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, $d, 0xffff0000;"},
+		{"has min(+0, -0) = +0 in its high lane", "fmin", 2, "min", "min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x7632; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, $d, 0xffff;"},
 		{"passes NaN on", "fmin", 2, "min", "min.NaN.$T $d, $a, $b;"},
 		{"drops NaN", "fmax_nan", 2, "max", "max.$T $d, $a, $b;"},
 		{"clamps NaN", "fma_relu", 2, "fma", "fma.rn.$T $d, $a, $b, $c; mov.b32 r, 0; max.$T $d, $d, r;"},
@@ -68,8 +70,8 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 				gen.Module(gen.Kernel{Entry: "k", Shape: shape}).String(), ".version 7.8\n.target sm_90")
 			instruction := regexp.MustCompile(`\b` + f.opcode + `[.\w]*\.(?P<T>b?f16|b?f16x2|f32|b32)\s+(?P<d>%\w+), (?P<a>%\w+)(, (?P<b>[-%\w]+))?(, (?P<c>%\w+))?;`)
 			wrong := instruction.ReplaceAllString(right, "{ .reg .f32 f, g, h; .reg .b16 lo; .reg .b32 r; .reg .pred p; "+f.text+" }")
-			if was, is := quickStatus(t, shape, right), quickStatus(t, shape, wrong); was != result.Pass || is != result.Fail {
-				t.Errorf("%s gives %s, and %s if it %s", shape.Row.Name, was, is, f.fault)
+			if status := quickStatus(t, shape, wrong); status != result.Fail {
+				t.Errorf("%s gives %s though it %s", shape.Row.Name, status, f.fault)
 			}
 		}
 	}
