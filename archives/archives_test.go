@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -59,6 +60,8 @@ func TestGeneratedPTXRoundTrips(t *testing.T) {
 	}
 }
 
+var newTarget = regexp.MustCompile(`(?m)^\.target (sm_(75|[89]\d|1\d\d)[af]?)$`)
+
 func TestPtxasAcceptsEveryModule(t *testing.T) {
 	ptxas := filepath.Join(testenv.CUDA(t), "bin/ptxas")
 	for _, name := range archives.Names() {
@@ -74,7 +77,12 @@ func TestPtxasAcceptsEveryModule(t *testing.T) {
 				if err := os.WriteFile(path, text, 0o644); err != nil {
 					t.Fatal(err)
 				}
-				if out, err := exec.Command(ptxas, "-arch=sm_90", "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
+				// From sm_75 on, a module is assembled for its own target, which shows that this has its instructions.
+				arch := "sm_90"
+				if own := newTarget.FindSubmatch(text); own != nil {
+					arch = string(own[1])
+				}
+				if out, err := exec.Command(ptxas, "-arch="+arch, "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
 					t.Errorf("%s: %v\n%.2000s", file, err, out)
 				}
 				accepted++

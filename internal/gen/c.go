@@ -21,7 +21,7 @@ type cWriter struct {
 func cSource(d dialect.Dialect, kernels []Kernel) []byte {
 	w := cWriter{dialect: d}
 	w.WriteString(Prelude(d, func(t num.Type) bool {
-		return slices.ContainsFunc(kernels, func(k Kernel) bool { return slices.Contains(k.Row.Types(), t) })
+		return slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Row.Uses(t) })
 	}))
 	for _, k := range kernels {
 		w.kernel(k)

@@ -43,7 +43,7 @@ func Contexts(row *op.Row) []manifest.Kernel {
 		}
 		kernels = append(kernels, k)
 	}
-	kernels = append(kernels, manifest.Kernel{Label: "const_all", Variants: folded(row, plan)})
+	kernels = append(kernels, Folded(row))
 	if !slices.ContainsFunc(row.Args, num.Type.IsFloat) {
 		kernels = append(kernels, manifest.Kernel{Label: "masked", Variants: masked(row)})
 	}
@@ -64,9 +64,10 @@ func loaded(row *op.Row) manifest.Variant {
 // foldedCalls is how many calls on literals alone an op with several operands gets.
 const foldedCalls = 48
 
-// folded lists calls on literals alone. Every dialect specifies their results, so
-// no compiler may take one as licence to drop the kernel.
-func folded(row *op.Row, plan inputs.Plan) []manifest.Variant {
+// Folded returns the kernel of calls on literals alone. Every dialect specifies their
+// results, so no compiler may take one as licence to drop the kernel.
+func Folded(row *op.Row) manifest.Kernel {
+	plan := row.InputSpec().Plan()
 	var calls []inputs.Args
 	for _, a := range plan.Literals[0] {
 		calls = append(calls, inputs.Args{a})
@@ -103,7 +104,7 @@ func folded(row *op.Row, plan inputs.Plan) []manifest.Variant {
 			variants = append(variants, v)
 		}
 	}
-	return variants
+	return manifest.Kernel{Label: "const_all", Variants: variants}
 }
 
 // masked lists calls whose operands are known not to be negative, to fit in half

@@ -28,6 +28,20 @@ func NewFloat(name string, expBits, fracBits, bias int, beyond Beyond) Type {
 	return t
 }
 
+func (t Type) padded(bits int) Type {
+	t.padding = bits
+	return t
+}
+
+// Padding is how many of a float type's lowest bits are zero in every number.
+func (t Type) Padding() int { return t.padding }
+
+// IsScale reports whether t holds powers of two alone, with no sign, no zero and no subnormal numbers.
+func (t Type) IsScale() bool { return t.signBit == 0 }
+
+// Greatest is the bit pattern of a float type's greatest finite number.
+func (t Type) Greatest() uint64 { return t.limit - 1<<t.padding }
+
 // Beyond is what the type has past its greatest finite number.
 func (t Type) Beyond() Beyond { return t.beyond }
 
@@ -70,7 +84,7 @@ func (t Type) IsInf(bits uint64) bool {
 
 // IsZero reports whether bits is zero, of either sign for a float type.
 func (t Type) IsZero(bits uint64) bool {
-	return bits == 0 || t.float && bits == t.signBit && t.beyond != UnsignedNaN
+	return !t.IsScale() && (bits == 0 || t.float && bits == t.signBit && t.beyond != UnsignedNaN)
 }
 
 // IsSubnormal reports whether t is a float type and bits is a subnormal number.

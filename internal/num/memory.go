@@ -48,12 +48,20 @@ func (t Type) StoreAll(array []byte, values []uint64) {
 	switch t.Size() {
 	case 1:
 		convert(array, values)
+		t.Trim(array[:len(values)])
 	case 2:
 		convert(View[uint16](array), values)
 	case 4:
 		convert(View[uint32](array), values)
 	default:
 		copy(View[uint64](array), values)
+	}
+}
+
+// Trim clears the bits that a type narrower than a byte leaves over in an array.
+func (t Type) Trim(array []byte) {
+	for i := 0; t.mask < 0xff && i < len(array); i++ {
+		array[i] &= byte(t.mask)
 	}
 }
 

@@ -10,7 +10,7 @@ const (
 	RTP             // toward positive infinity
 	RTN             // toward negative infinity
 
-	// No op rounds in these two. They differ exactly where a result is a tie.
+	// These two differ exactly where a result is a tie. Only conversions to tf32 round in the first, and no op in the second.
 	TiesAway
 	TiesToZero
 )
@@ -18,4 +18,4 @@ const (
 // Modes lists the four rounding modes.
 var Modes = []Mode{RTE, RTZ, RTP, RTN}
 
-func (m Mode) String() string { return [...]string{"rte", "rtz", "rtp", "rtn"}[m] }
+func (m Mode) String() string { return [...]string{"rte", "rtz", "rtp", "rtn", "rna", "rnz"}[m] }

@@ -7,7 +7,9 @@ import (
 )
 
 // Hex writes a bit pattern with two digits a byte.
-func (t Type) Hex(bits uint64) string { return fmt.Sprintf("0x%0*x", 2*t.Size(), bits&t.Mask()) }
+func (t Type) Hex(bits uint64) string {
+	return fmt.Sprintf("0x%0*x", 2*t.Size(), bits&t.Unsigned().Mask())
+}
 
 // Decimal writes the value that a bit pattern stands for, with enough digits to
 // tell it from its neighbours.
@@ -19,7 +21,9 @@ func (t Type) Decimal(bits uint64) string {
 		return strconv.FormatUint(bits&t.Mask(), 10)
 	case t.IsNaN(bits):
 		return "nan"
-	case bits == t.Inf():
+	case bits&t.Unsigned().Mask() > t.Mask():
+		return "no " + t.name
+	case t.IsInf(bits) && bits == t.Inf():
 		return "inf"
 	case t.IsInf(bits):
 		return "-inf"
@@ -35,9 +39,9 @@ func (t Type) Float64(bits uint64) float64 {
 		return math.NaN()
 	case t == Double:
 		return math.Float64frombits(bits)
-	case abs == t.Inf():
+	case t.IsInf(bits):
 		v = math.Inf(1)
-	case abs < t.MinNormal():
+	case abs < t.MinNormal() && !t.IsScale():
 		v = math.Ldexp(float64(abs), 1-t.Bias()-t.FracBits())
 	default:
 		v = math.Float64frombits(abs<<(52-t.FracBits()) + uint64(1023-t.Bias())<<52)

@@ -18,6 +18,7 @@ type format struct {
 	mask, signBit  uint64
 	signed, float  bool
 	fracBits, bias int
+	padding        int
 	beyond         Beyond
 	limit, nan     uint64
 }
@@ -39,7 +40,20 @@ var (
 	Half   = NewFloat("half", 5, 10, 15, Infinities)
 	Float  = NewFloat("float", 8, 23, 127, Infinities)
 	Double = NewFloat("double", 11, 52, 1023, Infinities)
-	BF16   = NewFloat("bf16", 8, 7, 127, Infinities)
+)
+
+// The narrow floats of machine learning, beside Half.
+var (
+	BF16     = NewFloat("bf16", 8, 7, 127, Infinities)
+	TF32     = NewFloat("tf32", 8, 23, 127, Infinities).padded(13)
+	E4M3     = NewFloat("e4m3", 4, 3, 7, OneNaN)
+	E5M2     = NewFloat("e5m2", 5, 2, 15, Infinities)
+	E4M3FNUZ = NewFloat("e4m3fnuz", 4, 3, 8, UnsignedNaN)
+	E5M2FNUZ = NewFloat("e5m2fnuz", 5, 2, 16, UnsignedNaN)
+	E2M3     = NewFloat("e2m3", 2, 3, 1, Nothing)
+	E3M2     = NewFloat("e3m2", 3, 2, 3, Nothing)
+	E2M1     = NewFloat("e2m1", 2, 1, 1, Nothing)
+	E8M0     = Type{&format{name: "e8m0", size: 1, mask: 0xff, float: true, bias: 127, beyond: OneNaN, limit: 0xff, nan: 0xff}}
 )
 
 var (
@@ -48,7 +62,10 @@ var (
 	// Types lists the eleven types of OpenCL C.
 	Types = append(slices.Clone(Integers), Half, Float, Double)
 
-	named = append(slices.Clone(Types), BF16)
+	// Narrow lists the floats that OpenCL C does not have.
+	Narrow = []Type{BF16, TF32, E4M3, E5M2, E4M3FNUZ, E5M2FNUZ, E2M3, E3M2, E2M1, E8M0}
+
+	named = slices.Concat(Types, Narrow)
 )
 
 // IntegerOf returns the integer type of 8, 16, 32 or 64 bits.
@@ -104,7 +121,7 @@ func (t Type) Unsigned() Type { return IntegerOf(8*t.size, false) }
 // Mask has every bit of the type set.
 func (t Type) Mask() uint64 { return t.mask }
 
-// SignBit has only the type's top bit set.
+// SignBit has only the type's top bit set, or none if the type is a scale.
 func (t Type) SignBit() uint64 { return t.signBit }
 
 // Min is the bit pattern of an integer type's least value.

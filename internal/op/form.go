@@ -167,6 +167,17 @@ func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
 	return f
 }
 
+// RequiresIn lists every extension that a built-in kernel of the op needs.
+func (r *Row) RequiresIn(d dialect.Dialect, lanes, spelling int) []ext.Name {
+	names := ext.Union(r.At(lanes).Requires(), r.Written(d, lanes).Extensions(spelling))
+	for _, t := range slices.Concat(r.Types(), r.StoresOnly) {
+		if name := CTypeIn(d, t).Extension; name != "" && (d == dialect.CUDA || d == dialect.HIP) {
+			names = append(names, name)
+		}
+	}
+	return ext.Union(names)
+}
+
 // Extensions lists what one of the form's spellings, or its lowering, needs beyond the op's types.
 func (f *Form) Extensions(spelling int) (names []ext.Name) {
 	if f.Expr != "" && f.Spellings()[spelling].Since != "" {

@@ -109,6 +109,11 @@ func (r *Row) Types() []num.Type {
 	return types
 }
 
+// Uses reports whether the op has an operand or a result of a type, or one in which that type is packed.
+func (r *Row) Uses(t num.Type) bool {
+	return slices.Contains(r.Types(), t) || slices.Contains(r.StoresOnly, t)
+}
+
 // Requires lists the extensions that computing the op needs.
 func (r *Row) Requires() []ext.Name {
 	return ext.ForTypes(slices.DeleteFunc(r.Types(), func(t num.Type) bool { return slices.Contains(r.StoresOnly, t) })...)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
 // Shape is what an op's kernel does. Its parameters are a pointer for each result, one for
@@ -26,6 +27,18 @@ func (r *Row) Shape(lanes int) Shape {
 // IsPlain reports whether the kernel is one that Row.Shape returns.
 func (s Shape) IsPlain() bool { return len(s.Calls) == 1 && s.Calls[0].IsPlain() }
 
+// IsPair reports whether the kernel has two lanes, of an op that some dialect has on a packed pair.
+func (s Shape) IsPair() bool {
+	return s.Lanes == 2 && (s.Row.PTX.Pair != nil || s.Row.CUDA.Pair != nil || s.Row.HIP.Pair != nil)
+}
+
+// InputSpec returns what the input generator needs to know of the kernel's op.
+func (s Shape) InputSpec() inputs.Spec {
+	spec := s.Row.InputSpec()
+	spec.Pair = s.IsPair()
+	return spec
+}
+
 // Stored returns the type of an output's elements.
 func (s Shape) Stored(output int) num.Type {
 	if output == 0 {
@@ -34,8 +47,8 @@ func (s Shape) Stored(output int) num.Type {
 	return s.Row.Further[output-1].Result
 }
 
-// Computes reports whether another kernel of the same op stores the same elements.
+// Computes reports whether another kernel of the same op stores the same elements, from the same inputs.
 func (s Shape) Computes(other Shape) bool {
 	sameRow := s.Row.Vector == nil || (s.Lanes > 1) == (other.Lanes > 1) && s.Row.Group == other.Row.Group
-	return sameRow && s.Stored(0) == other.Stored(0) && slices.EqualFunc(s.Calls, other.Calls, func(a, b *Expr) bool { return a.String() == b.String() })
+	return sameRow && s.IsPair() == other.IsPair() && s.Stored(0) == other.Stored(0) && slices.EqualFunc(s.Calls, other.Calls, func(a, b *Expr) bool { return a.String() == b.String() })
 }

@@ -54,7 +54,7 @@ type Output struct {
 // NewStream returns the stream of a kernel.
 func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Options) *Stream {
 	s := &Stream{Shape: shape}
-	spec, unit, each := s.Row.InputSpec(), tail*GroupSize, 0
+	spec, unit, each := s.InputSpec(), tail*GroupSize, 0
 	for j, t := range s.Row.Args {
 		if each += t.Size(); !op.Reads(s.Calls, j) {
 			spec.Fixed = append(spec.Fixed, j)

@@ -6,15 +6,31 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 )
 
-// Convert returns the float x of type src as a float of type dst.
+// Convert returns the float x of type src as a float of type dst. A type without NaN gives
+// its greatest number for one, and a scale takes the magnitude.
 func Convert(dst, src num.Type, mode num.Mode, x uint64) uint64 {
 	switch {
+	case src.IsNaN(x) && dst.Beyond() == num.Nothing:
+		return dst.Greatest()
 	case src.IsNaN(x):
 		return dst.NaN()
 	case src.IsInf(x):
 		return overflow(dst, x != src.Inf())
 	}
 	return round(dst, unpack(src, x), mode)
+}
+
+// ToFinite returns the float or the integer x of type src as a float of type dst, where
+// overflow and infinity give the finite number of the greatest magnitude.
+func ToFinite(dst, src num.Type, mode num.Mode, x uint64) uint64 {
+	convert := Convert
+	if !src.IsFloat() {
+		convert = FromInteger
+	}
+	if result := convert(dst, src, mode, x); dst.IsFinite(result) || src.IsNaN(x) {
+		return result
+	}
+	return sign(dst, (src.IsFloat() || src.Signed()) && x&src.SignBit() != 0) | dst.Greatest()
 }
 
 // FromInteger returns the integer x of type src as a float of type dst.

@@ -35,15 +35,17 @@ func Parse(t num.Type, text string) (uint64, error) {
 	if !neg {
 		magnitude = strings.TrimPrefix(magnitude, "+")
 	}
-	switch magnitude {
-	case "nan":
+	switch infinite := magnitude == "inf" || magnitude == "infinity"; {
+	case magnitude == "nan" && t.Beyond() == num.Nothing, infinite && t.Beyond() != num.Infinities, neg && t.IsScale():
+		return 0, fmt.Errorf("%.80q is not a value that a %s has", text, t)
+	case magnitude == "nan":
 		return sign(t, neg) | t.NaN(), nil
-	case "inf", "infinity":
+	case infinite:
 		return sign(t, neg) | t.Inf(), nil
 	}
 	if decimal.MatchString(magnitude) {
 		if value, ok := new(big.Rat).SetString(magnitude); ok {
-			return sign(t, neg) | FromRat(t, num.RTE, value), nil
+			return signed(t, neg, FromRat(t, num.RTE, value)), nil
 		}
 	}
 	return 0, fmt.Errorf("%.80q is not a %s: give a decimal, nan, inf, or bits as 0x... instead", text, t)

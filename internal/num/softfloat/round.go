@@ -20,7 +20,7 @@ type finite struct {
 func unpack(t num.Type, x uint64) finite {
 	frac := t.FracBits()
 	f := finite{neg: x&t.SignBit() != 0, exp: 1 - t.Bias() - frac, sig: x & (t.MinNormal() - 1)}
-	if biased := int(t.Abs(x) >> frac); biased != 0 {
+	if biased := int(t.Abs(x) >> frac); biased != 0 || t.IsScale() {
 		f.exp += biased - 1
 		f.sig |= t.MinNormal()
 	}
@@ -44,7 +44,7 @@ func signed(t num.Type, neg bool, abs uint64) uint64 {
 // overflow returns what stands for an infinity: itself, or else NaN, or else the greatest number.
 func overflow(t num.Type, neg bool) uint64 {
 	if t.Beyond() == num.Nothing {
-		return sign(t, neg) | (t.Inf() - 1)
+		return sign(t, neg) | t.Greatest()
 	}
 	return sign(t, neg) | t.Inf()
 }
@@ -94,14 +94,19 @@ func round(t num.Type, f finite, mode num.Mode) uint64 {
 	f = f.normalized(63)
 	frac := t.FracBits()
 	biased, shift := f.exp+63+t.Bias(), 63-frac
-	if biased < 1 {
+	switch {
+	case t.IsScale() && biased < 0:
+		return 0 // its least value
+	case t.IsScale():
+		f.neg = false
+	case biased < 1:
 		biased, shift = 1, shift+1-biased
 	}
 	// The leading one, and a carry out of the significand, add to the exponent.
-	abs := uint64(min(biased-1, 2*t.Bias()+2))<<frac + shiftRound(f.sig, shift, f.neg, mode)
+	abs := uint64(min(biased-1, 2*t.Bias()+2))<<frac + shiftRound(f.sig, shift+t.Padding(), f.neg, mode)<<t.Padding()
 	if abs >= t.Inf() {
 		if mode == num.RTZ || mode == num.RTP && f.neg || mode == num.RTN && !f.neg {
-			return sign(t, f.neg) | (t.Inf() - 1)
+			return sign(t, f.neg) | t.Greatest()
 		}
 		return overflow(t, f.neg)
 	}

@@ -14,7 +14,6 @@ type Name string
 const (
 	FP64                 Name = "fp64"
 	FP16                 Name = "fp16"
-	BF16                 Name = "bf16"
 	Int64                Name = "int64"
 	Int64Atomics         Name = "int64_atomics"          // add, sub, xchg, inc, dec, cmpxchg
 	Int64ExtendedAtomics Name = "int64_extended_atomics" // min, max, and, or, xor
@@ -24,8 +23,17 @@ const (
 	Dot                  Name = "integer_dot"        // OpenCL's dot product of vectors of four bytes
 	DotPacked            Name = "integer_dot_packed" // the same, of the bytes of a uint
 
+	// The narrow floats that CUDA C or HIP has through a header. Any dialect can compute with their bits.
+	BF16    Name = "bf16"
+	FP8     Name = "fp8"
+	FP8FNUZ Name = "fp8_fnuz"
+	FP6     Name = "fp6"
+	FP4     Name = "fp4"
+	E8M0    Name = "e8m0"
+
 	// The architectures from which PTX has further instructions, and CUDA C further functions.
 	SM61   Name = "sm_61"
+	SM70   Name = "sm_70"
 	SM75   Name = "sm_75"
 	SM80   Name = "sm_80"
 	SM86   Name = "sm_86"
@@ -40,10 +48,10 @@ const (
 )
 
 // Architectures lists the extensions that are architectures.
-var Architectures = []Name{SM61, SM75, SM80, SM86, SM89, SM90, SM100, SM100a}
+var Architectures = []Name{SM61, SM70, SM75, SM80, SM86, SM89, SM90, SM100, SM100a}
 
 // InHeaders lists the extensions that a toolkit's headers provide on any device, in software if need be.
-var InHeaders = []Name{BF16, CUDA122, CUDA128}
+var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128}
 
 // All lists every extension.
 var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked}, InHeaders, Architectures)
@@ -57,8 +65,6 @@ func ForTypes(types ...num.Type) []Name {
 			names = append(names, FP64)
 		case num.Half:
 			names = append(names, FP16)
-		case num.BF16:
-			names = append(names, BF16)
 		case num.Long, num.ULong:
 			names = append(names, Int64)
 		}

@@ -36,13 +36,15 @@ func binades(dst, src num.Type) []binade {
 		}
 		kept := exp
 		if dst.IsFloat() {
-			kept = dst.FracBits() - max(0, 1-dst.Bias()-exp)
+			kept = dst.FracBits() - dst.Padding() - max(0, 1-dst.Bias()-exp)
 		}
 		b.cut = min(max(b.free-kept, 0), b.free)
 		all = append(all, b)
 	}
 	return all
 }
+
+func narrows(dst, src num.Type) bool { return dst.Bits()-dst.Padding() < src.Bits() }
 
 func negated(t num.Type, x uint64) uint64 {
 	if t.IsFloat() {
@@ -57,7 +59,7 @@ func negated(t num.Type, x uint64) uint64 {
 func Conversion(p *Plan) {
 	dst, src := p.Result, p.Args[0]
 	p.Literals[0] = conversionLiterals(dst, src)
-	if src.IsFloat() && dst.IsFloat() && dst.Size() >= src.Size() {
+	if src.IsFloat() && dst.IsFloat() && !narrows(dst, src) {
 		return // Nothing rounds, and the landmarks hold the subnormals.
 	}
 	all := binades(dst, src)
@@ -102,6 +104,43 @@ func Conversion(p *Plan) {
 	p.add(inRange, nearTie, inRange, nearTie)
 }
 
+// EveryBoundary is for a conversion to a float of few bits. It tries, in both signs, each value at which
+// the result changes, and the operand's neighbours: the ties, or in a directed mode the float's own numbers.
+func EveryBoundary(mode num.Mode) Recipe {
+	return func(p *Plan) {
+		dst, src := p.Result, p.Args[0]
+		frac, tie := dst.FracBits()-dst.Padding(), uint64(0)
+		if mode == num.RTE || mode == num.TiesAway {
+			tie = 1
+		}
+		first, end := uint64(0), dst.Inf()>>dst.Padding()
+		if !src.IsFloat() {
+			first, end = uint64(dst.Bias())<<frac, min(end, uint64(dst.Bias()+src.Bits())<<frac)
+		}
+		p.Series = Series{Count: 6 * (end - first), At: func(i uint64) uint64 {
+			code := first + i/6
+			sig, biased := code&ones(frac)|1<<frac, int(code>>frac)
+			if biased == 0 && !dst.IsScale() {
+				sig, biased = code, 1
+			}
+			sig, exp := 2*sig+tie, biased-dst.Bias()-frac-1
+			x := sig << max(exp, 0) >> max(-exp, 0)
+			if src.IsFloat() {
+				x = softfloat.Scaled(src, num.RTZ, false, sig, exp)
+			}
+			if x += i%3 - 1; i%2 == 1 {
+				return negated(src, x)
+			}
+			return x
+		}}
+	}
+}
+
+// EveryLane is for an op on a pair of 16 bits each: every value in each lane, beside a different one.
+func EveryLane(p *Plan) {
+	p.Series = Series{Count: 1 << 16, At: func(i uint64) uint64 { return i | (i*0x9e37+0x8001)<<16 }}
+}
+
 // conversionLiterals lists values that a constant folder must round, clamp or
 // turn to zero.
 func conversionLiterals(dst, src num.Type) []uint64 {
@@ -118,7 +157,7 @@ func conversionLiterals(dst, src num.Type) []uint64 {
 		values = append(values, beyond, beyond-1, softfloat.FromInteger(src, dst, num.RTZ, dst.Min()))
 	case !dst.IsFloat():
 		values = append(values, dst.Max(), dst.Max()+1, dst.Extend(dst.Min())-1)
-	case src.Size() > dst.Size() || !src.IsFloat():
+	case narrows(dst, src) || !src.IsFloat():
 		all := binades(dst, src)
 		for _, b := range []binade{all[len(all)/2], all[len(all)-2]} {
 			tie := uint64(1) << b.cut >> 1

@@ -12,8 +12,8 @@ const chunk = 512
 // Fill writes n inputs, from number first on, to one little-endian array per operand.
 func (s *Source) Fill(operands [][]byte, first uint64, n int) {
 	done := 0
-	if s.Exhaustive && first < s.Count {
-		done = int(min(uint64(n), s.Count-first))
+	if s.Exhaustive && first < s.period {
+		done = int(min(uint64(n), s.period-first))
 		s.enumerate(operands, first, done)
 	}
 	columns, x, r := make([][chunk]uint64, len(operands)), make(Args, len(s.spec.Args)), new(Rand)
@@ -23,8 +23,8 @@ func (s *Source) Fill(operands [][]byte, first uint64, n int) {
 			i := first + uint64(done+k)
 			run, input := i/drawRun, x
 			switch draw := s.draws[run%uint64(len(s.draws))]; {
-			case i < uint64(len(s.directed)):
-				input = s.directed[i]
+			case i < s.chosen:
+				input = s.choose(i%s.period, x)
 			case run < ownDraws:
 				r.state = s.key + i*inputStride
 				draw(r, x)
@@ -55,6 +55,28 @@ func (s *Source) Fill(operands [][]byte, first uint64, n int) {
 			t.StoreAll(operands[j][done*t.Size():], columns[j][:size])
 		}
 	}
+}
+
+// choose returns an input that is not drawn, and may make it in x.
+func (s *Source) choose(i uint64, x Args) Args {
+	listed := uint64(len(s.directed))
+	switch {
+	case s.Exhaustive: // a pair's second pass: each input in the other lane, and far from its partner
+		number := i + 1
+		if i&1 == 1 {
+			number = ^i
+		}
+		for j, t := range s.spec.Args {
+			x[j], number = number, number>>t.Bits()
+		}
+	case i < listed:
+		return s.directed[i]
+	case i < listed+s.series.Count:
+		x[0] = s.series.At(i - listed)
+	default: // which makes the period odd
+		return s.directed[0]
+	}
+	return x
 }
 
 // ownDraws is how many runs have a draw for each input: about two million inputs.
@@ -92,6 +114,7 @@ func (s *Source) enumerate(operands [][]byte, first uint64, n int) {
 			continue
 		case t.Size() == 1:
 			count(array, first, shift)
+			t.Trim(array)
 		case t.Size() == 2:
 			count(num.View[uint16](array), first, shift)
 		default: // no level enumerates a word and another operand

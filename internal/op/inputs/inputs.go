@@ -25,6 +25,9 @@ type Spec struct {
 	Recipe Recipe
 	// Fixed lists the operands that a kernel does not read.
 	Fixed []int
+	// Pair means that the kernel computes a packed pair, whose lanes each have their own code. The directed
+	// cases then come once in each lane, and so does every input if the quick level covers them.
+	Pair bool
 }
 
 // Plan is the makings of an op's inputs. Values may have bits set beyond their types.
@@ -36,10 +39,18 @@ type Plan struct {
 	// Literals holds for each operand the values worth compiling into a kernel.
 	Literals [][]uint64
 	Directed []Args
+	// Series follows Directed, for an op of one operand.
+	Series Series
 	// Draws take turns; list one twice to give it more.
 	Draws []Draw
 	// Confine, if set, changes any input on which a right kernel may run for very long.
 	Confine func(x Args)
+}
+
+// Series is directed cases that are too many to list.
+type Series struct {
+	Count uint64
+	At    func(i uint64) uint64
 }
 
 // Draw fills in one input from random numbers.
@@ -91,8 +102,11 @@ type Source struct {
 	spec     Spec
 	key      uint64
 	directed []Args
-	draws    []Draw
-	confine  func(Args)
+	series   Series
+	// The inputs before number chosen are not drawn. The directed cases and the series repeat after a period.
+	chosen, period uint64
+	draws          []Draw
+	confine        func(Args)
 }
 
 // New returns an op's inputs.
@@ -109,12 +123,19 @@ func New(spec Spec, level Level, seed uint64) *Source {
 	}
 	budget := map[Level]int{Quick: quickBits, Full: fullBits, Exhaustive: exhaustiveBits}[level]
 	if free <= budget {
-		s.Count, s.Exhaustive = 1<<free, true
+		if s.Count, s.Exhaustive, s.period = 1<<free, true, 1<<free; spec.Pair && free <= quickBits {
+			s.Count, s.chosen = 2*s.period, 2*s.period
+		}
 		return s
 	}
-	s.directed, s.Count = plan.directed(spec.Fixed), 1<<budget
+	s.directed, s.series, s.Count = plan.directed(spec.Fixed), plan.Series, 1<<budget
+	s.period = uint64(len(s.directed)) + s.series.Count
+	if s.chosen = s.period; spec.Pair {
+		s.period |= 1
+		s.chosen = 2 * s.period
+	}
 	if level == Quick {
-		s.Count = uint64(len(s.directed) + quickDraws*len(spec.Args))
+		s.Count = s.chosen + uint64(quickDraws*len(spec.Args))
 	}
 	return s
 }
@@ -160,7 +181,7 @@ func cross(columns [][]uint64) []Args {
 
 // Beside returns n inputs that lie around the given ones, nearer and nearer to them.
 func (s *Source) Beside(centres []Args, n int) *Source {
-	near, r := &Source{Count: uint64(n), spec: s.spec, key: s.key, draws: s.draws, confine: s.confine}, Rand{s.key}
+	near, r := &Source{Count: uint64(n), chosen: uint64(n), period: uint64(n), spec: s.spec, key: s.key, draws: s.draws, confine: s.confine}, Rand{s.key}
 	for i := range n {
 		x := slices.Clone(centres[i%len(centres)])
 		for j, t := range s.spec.Args {

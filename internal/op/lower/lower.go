@@ -21,10 +21,11 @@ func Instruction(opcode ptx.Opcode, suffixes ...ptx.Suffix) Func {
 var types = map[num.Type]ptx.Type{
 	num.Char: ptx.S8, num.UChar: ptx.U8, num.Short: ptx.S16, num.UShort: ptx.U16, num.Int: ptx.S32, num.UInt: ptx.U32,
 	num.Long: ptx.S64, num.ULong: ptx.U64, num.Half: ptx.F16, num.BF16: ptx.BF16, num.Float: ptx.F32, num.Double: ptx.F64,
+	num.TF32: "tf32", num.E4M3: "e4m3", num.E5M2: "e5m2", num.E2M3: "e2m3", num.E3M2: "e3m2", num.E2M1: "e2m1", num.E8M0: "ue8m0",
 }
 
 // untyped reports whether t is a float that PTX loads, stores and moves only as bits.
-func untyped(t num.Type) bool { return t.IsFloat() && t.Size() < 4 }
+func untyped(t num.Type) bool { return t.IsFloat() && t != num.Float && t != num.Double }
 
 // Type returns the PTX type that is t.
 func Type(t num.Type) ptx.Type { return types[t] }
@@ -44,14 +45,19 @@ func Bits(t num.Type) ptx.Type {
 
 // Memory returns the type that t is loaded and stored as.
 func Memory(t num.Type) ptx.Type {
-	if untyped(t) {
-		return ptx.B16
+	switch {
+	case !untyped(t):
+		return Type(t)
+	case t.Size() == 1:
+		return ptx.U8
 	}
-	return Type(t)
+	return Bits(t)
 }
 
 // Rounding returns the modifier that rounds to a float in a mode.
-func Rounding(m num.Mode) ptx.Rounding { return [...]ptx.Rounding{ptx.RN, ptx.RZ, ptx.RP, ptx.RM}[m] }
+func Rounding(m num.Mode) ptx.Rounding {
+	return [...]ptx.Rounding{ptx.RN, ptx.RZ, ptx.RP, ptx.RM, "rna"}[m]
+}
 
 // WholeRounding returns the modifier that rounds to a whole number in a mode.
 func WholeRounding(m num.Mode) ptx.Rounding {
@@ -72,7 +78,7 @@ func Literal(t num.Type, bits uint64) ptx.Operand {
 // Move copies an operand of type t to a fresh register.
 func Move(b *ptx.Builder, t num.Type, x ptx.Operand) ptx.Reg {
 	if untyped(t) {
-		return b.Op(ptx.Mov, ptx.B16)(x)
+		return b.Op(ptx.Mov, Bits(t))(x)
 	}
 	return b.Op(ptx.Mov, Arith(t))(x)
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
@@ -82,7 +83,10 @@ func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
 }
 
 // HIPExtensions lists what hiprtc has.
-func HIPExtensions() []target.Extension { return extensions(false, "hip/hip_bf16.h") }
+func HIPExtensions() []target.Extension {
+	return extensions(target.Extension{Name: ext.BF16, VendorName: "hip/hip_bf16.h"},
+		target.Extension{Name: ext.FP8, VendorName: "hip/hip_fp8.h"}, target.Extension{Name: ext.FP8FNUZ, VendorName: "hip/hip_fp8.h"})
+}
 
 // HIPLimits is what every GPU that hiprtc compiles for allows a launch.
 var HIPLimits = target.Limits{GroupSize: 1024, LocalMemory: 64 << 10, ParameterSize: 4096}

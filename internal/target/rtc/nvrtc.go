@@ -23,7 +23,6 @@ type NVRTC struct {
 	name    string
 	arch    target.SM
 	include string
-	hasBF16 bool
 	release int // as 100*major + minor
 }
 
@@ -49,10 +48,7 @@ func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 		return nil, err
 	}
 	c.arch = arch
-	// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
-	_, err = os.Stat(filepath.Join(c.include, "cuda_bf16.h"))
 	c.release = int(100*major + minor)
-	c.hasBF16 = err == nil && (arch.Capability >= 80 || c.release >= 1202)
 
 	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.
 	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)), fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
@@ -126,9 +122,20 @@ func (c *NVRTC) Describe() target.Device {
 		Compiler: c.name,
 		Options:  c.archOption(),
 		Dialects: []dialect.Dialect{dialect.CUDA},
-		Extensions: append(slices.Concat(extensions(c.hasBF16, "cuda_bf16.h"), target.Architectures(c.arch.Includes)),
-			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208}),
+		Extensions: append(extensions(
+			// Below sm_80 the header computes in software, which it does for all of its functions from CUDA 12.2.
+			c.header(ext.BF16, "cuda_bf16.h", c.arch.Capability >= 80 || c.release >= 1202),
+			c.header(ext.FP8, "cuda_fp8.h", true), c.header(ext.E8M0, "cuda_fp8.h", c.release >= 1208),
+			c.header(ext.FP6, "cuda_fp6.h", true), c.header(ext.FP4, "cuda_fp4.h", true),
+			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208},
+		), target.Architectures(c.arch.Includes)...),
 	}
+}
+
+// header returns an extension that is present if the toolkit has a header, and that is new enough.
+func (c *NVRTC) header(name ext.Name, file string, newEnough bool) target.Extension {
+	_, err := os.Stat(filepath.Join(c.include, file))
+	return target.Extension{Name: name, Present: err == nil && newEnough, VendorName: file}
 }
 
 // Compile returns a source's PTX.

@@ -73,13 +73,13 @@ using ::int32_t; using ::uint32_t; using ::int64_t; using ::uint64_t; }
 	return all
 }
 
-// extensions lists what CUDA C and HIP have as languages, and bfloat16, which takes a header.
-func extensions(hasBF16 bool, header string) []target.Extension {
+// extensions lists what CUDA C and HIP have as languages, and then what comes with the toolkit.
+func extensions(ofToolkit ...target.Extension) []target.Extension {
 	var all []target.Extension
 	for _, name := range []ext.Name{ext.FP64, ext.FP16, ext.Int64, ext.Int64Atomics, ext.Int64ExtendedAtomics} {
 		all = append(all, target.Extension{Name: name, Present: true})
 	}
-	return append(all, target.Extension{Name: ext.BF16, Present: hasBF16, VendorName: header})
+	return append(all, ofToolkit...)
 }
 
 // floatHeader matches the toolkits' headers of narrow floats, which not every release has.
