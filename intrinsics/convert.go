@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -38,6 +39,8 @@ type conversion struct {
 func (c conversion) ref() op.Ref {
 	dst, src, mode := c.dst, c.src, c.mode
 	switch {
+	case dst.IsFloat() && c.sat:
+		return func(x op.Args) uint64 { return softfloat.ToFinite(dst, src, mode, x[0]) }
 	case dst.IsFloat() && src.IsFloat():
 		return func(x op.Args) uint64 { return softfloat.Convert(dst, src, mode, x[0]) }
 	case dst.IsFloat():
@@ -66,11 +69,13 @@ func (c conversion) domain() op.Domain {
 	if c.sat || !c.floatToInteger() {
 		return nil
 	}
-	return func(x op.Args) bool {
-		a := x[0]
-		_, inRange := softfloat.ToInteger(c.dst, c.src, c.mode, a)
-		return inRange
-	}
+	return c.inRange
+}
+
+// inRange reports whether a conversion to an integer need not clamp its operand.
+func (c conversion) inRange(x op.Args) bool {
+	_, holds := softfloat.ToInteger(c.dst, c.src, c.mode, x[0])
+	return holds
 }
 
 func (c conversion) lower(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
@@ -115,10 +120,6 @@ func (c conversion) doc() string {
 
 // intrinsic returns CUDA's function for a conversion that names its mode, or nothing.
 func (c conversion) intrinsic() string {
-	words := names{
-		num.Short: "short", num.UShort: "ushort", num.Int: "int", num.UInt: "uint", num.Long: "ll", num.ULong: "ull",
-		num.Half: "half", num.Float: "float", num.Double: "double",
-	}
 	narrowest := min(c.dst.Size(), c.src.Size())
 	hasHalf := c.dst == num.Half || c.src == num.Half
 	switch {
@@ -127,7 +128,7 @@ func (c conversion) intrinsic() string {
 	case c.dst.IsFloat() && c.src.IsFloat() && c.dst.Size() != c.src.Size()/2:
 	case c.dst == num.Double && c.src.Size() == 4 && c.mode != num.RTE:
 	default:
-		return "__" + words[c.src] + "2" + words[c.dst] + cudaMode[c.mode]
+		return c.cudaName() + cudaMode[c.mode]
 	}
 	return ""
 }
@@ -162,6 +163,7 @@ func (c conversion) explicitRows() []op.Row {
 	switch {
 	case c.src == num.Half && c.dst == num.Float:
 		plain.CUDA, plain.HIP = op.Intrinsic("__half2float", 1), op.Intrinsic("__half2float", 1)
+		c.inPairs(&plain)
 	case c.src == num.Float && c.dst == num.Half:
 		plain.CUDA, plain.HIP = op.Intrinsic("__float2half", 1), op.Intrinsic("__float2half", 1)
 	case c.src == num.Double && c.dst == num.Half:
@@ -178,6 +180,13 @@ func (c conversion) explicitRows() []op.Row {
 			if c.dst == num.Half && !c.src.IsFloat() || c.src == num.Half {
 				r.HIP.Rule = anyRounding(r.Rounded, c.mode)
 			}
+		}
+		switch {
+		case c.dst == num.Half && c.src == num.Float:
+			c.inPairs(&r)
+		case c.src == num.Half && c.dst.Size() == 1 && c.sat && c.mode == num.RTZ:
+			r.CUDA = op.Intrinsic(c.cudaName()+"_rz", 1)
+			r.CUDA.Since = ext.CUDA122
 		}
 		rows = append(rows, r)
 	}

@@ -138,7 +138,7 @@ func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 }
 
 var (
-	modeText = [...]string{"to nearest with ties to even", "toward zero", "toward positive infinity", "toward negative infinity"}
+	modeText = [...]string{"to nearest with ties to even", "toward zero", "toward positive infinity", "toward negative infinity", "to nearest with ties away from zero"}
 	cudaMode = [...]string{"_rn", "_rz", "_ru", "_rd"}
 )
 

@@ -79,7 +79,9 @@ func TestCatalog(t *testing.T) {
 	counts := map[string]int{}
 	for i, row := range catalog.All() {
 		operation, _, _ := strings.Cut(row.Name, "_")
-		counts[operation]++
+		if row.Family != "narrow" {
+			counts[operation]++
+		}
 		written := func(d dialect.Dialect) bool { return row.In(d) || row.Written(d, 2) != nil }
 		if row.Doc == "" || row.Ref == nil || !slices.ContainsFunc(gen.Dialects, written) || i > 0 && catalog.All()[i-1].Name == row.Name {
 			t.Errorf("%s is incomplete or repeated", row.Name)
@@ -92,7 +94,7 @@ func TestCatalog(t *testing.T) {
 			}
 		}
 	}
-	if counts["convert"] != 1046 || counts["implicit"] != 121 {
+	if counts["convert"] != 1045 || counts["implicit"] != 121 {
 		t.Errorf("there are %d explicit and %d implicit conversions", counts["convert"], counts["implicit"])
 	}
 	for name := range strings.FieldsSeq(`__brev __brevll __byte_perm __clz __clzll __ffs __ffsll __funnelshift_l __funnelshift_lc

@@ -1,0 +1,92 @@
+package intrinsics
+
+// The bit casts of half and bf16, and the functions that make a pair of them or take one lane of a pair.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// castRows lists them for half or bf16. A pair that stands beside a scalar in an op is a uint, whose low half is the first lane.
+func castRows(t num.Type) (rows []op.Row) {
+	word := cudaWords[t]
+	// add declares the op that is a function in both CUDA C and HIP. The result lasts until the next call.
+	add := func(name, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
+		r := op.Row{Name: name, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
+		r.CUDA, r.HIP, r.PTX.Lower = castForm(dialect.CUDA, &r, function), castForm(dialect.HIP, &r, function), lowering
+		if result == t {
+			r.Everywhere(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+		}
+		rows = append(rows, r)
+		return &rows[len(rows)-1]
+	}
+	same, move := func(x op.Args) uint64 { return x[0] }, lower.Instruction(ptx.Mov, ptx.B16)
+	for _, bits := range []num.Type{num.Short, num.UShort} {
+		add(fmt.Sprintf("as_%s_%s", bits, t), fmt.Sprintf("__%s_as_%s", word, bits), "The bits of a.", bits, same, move, t)
+		add(fmt.Sprintf("as_%s_%s", t, bits), fmt.Sprintf("__%s_as_%s", bits, word), fmt.Sprintf("The %s whose bits are a.", t), t, same, move, bits)
+	}
+	for i, which := range []string{"low", "high"} {
+		doc := fmt.Sprintf("The %s lane of the pair of %s in a", which, t)
+		lane := func(x op.Args) uint64 { return x[0] >> (16 * i) & t.Mask() }
+		take := func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			first, second := lower.Unpack(b, t, x[0])
+			return [2]ptx.Reg{first, second}[i]
+		}
+		add(which+"_"+t.String(), "__"+which+"2"+word, doc+".", t, lane, take, num.UInt).Inputs = inputs.EveryLane
+		r := add(which+"_float_"+t.String(), "__"+which+"2float", doc+", as a float.", num.Float,
+			func(x op.Args) uint64 { return softfloat.Convert(num.Float, t, num.RTE, lane(x)) },
+			func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+				return b.Op(ptx.Cvt, ptx.F32, lower.Type(t))(take(b, x...))
+			}, num.UInt)
+		if r.Inputs = inputs.EveryLane; t == num.BF16 { // which shares the name with half
+			r.CUDA.Name, r.CUDA.Alias, r.HIP.Name, r.HIP.Alias, r.PTX.Needs = r.CUDA.Alias, "", r.HIP.Alias, "", fromPTX(7, 1, 80)
+		}
+	}
+
+	r := add("pack_"+t.String(), "__halves2"+word+"2", "The pair whose low lane is a, and whose high lane is b.", num.UInt,
+		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[1]) }, t, t)
+	maker := "make_" + word + "2"
+	r.CUDA.Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
+	if r.CUDA.Also[0].Since = ext.CUDA122; t == num.Half {
+		r.HIP.Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
+	}
+	add("repeat_"+t.String(), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,
+		func(x op.Args) uint64 { return x[0] | x[0]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[0]) }, t)
+
+	c := narrowly(t, num.Float, num.RTE, false)
+	round, cvt := c.ref(), c.cvt(lower.PairType(t), ptx.F32, ptx.B32)
+	r = add(fmt.Sprintf("repeat_%s_float", t), "__float2"+word+"2_rn", fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
+		func(x op.Args) uint64 { return round(x) * 0x1_0001 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, x[0], x[0]) }, num.Float)
+	r.PTX.Needs, r.Inputs = fromPTX(7, 0, 80), func(p *inputs.Plan) {
+		p.Result = t
+		c.inputs()(p)
+	}
+	r.Everywhere(op.Rule{Text: "any NaN in each lane for a NaN", Allows: func(o op.Outcome) bool {
+		return t.Same(o.Got>>16, o.Want>>16) && t.Same(o.Got&t.Mask(), o.Want&t.Mask())
+	}})
+	if t == num.BF16 {
+		r.HIP.Spelling = op.Spelling{}
+	}
+	return rows
+}
+
+// castForm calls a function whose operand or result is a pair wherever the op's is a uint.
+func castForm(d dialect.Dialect, r *op.Row, function string) op.Form {
+	f, pair := op.Intrinsic(function, len(r.Args)), op.CTypeIn(d, r.StoresOnly[0]).Pair
+	if r.Args[0] == num.UInt {
+		f.Expr = strings.Replace(f.Expr, "$0", "*(const "+pair+" *)&$0", 1)
+	}
+	if r.Result == num.UInt {
+		f.Expr = "[](" + pair + " v) { unsigned bits; memcpy(&bits, &v, 4); return bits; }(" + f.Expr + ")"
+	}
+	return f
+}
