@@ -14,5 +14,6 @@ import (
 	_ "github.com/bitexact/bitexact/suites/math"        // registers itself
 	_ "github.com/bitexact/bitexact/suites/memory"      // registers itself
 	_ "github.com/bitexact/bitexact/suites/narrow"      // registers itself
+	_ "github.com/bitexact/bitexact/suites/packed"      // registers itself
 	_ "github.com/bitexact/bitexact/suites/ptx"         // registers itself
 )

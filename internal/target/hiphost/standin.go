@@ -132,6 +132,7 @@ ret TYPE %result`),
 %result = bitcast BITS %below to TYPE
 ret TYPE %result`),
 	replace(`amdgcn\.trig\.preop\.f64`, "%result = call double @bitexact_trig_preop(double %0, i32 %1)\nret double %result"),
+	dot("s", 2), dot("s", 4), dot("s", 8), dot("u", 2), dot("u", 4), dot("u", 8), dot("su", 4), dot("su", 8),
 	{name: intrinsics(`amdgcn\.frexp\.mant\.f\d+`), functions: []string{"bitexact_frexp_mant"}},
 	{name: intrinsics(`amdgcn\.frexp\.exp\.i\d+\.f\d+`), functions: []string{"bitexact_frexp_exp"}},
 
