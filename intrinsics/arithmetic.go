@@ -26,6 +26,9 @@ func absRow[T Integer]() op.Row {
 			Text:   "undefined for the least value, whose magnitude the signed result cannot hold (C99 7.20.6.1)",
 			Domain: func(x op.Args) bool { return x[0] != t.Min() },
 		})
+		if t == num.Long {
+			r.CUDA.Also = []op.Spelling{op.Call("labs", 1).Spelling}
+		}
 		r.HIP = r.CUDA
 	}
 	return r

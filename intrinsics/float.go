@@ -19,7 +19,7 @@ func floatRows() []op.Row {
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for _, mode := range num.Modes {
 			for _, a := range []rounded{add, sub, mul, div, fma, sqrt} {
-				rows = append(rows, a.row(t, mode))
+				rows = append(rows, a.withFloatForms(t, mode))
 			}
 		}
 		rows = append(rows, negRow(t), fabsRow(t), copysignRow(t), remRow(t),

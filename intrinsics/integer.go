@@ -284,5 +284,8 @@ func extremeRow[T Integer](name ptx.Opcode, f func(T, T) T, doc string) op.Row {
 	r.PTX.Lower = lower.Instruction(name, lower.Arith(t))
 	call := op.Call(string(name), 2)
 	r.OpenCL, r.CUDA, r.HIP = call, call, call
+	if prefix, ok := (names{num.UInt: "u", num.Long: "ll", num.ULong: "ull"})[t]; ok {
+		r.CUDA.Also = []op.Spelling{op.Intrinsic(prefix+string(name), 2).Spelling}
+	}
 	return r
 }

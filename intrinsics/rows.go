@@ -12,7 +12,8 @@ func init() {
 		integerRows[int8], integerRows[uint8], integerRows[int16], integerRows[uint16],
 		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
-		videoRows, minMaxRows, hipByteRows, dotRows, libraryRows, approximateRows, narrowRows,
+		videoRows, minMaxRows, hipByteRows, dotRows, bitRows, bitCastRows, floatIntrinsicRows, modifiedRows,
+		libraryRows, approximateRows, narrowRows,
 	)
 }
 

@@ -2,22 +2,36 @@
 package ptx
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
 func init() { gen.Register("ptx", build) }
 
 func build() gen.Bundle {
-	return gen.Suite(catalog.Family("ptx"), group, gen.WidthsAndContexts)
+	return gen.Suite(catalog.Family("ptx"), group, shapes)
 }
+
+// shapes leaves out the compile contexts that the suite float has for the same arithmetic without .ftz and .sat, but for folding.
+func shapes(row *op.Row) []manifest.Kernel {
+	return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool {
+		return group(row) == arithmetic && !slices.Contains([]string{gen.Scalar.Label, gen.Pair.Label, "const_all"}, k.Label)
+	})
+}
+
+const arithmetic = "arithmetic"
 
 func group(row *op.Row) string {
 	if strings.HasPrefix(row.Name, "cvt_") {
 		return "cvt_" + row.Result.String()
+	}
+	if row.Result.IsFloat() {
+		return arithmetic
 	}
 	return "bits"
 }

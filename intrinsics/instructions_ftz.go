@@ -1,0 +1,90 @@
+package intrinsics
+
+// PTX's arithmetic with .ftz, which flushes subnormal floats, and with .sat, which clamps.
+
+import (
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+func modifiedRows() (rows []op.Row) {
+	for _, mode := range num.Modes {
+		for _, o := range []rounded{add, sub, mul, fma} {
+			rows = append(rows, o.modifiedRow(mode, ptx.FTZ, ""), o.modifiedRow(mode, "", ptx.Sat), o.modifiedRow(mode, ptx.FTZ, ptx.Sat))
+		}
+		rows = append(rows, div.modifiedRow(mode, ptx.FTZ, ""), sqrt.modifiedRow(mode, ptx.FTZ, ""), rcp.modifiedRow(mode, ptx.FTZ, ""))
+	}
+	t := num.Float
+	return append(rows, flushingRow(ptx.Neg, negRow(t)), flushingRow(ptx.Abs, fabsRow(t)),
+		flushingRow(ptx.Min, extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser")), flushingRow(ptx.Max, extremeFloatRow(t, ptx.Max, softfloat.Max, "greater")),
+		clampedHighRow(ptx.Mad, mulHiRow[int32]()), clampedHighRow(ptx.Mad24, mul24HiRow(num.Int)))
+}
+
+func flushFloat(x uint64) uint64 {
+	if num.Float.IsSubnormal(x) {
+		return x & num.Float.SignBit()
+	}
+	return x
+}
+
+// onFlushed returns an op on floats whose subnormal operands count as zeros of their sign.
+func onFlushed(ref op.Ref) op.Ref {
+	return func(x op.Args) uint64 {
+		var flushed [3]uint64
+		for i := range x {
+			flushed[i] = flushFloat(x[i])
+		}
+		return ref(flushed[:len(x)])
+	}
+}
+
+const flushedDoc = " Subnormal operands and results are flushed to zeros of their sign."
+
+// modifiedRow is named <opcode>[_ftz][_sat]_<mode>_float.
+func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) op.Row {
+	t, plain := num.Float, o.row(num.Float, mode)
+	name, doc, unclamped, truncated := string(o.opcode), plain.Doc, plain.Ref, plain.Rounded(num.RTZ)
+	if ftz != "" {
+		rounds := onFlushed(plain.Ref)
+		name, doc, unclamped, truncated = name+"_ftz", doc+flushedDoc, func(x op.Args) uint64 { return flushFloat(rounds(x)) }, onFlushed(truncated)
+	}
+	ref := unclamped
+	if sat != "" {
+		name, doc, ref = name+"_sat", doc+" The result is clamped to the range from 0 to 1, and NaN gives 0.", func(x op.Args) uint64 { return saturateFloat(unclamped(x)) }
+	}
+	r := newRow("ptx", fmt.Sprintf("%s_%s", name, mode), t, o.arity, doc, ref)
+	r.Inputs = inputs.NearLimits(o.inputs, plain.Ref)
+	if r.PTX.Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32); sat == "" {
+		r.PTX.Pair = o.floatPair(mode, ftz)
+	}
+	r.PTX.Rule = op.Rule{
+		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
+		Allows: func(o op.Outcome) bool {
+			before := unclamped(o.Args)
+			return sat != "" && o.Got == t.SignBit() && before&t.SignBit() != 0 && !t.IsNaN(before) ||
+				ftz != "" && o.Got == o.Want&t.SignBit() && t.IsSubnormal(truncated(o.Args))
+		},
+	}
+	return r
+}
+
+// flushingRow declares the .ftz form of an op that does not round.
+func flushingRow(opcode ptx.Opcode, plain op.Row) op.Row {
+	r := newRow("ptx", string(opcode)+"_ftz", num.Float, len(plain.Args), plain.Doc+flushedDoc, onFlushed(plain.Ref))
+	r.PTX.Lower = lower.Instruction(opcode, ptx.FTZ, ptx.F32)
+	return r
+}
+
+// clampedHighRow declares mad.hi.sat or mad24.hi.sat, given the row of the product's high part.
+func clampedHighRow(opcode ptx.Opcode, high op.Row) op.Row {
+	r := newRow("ptx", string(opcode)+"_hi_sat", num.Int, 3, high.Name+"(a, b) + c, clamped to the type's range.",
+		func(x op.Args) uint64 { return unsigned(AddSat(int32(high.Ref(x[:2])), int32(x[2]))) })
+	r.PTX.Lower, r.Inputs = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32), inputs.ClampedSum(high.Inputs, high.Ref)
+	return r
+}
