@@ -87,7 +87,7 @@ func roundedRsqrtRow() op.Row {
 	r.Family, r.CUDA = "float", op.Intrinsic("__frsqrt_rn", 1)
 	r.HIP = r.CUDA.Under(op.Advisory(
 		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},
-		op.Rule{Text: "should be correctly rounded, as in CUDA (CUDA Math API, __frsqrt_rn)"}))
+		op.Rule{Text: "should be correctly rounded, as in CUDA (CUDA Math API, __frsqrt_rn)", Flushes: []num.Type{t}}))
 	return r
 }
 

@@ -79,7 +79,7 @@ func TestHIPsFaultsAreFound(t *testing.T) {
 			failed = append(failed, r.Op)
 		}
 	}
-	if want := []string{"hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || result.Count(all).Passed() < 40 {
+	if want := []string{"fns_ulong", "hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || result.Count(all).Passed() < 40 {
 		t.Errorf("%v fail, among %v; want %v", failed, result.Count(all), want)
 	}
 }

@@ -72,3 +72,20 @@ func TestArchIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsTooNewIsSkipped(t *testing.T) {
+	machine(t, "-DCAPABILITY=60")
+	for _, test := range []struct{ spec, arch, id, lacks string }{
+		{"cuda", "", "packed/dp4a_us_int/scalar", "sm_61"},
+		{"cuda", "", "packed/vimax3_s16x2/scalar", "sm_90"},
+		{"cuda", "", "float/add_rte_float/v2", "sm_100"},
+		{"nvrtc+cuda", "", "packed/dp4a_ss_int/dp4a", "sm_61"},
+		{"nvrtc+sim", "sm_70", "math/fast_tanh_float/scalar", "sm_75"},
+		{"nvrtc+sim", "sm_90a", "float/fma_rtz_float/v2", "sm_100"},
+	} {
+		_, err := runner.Run(t.Context(), runner.Options{Target: test.spec, Arch: test.arch, Filter: test.id}, result.ID(test.id).Suite())
+		if err == nil || !strings.Contains(err.Error(), "1 kernel: the device lacks "+test.lacks) {
+			t.Errorf("%+v gives %v", test, err)
+		}
+	}
+}

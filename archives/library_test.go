@@ -1,0 +1,78 @@
+package archives_test
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+)
+
+// The families of library.tsv whose every name the built-in kernels call, and those where they call 95%.
+var (
+	wholeFamilies = strings.Fields("math half_math native_math libm_single libm_double integer_math integer_dot_product")
+	mostFamilies  = strings.Fields("simd_video casts integer single_intrinsics double_intrinsics")
+)
+
+// callOrEntry matches a function's name before its operands, and what marks the head of a kernel.
+var callOrEntry = regexp.MustCompile(`(void )?(\w+)\(`)
+
+// calledFunctions lists, by dialect, the functions that the kernels of the built-in suites call.
+func calledFunctions(t *testing.T) map[string]map[string]bool {
+	called := map[string]map[string]bool{}
+	for _, name := range archives.Names() {
+		s, files := load(t, name), map[string]bool{}
+		for _, test := range s.Tests {
+			for _, k := range test.Kernels {
+				for _, file := range k.Files {
+					files[file] = true
+				}
+			}
+		}
+		for file := range files {
+			d, _ := dialect.OfFile(file)
+			if d == dialect.PTX || d == dialect.LLVM {
+				continue
+			}
+			if called[string(d)] == nil {
+				called[string(d)] = map[string]bool{}
+			}
+			for _, match := range callOrEntry.FindAllSubmatch(s.Tree[file], -1) {
+				if match[1] == nil {
+					called[string(d)][string(match[2])] = true
+				}
+			}
+		}
+	}
+	return called
+}
+
+func TestKernelsCallTheLibrary(t *testing.T) {
+	text, err := os.ReadFile("testdata/library.tsv")
+	testenv.Must(t, err)
+	called, total, uncalled := calledFunctions(t), map[[2]string]int{}, map[[2]string][]string{}
+	for line := range strings.Lines(string(text)) {
+		fields := strings.Split(strings.TrimSpace(line), "\t")
+		family, name := [2]string(fields), fields[2]
+		if total[family]++; !called[family[0]][name] {
+			uncalled[family] = append(uncalled[family], name)
+		}
+	}
+	unseen := slices.Concat(wholeFamilies, mostFamilies)
+	for family, names := range total {
+		missing := uncalled[family]
+		if slices.Contains(wholeFamilies, family[1]) && missing != nil || slices.Contains(mostFamilies, family[1]) && 20*len(missing) > names {
+			t.Errorf("of the %d names in %s, no kernel calls %s", names, family, missing)
+		} else if slices.Contains(mostFamilies, family[1]) && missing != nil {
+			t.Logf("of the %d names in %s, no kernel calls %s", names, family, missing)
+		}
+		unseen = slices.DeleteFunc(unseen, func(name string) bool { return name == family[1] })
+	}
+	if len(unseen) > 0 {
+		t.Errorf("the library has no family %s", unseen)
+	}
+}
