@@ -25,15 +25,15 @@ var callOrEntry = regexp.MustCompile(`(void )?(\w+)\(`)
 func calledFunctions(t *testing.T) map[string]map[string]bool {
 	called := map[string]map[string]bool{}
 	for _, name := range archives.Names() {
-		s, files := load(t, name), map[string]bool{}
-		for _, test := range s.Tests {
+		tree, used := files(t, name), map[string]bool{}
+		for _, test := range load(t, name).Tests {
 			for _, k := range test.Kernels {
 				for _, file := range k.Files {
-					files[file] = true
+					used[file] = true
 				}
 			}
 		}
-		for file := range files {
+		for file := range used {
 			d, _ := dialect.OfFile(file)
 			if d == dialect.PTX || d == dialect.LLVM {
 				continue
@@ -41,7 +41,7 @@ func calledFunctions(t *testing.T) map[string]map[string]bool {
 			if called[string(d)] == nil {
 				called[string(d)] = map[string]bool{}
 			}
-			for _, match := range callOrEntry.FindAllSubmatch(s.Tree[file], -1) {
+			for _, match := range callOrEntry.FindAllSubmatch(tree[file], -1) {
 				if match[1] == nil {
 					called[string(d)][string(match[2])] = true
 				}

@@ -109,7 +109,7 @@ func model(row *op.Row, args inputs.Args) (uint64, bool) {
 	if i := slices.IndexFunc(words, func(w string) bool { return strings.HasPrefix(w, "rt") }); i >= 0 {
 		mode = words[i]
 	}
-	values := []*big.Rat{new(big.Rat), new(big.Rat), new(big.Rat)}
+	values := []*big.Rat{new(big.Rat), new(big.Rat), new(big.Rat), new(big.Rat)}
 	for i, arg := range row.Args {
 		if arg.IsNaN(args[i]) || arg.IsInf(args[i]) {
 			return 0, false
