@@ -66,6 +66,8 @@ func describe(row *op.Row, d dialect.Dialect, lanes int) string {
 	switch text := strings.Join(parts, " or "); {
 	case form == nil:
 		return "none"
+	case form.SM != 0 && d != dialect.PTX:
+		return text + ", from " + form.Target()
 	case form.SM != 0:
 		return fmt.Sprintf("the kernel below, from version %d.%d and %s", form.Version.Major, form.Version.Minor, form.Target())
 	case d == dialect.PTX:
