@@ -2,10 +2,10 @@ package archives_test
 
 import (
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
@@ -17,9 +17,6 @@ var (
 	wholeFamilies = strings.Fields("math half_math native_math libm_single libm_double integer_math integer_dot_product")
 	mostFamilies  = strings.Fields("simd_video casts integer single_intrinsics double_intrinsics")
 )
-
-// callOrEntry matches a function's name before its operands, and what marks the head of a kernel.
-var callOrEntry = regexp.MustCompile(`(void )?(\w+)\(`)
 
 // calledFunctions lists, by dialect, the functions that the kernels of the built-in suites call.
 func calledFunctions(t *testing.T) map[string]map[string]bool {
@@ -41,9 +38,11 @@ func calledFunctions(t *testing.T) map[string]map[string]bool {
 			if called[string(d)] == nil {
 				called[string(d)] = map[string]bool{}
 			}
-			for _, match := range callOrEntry.FindAllSubmatch(tree[file], -1) {
-				if match[1] == nil {
-					called[string(d)][string(match[2])] = true
+			for piece := range strings.SplitAfterSeq(string(tree[file]), "(") {
+				piece, opens := strings.CutSuffix(piece, "(")
+				before := strings.TrimRightFunc(piece, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+				if opens && !strings.HasSuffix(before, "void ") { // which starts a kernel
+					called[string(d)][piece[len(before):]] = true
 				}
 			}
 		}
