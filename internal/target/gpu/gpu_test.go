@@ -176,16 +176,29 @@ func TestHIP(t *testing.T) {
 	if _, _, err := loadHIP(); err != nil {
 		t.Errorf("AMD's library does not bind: %v", err)
 	}
-	var aliases []string
-	for field := range reflect.TypeFor[api]().Fields() {
-		if cu, hip := symbol(field, "cu"), symbol(field, "hip"); cu != "" && hip != "" {
-			aliases = append(aliases, "-Wl,--defsym="+hip+"="+cu)
-		}
-	}
-	c := useDriver(t, native.ROCm, "libamdhip64.so", aliases...)
+	c := useDriver(t, native.ROCm, "libamdhip64.so", hipAliases()...)
 	t.Setenv("CONDA_PREFIX", rocm)
 	device, err := OpenHIP(1, "gfx90a")
 	testenv.Must(t, err)
 	closeLast(t, device, c)
 	checkLaunches(t, device, testenv.Build(t, device, dialect.HIP, hipKernels), c)
+}
+
+// hipAliases returns the options that give the stand-in's functions HIP's names.
+func hipAliases() (aliases []string) {
+	for field := range reflect.TypeFor[api]().Fields() {
+		if cu, hip := symbol(field, "cu"), symbol(field, "hip"); cu != "" && hip != "" {
+			aliases = append(aliases, "-Wl,--defsym="+hip+"="+cu)
+		}
+	}
+	return aliases
+}
+
+func TestHIPRefusesAnArchitectureThatDoesNotLoad(t *testing.T) {
+	rocm := testenv.HIP(t)
+	useDriver(t, native.ROCm, "libamdhip64.so", append(hipAliases(), `-DFAILING="cuModuleLoadDataEx"`, "-DERROR=CUDA_ERROR_NO_BINARY_FOR_GPU")...)
+	t.Setenv("CONDA_PREFIX", rocm)
+	if _, err := OpenHIP(0, "gfx942"); err == nil || !strings.Contains(err.Error(), "cannot run code for --arch gfx942") {
+		t.Errorf("opening gives %v", err)
+	}
 }
