@@ -15,7 +15,7 @@ import (
 // The families of library.tsv whose every name the built-in kernels call, and those where they call 95%.
 var (
 	wholeFamilies = strings.Fields("math half_math native_math libm_single libm_double integer_math integer_dot_product")
-	mostFamilies  = strings.Fields("simd_video casts integer single_intrinsics double_intrinsics")
+	mostFamilies  = strings.Fields("half half2 bf16 bf162 fp8 fp6 fp4 simd_video casts integer single_intrinsics double_intrinsics")
 )
 
 // calledFunctions lists, by dialect, the functions that the kernels of the built-in suites call.

@@ -64,14 +64,9 @@ func (o rounded) withFloatForms(t num.Type, mode num.Mode) op.Row {
 	return r
 }
 
-// Saturate returns x clamped to the range from +0 to 1, and +0 for NaN.
-func Saturate(x float32) float32 { return fromBits[float32](saturateFloat(toBits(x))) }
-
-func saturateFloat(x uint64) uint64 { return clampFloat(num.Float, x, 0, num.Float.One()) }
-
 func saturateFloatRow() op.Row {
 	t := num.Float
-	r := newRow("float", "saturate", t, 1, "a clamped to the range from +0 to 1, and +0 for NaN.", func(x op.Args) uint64 { return saturateFloat(x[0]) })
+	r := newRow("float", "saturate", t, 1, "a clamped to the range from +0 to 1, and +0 for NaN.", func(x op.Args) uint64 { return saturate(t, x[0]) })
 	r.CUDA = op.Intrinsic("__saturatef", 1)
 	r.HIP = r.CUDA.Under(op.Advisory(
 		op.Rule{Text: "-0 for -0 and NaN for NaN, of which HIP says nothing", Allows: func(o op.Outcome) bool {

@@ -56,7 +56,7 @@ func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) op.Row {
 	}
 	ref := unclamped
 	if sat != "" {
-		name, doc, ref = name+"_sat", doc+" The result is clamped to the range from 0 to 1, and NaN gives 0.", func(x op.Args) uint64 { return saturateFloat(unclamped(x)) }
+		name, doc, ref = name+"_sat", doc+" The result is clamped to the range from 0 to 1, and NaN gives 0.", func(x op.Args) uint64 { return saturate(num.Float, unclamped(x)) }
 	}
 	r := newRow("ptx", fmt.Sprintf("%s_%s", name, mode), t, o.arity, doc, ref)
 	r.Inputs = inputs.NearLimits(o.inputs, plain.Ref)
