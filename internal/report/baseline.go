@@ -39,7 +39,7 @@ func WriteNews(w io.Writer, run *result.Report, b *baseline.Baseline) error {
 	head := fmt.Sprintf("Baseline: %s, %s, %d passed unexpectedly",
 		usertext.Plural(known, "known failure"), usertext.Plural(failures, "new failure"), fixes)
 	if unchecked > 0 {
-		head += fmt.Sprintf("; %d not checked, which no baseline excuses", unchecked)
+		head += fmt.Sprintf("; %d not checked, which no baseline covers", unchecked)
 	}
 	if idle := b.Len() - listedAndRun; idle > 0 {
 		head += fmt.Sprintf("; %d listed but not run", idle)

@@ -44,6 +44,7 @@ var rows = []row{
 	{"quick", true, (*bench).quick},
 	{"full", true, (*bench).full},
 	{"exhaustive", true, (*bench).exhaustive},
+	{"math", false, (*bench).math},
 	{"sim", false, (*bench).sim},
 	{"memory", false, (*bench).memory},
 }

@@ -19,6 +19,7 @@ type command struct {
 	program     string
 	args        []string
 	icd         string // the only OpenCL runtime that it sees
+	findsFaults bool   // so it may exit with 1
 	watchMemory bool   // which takes some CPU time, so timed runs go without
 }
 
@@ -55,7 +56,7 @@ func (b *bench) execute(ctx context.Context, c command) (usage, error) {
 	}
 	err = cmd.Wait()
 	u := usage{time.Since(start).Seconds(), peak(), output.String()}
-	if err != nil {
+	if err != nil && (!c.findsFaults || cmd.ProcessState.ExitCode() != 1) {
 		return usage{}, fmt.Errorf("%s: %w:\n%s", c.program, err, tail(u.output))
 	}
 	fmt.Fprintf(os.Stderr, "%8.1f s  %.100s\n", u.seconds, usertext.Command(append([]string{filepath.Base(c.program)}, c.args...)...))

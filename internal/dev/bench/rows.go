@@ -12,6 +12,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // alternate lets the sides take turns, so that a drift in the machine's speed
@@ -97,6 +98,34 @@ func (b *bench) exhaustive(ctx context.Context) ([]line, error) {
 	return append(lines,
 		line{work: "Geometric mean against test_conversions -a", figure: faster(math.Pow(speed, root)), goal: "3"},
 		line{work: "Geometric mean against the kernels alone", figure: fmt.Sprintf("%.2f times as long", math.Pow(overhead, root)), goal: "at most 1.3"}), nil
+}
+
+// math runs the whole math suite, in which PoCL has faults.
+func (b *bench) math(ctx context.Context) ([]line, error) {
+	var counts result.Counts
+	times, err := b.alternate(func() (usage, error) {
+		out, err := os.MkdirTemp(b.scratch, "report-")
+		if err != nil {
+			return usage{}, err
+		}
+		u, err := b.execute(ctx, command{program: b.ours, args: []string{"run", "math", "--target", "opencl", "--out", out}, icd: b.pocl, findsFaults: true})
+		if err != nil {
+			return u, err
+		}
+		report, err := store.Load(out)
+		if err == nil {
+			counts = result.Count(report.Results)
+		}
+		return u, err
+	})
+	judged := counts[result.Pass] + counts[result.Fail]
+	if err == nil && (judged == 0 || counts.Passed()+counts.Failed() != judged) {
+		err = fmt.Errorf("not every kernel was judged: %v", counts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []line{{work: fmt.Sprintf("The math suite at quick: %d kernels", judged), ours: fmt.Sprintf("%.1f s", times[0]), goal: "under 300 s"}}, nil
 }
 
 // sim runs one kernel through bitexact on both interpreters, start-up and judging included.
