@@ -45,7 +45,7 @@ var bitInstructions = map[ptx.Opcode]func(*decoder){
 	},
 	ptx.Shf: (*decoder).funnel, ptx.Lop3: (*decoder).lop3, ptx.Prmt: (*decoder).prmt,
 	ptx.Bfind: (*decoder).bfind, ptx.Bfe: (*decoder).bfe, ptx.Bfi: (*decoder).bfi,
-	"szext": (*decoder).szext, "bmsk": (*decoder).bmsk,
+	"szext": (*decoder).szext, "bmsk": (*decoder).bmsk, "fns": (*decoder).fns,
 }
 
 var logicOps = map[string]func(a, b uint64) uint64{
@@ -165,4 +165,22 @@ func (d *decoder) szext() {
 func (d *decoder) bmsk() {
 	limit, t := d.limited(), d.typed("b32")
 	d.simple(binaryOp(func(position, width uint64) uint64 { return mask(int(limit(width))) << limit(position) & mask(32) }), t, t)
+}
+
+// fns finds the nth set bit from a base. PTX leaves a base above 31 undefined: here it finds nothing.
+func (d *decoder) fns() {
+	t := d.typed("b32")
+	d.simple(ternary(func(set, base, offset uint64) uint64 {
+		n := signed(offset, 32)
+		if n == 0 {
+			set, n = set&(1<<base), 1
+		}
+		step := min(max(n, -1), 1)
+		for at := base; at < 32; at += uint64(step) {
+			if n -= step * int64(set>>at&1); n == 0 {
+				return at
+			}
+		}
+		return mask(32)
+	}), t, t, t)
 }

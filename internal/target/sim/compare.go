@@ -55,15 +55,26 @@ func (d *decoder) comparison(t ptx.Type) compute {
 	})
 }
 
-// tested emits a comparison, and returns a function that combines it, or its opposite, with the third source.
-func (d *decoder) tested(t ptx.Type) func(opposite uint64) reg {
-	test, combine, types := d.comparison(t), logicOps[d.take("and", "or", "xor")], []ptx.Type{t, t, ptx.Pred}
+// tested emits a comparison, and returns a function that combines one of its two results with the third source.
+// The second result is that for the upper halves of packed pairs, and otherwise the opposite of the first.
+func (d *decoder) tested(t ptx.Type) func(second bool) reg {
+	one, packed := element(t)
+	test, combine, types := d.comparison(one), logicOps[d.take("and", "or", "xor")], []ptx.Type{t, t, ptx.Pred}
 	if combine == nil {
 		combine, types = logicOps["xor"], types[:2]
 	}
 	x := append(d.sources(types...), d.literal(0))
-	result := d.value(test, x[0], x[1])
-	return func(opposite uint64) reg {
+	var results [2]reg
+	if packed {
+		for i := range results {
+			half := unary(func(a uint64) uint64 { return a >> (16 * i) & 0xffff })
+			results[i] = d.value(test, d.value(half, x[0]), d.value(half, x[1]))
+		}
+	} else {
+		results[0] = d.value(test, x[0], x[1])
+	}
+	return func(second bool) reg {
+		result, opposite := results[truth(second && packed)], truth(second && !packed)
 		if len(types) == 2 && opposite == 0 {
 			return result
 		}
@@ -71,23 +82,29 @@ func (d *decoder) tested(t ptx.Type) func(opposite uint64) reg {
 	}
 }
 
+const comparedTypes = scalarTypes + " f16 f16x2 bf16 bf16x2"
+
 func (d *decoder) setp() {
-	result := d.tested(d.typed(scalarTypes + " f16 bf16"))
-	first, to := result(0), d.in.Operands[0]
+	result := d.tested(d.typed(comparedTypes))
+	first, to := result(false), d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
-		d.set(d.register(pair.Second), move, result(1))
+		d.set(d.register(pair.Second), move, result(true))
 		to = pair.First
 	}
 	d.set(d.register(to), move, first)
 }
 
 func (d *decoder) setValue() {
-	t := d.typed("u16 s16 u32 s32 f16 bf16 f32")
-	yes, result := mask(t.Bits()), d.tested(d.typed(scalarTypes+" f16 bf16"))
+	t, from := d.typed(comparedTypes), d.typed(comparedTypes)
+	yes, result := mask(t.Bits()), d.tested(from)
 	if t.Float() {
 		yes = format(t).Nearest(1)
 	}
-	d.set(d.destination(), choose, d.literal(yes), d.literal(0), result(0))
+	if _, packed := element(from); packed {
+		d.set(d.destination(), binaryOp(func(low, high uint64) uint64 { return yes & 0xffff * (high<<16 | low) }), result(false), result(true))
+	} else {
+		d.set(d.destination(), choose, d.literal(yes), d.literal(0), result(false))
+	}
 }
 
 func (d *decoder) slct() {

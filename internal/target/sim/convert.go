@@ -7,10 +7,26 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-const cvtTypes = "s8 u8 " + integerTypes + " " + floatTypes
+const cvtTypes = "s8 u8 tf32 " + integerTypes + " " + floatTypes + " " + narrowTypes
 
 func (d *decoder) cvt() {
-	to, from := d.typed(cvtTypes), d.typed(cvtTypes)
+	if d.has("pack") {
+		d.pack()
+		return
+	}
+	switch to, from := d.typed(cvtTypes), d.typed(cvtTypes); {
+	case to == tf32:
+		d.toTF32()
+	case narrowPairs[to].width > 0:
+		d.toNarrow(to, from)
+	case narrowPairs[from].width > 0:
+		d.fromNarrow(to, from)
+	default:
+		d.convert(to, from)
+	}
+}
+
+func (d *decoder) convert(to, from ptx.Type) {
 	dst, flushes := d.destination(), d.has("ftz")
 	in, keep := integerOf(from), mask(d.widths[dst])
 	var convert func(uint64) uint64

@@ -282,14 +282,20 @@ func (d *decoder) need(words string) string {
 const (
 	bitTypes     = "b16 b32 b64"
 	integerTypes = "s16 u16 s32 u32 s64 u64"
+	pairTypes    = "s16x2 u16x2"
 	wordTypes    = "s32 u32 s64 u64"
 	scalarTypes  = bitTypes + " " + integerTypes + " f32 f64"
 )
 
 func (d *decoder) typed(allowed string) ptx.Type { return ptx.Type(d.need(allowed)) }
 
-// isFloat reports whether the instruction's last type is a float.
+// isFloat reports whether the instruction names a float type.
 func (d *decoder) isFloat() bool {
-	types := d.in.Types()
-	return len(types) > 0 && types[len(types)-1].Float()
+	return slices.ContainsFunc(strings.Fields(floatTypes), func(t string) bool { return slices.Contains(d.suffixes, t) })
+}
+
+// element returns the type of each half of a packed pair, or the type itself if it is not one.
+func element(t ptx.Type) (one ptx.Type, packed bool) {
+	name, packed := strings.CutSuffix(string(t), "x2")
+	return ptx.Type(name), packed
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-const floatTypes = "f16 f16x2 bf16 bf16x2 f32 f64"
+const floatTypes = "f16 f16x2 bf16 bf16x2 f32 f32x2 f64"
 
 func format(t ptx.Type) fp.Format {
 	switch t {
@@ -16,7 +16,7 @@ func format(t ptx.Type) fp.Format {
 		return fp.Half
 	case ptx.BF16, ptx.BF16x2:
 		return fp.BFloat
-	case ptx.F32:
+	case ptx.F32, "f32x2":
 		return fp.Single
 	}
 	return fp.Double
@@ -46,10 +46,8 @@ func (d *decoder) finish(t ptx.Type, n int, op floatOp) {
 	if f, plain := format(t), op; d.has("ftz") {
 		op = func(a, b, c uint64) uint64 { return f.Flush(plain(f.Flush(a), f.Flush(b), f.Flush(c))) }
 	}
-	if one := op; t == ptx.F16x2 || t == ptx.BF16x2 {
-		op = func(a, b, c uint64) uint64 {
-			return one(a&0xffff, b&0xffff, c&0xffff) | one(a>>16, b>>16, c>>16&0xffff)<<16
-		}
+	if one, packed := element(t); packed {
+		op = pairwise(one.Bits(), op)
 	}
 	x := append(d.sources(slices.Repeat([]ptx.Type{t}, n)...), d.literal(0), d.literal(0))
 	d.set(d.destination(), ternary(op), x[:3]...)
@@ -118,8 +116,14 @@ func (d *decoder) rounded() {
 	t, operation := d.typed(floatTypes), exactOps[d.in.Op]
 	f, direction := format(t), directions[d.take("rn", "rz", "rm", "rp")]
 	clamp := d.clamp(f)
+	first, second := f, f
+	if mixed := d.take("f16", "bf16"); mixed != "" { // every source but the last is narrower
+		if first = format(ptx.Type(mixed)); operation.sources == 3 {
+			second = first
+		}
+	}
 	d.finish(t, operation.sources, keepingNaN(f, func(a, b, c uint64) uint64 {
-		return clamp.apply(f.Round(operation.exact(f, f.Value(a), f.Value(b), f.Value(c), direction), direction))
+		return clamp.apply(f.Round(operation.exact(f, first.Value(a), second.Value(b), f.Value(c), direction), direction))
 	}))
 }
 
@@ -138,13 +142,14 @@ func (d *decoder) signOfFloat() {
 	d.finish(t, 1, func(a, _, _ uint64) uint64 { return (a ^ sign) &^ cleared })
 }
 
-func (d *decoder) extremeFloat() {
-	t, pick := d.typed(floatTypes), math.Max
-	if d.in.Op == ptx.Min {
+// extreme returns the lesser or the greater of two floats, as .NaN and .abs have it.
+func (d *decoder) extreme(f fp.Format, wantsLess bool) floatOp {
+	pick, keepsNaN, cleared := math.Max, d.has("NaN"), f.Sign()*truth(d.has("abs"))
+	if wantsLess {
 		pick = math.Min
 	}
-	f, keepsNaN := format(t), d.has("NaN")
-	d.finish(t, 2, keepingNaN(f, func(a, b, _ uint64) uint64 {
+	return keepingNaN(f, func(a, b, _ uint64) uint64 {
+		a, b = a&^cleared, b&^cleared
 		switch x, y := f.Value(a), f.Value(b); {
 		case math.IsNaN(x) == math.IsNaN(y):
 			return f.Nearest(pick(x, y))
@@ -154,5 +159,21 @@ func (d *decoder) extremeFloat() {
 			return b
 		}
 		return a
-	}))
+	})
+}
+
+func (d *decoder) extremeFloat() {
+	t, sources := d.typed(floatTypes), len(d.in.Operands)-1
+	f := format(t)
+	switch ofTwo := d.extreme(f, d.in.Op == ptx.Min); {
+	case sources == 3:
+		d.finish(t, 3, func(a, b, c uint64) uint64 { return ofTwo(ofTwo(a, b, 0), c, 0) })
+	case d.has("xorsign"):
+		d.finish(t, 2, func(a, b, _ uint64) uint64 {
+			result := ofTwo(a, b, 0)
+			return result | (a^b)&f.Sign()*truth(!f.IsNaN(result))
+		})
+	default:
+		d.finish(t, 2, ofTwo)
+	}
 }

@@ -25,6 +25,9 @@ func (n integer) wide(x uint64) uint64 { return x&n.mask ^ n.sign - n.sign }
 
 func (n integer) less(a, b uint64) bool { return a^n.sign < b^n.sign }
 
+// saturate limits a number to the range of a type of fewer than 64 bits.
+func (n integer) saturate(x int64) int64 { return min(max(x, -int64(n.sign)), int64(n.mask^n.sign)) }
+
 // high returns the upper half of a product.
 func (n integer) high(a, b uint64) uint64 {
 	if n.width < 64 {
@@ -71,9 +74,11 @@ func (d *decoder) sumOfIntegers() {
 		d.chain(t, x[0], x[1], subtracts, carriesIn, carriesOut)
 		return
 	}
-	t := d.typed(integerTypes)
+	t := d.typed(integerTypes + " " + pairTypes)
 	keep, factor := mask(t.Bits()), 1-2*int64(truth(subtracts))
-	switch {
+	switch _, packed := element(t); {
+	case packed:
+		d.onPairs(func(a, b uint64) uint64 { return a + b })
 	case d.has("sat"):
 		d.simple(binaryOp(func(a, b uint64) uint64 { return saturate32(signed(a, 32) + factor*signed(b, 32)) }), t, t)
 	case subtracts:
@@ -81,6 +86,12 @@ func (d *decoder) sumOfIntegers() {
 	default:
 		d.simple(addIntegers(keep), t, t)
 	}
+}
+
+// onPairs decodes an instruction on two pairs of 16-bit integers.
+func (d *decoder) onPairs(f func(a, b uint64) uint64) {
+	both := pairwise(16, func(a, b, _ uint64) uint64 { return f(a, b) })
+	d.simple(binaryOp(func(a, b uint64) uint64 { return both(a, b, 0) }), ptx.B32, ptx.B32)
 }
 
 // chain emits a sum or a difference that takes the carry flag, sets it, or both.
@@ -182,14 +193,19 @@ func (d *decoder) signOfInteger() {
 }
 
 func (d *decoder) extremeInteger() {
-	t, wantsLess := d.typed(integerTypes), d.in.Op == ptx.Min
-	n, relu := integerOf(t), d.has("relu")
-	d.simple(binaryOp(func(a, b uint64) uint64 {
+	t, packed := element(d.typed(integerTypes + " " + pairTypes))
+	n, wantsLess, relu := integerOf(t), d.in.Op == ptx.Min, d.has("relu")
+	pick := func(a, b uint64) uint64 {
 		if n.less(b, a) == wantsLess {
 			a = b
 		}
 		return a * truth(!relu || a&n.sign == 0)
-	}), t, t)
+	}
+	if packed {
+		d.onPairs(pick)
+	} else {
+		d.simple(binaryOp(pick), t, t)
+	}
 }
 
 func (d *decoder) sad() {

@@ -28,6 +28,14 @@ func ternary(f func(a, b, c uint64) uint64) compute {
 	}
 }
 
+// pairwise applies a function to each half of packed pairs, whose halves have the given width.
+func pairwise(width int, f func(a, b, c uint64) uint64) func(a, b, c uint64) uint64 {
+	low := mask(width)
+	return func(a, b, c uint64) uint64 {
+		return f(a&low, b&low, c&low)&low | f(a>>width, b>>width, c>>width)&low<<width
+	}
+}
+
 func move(d, a, _, _ []uint64) { copy(d, a) }
 
 func addIntegers(keep uint64) compute {

@@ -1,8 +1,10 @@
 package sim
 
 import (
+	"iter"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/target/sim/fp"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -17,6 +19,7 @@ type meeting struct {
 
 var meetingInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Bar: (*decoder).barrier, ptx.Barrier: (*decoder).barrier, ptx.Vote: (*decoder).vote, ptx.Shfl: (*decoder).shfl,
+	"match": (*decoder).match, "redux": (*decoder).redux, "elect": (*decoder).elect,
 	ptx.Activemask: func(d *decoder) {
 		d.need("b32")
 		d.meet(meeting{hold: ballot(d.literal(1), d.literal(mask(32)))}, d.destination())
@@ -122,8 +125,8 @@ func (d *decoder) vote() {
 
 func (d *decoder) shfl() {
 	mode, t := d.need("up down bfly idx"), d.typed("b32")
-	x, both := d.withMembers(t, t, t), d.temp()
-	d.meet(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+	x := d.withMembers(t, t, t)
+	d.flagged(func(m *Machine, _ lanes, lane int32) uint64 {
 		own, b, c := int64(lane%warpSize), int64(m.row(x[1])[lane]&31), int64(m.row(x[2])[lane])
 		segment := c >> 8 & 31
 		limit := own&segment | c&31&^segment
@@ -133,11 +136,71 @@ func (d *decoder) shfl() {
 			lane = int32(from)
 		}
 		return m.row(x[0])[lane] | truth(valid)<<32
-	}}, both)
+	})
+}
+
+// flagged emits a meeting whose result is a word, with a bit above it for the predicate that may stand beside the destination.
+func (d *decoder) flagged(hold func(m *Machine, present lanes, lane int32) uint64) {
+	both := d.temp()
+	d.meet(meeting{hold: hold}, both)
 	to := d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
 		d.set(d.register(pair.Second), unary(func(a uint64) uint64 { return a >> 32 }), both)
 		to = pair.First
 	}
 	d.set(d.register(to), unary(func(a uint64) uint64 { return a & mask(32) }), both)
+}
+
+// partners yields those of a lane's warp that are present and in its member mask.
+func (m *Machine) partners(present lanes, lane int32, members reg) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		first, _ := slices.BinarySearch(present, lane&-warpSize)
+		for _, other := range present[first:] {
+			if other/warpSize != lane/warpSize || m.row(members)[lane]>>(other%warpSize)&1 != 0 && !yield(other) {
+				return
+			}
+		}
+	}
+}
+
+func (d *decoder) match() {
+	wantsAll, x := d.need("any all") == "all", d.withMembers(d.typed("b32 b64"))
+	d.flagged(func(m *Machine, present lanes, lane int32) (alike uint64) {
+		for other := range m.partners(present, lane, x[1]) {
+			if m.row(x[0])[other] == m.row(x[0])[lane] {
+				alike |= 1 << (other % warpSize)
+			} else if wantsAll {
+				return 0
+			}
+		}
+		return alike | 1<<32
+	})
+}
+
+func (d *decoder) redux() {
+	name, t := d.need("add min max and or xor"), d.typed("b32 u32 s32 f32")
+	combine, x := atomicUpdate(name, t, false), d.withMembers(t)
+	if t == ptx.F32 {
+		combine = d.extreme(fp.Single, name == "min")
+	}
+	d.meet(meeting{hold: func(m *Machine, present lanes, lane int32) uint64 {
+		result := m.row(x[0])[lane]
+		for other := range m.partners(present, lane, x[1]) {
+			if other != lane || t == ptx.F32 { // .abs and the rule for NaNs hold for a lane on its own too
+				result = combine(result, m.row(x[0])[other], 0)
+			}
+		}
+		return result & mask(32)
+	}}, d.destination())
+}
+
+// elect picks the lowest lane.
+func (d *decoder) elect() {
+	members := d.withMembers()[0]
+	d.flagged(func(m *Machine, present lanes, lane int32) uint64 {
+		for leader := range m.partners(present, lane, members) {
+			return uint64(leader%warpSize) | truth(leader == lane)<<32
+		}
+		return 0
+	})
 }

@@ -43,7 +43,7 @@ func TestALackIsChargedOnlyToTheKernelThatMeetsIt(t *testing.T) {
 		{".func f() { cp.async.wait_all; ret; }", "call f;", "cp.async"},
 		{"", "mov.u64 %a, %clock64;", "%clock64"},
 		{"", "vadd.u32.u32.u32 %r, %r.b0, %r.h1;", "vadd"},
-		{"", "cvt.rna.tf32.f32 %r, %r;", "tf32"},
+		{"", "atom.add.noftz.f16x2 %r, [%a], %r;", "noftz"},
 		{"", "ld.global.L2::cache_hint.u32 %r, [%a], %a;", "cache_hint"},
 		{"", "bar.sync 1, 64;", "part of a block"},
 		{"", ".reg .b128 %q; mov.b128 %q, {%a, %a};", "b128"},

@@ -48,7 +48,7 @@ func Samples(r *rand.Rand) (samples []Sample) {
 
 func (u use) sample(kind string) []string {
 	kind, _, _ = strings.Cut(kind, "<")
-	t := ptx.Type(strings.Trim(kind, "=+_%|"))
+	t := ptx.Type(strings.Trim(kind, "=+_%|!"))
 	switch {
 	case kind == "own" && len(u.types) > 0:
 		return slices.Concat(u.sample("T"), u.sample("T"))
@@ -58,13 +58,16 @@ func (u use) sample(kind string) []string {
 		t = ptx.Type("b" + strconv.Itoa(2*u.types[0].Bits()))
 	case t.Bits() == 0:
 		return strings.Fields(map[string]string{
-			"[]": "[%b64]", "#": "3", "label": "L", "threads": "32", "...": "%b32 %b32 %b32",
+			"[]": "[%b64]", "#": "3", "label": "L", "threads": "32", "=mask": "%b32", "parts": "%b32", "word": "%b32", "...": "%b32 %b32 %b32",
 			"own": map[ptx.Opcode]string{ptx.Isspacep: "%pred %b64", ptx.Call: "(%b32) f (%u32)", "brx": "%u32 T"}[u.Op],
 		}[kind])
 	}
 	name := "%" + strings.NewReplacer("bf16x2", "b32", "bf16", "b16").Replace(string(t))
 	if u.vector > 0 {
 		name = "{" + strings.Repeat(name+", ", u.vector-1) + name + "}"
+	}
+	if u.Op == "elect" && kind[0] == '=' || u.Op == ptx.Setp && kind[0] == '=' && u.has("f16x2", "bf16x2") {
+		name += "|%pred"
 	}
 	return []string{name}
 }

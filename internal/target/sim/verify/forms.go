@@ -85,17 +85,22 @@ func parseChoice(field string) choice {
 }
 
 // level is a version of PTX and an architecture, such as 70 and 80 for PTX 7.0 on sm_80.
-type level struct{ version, sm int }
+type level struct {
+	version, sm int
+	letter      string // after the architecture's number
+}
 
 func parseLevel(text string) (l level) {
 	version, sm, _ := strings.Cut(text, "/")
+	number := strings.TrimRight(sm, "af")
 	l.version, _ = strconv.Atoi(strings.ReplaceAll(version, ".", ""))
-	l.sm, _ = strconv.Atoi(sm)
+	l.sm, _ = strconv.Atoi(number)
+	l.letter = sm[len(number):]
 	return l
 }
 
 func (l level) and(other level) level {
-	return level{max(l.version, other.version), max(l.sm, other.sm)}
+	return level{max(l.version, other.version), max(l.sm, other.sm), max(l.letter, other.letter)}
 }
 
 // match is a form that has an instruction's suffixes.

@@ -52,6 +52,7 @@ func (c *checker) header(m *ptx.Module) *Problem {
 func (c *checker) target(m *ptx.Module, word string) *Problem {
 	if parts := architecture.FindStringSubmatch(word); parts != nil {
 		first, known := firstVersion[parts[1]]
+		c.level.letter = parts[1][len(parts[2]):]
 		if c.level.sm, _ = strconv.Atoi(parts[2]); !known && c.level.version <= checkedVersion {
 			return illegal("PTX %d.%d has no .target %s", m.Version.Major, m.Version.Minor, word)
 		}

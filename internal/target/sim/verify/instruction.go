@@ -2,6 +2,7 @@ package verify
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -191,7 +192,7 @@ func (u use) vectorSize() *Problem {
 	}
 	switch size := u.vector * u.types[0].Bits(); {
 	case size == 256 && (u.Op == ptx.Ld || u.Op == ptx.St):
-		return cmp.Or(u.checker.needs("a vector of 256 bits", level{88, 100}), doubt("a vector of 256 bits"))
+		return cmp.Or(u.checker.needs("a vector of 256 bits", level{version: 88, sm: 100}), doubt("a vector of 256 bits"))
 	case u.vector == 8 && size <= 128:
 		return doubt("a vector of 8")
 	case size > 128:
@@ -223,6 +224,8 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 			return illegal("%s is not a constant", o)
 		}
 		return nil
+	case "=mask", "parts", "word":
+		return u.video(o, kind)
 	case "threads":
 		if constant && n%32 != 0 {
 			return illegal("%s is not a multiple of a warp's threads", o)
@@ -230,7 +233,10 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 		return doubt("a barrier for a part of a block")
 	}
 	has := func(flag string) bool { return strings.Contains(kind, flag) }
-	want := operand{t: ptx.Type(strings.Trim(kind, "=+_%|")), written: has("="), wider: has("+"), sink: has("_"), special: has("%"), paired: has("|")}
+	want := operand{
+		t:       ptx.Type(strings.Trim(kind, "=+_%|!")),
+		written: has("="), wider: has("+"), sink: has("_"), special: has("%"), paired: has("|"), untyped: has("!"),
+	}
 	switch want.t {
 	case "T":
 		want.t = u.types[0]
@@ -243,16 +249,43 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt}, u.Op)
 	list, _ := o.(ptx.Vector)
 	_, offset := o.(ptx.Offset)
+	_, double := o.(ptx.Float64)
+	pair, paired := o.(ptx.Pair)
+	// It hardly looks at the operands of some forms that have bf16.
+	loose := u.has("bf16", "bf16x2") && (u.Op == ptx.Set || u.Op == ptx.Setp) ||
+		strings.HasPrefix(string(want.t), "bf16") && (u.has("ue8m0x2") || u.Op != ptx.Cvt && u.has("f32"))
 	switch s := u.lookup(nameOf(o)); {
+	case u.Op == "elect" && want.paired && (!paired || nameOf(pair.Second) == "_"):
+		return illegal("%s lacks the predicate", o)
+	case double && u.has("tf32"):
+		return illegal("%s does not suit .tf32", o)
+	case u.Op == ptx.Setp && want.paired && !paired && u.has("f16x2", "bf16x2") && (loose || u.scalar(o, want) == nil):
+		return doubt("one result for a pair")
 	case expanded && (offset || s != nil && strings.Contains(nameOf(o), ".")),
 		u.Op == ptx.Cvt && want.t == ptx.F32 && u.types[1] == ptx.F64 && s.in(ptx.RegSpace) && s.Type.Bits() > 32:
 		return worse(u.scalar(o, want), doubt("%s as this operand", o))
 	case u.space == ptx.Param && slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):
 		return doubt("a vector's element in braces")
-	case (u.Op == ptx.Set || u.Op == ptx.Setp) && u.has("bf16") && (constant || u.scalar(o, want) != nil):
+	case loose && (constant || u.scalar(o, want) != nil):
 		return doubt("%s as this operand", o)
 	case u.vector > 0:
 		return u.elements(o, u.vector, want)
 	}
 	return u.scalar(o, want)
+}
+
+// selectors gives what may follow a register of a SIMD video instruction, by its kind and the number of parts in a word.
+var selectors = map[string]*regexp.Regexp{
+	"=mask2": regexp.MustCompile(`^h(0|1|10)$`), "=mask4": regexp.MustCompile(`^b(32?1?0?|21?0?|10?|0)$`),
+	"parts2": regexp.MustCompile(`^h[0-3]{2}$`), "parts4": regexp.MustCompile(`^b[0-7]{4}$`),
+}
+
+func (u use) video(o ptx.Operand, kind string) *Problem {
+	name, selector, selects := strings.Cut(nameOf(o), ".")
+	if allowed := selectors[kind+string(u.Op[len(u.Op)-1:])]; selects && (allowed == nil || !allowed.MatchString(selector)) {
+		return illegal("%s cannot have the selector .%s here", name, selector)
+	} else if name == "" || name == warpSize {
+		return illegal("%s is not a register", o)
+	}
+	return u.named(ptx.Reg(name), operand{t: ptx.U32, written: kind == "=mask"})
 }

@@ -17,12 +17,13 @@ type operand struct {
 	sink    bool // _
 	special bool // a special register
 	paired  bool // a second destination, which is a predicate
+	untyped bool // only a register of a bit-size type
 }
 
 func (c *checker) scalar(o ptx.Operand, want operand) *Problem {
 	switch o := o.(type) {
 	case ptx.Int, ptx.Float32, ptx.Float64:
-		if want.written || !constantFits(o, want.t) {
+		if want.written || want.untyped || !constantFits(o, want.t) {
 			return illegal("%s does not suit .%s", o, want.t)
 		}
 		return nil
@@ -98,10 +99,12 @@ func suits(name string, have ptx.Type, want operand) *Problem {
 	t := want.t
 	sized := have.Bits() == t.Bits() || want.wider && have.Bits() > t.Bits()
 	switch {
-	case have == ptx.F16x2 && (t == ptx.Pred || sized && t[0] != 'b' && t != have):
+	case have == ptx.F16x2 && (t == ptx.Pred || sized && (t[0] != 'b' || want.untyped) && t != have):
 		return doubt("%s, a pair of halves, as .%s", name, t)
 	case !sized:
 		return illegal("%s has %d bits, which does not suit .%s", name, have.Bits(), t)
+	case want.untyped && have[0] != 'b':
+		return illegal("%s is a .%s register, and not a .%s one", name, have, t)
 	case have == t, have[0] == 'b', t[0] == 'b' && !t.Float(), !have.Float() && !t.Float():
 		return nil
 	}

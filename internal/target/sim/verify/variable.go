@@ -62,9 +62,9 @@ func (c *checker) placement(v *ptx.Var, r role) *Problem {
 	case v.Attribute != "" && (v.Attribute != ".managed" || space != ptx.Global):
 		return doubt("the attribute %s", v.Attribute)
 	case v.Attribute != "":
-		return c.needs(".managed", level{40, 30})
+		return c.needs(".managed", level{version: 40, sm: 30})
 	case v.Linkage == ptx.Common:
-		return c.needs(".common", level{50, 20})
+		return c.needs(".common", level{version: 50, sm: 20})
 	case v.Linkage == ptx.Weak:
 		return c.needs(".weak", level{version: 31})
 	}
@@ -98,9 +98,9 @@ func (c *checker) shape(v *ptx.Var, r role) *Problem {
 	case v.Linkage == ptx.Extern && v.Space != ptx.Shared && v.Init == nil:
 		return doubt("%s, which another module defines", v.Name)
 	case t == ptx.F16x2:
-		return c.needs(".f16x2", level{42, 53})
+		return c.needs(".f16x2", level{version: 42, sm: 53})
 	case t == ptx.B128 && (v.Space == ptx.RegSpace || v.Space == ptx.Param):
-		return c.needs(".b128", level{83, 70})
+		return c.needs(".b128", level{version: 83, sm: 70})
 	case t == ptx.B128 && c.level.version < 83:
 		return doubt("the type .b128")
 	}

@@ -76,6 +76,10 @@ func (c *checker) needs(what string, l level) *Problem {
 	switch {
 	case c.level.version < l.version:
 		return illegal("%s needs .version %d.%d or later", what, l.version/10, l.version%10)
+	case l.letter == "a" && (c.level.letter == "" || c.level.sm < l.sm):
+		return c.unknown("%s needs .target sm_%da, or a later one that ends in a or f", what, l.sm)
+	case l.letter == "f" && (c.level.letter == "" || c.level.sm/10 != l.sm/10 || c.level.sm == 101): // sm_101 is a family of its own
+		return c.unknown("%s needs .target sm_%da, or another of its family that ends in a or f", what, l.sm)
 	case c.level.sm < l.sm:
 		return illegal("%s needs .target sm_%d or later", what, l.sm)
 	}
