@@ -156,7 +156,8 @@ func sample(row *op.Row, seed uint64, n int) []inputs.Args {
 func TestReferencesMatchTheModel(t *testing.T) {
 	checked := 0
 	for _, row := range catalog.All() {
-		if row.Family == "math" || flushesOrClamps.MatchString(row.Name) {
+		// These have models of their own.
+		if row.Family == "math" || row.Family == "narrow" && strings.HasPrefix(row.Name, "convert_") || flushesOrClamps.MatchString(row.Name) {
 			continue
 		}
 		n := 30
