@@ -81,7 +81,10 @@ func fnsRow[T uint32 | uint64]() op.Row {
 		r.PTX.Lower, r.CUDA = lower.Instruction("fns", ptx.B32), op.Intrinsic("__fns", 3)
 		r.HIP.Spelling, r.HIP.Also = r.CUDA.Spelling, []op.Spelling{r.HIP.Spelling}
 	}
-	r.HIP.Rule = op.Rule{Text: "undefined for the least c, which HIP's header negates (C99 6.5)", Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }}
+	r.HIP.Rule = op.Advisory(op.Rule{
+		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates (C99 6.5)",
+		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool { return o.Args[2] == 0 },
+	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does (CUDA Math API)"})
 	return r
 }
 

@@ -49,7 +49,9 @@ func withHalfArithmetic(library []op.Row) (all []op.Row) {
 // specialsInBothLanes draws from the few values that have rules of their own. The crossed edges have each case once, and so in one lane alone.
 func specialsInBothLanes(p *inputs.Plan) {
 	t := p.Args[0]
-	p.Draws = append(p.Draws, p.Each(func(r *inputs.Rand, _ int) uint64 { return r.Pick(0, 0, 1, t.One(), t.Inf(), t.NaN()) | r.Bits()&t.SignBit() }))
+	p.Draws = append(p.Draws, p.Each(func(r *inputs.Rand, _ int) uint64 {
+		return r.Pick(0, 0, 1, t.One(), t.Inf(), t.NaN()) | r.Bits()&t.SignBit()
+	}))
 }
 
 // declare returns the math library's row of the same name, or else adds this one without its forms.

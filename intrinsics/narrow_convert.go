@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -243,6 +244,9 @@ func (c narrowConversion) bf16Row() op.Row {
 		c.inPairs(&r)
 	case c.src == num.Double && nearest:
 		r.CUDA.Spelling, r.HIP.Spelling = plain, plain
+		r.HIP.Rule = op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds", Allows: func(o op.Outcome) bool {
+			return o.Got == softfloat.Convert(c.dst, num.Float, num.RTE, softfloat.Convert(num.Float, c.src, num.RTE, o.Args[0]))
+		}}, op.Rule{Text: "should be rounded once, as in CUDA (CUDA Math API, __double2bfloat16)"})
 	case c.src == num.Half && nearest, c.dst == num.Half && nearest:
 		r.CUDA.Spelling = op.Spelling{Expr: op.CTypes[c.dst].Name + "($0)", Since: ext.CUDA122}
 	case c.src.IsFloat() && c.dst.IsFloat():

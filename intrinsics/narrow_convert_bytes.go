@@ -148,16 +148,19 @@ func (f byteFloat) spellNarrowing(r *op.Row, c narrowConversion) {
 }
 
 // hipOverflow is HIP's rule for a conversion to fp8. Its documents do not say where
-// overflow begins, nor whether an infinity saturates, and AMD's GPUs differ from each other.
+// overflow begins, nor what saturates, and AMD's GPUs differ from each other.
 func (c narrowConversion) hipOverflow() op.Rule {
 	greatest, unsaturated := softfloat.Convert(c.src, c.dst, num.RTZ, c.dst.Greatest()), narrowly(c.dst, c.src, c.mode, false).ref()
 	loose, should := "an operand beyond the largest value may overflow before it is rounded", "CUDA's function rounds before it overflows"
 	if c.sat {
-		loose, should = "an infinity need not saturate", "CUDA's function saturates an infinity"
+		loose, should = "an infinity need not saturate, and a NaN may", "CUDA's function saturates an infinity, and keeps a NaN"
 	}
 	return op.Advisory(op.Rule{Text: loose, Allows: func(o op.Outcome) bool {
 		a := o.Args[0]
-		beyond := c.src.IsInf(a) || !c.sat && !c.src.IsNaN(a) && c.src.Abs(a) > greatest
+		if c.src.IsNaN(a) {
+			return c.sat && c.dst.Abs(o.Got) == c.dst.Greatest()
+		}
+		beyond := c.src.IsInf(a) || !c.sat && c.src.Abs(a) > greatest
 		return beyond && c.dst.Same(o.Got, unsaturated(op.Args{a&c.src.SignBit() | c.src.Inf()}))
 	}}, op.Rule{Text: should + "; HIP does not describe its own"})
 }
@@ -218,9 +221,9 @@ func (f byteFloat) widenings() (rows []op.Row) {
 }
 
 func (f byteFloat) spellWidening(r *op.Row, c narrowConversion) {
-	// cast is a class's conversion operator.
+	// cast calls a class's conversion operator by name, since HIP's bf16 finds a static_cast ambiguous.
 	cast := func(lanes, to string) op.Spelling {
-		return op.Spelling{Name: f.class(lanes), Expr: fmt.Sprintf("[&] { %s v; v.__x = $0; return static_cast<%s>(v); }()", f.class(lanes), to)}
+		return op.Spelling{Name: f.class(lanes), Expr: fmt.Sprintf("[&] { %s v; v.__x = $0; return v.operator %s(); }()", f.class(lanes), to)}
 	}
 	switch name := op.CTypes[c.dst]; {
 	case c.dst == f.wide && f.t.IsScale():

@@ -220,3 +220,28 @@ func ExampleToNarrow() {
 	// 8
 	// -6
 }
+
+func TestWhatHIPLeavesOpenInNarrowConversions(t *testing.T) {
+	for _, c := range []struct {
+		op      string
+		a, got  uint64
+		allowed bool
+	}{
+		{"convert_bf16_rte_double", 0x3ff0100000000001, 0x3f80, true}, // by way of float
+		{"convert_bf16_rte_double", 0x3ff0110000000000, 0x3f80, false},
+		{"convert_e4m3fnuz_sat_rte_float", 0x7fc00000, 0x7f, true},
+		{"convert_e4m3fnuz_sat_rte_float", 0x7fc00000, 0x00, false},
+		{"convert_e4m3fnuz_rte_float", 0x7fc00000, 0x7f, false},
+		{"convert_e4m3_rte_float", 0x43e10000, 0x7f, true}, // 450, which rounds to 448
+		{"convert_e4m3_rte_float", 0x1c8b0fbe, 0x09, false},
+	} {
+		row, err := catalog.Lookup(c.op)
+		if err != nil {
+			t.Fatal(err)
+		}
+		o := op.Outcome{Args: op.Args{c.a}, Want: row.Ref(op.Args{c.a}), Got: c.got}
+		if rule := row.HIP.Rule; o.Want == o.Got || rule.Allows(o) != c.allowed || rule.Should == nil || row.CUDA.Rule.Allows != nil {
+			t.Errorf("%+v", c)
+		}
+	}
+}

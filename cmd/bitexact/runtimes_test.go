@@ -79,7 +79,9 @@ func TestHIPsFaultsAreFound(t *testing.T) {
 			failed = append(failed, r.Op)
 		}
 	}
-	if want := []string{"fns_ulong", "hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || result.Count(all).Passed() < 40 {
+	if want := []string{"hadd_int", "hadd_uint", "rhadd_int", "rhadd_uint", "sad_int"}; !slices.Equal(failed, want) || result.Count(all).Passed() < 40 {
 		t.Errorf("%v fail, among %v; want %v", failed, result.Count(all), want)
 	}
+	bitexact(t, 1, "run integer narrow --target hip-host --strict --filter /(fns_ulong|islessgreater_half|as_half_short|add_rte_bf16)/scalar",
+		"FAIL integer/fns_ulong/scalar", "FAIL narrow/islessgreater_half/scalar", "1 pass, 2 fail, 1 skip", "lacks bf16")
 }

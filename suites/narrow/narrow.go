@@ -34,15 +34,16 @@ var groups = []struct {
 func isConversion(row *op.Row) bool { return strings.HasPrefix(row.Name, "convert_") }
 
 func group(row *op.Row) string {
-	if !isConversion(row) {
-		return row.Args[0].String() + "_arithmetic"
+	kind := "_arithmetic"
+	if isConversion(row) {
+		kind = ""
 	}
 	for _, g := range groups {
 		if slices.ContainsFunc(g.types, row.Uses) {
-			return g.name
+			return g.name + kind
 		}
 	}
-	return "half"
+	return "half" + kind
 }
 
 // shapes gives a conversion its scalar and its pair. One that rounds a float is also left to the constant folder.

@@ -56,6 +56,11 @@ var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128}
 // All lists every extension.
 var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked}, InHeaders, Architectures)
 
+// OfOneVendor reports whether an extension is an architecture, or comes with a toolkit's headers.
+func OfOneVendor(name Name) bool {
+	return slices.Contains(Architectures, name) || slices.Contains(InHeaders, name)
+}
+
 // ForTypes returns the extensions that computing with the given types needs, sorted.
 func ForTypes(types ...num.Type) []Name {
 	var names []Name

@@ -142,6 +142,8 @@ func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kerne
 		switch own := device.Dialects[0]; {
 		case file == "":
 			k.skip(result.SkipDialect, cmp.Or(t.Absent[own], "has no form in "+own.Title()))
+			// What another vendor's form needs has no place in this device's summary.
+			k.Planned.Requires = slices.DeleteFunc(slices.Clone(k.Planned.Requires), ext.OfOneVendor)
 		case k.Dialect == dialect.OpenCL && shape.OpenCLC > device.OpenCLC:
 			k.skip(result.SkipDialect, fmt.Sprintf("needs OpenCL C %d.%d", shape.OpenCLC/100, shape.OpenCLC/10%10))
 		}

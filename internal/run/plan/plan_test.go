@@ -42,6 +42,15 @@ func TestEachKernelRunsOrSaysWhyNot(t *testing.T) {
 	}
 }
 
+func TestAKernelThatHasNoFormNeedsNothingOfAnotherVendor(t *testing.T) {
+	s := &suite.Suite{Suite: manifest.Suite{Name: "s", Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
+		{Label: "cuda", Files: []string{"k.cu"}, Requires: []ext.Name{ext.FP64, ext.FP8, ext.SM90}},
+	}}}}}
+	if got := New(s, device, Choice{}).Results()[0].Requires; !slices.Equal(got, []ext.Name{ext.FP64}) {
+		t.Error(got)
+	}
+}
+
 func TestShardsDivideASuite(t *testing.T) {
 	s, err := suite.Load("commonfns", nil)
 	testenv.Must(t, err)

@@ -61,18 +61,20 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
 	d.info.Compiler = compiler.Name
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
-	d.info.Extensions = rtc.HIPExtensions()
 	d.info.Limits = rtc.HIPLimits
 	if err := a.check("choosing the device", a.SetDevice(int32(ordinal))); err != nil {
 		return nil, err
 	}
 	h := &HIP{device: d, compiler: compiler}
-	if err := d.createStreams(); err != nil || arch == "" {
-		return h, err
+	if err := d.createStreams(); err != nil {
+		return nil, err
 	}
-	if err := h.compileFor(arch); err != nil {
-		return nil, errors.Join(err, h.Close())
+	if arch != "" {
+		if err := h.compileFor(arch); err != nil {
+			return nil, errors.Join(err, h.Close())
+		}
 	}
+	h.info.Extensions = compiler.Extensions(h.options...)
 	return h, nil
 }
 

@@ -29,11 +29,12 @@ var instructionsSource string
 
 // Target is the CPU, standing in for an AMD GPU.
 type Target struct {
-	hiprtc   *rtc.HIPRTC
-	arch     string // the option that names the architecture
-	clang    clang.Clang
-	launcher []byte // host/*.c, compiled
-	params   native.Params
+	hiprtc     *rtc.HIPRTC
+	arch       string // the option that names the architecture
+	clang      clang.Clang
+	launcher   []byte // host/*.c, compiled
+	params     native.Params
+	extensions []target.Extension
 }
 
 // Open finds hiprtc and Clang, to compile for an architecture such as gfx942, or for the default if arch is empty.
@@ -60,7 +61,7 @@ func Open(arch string) (*Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
 	}
-	return &Target{hiprtc: hiprtc, arch: option, clang: found, launcher: launcher}, nil
+	return &Target{hiprtc: hiprtc, arch: option, clang: found, launcher: launcher, extensions: hiprtc.Extensions(option)}, nil
 }
 
 // Device describes the target.
@@ -73,7 +74,7 @@ func (t *Target) Device() target.Device {
 		Options:     t.arch,
 		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
 		Dialects:    []dialect.Dialect{dialect.HIP},
-		Extensions:  rtc.HIPExtensions(),
+		Extensions:  t.extensions,
 		AddressBits: 64,
 		Limits:      rtc.HIPLimits,
 	}

@@ -1,7 +1,9 @@
 package rtc
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -82,10 +84,29 @@ func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
 	return c.api.compile(src, hipHeaders, append([]string{"-fgpu-rdc"}, options...), output{c.api.GetBitcodeSize, c.api.GetBitcode})
 }
 
-// HIPExtensions lists what hiprtc has.
-func HIPExtensions() []target.Extension {
-	return extensions(target.Extension{Name: ext.BF16, VendorName: "hip/hip_bf16.h"},
-		target.Extension{Name: ext.FP8, VendorName: "hip/hip_fp8.h"}, target.Extension{Name: ext.FP8FNUZ, VendorName: "hip/hip_fp8.h"})
+// hipFloats lists the narrow floats that come with ROCm's headers, each with one of its classes.
+var hipFloats = []struct {
+	name          ext.Name
+	header, class string
+}{
+	{ext.BF16, "hip/hip_bf16.h", "__hip_bfloat16"},
+	{ext.FP8, "hip/hip_fp8.h", "__hip_fp8_e4m3"},
+	{ext.FP8FNUZ, "hip/hip_fp8.h", "__hip_fp8_e4m3_fnuz"},
+}
+
+// Extensions lists what hiprtc has under some options. A header may offer a type on some architectures alone, so each is tried.
+func (c *HIPRTC) Extensions(options ...string) []target.Extension {
+	all := extensions()
+	root := cmp.Or(os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir))
+	for _, f := range hipFloats {
+		_, err := os.Stat(filepath.Join(root, "include", f.header))
+		if err == nil {
+			text := fmt.Appendf(nil, "#include <%s>\n__global__ void probe(float *p) { *p = float(%s(*p)); }", f.header, f.class)
+			_, err = c.Bitcode(target.Source{Name: "probe.hip", Text: text}, options...)
+		}
+		all = append(all, target.Extension{Name: f.name, Present: err == nil, VendorName: f.header})
+	}
+	return all
 }
 
 // HIPLimits is what every GPU that hiprtc compiles for allows a launch.
