@@ -12,11 +12,9 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// The families of library.tsv whose every name the built-in kernels call, and those where they call 95%.
-var (
-	wholeFamilies = strings.Fields("math half_math native_math libm_single libm_double integer_math integer_dot_product")
-	mostFamilies  = strings.Fields("half half2 bf16 bf162 fp8 fp6 fp4 simd_video casts integer single_intrinsics double_intrinsics")
-)
+// The families of library.tsv whose every name the built-in kernels call.
+var wholeFamilies = strings.Fields(`math half_math native_math libm_single libm_double integer_math integer_dot_product
+	half half2 bf16 bf162 fp8 fp6 fp4 simd_video casts integer single_intrinsics double_intrinsics`)
 
 // calledFunctions lists, by dialect, the functions that the kernels of the built-in suites call.
 func calledFunctions(t *testing.T) map[string]map[string]bool {
@@ -61,13 +59,11 @@ func TestKernelsCallTheLibrary(t *testing.T) {
 			uncalled[family] = append(uncalled[family], name)
 		}
 	}
-	unseen := slices.Concat(wholeFamilies, mostFamilies)
+	unseen := slices.Clone(wholeFamilies)
 	for family, names := range total {
 		missing := uncalled[family]
-		if slices.Contains(wholeFamilies, family[1]) && missing != nil || slices.Contains(mostFamilies, family[1]) && 20*len(missing) > names {
+		if slices.Contains(wholeFamilies, family[1]) && missing != nil {
 			t.Errorf("of the %d names in %s, no kernel calls %s", names, family, missing)
-		} else if slices.Contains(mostFamilies, family[1]) && missing != nil {
-			t.Logf("of the %d names in %s, no kernel calls %s", names, family, missing)
 		}
 		unseen = slices.DeleteFunc(unseen, func(name string) bool { return name == family[1] })
 	}
