@@ -22,6 +22,7 @@ const (
 	Addr32               Name = "addr32"             // PTX modules with 32-bit addresses
 	Dot                  Name = "integer_dot"        // OpenCL's dot product of vectors of four bytes
 	DotPacked            Name = "integer_dot_packed" // the same, of the bytes of a uint
+	BitOps               Name = "extended_bit_ops"   // OpenCL's functions on bit fields
 
 	// The narrow floats that CUDA C or HIP has through a header. Any dialect can compute with their bits.
 	BF16    Name = "bf16"
@@ -54,7 +55,7 @@ var Architectures = []Name{SM61, SM70, SM75, SM80, SM86, SM89, SM90, SM100, SM10
 var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128}
 
 // All lists every extension.
-var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked}, InHeaders, Architectures)
+var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked, BitOps}, InHeaders, Architectures)
 
 // OfOneVendor reports whether an extension is an architecture, or comes with a toolkit's headers.
 func OfOneVendor(name Name) bool {

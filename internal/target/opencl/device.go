@@ -85,6 +85,7 @@ func (t *Target) describe(c candidate) target.Device {
 			spir,
 			dot(ext.Dot, dotVectors, "__opencl_c_integer_dot_product_input_4x8bit"),
 			dot(ext.DotPacked, dotPacked, "__opencl_c_integer_dot_product_input_4x8bit_packed"),
+			named(ext.BitOps, "cl_khr_extended_bit_ops"),
 		},
 		OpenCLC:     slices.Max(t.languageVersions()),
 		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),
