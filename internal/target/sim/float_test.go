@@ -21,8 +21,8 @@ var skews = []int{0, 1, 2, 3, -1, -2}
 // the cell in %d, its halves in %r and %s, and its low 16 bits in %h; it leaves its result in the one named.
 func mapper(t *testing.T, body, result string) (*sim.Module, func(skew int, cells ...uint64) []uint64) {
 	t.Helper()
-	m, err := sim.Load("t.ptx", fmt.Appendf(nil, `.version 8.8 .target sm_90 .address_size 64
-.entry k(.param .u64 p) { .reg .b64 %%a, %%d; .reg .b32 %%r, %%s; .reg .b16 %%h;
+	m, err := sim.Load("t.ptx", fmt.Appendf(nil, `.version 8.8 .target sm_100a .address_size 64
+.entry k(.param .u64 p) { .reg .b64 %%a, %%d; .reg .b32 %%r, %%s; .reg .b16 %%h; .reg .b8 %%b; .reg .pred %%p, %%q;
 ld.param.u64 %%a, [p]; mov.u32 %%r, %%ctaid.x; mad.wide.u32 %%a, %%r, 8, %%a; ld.b64 %%d, [%%a]; mov.b64 {%%r, %%s}, %%d; cvt.u16.u32 %%h, %%r;
 %s; cvt.u64.%s %%d, %s; st.b64 [%%a], %%d; }`, body, map[string]string{"%d": "u64", "%r": "u32", "%h": "u16"}[result], result))
 	if err != nil {

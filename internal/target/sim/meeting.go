@@ -15,6 +15,8 @@ type meeting struct {
 	// hold, if set, computes each lane's result from what the lanes that meet have brought.
 	hold func(m *Machine, present lanes, lane int32) uint64
 	dst  reg
+	// members is the mask of the lanes whose values a .sync operation on a warp waits for.
+	members reg
 }
 
 var meetingInstructions = map[ptx.Opcode]func(*decoder){
@@ -29,6 +31,9 @@ var meetingInstructions = map[ptx.Opcode]func(*decoder){
 // meet emits a meeting, and moves its result to dst.
 func (d *decoder) meet(m meeting, dst reg) {
 	m.dst, d.cooperates = d.temp(), true
+	if operands := d.in.Operands; m.hold != nil && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
+		m.members = d.source(operands[len(operands)-1], ptx.B32)
+	}
 	if d.emit(step{meet: &m}); dst != none {
 		d.set(dst, move, m.dst)
 	}
@@ -52,6 +57,8 @@ func (m *Machine) convene() error {
 			return m.fault(w.lanes[0], false, "the block's threads wait at different barriers")
 		} else if len(met) > 1 && s.hold != nil {
 			return m.lack("a reduction at a barrier that threads reach by different instructions")
+		} else if s.members != none && m.missesMember(w, s.members) {
+			return m.lack("an operation on a warp whose members wait at different instructions")
 		}
 		for i := 0; s.hold != nil && i < len(w.lanes); i++ {
 			m.row(s.dst)[w.lanes[i]] = s.hold(m, w.lanes, w.lanes[i])
@@ -61,6 +68,17 @@ func (m *Machine) convene() error {
 	}
 	m.waiting = slices.Delete(m.waiting, from, to)
 	return nil
+}
+
+// missesMember reports whether a wave's member masks name a thread that waits somewhere else.
+func (m *Machine) missesMember(w wave, members reg) bool {
+	var named [MaxBlock / warpSize]uint64
+	for _, lane := range w.lanes {
+		named[lane/warpSize] |= m.row(members)[lane]
+	}
+	return slices.ContainsFunc(m.waiting, func(other wave) bool {
+		return other.pc != w.pc && slices.ContainsFunc(other.lanes, func(lane int32) bool { return named[lane/warpSize]>>(lane%warpSize)&1 != 0 })
+	})
 }
 
 func (d *decoder) barrier() {

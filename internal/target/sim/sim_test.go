@@ -17,7 +17,7 @@ import (
 
 // module wraps a body, which starts on line 4, in a kernel that stores %r0 for each thread.
 func module(addressBits int, top, body string) string {
-	return strings.ReplaceAll(fmt.Sprintf(`.version 8.1 .target sm_80 .address_size %d %s
+	return strings.ReplaceAll(fmt.Sprintf(`.version 8.8 .target sm_100a .address_size %d %s
 .visible .entry k(.param .uA out) { .reg .b32 %%r<9>, %%i; .reg .b64 %%d<9>; .reg .b16 %%h<9>; .reg .pred %%p<9>; .reg .bA %%out, %%a;
 mov.u32 %%i, %%tid.x; ld.param.uA %%out, [out]; cvta.to.global.uA %%out, %%out; cvt.uA.u32 %%a, %%i; mad.lo.uA %%out, %%a, 4, %%out;
 %s
@@ -91,10 +91,11 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"ld.shared.u32 %r0, [%out];":    "t.ptx:4: thread 0: out-of-bounds read at the shared address",
 		"trap;":                         "t.ptx:4: thread 0: trap",
 		"mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%d0, %d1}, {%d2}, {%d3}, {%d4, %d5};": "t.ptx:4: the interpreter lacks the instruction mma.sync",
-		"add.ftz.f64 %d0, %d1, %d2;":                           "t.ptx:4: add.ftz.f64 is no form of add",
-		"div.f32 %r0, %r1, %r2;":                               "t.ptx:4: div.f32 is no form of div",
-		"add.u32 %r0, %d1, 1;":                                 "t.ptx:4: add.u32: %d1 has 64 bits",
-		"mov.u32 %r9, 1;":                                      "t.ptx:4: mov.u32: %r9 is not a declared register",
+		"add.ftz.f64 %d0, %d1, %d2;": "t.ptx:4: add.ftz.f64 is no form of add",
+		"div.f32 %r0, %r1, %r2;":     "t.ptx:4: div.f32 is no form of div",
+		"add.u32 %r0, %d1, 1;":       "t.ptx:4: add.u32: %d1 has 64 bits",
+		"mov.u32 %r9, 1;":            "t.ptx:4: mov.u32: %r9 is not a declared register",
+		"setp.eq.u32 %p0, %i, 0; @%p0 redux.sync.add.u32 %r0, 1, 3; @!%p0 redux.sync.add.u32 %r0, 2, 3;": "t.ptx:4: the interpreter lacks an operation on a warp whose members wait",
 		"L: add.u32 %r0, %r0, 1; bra L;":                       "t.ptx:4: still running",
 		"setp.eq.u32 %p0, %i, 0; @%p0 bar.sync 0; bar.sync 1;": "t.ptx:4: thread 0: the block's threads wait at different barriers",
 	} {

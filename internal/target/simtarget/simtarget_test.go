@@ -3,11 +3,13 @@ package simtarget_test
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
@@ -92,6 +94,10 @@ func TestIllegalPTXDoesNotBuild(t *testing.T) {
 		{".version 7.0 .target sm_75", "min.NaN.f32 %r, %r, %r;", "needs .target sm_80"},
 		{".version 7.0 .target sm_75", "bmsk.wrap.b32 %r, %r, %r;", "needs .version 7.6"},
 		{".version 7.0 .target sm_75", "cp.async.wait_all;", "needs .target sm_80"},
+		{".version 8.8 .target sm_120", ".reg .b16 h; cvt.rn.f16x2.e2m3x2 %r, h;", "needs .target sm_100a, or a later"},
+		{".version 8.8 .target sm_120a", "redux.sync.min.f32 %r, %r, 1;", "needs .target sm_100a, or another of its family"},
+		{head, "vadd4.u32.u32.u32 %r.b01, %r, %r, %r;", "cannot have the selector .b01"},
+		{head, "cvt.rna.tf32.f32 %u, %r;", "not a .b32 one"},
 		{head, "add.f32 %u, %u, %u;", "%u is a .u32 register"},
 		{head, "shfl.up.b32 %r, %r, 1, 0;", "needs .sync"},
 		{head, "vote.any.pred %p, %p;", "needs .sync"},
@@ -120,5 +126,21 @@ func TestAHiddenParameterMayBeLeftOut(t *testing.T) {
 	}
 	if err := launch(t, reads, "k"); !errors.As(err, new(*target.Unimplemented)) {
 		t.Errorf("reading one that was left out gives %v", err)
+	}
+}
+
+func TestItRunsAnInstructionOfEachArchitectureThatItClaims(t *testing.T) {
+	firsts := map[ext.Name]string{
+		ext.SM61: "dp4a.u32.s32 %r, %r, %r, %r;", ext.SM70: "match.any.sync.b32 %r, %r, 1;", ext.SM75: "tanh.approx.f16x2 %r, %r;",
+		ext.SM80: "cvt.rna.tf32.f32 %r, %r;", ext.SM86: "min.xorsign.abs.f32 %r, %r, %r;", ext.SM89: ".reg .b16 h; cvt.rn.f16x2.e4m3x2 %r, h;",
+		ext.SM90: "add.s16x2 %r, %r, %r;", ext.SM100: "mul.f32x2 %a, %a, %a;", ext.SM100a: ".reg .b8 b; cvt.rn.f16x2.e2m1x2 %r, b;",
+	}
+	for _, name := range ext.Architectures {
+		if !slices.ContainsFunc(simtarget.Open().Device().Extensions, func(e target.Extension) bool { return e.Name == name && e.Present }) {
+			t.Errorf("the device lacks %s", name)
+		}
+		if err := launch(t, source(".version 8.8 .target "+string(name)+" .address_size 64", "", "", firsts[name]), "k"); err != nil || firsts[name] == "" {
+			t.Errorf("%s: %q gives %v", name, firsts[name], err)
+		}
 	}
 }

@@ -257,8 +257,8 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	switch s := u.lookup(nameOf(o)); {
 	case u.Op == "elect" && want.paired && (!paired || nameOf(pair.Second) == "_"):
 		return illegal("%s lacks the predicate", o)
-	case double && u.has("tf32"):
-		return illegal("%s does not suit .tf32", o)
+	case double && u.has("rna"):
+		return illegal("%s does not suit .rna", o)
 	case u.Op == ptx.Setp && want.paired && !paired && u.has("f16x2", "bf16x2") && (loose || u.scalar(o, want) == nil):
 		return doubt("one result for a pair")
 	case expanded && (offset || s != nil && strings.Contains(nameOf(o), ".")),
