@@ -246,7 +246,7 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 		want.t = u.types[0][:1] + ptx.Type(strconv.Itoa(2*u.types[0].Bits()))
 	}
 	// ptxas expands some instructions into others, and trips over rare operands when it does.
-	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt}, u.Op)
+	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt, ptx.Barrier}, u.Op)
 	list, _ := o.(ptx.Vector)
 	_, offset := o.(ptx.Offset)
 	_, double := o.(ptx.Float64)
