@@ -13,7 +13,7 @@ func init() {
 		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
 		videoRows, minMaxRows, hipByteRows, dotRows, bitRows, bitCastRows, floatIntrinsicRows, modifiedRows,
-		libraryRows, approximateRows, narrowRows,
+		libraryRows, approximateRows, narrowRows, operatorRows, selectionRows,
 	)
 }
 

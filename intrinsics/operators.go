@@ -1,0 +1,250 @@
+package intrinsics
+
+// C's operators on the integer types. The references wrap, as PTX does, and each C dialect's
+// rule leaves out what that dialect does not define. C promotes a scalar that is narrower
+// than int, and OpenCL C does not promote a vector's lanes.
+//
+// Every spelling has the op's own type and is closed by brackets, so that it may be an operand.
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/lower"
+	"github.com/bitexact/bitexact/ptx"
+)
+
+var integers = []num.Type{num.Char, num.UChar, num.Short, num.UShort, num.Int, num.UInt, num.Long, num.ULong}
+
+func operatorRows() (rows []op.Row) {
+	for _, t := range integers {
+		rows = append(rows, wrappingRows(t)...)
+		rows = append(rows, bitwiseRows(t)...)
+		rows = append(rows, comparisonRows(t)...)
+		rows = append(rows, divisionRow(t, ptx.Div), divisionRow(t, ptx.Rem), shiftRow(t, ptx.Shl), shiftRow(t, ptx.Shr))
+	}
+	return rows
+}
+
+// promoted returns the type in which C computes with scalars of a type.
+func promoted(t num.Type) num.Type {
+	if t.Bits() < 32 {
+		return num.Int
+	}
+	return t
+}
+
+// operatorRow declares an expression on n operands. Its reference is given them extended to 64 bits.
+func operatorRow(name string, t num.Type, n int, expr, doc string, ref func(a, b uint64) uint64) op.Row {
+	mask := t.Mask()
+	r := newRow("operators", name, t, n, doc, func(x op.Args) uint64 { return ref(t.Extend(x[0]), t.Extend(x[n-1])) & mask })
+	spellOperator(&r, expr)
+	return r
+}
+
+// spellOperator writes an op in each C dialect. In the expression, T is the op's type, and T$N its vector.
+func spellOperator(r *op.Row, expr string) {
+	expr = "(T$N)(" + expr + ")"
+	r.OpenCL.Expr = strings.ReplaceAll(expr, "T", r.Result.String())
+	r.CUDA.Expr = strings.ReplaceAll(strings.ReplaceAll(expr, "$N", ""), "T", op.CTypes[r.Result].Name)
+	r.HIP.Expr = r.CUDA.Expr
+}
+
+// wrappingRows declares the operators that can overflow.
+func wrappingRows(t num.Type) (rows []op.Row) {
+	for _, o := range []struct {
+		name, symbol string
+		lowering     lower.Func
+		inputs       inputs.Recipe
+		// wide returns the result in 128 bits, given the operands' low and high words.
+		wide func(a, aHigh, b, bHigh uint64) (low, high uint64)
+	}{
+		{"add", "+", lower.Instruction(ptx.Add, lower.Arith(t)), nil, func(a, aHigh, b, bHigh uint64) (uint64, uint64) {
+			sum, carry := bits.Add64(a, b, 0)
+			return sum, aHigh + bHigh + carry
+		}},
+		{"sub", "-", lower.Instruction(ptx.Sub, lower.Arith(t)), nil, func(a, aHigh, b, bHigh uint64) (uint64, uint64) {
+			difference, borrow := bits.Sub64(a, b, 0)
+			return difference, aHigh - bHigh - borrow
+		}},
+		{"mul", "*", lower.Instruction(ptx.Mul, ptx.Lo, lower.Arith(t)), inputs.Product, func(a, aHigh, b, bHigh uint64) (uint64, uint64) {
+			high, low := bits.Mul64(a, b)
+			return low, high + a*bHigh + aHigh*b
+		}},
+	} {
+		r := operatorRow(o.name, t, 2, "$0 "+o.symbol+" $1", "a "+o.symbol+" b, which wraps.", func(a, b uint64) uint64 {
+			low, _ := o.wide(a, 0, b, 0)
+			return low
+		})
+		r.PTX.Lower, r.Inputs = o.lowering, o.inputs
+		computedIn := func(in num.Type) op.Rule {
+			if !in.Signed() || in != t && (t != num.UShort || o.name != "mul") { // no other promoted operands can overflow an int
+				return op.Rule{}
+			}
+			return op.Rule{Text: fmt.Sprintf("undefined if the result overflows the type %s (C99 6.5)", in), Domain: func(x op.Args) bool {
+				a, b := t.Extend(x[0]), t.Extend(x[1])
+				low, high := o.wide(a, signWord(a), b, signWord(b))
+				return high == signWord(low) && in.Extend(low&in.Mask()) == low
+			}}
+		}
+		scalar := computedIn(promoted(t))
+		r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = scalar, scalar, scalar
+		if promoted(t) != t {
+			r.Vector = func(r *op.Row, _ int) { r.OpenCL.Rule = computedIn(t) }
+		}
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// signWord returns the word that extends a signed one.
+func signWord(x uint64) uint64 { return uint64(int64(x) >> 63) }
+
+func bitwiseRows(t num.Type) []op.Row {
+	bitwise := func(opcode ptx.Opcode, n int, expr, doc string, ref func(a, b uint64) uint64) op.Row {
+		r := operatorRow(string(opcode), t, n, expr, doc, ref)
+		r.PTX.Lower = lower.Instruction(opcode, lower.Bits(t))
+		return r
+	}
+	return []op.Row{
+		bitwise(ptx.And, 2, "$0 & $1", "The bits that are set in both a and b.", func(a, b uint64) uint64 { return a & b }),
+		bitwise(ptx.Or, 2, "$0 | $1", "The bits that are set in a or b.", func(a, b uint64) uint64 { return a | b }),
+		bitwise(ptx.Xor, 2, "$0 ^ $1", "The bits in which a and b differ.", func(a, b uint64) uint64 { return a ^ b }),
+		bitwise(ptx.NotOp, 1, "~$0", "a with every bit flipped.", func(a, _ uint64) uint64 { return ^a }),
+	}
+}
+
+func comparisonRows(t num.Type) (rows []op.Row) {
+	least := t.Min() // flipping its bits makes any type's order that of unsigned numbers
+	for _, c := range []struct {
+		how    ptx.Modifier
+		symbol string
+		holds  func(a, b uint64) bool
+	}{
+		{ptx.EQ, "==", func(a, b uint64) bool { return a == b }}, {ptx.NE, "!=", func(a, b uint64) bool { return a != b }},
+		{ptx.LT, "<", func(a, b uint64) bool { return a < b }}, {ptx.LE, "<=", func(a, b uint64) bool { return a <= b }},
+		{ptx.GT, ">", func(a, b uint64) bool { return a > b }}, {ptx.GE, ">=", func(a, b uint64) bool { return a >= b }},
+	} {
+		r := testRow(string(c.how), t, 2, "a "+c.symbol+" b", func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) },
+			lower.Instruction(ptx.Setp, c.how, lower.Arith(t)))
+		r.Family, r.OpenCL, r.CUDA = "operators", op.Spelled("($0 "+c.symbol+" $1)"), op.Spelled("(int)($0 "+c.symbol+" $1)")
+		r.HIP = r.CUDA
+		rows = append(rows, r)
+	}
+	return rows
+}
+
+// divisionRow declares div or rem. A CPU traps where the result is undefined, and a compiler may take
+// that as licence to drop the whole kernel, so the spellings divide by 1 there.
+func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
+	symbol, doc := "/", "a / b, rounded toward zero."
+	if opcode == ptx.Rem {
+		symbol, doc = "%", "a - a / b * b, which has the sign of a."
+	}
+	unless := func(undefined string) string { return "$0 " + symbol + " (" + undefined + " ? (T$N)1 : $1)" }
+	result := func(a, b, quotient uint64) uint64 {
+		if opcode == ptx.Rem {
+			return a - quotient*b
+		}
+		return quotient
+	}
+	r := operatorRow(string(opcode), t, 2, unless("$1 == (T)0"), doc+" Unspecified if b is 0.", func(a, b uint64) uint64 { return result(a, b, divide(t, a, b)) })
+	r.Domain, r.Inputs = func(x op.Args) bool { return x[1] != 0 }, inputs.Quotient
+	r.PTX.Lower = lower.Instruction(opcode, lower.Arith(t))
+	if !t.Signed() {
+		return r
+	}
+
+	fits := func(x op.Args) bool { return x[0] != t.Min() || x[1] != t.Mask() }
+	mayOverflow := func(r *op.Row) {
+		spellOperator(r, unless(fmt.Sprintf("$1 == (T)0 || ($0 == (T)%#x && $1 == (T)-1)", t.Min())))
+		r.OpenCL.Rule = op.Rule{Text: `unspecified if the quotient overflows (OpenCL C, "Arithmetic Operators")`, Domain: fits}
+	}
+	if promoted(t) == t {
+		mayOverflow(&r)
+		r.CUDA.Rule = op.Rule{Text: "undefined if the quotient overflows (C++17 [expr.mul])", Domain: fits}
+		r.HIP.Rule = r.CUDA.Rule
+	} else {
+		r.Vector = func(r *op.Row, _ int) { mayOverflow(r) }
+	}
+	r.PTX.Rule = op.Advisory(op.Rule{
+		Text: "the quotient may be rounded down (PTX ISA 9.7.1.9); unchecked if it overflows", Domain: fits,
+		Allows: func(o op.Outcome) bool {
+			a, b := t.Extend(o.Args[0]), t.Extend(o.Args[1])
+			quotient := divide(t, a, b)
+			return quotient*b != a && int64(a^b) < 0 && o.Got == result(a, b, quotient-1)&t.Mask()
+		},
+	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction (C99 6.5.5)"})
+	return r
+}
+
+// divide rounds toward zero, given operands that are extended to 64 bits.
+func divide(t num.Type, a, b uint64) uint64 {
+	switch {
+	case b == 0:
+		return 0
+	case t.Signed():
+		return uint64(int64(a) / int64(b))
+	}
+	return a / b
+}
+
+// shift moves an operand that is extended to 64 bits, by any count.
+func shift(t num.Type, opcode ptx.Opcode, a, count uint64) uint64 {
+	switch {
+	case opcode == ptx.Shl:
+		return a << count
+	case t.Signed():
+		return uint64(int64(a) >> count)
+	}
+	return a >> count
+}
+
+// shiftInstruction is shl or shr on a type's register. Its count has 32 bits, and is clamped.
+func shiftInstruction(t num.Type, opcode ptx.Opcode) lower.Func {
+	if opcode == ptx.Shl {
+		return lower.Instruction(opcode, lower.Bits(t))
+	}
+	return lower.Instruction(opcode, lower.Arith(t))
+}
+
+// shiftRow declares shl or shr, whose count is reduced as in OpenCL C.
+func shiftRow(t num.Type, opcode ptx.Opcode) op.Row {
+	expr, direction, width := "$0 << $1", "left", uint64(promoted(t).Bits())
+	if opcode == ptx.Shr {
+		expr, direction = "$0 >> $1", "right"
+	}
+	modulo := func(width uint64) op.Row {
+		return operatorRow(string(opcode), t, 2, expr, fmt.Sprintf("a shifted %s by b modulo %d.", direction, width),
+			func(a, b uint64) uint64 { return shift(t, opcode, a, b&(width-1)) })
+	}
+	r := modulo(width)
+	if promoted(t) != t {
+		inLanes := modulo(uint64(t.Bits())).Ref
+		r.Doc += fmt.Sprintf(" In a vector, b counts modulo %d.", t.Bits())
+		r.Vector = func(r *op.Row, _ int) { r.Ref = inLanes }
+	}
+	r.Inputs = inputs.Shift
+	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		count := x[1]
+		if t.Bits() != 32 {
+			count = lower.Resize(b, num.UInt, t.Unsigned(), count)
+		}
+		return shiftInstruction(t, opcode)(b, x[0], b.Op(ptx.And, ptx.B32)(count, ptx.Int(width-1)))
+	}
+	r.CUDA.Rule = op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d (C++17 [expr.shift])", width-1), Domain: func(x op.Args) bool { return x[1] < width }}
+	if opcode == ptx.Shl && promoted(t).Signed() {
+		r.CUDA.Rule = op.Rule{
+			Text: fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits (C++17 [expr.shift])", width-1, width),
+			Domain: func(x op.Args) bool {
+				return x[1] < width && int64(t.Extend(x[0])) >= 0 && uint64(bits.Len64(x[0]))+x[1] <= width
+			},
+		}
+	}
+	r.HIP.Rule = r.CUDA.Rule
+	return r
+}
