@@ -58,8 +58,19 @@ func TestASampleOfEverySuitePassesOnPoCL(t *testing.T) {
 func TestNVRTCPassesEverySuite(t *testing.T) {
 	testenv.CUDA(t)
 	scratch(t, "mine.cu", kernel(t, dialect.CUDA, "hadd_int", "right")+kernel(t, dialect.CUDA, "hadd_int", "wrong", "__hadd", "__rhadd"))
-	bitexact(t, 0, "run --target nvrtc+sim "+strings.Join(slices.DeleteFunc(archives.Names(), func(name string) bool { return name == "math" }), " "))
+	bitexact(t, 0, "run --target nvrtc+sim "+strings.Join(slices.DeleteFunc(archives.Names(), func(name string) bool { return name == "math" || name == "narrow" }), " "))
 	bitexact(t, 1, "run mine.cu --target nvrtc+sim", "matches rhadd_int", "1 pass, 1 fail")
+}
+
+// At sm_75 CUDA's headers compute in software, and at sm_100a they use the interpreter's instructions.
+func TestCUDAsNarrowFloatsHaveOneFault(t *testing.T) {
+	testenv.CUDA(t)
+	scratch(t)
+	bitexact(t, 1, "run narrow --target nvrtc+sim --strict", "FAIL narrow/fmax_nan_bf16", "FAIL narrow/fmin_nan_bf16", " 4 fail")
+	bitexact(t, 0, "run narrow packed --target nvrtc+sim --arch sm_100a --strict --out out")
+	if r := results(t, "out")["narrow/log_half/scalar"]; r.Inputs >= 1<<16 || r.Worst.ULP > 0.5 {
+		t.Errorf("the inputs that hang on the hardware's bits are counted or measured: %d inputs, %+v", r.Inputs, r.Worst)
+	}
 }
 
 func TestClangPassesTheMemorySuite(t *testing.T) {

@@ -95,7 +95,7 @@ type InexactReporter interface {
 }
 
 // Skews lists the values of Launch.Skew under which a wrong result is tried again.
-var Skews = []int{1, 2, -1, 3, -2}
+var Skews = []int{1, 2, -1, 3, -2, 4, -4}
 
 // Launch is one run of one entry point.
 type Launch struct {

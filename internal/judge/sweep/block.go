@@ -105,7 +105,7 @@ func (b *block) turn(next uint64) {
 				if twin >= 0 {
 					tallies[k] = append(tallies[k], tallies[b.live[twin]][i])
 				} else {
-					tallies[k] = append(tallies[k], b.compare(i, out.Bytes()))
+					tallies[k] = append(tallies[k], b.compare(i, out.Bytes(), nil))
 				}
 			}
 			b.kernels[k].add(b, tallies[k])
@@ -199,7 +199,7 @@ func (b *block) settle(i int) error {
 	}
 	var tallies []*tally
 	for n, out := range b.out[i] {
-		judge.Aside(func() { tallies = append(tallies, b.compare(n, bytes.Clone(out.Bytes()))) })
+		judge.Aside(func() { tallies = append(tallies, b.compare(n, bytes.Clone(out.Bytes()), map[int]bool{})) })
 	}
 	for _, skew := range k.skews {
 		if skew == k.firstSkew() || !slices.ContainsFunc(tallies, (*tally).departs) {
@@ -215,6 +215,13 @@ func (b *block) settle(i int) error {
 			judge.Aside(func() { b.withdraw(n, out.Bytes(), tallies[n]) })
 		}
 	}
-	judge.Aside(func() { k.add(b, tallies) })
+	judge.Aside(func() {
+		for n, t := range tallies {
+			if len(t.withdrawn) > 0 { // what is left unchecked has no error to show
+				t.errors = b.compare(n, t.got, t.withdrawn).errors
+			}
+		}
+		k.add(b, tallies)
+	})
 	return nil
 }

@@ -18,6 +18,8 @@ type tally struct {
 	// checked counts the elements that are specified, and are not filler.
 	checked        uint64
 	wrong, advised []int // elements, in order
+	// withdrawn holds the elements that hang on bits which only the hardware knows.
+	withdrawn map[int]bool
 	// doubtful means that an element which is allowed still holds its poison, so it may never have been written.
 	doubtful bool
 	errors   judge.Errors
@@ -26,8 +28,8 @@ type tally struct {
 func (t *tally) departs() bool { return len(t.wrong)+len(t.advised) > 0 }
 
 // compare judges an output: by its bytes first, and by the rule where those differ or errors are measured.
-func (b *block) compare(output int, got []byte) *tally {
-	o, e, t := b.Outputs[output], &b.expected[output], &tally{got: got, checked: uint64(b.counted)}
+func (b *block) compare(output int, got []byte, withdrawn map[int]bool) *tally {
+	o, e, t := b.Outputs[output], &b.expected[output], &tally{got: got, checked: uint64(b.counted), withdrawn: withdrawn}
 	t.checked -= uint64(count(e.open[:min(b.counted, len(e.open))]))
 	size, read := o.Stored.Size(), b.Reader(b.operands)
 	for from := 0; from < len(got)/size; from += span {
@@ -48,7 +50,7 @@ func (b *block) consult(output int, t *tally, read func(int) op.Args, from, to i
 	measures, anyNaN := o.Measures(), o.AnyNaN()
 	for i := from; i < to; i++ {
 		got, want := gots[i-from], wants[i-from]
-		if got == want && !measures || len(e.open) > 0 && e.open[i] {
+		if got == want && !measures || len(e.open) > 0 && e.open[i] || t.withdrawn[i] {
 			continue
 		}
 		poisoned := got == o.Stored.Load(e.Poison, i)
@@ -89,6 +91,9 @@ func (b *block) withdraw(output int, got []byte, t *tally) {
 		return slices.DeleteFunc(elements, func(i int) bool {
 			_, verdict := b.check(output, i, read(i), stored.Load(got, i))
 			gone := unless(verdict) && stored.Load(got, i) != stored.Load(b.expected[output].Poison, i)
+			if gone {
+				t.withdrawn[i] = true
+			}
 			if gone && i < b.counted {
 				t.checked--
 			}

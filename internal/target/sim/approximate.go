@@ -20,7 +20,7 @@ var approximations = map[ptx.Opcode]struct {
 	ptx.Rsqrt: {func(a, _ float64) fp.Exact { return fp.Rsqrt(a) }, 1},
 	ptx.Sin:   {inDouble(fp.Sin), 2},
 	ptx.Cos:   {inDouble(fp.Cos), 2},
-	ptx.Lg2:   {inDouble(fp.Log2), 2},
+	ptx.Lg2:   {ulps: 2}, // its value depends on the skew
 	ptx.Ex2:   {inDouble(fp.Exp2), 2},
 	"tanh":    {inDouble(fp.Tanh), 2},
 	ptx.Div:   {fp.Div, 2},
@@ -74,6 +74,18 @@ func (a *approximation) round(x fp.Exact) uint64 {
 	return sign | result<<a.dropped
 }
 
+// farSkew is the skew, of either sign, that uses an absolute error where the ISA allows one.
+const farSkew = 4
+
+// log2 is lg2.approx. Near 1 the ISA allows an absolute error of 2^-22, and CUDA's hlog relies on the hardware's.
+func (a *approximation) log2(x, _ float64) fp.Exact {
+	y := fp.Log2(x)
+	if x > 0.5 && x < 2 && x != 1 {
+		y += float64(float64(*a.skew/farSkew) * 0x1p-23)
+	}
+	return fp.Exact{Near: y}
+}
+
 // approximate decodes the instructions whose last bits PTX leaves open.
 func (d *decoder) approximate() {
 	function, t, sources := approximations[d.in.Op], d.typed(floatTypes), 1
@@ -86,6 +98,8 @@ func (d *decoder) approximate() {
 		if sources = 2; fast {
 			function.value = fastQuotient
 		}
+	} else if d.in.Op == ptx.Lg2 {
+		function.value = a.log2
 	}
 	f := a.format
 	if t != ptx.F64 || !d.has("ftz") {

@@ -164,6 +164,16 @@ func TestApproximationsKeepTheISAsBoundsOnEveryHost(t *testing.T) {
 	}
 }
 
+func TestTheFarSkewsMoveOnlyALogarithmNearOne(t *testing.T) {
+	_, apply := mapper(t, "lg2.approx.f32 %r, %r", "%r")
+	for _, skew := range []int{4, -4} {
+		got := apply(skew, 0x3f7fc000, 0x3f800000, 0x40000000)
+		if off := (fp.Single.Value(got[0]) - math.Log2(1-0x1p-10)) / float64(skew/4); off < 0x1p-24 || off > 0x1p-22 || got[1] != 0 || got[2] != 0x3f800000 {
+			t.Errorf("skew %d gives %#x", skew, got)
+		}
+	}
+}
+
 func TestTheReciprocalRootOfADoubleIsWithinAnUlp(t *testing.T) {
 	_, apply := mapper(t, "rsqrt.approx.f64 %d, %d", "%d")
 	r := rand.New(rand.NewPCG(1, 2))
