@@ -193,6 +193,8 @@ func divide(t num.Type, a, b uint64) uint64 {
 	return a / b
 }
 
+var directions = map[ptx.Opcode]string{ptx.Shl: "left", ptx.Shr: "right"}
+
 // shift moves an operand that is extended to 64 bits, by any count.
 func shift(t num.Type, opcode ptx.Opcode, a, count uint64) uint64 {
 	switch {
@@ -214,12 +216,12 @@ func shiftInstruction(t num.Type, opcode ptx.Opcode) lower.Func {
 
 // shiftRow declares shl or shr, whose count is reduced as in OpenCL C.
 func shiftRow(t num.Type, opcode ptx.Opcode) op.Row {
-	expr, direction, width := "$0 << $1", "left", uint64(promoted(t).Bits())
+	expr, width := "$0 << $1", uint64(promoted(t).Bits())
 	if opcode == ptx.Shr {
-		expr, direction = "$0 >> $1", "right"
+		expr = "$0 >> $1"
 	}
 	modulo := func(width uint64) op.Row {
-		return operatorRow(string(opcode), t, 2, expr, fmt.Sprintf("a shifted %s by b modulo %d.", direction, width),
+		return operatorRow(string(opcode), t, 2, expr, fmt.Sprintf("a shifted %s by b modulo %d.", directions[opcode], width),
 			func(a, b uint64) uint64 { return shift(t, opcode, a, b&(width-1)) })
 	}
 	r := modulo(width)

@@ -2,6 +2,7 @@ package intrinsics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
@@ -11,11 +12,13 @@ import (
 
 // The tests of floats. Each gives an int 1 for true, but in a vector every bit of a lane as wide as the operand's.
 
+var onlyInOpenCL = []string{"isequal", "isnotequal", "isordered"}
+
 func relationalRows() (rows []op.Row) {
 	for _, t := range floats {
 		compare := func(name, doc string, how ptx.Modifier, holds func(a, b float64) bool) {
 			r := testRow(name, t, 2, doc, func(x op.Args) bool { return holds(t.Float64(x[0]), t.Float64(x[1])) }, lower.Instruction(ptx.Setp, how, lower.Type(t)))
-			if r.CUDA = (op.Form{}); t != num.Float {
+			if r.CUDA = (op.Form{}); t != num.Float || slices.Contains(onlyInOpenCL, name) {
 				r.HIP = op.Form{}
 			}
 			rows = append(rows, r)
@@ -26,6 +29,11 @@ func relationalRows() (rows []op.Row) {
 		compare("islessequal", "a <= b", ptx.LE, func(a, b float64) bool { return a <= b })
 		compare("islessgreater", "a < b or a > b", ptx.NE, func(a, b float64) bool { return a < b || a > b })
 		compare("isunordered", "a or b is NaN", ptx.Unordered, func(a, b float64) bool { return math.IsNaN(a) || math.IsNaN(b) })
+		compare("isordered", "neither a nor b is NaN", "num", func(a, b float64) bool { return !math.IsNaN(a) && !math.IsNaN(b) })
+		if t != num.Half { // whose rows are among the arithmetic on halves
+			compare("isequal", "a == b", ptx.EQ, func(a, b float64) bool { return a == b })
+			compare("isnotequal", "a != b, or either is NaN", ptx.NEU, func(a, b float64) bool { return a != b })
+		}
 
 		classify := func(name, doc string, class ptx.Modifier, holds func(x uint64) bool) *op.Row {
 			var test lower.Func

@@ -13,7 +13,8 @@ func init() {
 		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
 		videoRows, minMaxRows, hipByteRows, dotRows, bitRows, bitCastRows, floatIntrinsicRows, modifiedRows,
-		libraryRows, approximateRows, narrowRows, operatorRows, selectionRows,
+		libraryRows, approximateRows, narrowRows,
+		operatorRows, selectionRows, shuffleRows, extendedBitRows, integerInstructionRows, carryRows,
 	)
 }
 

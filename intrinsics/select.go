@@ -1,8 +1,10 @@
 package intrinsics
 
-// OpenCL's functions that choose among bits and lanes.
+// OpenCL's functions that choose by a condition, or test one.
 
 import (
+	"slices"
+
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -12,7 +14,10 @@ import (
 
 func selectionRows() (rows []op.Row) {
 	for _, t := range num.Types {
-		rows = append(rows, selectRow(t))
+		rows = append(rows, selectRow(t), unsignedSelectRow(t), bitSelectRow(t))
+		if t.Signed() && !t.IsFloat() {
+			rows = append(rows, signTestRow("any", t, slices.ContainsFunc), signTestRow("all", t, everyLane))
+		}
 	}
 	return rows
 }
@@ -39,6 +44,40 @@ func selectRow(t num.Type) op.Row {
 	r.HIP.Expr = r.CUDA.Expr
 	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Selp, lower.Bits(t))(x[1], x[0], b.Op(ptx.Setp, ptx.NE, lower.Bits(t))(x[2], ptx.Int(0)))
+	}
+	return r
+}
+
+// unsignedSelectRow declares the overload of select whose condition is unsigned.
+func unsignedSelectRow(t num.Type) op.Row {
+	r := selectRow(t)
+	r.Name, r.Args[2] = "select_unsigned_"+t.String(), t.Unsigned()
+	r.PTX.Lower, r.CUDA.Expr, r.HIP.Expr = nil, "", ""
+	return r
+}
+
+func bitSelectRow(t num.Type) op.Row {
+	return movingRow("bitselect", t, 3, "The bits of b where c has ones, and those of a where it has zeros.",
+		func(x op.Args) uint64 { return x[0]&^x[2] | x[1]&x[2] })
+}
+
+func everyLane(lanes op.Args, holds func(uint64) bool) bool {
+	return !slices.ContainsFunc(lanes, func(x uint64) bool { return !holds(x) })
+}
+
+// signTestRow declares any or all. Their one answer for a vector is stored in each lane.
+func signTestRow(name string, t num.Type, quantifier func(op.Args, func(uint64) bool) bool) op.Row {
+	over := func(lanes op.Args) uint64 {
+		if quantifier(lanes, func(x uint64) bool { return x >= t.SignBit() }) {
+			return 1
+		}
+		return 0
+	}
+	r := newRow("operators", name, t, 1, "1 if the top bit of a is set, and 0 otherwise. In a vector, each lane is 1 if that holds in "+name+" of the lanes.", over)
+	r.Result, r.OpenCL.Spelling = num.Int, op.Spelling{Expr: "(int$N)" + name + "($0)", Name: name}
+	r.Vector = func(r *op.Row, lanes int) {
+		r.Group, r.Inputs = lanes, inputs.OddLaneOut
+		r.Ref = func(x op.Args) uint64 { return over(x[1 : 1+lanes]) }
 	}
 	return r
 }

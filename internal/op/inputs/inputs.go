@@ -45,6 +45,8 @@ type Plan struct {
 	Draws []Draw
 	// Confine, if set, changes any input on which a right kernel may run for very long.
 	Confine func(x Args)
+	// Grouped means that a result hangs on neighbouring inputs too, so that no sweep of single inputs covers the op.
+	Grouped bool
 }
 
 // Series is directed cases that are too many to list.
@@ -122,7 +124,7 @@ func New(spec Spec, level Level, seed uint64) *Source {
 		}
 	}
 	budget := map[Level]int{Quick: quickBits, Full: fullBits, Exhaustive: exhaustiveBits}[level]
-	if free <= budget {
+	if free <= budget && !plan.Grouped {
 		if s.Count, s.Exhaustive, s.period = 1<<free, true, 1<<free; spec.Pair && free <= quickBits {
 			s.Count, s.chosen = 2*s.period, 2*s.period
 		}

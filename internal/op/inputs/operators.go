@@ -1,6 +1,9 @@
 package inputs
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Quotient is for an integer division. A GPU divides through a float reciprocal and then corrects the quotient,
 // so it aims at the multiples of the divisor and their neighbours, around the 24 bits that a float holds and at the type's limit.
@@ -56,7 +59,7 @@ func Shift(p *Plan) {
 	Count(p)
 	t := p.Args[0]
 	width := uint64(t.Bits())
-	p.Literals[1] = []uint64{0, 1, 7, width / 2, width/2 + 3, width - 1, width, width + 4, t.Mask()}
+	p.Literals[1] = []uint64{0, 1, 7, width / 2, width/2 + 3, width - 1, width, width + 4, p.Args[1].Mask()}
 	p.add(func(r *Rand) (a, b, c uint64) {
 		count := r.Below(t.Bits())
 		return r.Pattern(t.Bits() - count), uint64(count), 0
@@ -70,4 +73,72 @@ func Condition(p *Plan) {
 	p.add(func(r *Rand) (a, b, c uint64) {
 		return r.Value(t), r.Value(t), r.Pick(0, 0, condition.Mask(), condition.SignBit(), 1<<r.Below(condition.Bits()))
 	})
+}
+
+// OddLaneOut is for a test of the top bits of a vector. In any lane of any width, it has one top bit
+// that differs from all the others, and it has vectors in which none does.
+func OddLaneOut(p *Plan) {
+	const widest = 16
+	t, r := p.Args[0], NewRand(0)
+	p.Grouped = true
+	for _, others := range []func() uint64{func() uint64 { return 0 }, t.Mask, r.Bits} {
+		for _, top := range []uint64{0, t.SignBit()} {
+			// The odd ones lie a prime apart, so that they come in each lane, and never two in a vector.
+			for i := range (widest + 1) * (widest + 4) {
+				x := others()&^t.SignBit() | top
+				if i%(widest+1) == widest && i < (widest+1)*widest {
+					x ^= t.SignBit()
+				}
+				p.Directed = append(p.Directed, Args{x})
+			}
+		}
+	}
+}
+
+// LaneNumber is for a shuffle, whose last operand picks a lane. It draws lanes that can be told apart, and numbers with one further bit.
+func LaneNumber(p *Plan) {
+	last := len(p.Args) - 1
+	p.Grouped = true
+	p.Draws = append(p.Draws, p.Each(func(r *Rand, i int) uint64 {
+		if i < last {
+			return r.Bits()
+		}
+		return uint64(r.Below(32)) | r.Pick(0, 1<<r.Below(p.Args[last].Bits()))
+	}))
+}
+
+// TruthTable is for lop3: it tries every table on operands that have every row of it in every place.
+func TruthTable(p *Plan) {
+	for table := range uint64(256) {
+		for turn := range 8 {
+			column := func(x uint8) uint64 { return uint64(bits.RotateLeft8(x, turn)) * 0x01010101 }
+			p.Directed = append(p.Directed, Args{column(0xf0), column(0xcc), column(0xaa), table})
+		}
+	}
+}
+
+// TwoCounts is for an op whose two operands count bits: it crosses every count to past the width with those that are small only in their low bits.
+func TwoCounts(p *Plan) {
+	t := p.Args[0]
+	var counts []uint64
+	for n := range uint64(t.Bits()) + 2 {
+		counts = append(counts, n, 1<<(n%uint64(t.Bits()))|5)
+	}
+	p.Directed = append(p.Directed, cross([][]uint64{counts, counts})...)
+	p.Literals[0] = []uint64{0, 5, uint64(t.Bits() - 1), uint64(t.Bits()), uint64(t.Bits() + 4)}
+	p.Literals[1] = p.Literals[0]
+}
+
+// Carries is for a chain of two steps on four operands. Given a and b, limits returns the c and
+// the d at which the steps begin to carry, and it draws those and their neighbours.
+func Carries(limits func(a, b uint64) (c, d uint64)) Recipe {
+	return func(p *Plan) {
+		t := p.Args[0]
+		draw := func(r *Rand, x Args) {
+			x[0], x[1] = r.Value(t), r.Value(t)
+			c, d := limits(x[0], x[1])
+			x[2], x[3] = r.Pick(r.Near(c), r.Bits()), r.Near(d)
+		}
+		p.Draws = append(p.Draws, draw, draw)
+	}
 }
