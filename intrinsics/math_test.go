@@ -64,6 +64,12 @@ func TestEdgeCases(t *testing.T) {
 		rcp_approx_ftz_float 0x80000001 = -inf
 		isnan_half nan = 1
 		islessgreater_float nan 1 = 0
+		isordered_half 1 nan = 0
+		isordered_double -inf 0 = 1
+		isequal_float -0 0 = 1
+		isequal_double nan nan = 0
+		isnotequal_float nan nan = 1
+		isnotequal_double 0 -0 = 0
 		signbit_double -nan = 1
 		isnormal_float 0x007fffff = 0`) {
 		words := strings.Fields(line)

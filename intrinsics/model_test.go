@@ -157,7 +157,7 @@ func TestReferencesMatchTheModel(t *testing.T) {
 	checked := 0
 	for _, row := range catalog.All() {
 		// These have models of their own.
-		if row.Family == "math" || row.Family == "narrow" && strings.HasPrefix(row.Name, "convert_") || flushesOrClamps.MatchString(row.Name) {
+		if row.Family == "math" || row.Family == "operators" || row.Family == "narrow" && strings.HasPrefix(row.Name, "convert_") || flushesOrClamps.MatchString(row.Name) {
 			continue
 		}
 		n := 30

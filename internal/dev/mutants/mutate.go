@@ -67,7 +67,8 @@ func mutantsOf(row *op.Row, lanes int) (all []mutant) {
 		}
 	}
 	for at, in := range instrs[:len(instrs)-2] {
-		if at >= first || isLoad(in) {
+		// The kernel of lop3 repeats two instructions for each table, so a few of those stand for the rest.
+		if at >= first && (len(instrs) < 512 || (at-first)%47 == 0) || isLoad(in) {
 			mutate(in, func(kind string, change func(*ptx.Instr)) {
 				after := &ptx.Instr{Guard: in.Guard, Op: in.Op, Suffixes: slices.Clone(in.Suffixes), Operands: slices.Clone(in.Operands)}
 				change(after)

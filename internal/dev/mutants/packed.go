@@ -16,11 +16,7 @@ func init() {
 		{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
 			return m.of("dp2a_lo") && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
 		}},
-		{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", func(m mutant) bool {
-			return m.kind == "signedness" && (m.is(ptx.St, ptx.Cvta) || m.is(ptx.Mad) && m.has(ptx.Wide))
-		}},
-		{"equivalent: the value is too small for its sign or its high bits to matter", matching(
-			`^dot_acc_sat_4x8packed_uu_uint: NOTHING`)},
+		{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", mutant.addressesAlike},
 	}
 	classes = append(classes,
 		class{"equivalent: rounding down and toward zero differ only below zero, which is clamped", func(m mutant) bool {
@@ -31,6 +27,11 @@ func init() {
 			return m.of("fns") && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
 		}},
 	)
+}
+
+// addressesAlike applies to the instructions between the lowerings of an op's several results.
+func (m mutant) addressesAlike() bool {
+	return m.kind == "signedness" && (m.is(ptx.St, ptx.Cvta) || m.is(ptx.Mad) && m.has(ptx.Wide))
 }
 
 // isVideo reports whether the instruction is a SIMD video instruction with one of some names, less their number of lanes.
