@@ -199,6 +199,7 @@ func nanToZero(src num.Type) op.Rule {
 	return op.Rule{Text: "NaN must become 0 from version 3.1, and should before that" + clause, In: func(r *op.Rule, env op.Env) {
 		if env.OpenCLC < 310 {
 			r.Allows, r.Should = func(o op.Outcome) bool { return src.IsNaN(o.Args[0]) }, &op.Rule{Text: "NaN should become 0" + clause}
+			r.Strict = func(x op.Args) bool { return !src.IsNaN(x[0]) }
 		}
 	}}
 }

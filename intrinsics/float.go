@@ -127,6 +127,7 @@ func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 		r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
 			if env.Embedded {
 				rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
+				rule.Strict = func(x op.Args) bool { return o.ref(t, mode, x) != t.SignBit() }
 			}
 		}
 	}
@@ -247,6 +248,9 @@ func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, u
 func eitherExtreme(t num.Type) op.Rule {
 	return op.Rule{
 		Text: "either of two zeros, and NaN if an operand is a signalling NaN (C99 F.9.9.2, F.2.1)",
+		Strict: func(x op.Args) bool {
+			return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && (x[0] == x[1] || !t.IsZero(x[0]) || !t.IsZero(x[1]))
+		},
 		Allows: func(o op.Outcome) bool {
 			if t.IsNaN(o.Got) {
 				return t.IsSignalling(o.Args[0]) || t.IsSignalling(o.Args[1])

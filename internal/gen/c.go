@@ -16,6 +16,8 @@ import (
 type cWriter struct {
 	bytes.Buffer
 	dialect dialect.Dialect
+	// steps names the variables that hold the inner calls of the composed op that is being written.
+	steps map[string]string
 }
 
 func cSource(d dialect.Dialect, kernels []Kernel) []byte {
@@ -85,6 +87,11 @@ func (w *cWriter) kernel(k Kernel) {
 	fmt.Fprintf(w, "\n%s %s(%s, %s n)\n{\n", CKernel(w.dialect), k.Entry, strings.Join(params, ", "), w.typeName(num.UInt))
 	line("size_t i = %s;", index)
 	line("if (i >= n) return;")
+	if body := k.Row.Body; body != nil {
+		w.steps = map[string]string{}
+		line("out[i] = %s;\n}", w.expr(k, body))
+		return
+	}
 	spelling := w.spelling(k).Expr
 	for i := range k.Row.Results() {
 		if strings.Contains(spelling, fmt.Sprint("$R", i)) {
@@ -132,7 +139,20 @@ func (w *cWriter) expr(k Kernel, e *op.Expr) string {
 	if e.Op == k.Row {
 		spelling = w.spelling(k)
 	}
-	return spelling.Fill(Width(k.Lanes), func(j int) string { return w.expr(k, e.Args[j]) }, variable)
+	return spelling.Fill(Width(k.Lanes), func(j int) string { return w.operand(k, e.Args[j]) }, variable)
+}
+
+// operand gives each inner call of a composed op a variable, since a spelling may lack brackets or have a wider type than its op.
+func (w *cWriter) operand(k Kernel, e *op.Expr) string {
+	if k.Row.Body == nil || e.Op == nil {
+		return w.expr(k, e)
+	}
+	if w.steps[e.String()] == "" {
+		value := w.expr(k, e)
+		w.steps[e.String()] = fmt.Sprint("t", len(w.steps)+1)
+		fmt.Fprintf(w, "    %s %s = %s;\n", w.typeName(e.Type), w.steps[e.String()], value)
+	}
+	return w.steps[e.String()]
 }
 
 func (w *cWriter) unsigned(t num.Type, bits uint64) string {

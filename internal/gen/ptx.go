@@ -15,12 +15,14 @@ func Module(kernels ...Kernel) *ptx.Module {
 	m, newest := &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, op.Needs{SM: 53}
 	for _, k := range kernels {
 		k.entry(m.NewEntry(k.Entry))
-		needs := k.form(k.Row).Needs
-		if needs.SM > newest.SM {
-			newest = needs
-		}
-		if cmp.Or(needs.Version.Major-m.Version.Major, needs.Version.Minor-m.Version.Minor) > 0 {
-			m.Version = needs.Version
+		for _, row := range k.Row.Parts() {
+			needs := k.form(row).Needs
+			if needs.SM > newest.SM {
+				newest = needs
+			}
+			if cmp.Or(needs.Version.Major-m.Version.Major, needs.Version.Minor-m.Version.Minor) > 0 {
+				m.Version = needs.Version
+			}
 		}
 	}
 	m.Target = []string{newest.Target()}
@@ -75,7 +77,7 @@ func (k Kernel) entry(b *ptx.Builder) {
 			if i > 0 {
 				call = row.Of(call.Args...)
 			}
-			value := k.expr(b, call, values)
+			value := k.expr(b, call.Expanded(), values)
 			b.Do(ptx.St, ptx.Global, k.memory(stored))(ptx.At(first, int64(n*stored.Size())), value)
 		}
 	}
@@ -94,6 +96,10 @@ func (k Kernel) expr(b *ptx.Builder, e *op.Expr, values []ptx.Reg) ptx.Reg {
 	operands := make([]ptx.Operand, len(e.Args))
 	for j, arg := range e.Args {
 		operands[j] = k.expr(b, arg, values)
+		// A lowering leaves anything in the upper byte of an 8-bit result, and takes an operand extended.
+		if t := arg.Type; k.Row.Body != nil && arg.Op != nil && t.Size() == 1 && !t.IsFloat() {
+			operands[j] = lower.Resize(b, num.IntegerOf(16, t.Signed()), t, operands[j])
+		}
 	}
 	return k.form(e.Op).Lower(b, operands...)
 }

@@ -67,6 +67,13 @@ const foldedCalls = 48
 // Folded returns the kernel of calls on literals alone. Every dialect specifies their
 // results, so no compiler may take one as licence to drop the kernel.
 func Folded(row *op.Row) manifest.Kernel {
+	return FoldedWhere(row, func(x op.Args) bool {
+		return !slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, x) })
+	})
+}
+
+// FoldedWhere returns the kernel of calls on literals that belong to a set. It tries the given calls first.
+func FoldedWhere(row *op.Row, wanted op.Domain, first ...op.Args) manifest.Kernel {
 	plan := row.InputSpec().Plan()
 	var calls []inputs.Args
 	for _, a := range plan.Literals[0] {
@@ -88,7 +95,7 @@ func Folded(row *op.Row) manifest.Kernel {
 		}
 	}
 	var variants []manifest.Variant
-	for _, call := range calls {
+	for _, call := range slices.Concat(first, calls) {
 		if plan.Confine != nil {
 			plan.Confine(call)
 		}
@@ -98,9 +105,8 @@ func Folded(row *op.Row) manifest.Kernel {
 			args[j] = call[j] & t.Mask()
 			v[j].Literal = args[j]
 		}
-		unspecified := slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, args) })
 		repeated := slices.ContainsFunc(variants, func(other manifest.Variant) bool { return slices.Equal(v, other) })
-		if !unspecified && !repeated && len(variants) < foldedCalls {
+		if wanted(args) && !repeated && len(variants) < foldedCalls {
 			variants = append(variants, v)
 		}
 	}

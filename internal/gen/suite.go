@@ -23,8 +23,11 @@ type Kernel struct {
 
 // Source writes a file that holds the kernels.
 func Source(d dialect.Dialect, kernels ...Kernel) []byte {
-	if d == dialect.PTX {
+	switch d {
+	case dialect.PTX:
 		return []byte(Module(kernels...).String())
+	case dialect.LLVM:
+		return irSource(kernels)
 	}
 	return cSource(d, kernels)
 }

@@ -1,6 +1,8 @@
 package op
 
 import (
+	"fmt"
+
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -54,4 +56,12 @@ func CTypeIn(d dialect.Dialect, t num.Type) CType {
 		return own
 	}
 	return CTypes[t]
+}
+
+// IRType spells an integer type, half, float or double in LLVM IR.
+func IRType(t num.Type) string {
+	if t.IsFloat() {
+		return t.String()
+	}
+	return fmt.Sprint("i", t.Bits())
 }

@@ -49,6 +49,20 @@ func (e *Expr) IsPlain() bool {
 	return e.Op != nil && e.Undo == nil
 }
 
+// IsLiteral reports whether the expression is a bit pattern.
+func (e *Expr) IsLiteral() bool { return e.Op == nil && e.Operand < 0 }
+
+// Expanded returns the body of a composed op, given its plain call. It returns any other expression as it is.
+func (e *Expr) Expanded() *Expr {
+	if e.Op != nil && e.Op.Body != nil {
+		return e.Op.Body
+	}
+	return e
+}
+
+// All yields the expression, and then each one within it.
+func (e *Expr) All(yield func(*Expr) bool) { e.Has(func(e *Expr) bool { return !yield(e) }) }
+
 // Has reports whether the expression, or any within it, meets a test.
 func (e *Expr) Has(test func(*Expr) bool) bool {
 	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.Has(test) })

@@ -40,6 +40,8 @@ type Spelling struct {
 	// Expr is an expression in which $0, $1 and so on are the operands, and $N is the vector width,
 	// or nothing for a scalar. $R1 and so on are variables that it must set to the further
 	// results. If it sets $R0 too, its own value is not used.
+	//
+	// In LLVM IR it is instructions with "; " between them. %1 is the value of the first, and the last gives the result.
 	Expr string
 	// Alias, if set, is the vendor's name. It stands for this op even where others share the name.
 	Alias string
@@ -143,7 +145,7 @@ func (r *Row) Form(d dialect.Dialect) *Form {
 	case dialect.HIP:
 		return &r.HIP
 	case dialect.LLVM:
-		if r.LLVM.Rule.Text != "" {
+		if r.LLVM.Rule.Text != "" || r.LLVM.Expr != "" {
 			return &r.LLVM
 		}
 	}
@@ -156,6 +158,12 @@ func (r *Row) In(d dialect.Dialect) bool { return r.Written(d, 1) != nil }
 // Written returns the form that writes the op at a width, or nil if the dialect has none.
 func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
 	f := r.Form(d)
+	if r.Body != nil {
+		if lanes > 1 || slices.ContainsFunc(r.Parts(), func(part *Row) bool { return !part.In(d) }) {
+			return nil
+		}
+		return f
+	}
 	if lanes > 1 && d != dialect.OpenCL { // which alone has operations on any vector
 		if f = f.Pair; lanes != 2 {
 			return nil
@@ -168,8 +176,14 @@ func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
 }
 
 // RequiresIn lists every extension that a built-in kernel of the op needs.
-func (r *Row) RequiresIn(d dialect.Dialect, lanes, spelling int) []ext.Name {
-	names := ext.Union(r.At(lanes).Requires(), r.Written(d, lanes).Extensions(spelling))
+func (r *Row) RequiresIn(d dialect.Dialect, lanes, spelling int) (names []ext.Name) {
+	if r.Body != nil {
+		for _, part := range r.Parts() {
+			names = ext.Union(names, part.RequiresIn(d, 1, 0))
+		}
+		return names
+	}
+	names = ext.Union(r.At(lanes).Requires(), r.Written(d, lanes).Extensions(spelling))
 	for _, t := range slices.Concat(r.Types(), r.StoresOnly) {
 		if name := CTypeIn(d, t).Extension; name != "" && (d == dialect.CUDA || d == dialect.HIP) {
 			names = append(names, name)

@@ -38,6 +38,9 @@ type Row struct {
 	// its own on the same operands. Of its forms, only the rules and the lowering count.
 	Further []Row
 
+	// Body is set in an op that Compose has made of others.
+	Body *Expr
+
 	Ref Ref
 	// Rounded, on an op that rounds, returns the same op in any mode.
 	Rounded func(num.Mode) Ref
@@ -111,12 +114,16 @@ func (r *Row) Types() []num.Type {
 
 // Uses reports whether the op has an operand or a result of a type, or one in which that type is packed.
 func (r *Row) Uses(t num.Type) bool {
-	return slices.Contains(r.Types(), t) || slices.Contains(r.StoresOnly, t)
+	return slices.ContainsFunc(r.Parts(), func(r *Row) bool { return slices.Contains(r.Types(), t) || slices.Contains(r.StoresOnly, t) })
 }
 
 // Requires lists the extensions that computing the op needs.
 func (r *Row) Requires() []ext.Name {
-	return ext.ForTypes(slices.DeleteFunc(r.Types(), func(t num.Type) bool { return slices.Contains(r.StoresOnly, t) })...)
+	var types []num.Type
+	for _, part := range r.Parts() {
+		types = append(types, slices.DeleteFunc(part.Types(), func(t num.Type) bool { return slices.Contains(part.StoresOnly, t) })...)
+	}
+	return ext.ForTypes(types...)
 }
 
 // OperandName is what kernels and messages call an operand.
@@ -147,11 +154,17 @@ func (r *Row) InputSpec() inputs.Spec {
 	return inputs.Spec{Name: r.Name, Args: r.Args, Result: r.Result, Recipe: r.Inputs}
 }
 
-var families []func() []Row
+var (
+	families   []func() []Row
+	amendments []func(*Row)
+)
 
 // Register adds rows to the catalog, which builds them when it is first used.
 // Package intrinsics calls it as it starts, and so exports no rows.
 func Register(rows ...func() []Row) { families = append(families, rows...) }
+
+// Amend adds a change that every registered row is given to, for what cuts across the families.
+func Amend(change func(*Row)) { amendments = append(amendments, change) }
 
 // Registered builds every registered row. Use package catalog instead.
 func Registered() []Row {
@@ -159,5 +172,11 @@ func Registered() []Row {
 	for i, family := range families {
 		lists[i] = family()
 	}
-	return slices.Concat(lists...)
+	rows := slices.Concat(lists...)
+	for _, change := range amendments {
+		for i := range rows {
+			change(&rows[i])
+		}
+	}
+	return rows
 }

@@ -20,6 +20,8 @@ type Rule struct {
 	InContext Domain
 	// Allows, if set, is asked about a result that differs from the reference's.
 	Allows func(Outcome) bool
+	// Strict, if set, holds where Allows allows nothing. Without it, an op with Allows cannot be part of a composed one.
+	Strict Domain
 	// Bound, if set, says how far a result may lie from the op's exact value. Where that value
 	// is infinite or NaN, only the bound Anything allows another result.
 	Bound func(x Args) Bound

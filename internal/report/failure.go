@@ -46,6 +46,9 @@ func details(r result.Result, speaker string) []string {
 		lines = append(lines, "  "+usertext.Line(fmt.Sprintf(format, args...)))
 	}
 	add("%s%s", speaker, result.Headline(r))
+	if r.Expression != "" {
+		add("computes: %s", r.Expression)
+	}
 	for _, m := range r.Examples[:min(examplesShown, len(r.Examples))] {
 		add("  %s", m.Place())
 		add("    got  %s", m.Got)

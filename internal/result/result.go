@@ -97,6 +97,8 @@ type Result struct {
 	Seconds  float64 `json:"seconds"`
 	// Op is the op that the kernel was checked against, if any.
 	Op string `json:"op,omitempty"`
+	// Expression is what a kernel that ran was checked against, if it has one in place of an op.
+	Expression string `json:"expression,omitempty"`
 	// Requires lists the extensions that the kernel needs.
 	Requires []ext.Name `json:"requires,omitempty"`
 	Skip     SkipCause  `json:"skip,omitempty"`

@@ -107,7 +107,7 @@ func (t *task) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Res
 					return nil, err
 				}
 			}
-			r.ID, r.Op, r.Requires = a.Planned.ID, a.Planned.Op, a.Planned.Requires
+			r.ID, r.Op, r.Expression, r.Requires = a.Planned.ID, a.Planned.Op, a.Shape.Expression, a.Planned.Requires
 			results = append(results, r)
 		}
 	}

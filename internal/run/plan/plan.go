@@ -8,7 +8,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/result"
@@ -40,7 +39,7 @@ type Kernel struct {
 	File    string
 	Dialect dialect.Dialect
 	Entry   string
-	Row     *op.Row    // of an op test
+	Row     *op.Row    // of an op test, or of an expression
 	SPIR    *spir.Test // of a Khronos archive
 }
 
@@ -118,7 +117,6 @@ func newKernel(id result.ID, requires []ext.Name) *Kernel {
 
 // kernelsOf gives each label the kernel in the dialect that the device prefers.
 func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kernel {
-	row, _ := catalog.Find(t.Op)
 	byLabel := map[string][]manifest.Kernel{}
 	for _, shape := range t.Kernels {
 		byLabel[shape.Label] = append(byLabel[shape.Label], shape)
@@ -134,10 +132,13 @@ func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kerne
 			continue // a width exists only where the dialect has it
 		}
 		k := newKernel(result.NewID(suiteName, t.Name, shape.Label), shape.Requires)
-		k.Shape, k.File, k.Entry, k.Row = shape, file, t.EntryName(shape), row
+		k.Shape, k.File, k.Entry, k.Row = shape, file, t.EntryName(shape), shape.Row(t.Op)
 		k.Dialect, _ = dialect.OfFile(file)
-		if row != nil {
-			k.Planned.Op, k.Planned.Requires = row.Name, ext.Union(shape.Requires, row.Requires())
+		if k.Row != nil {
+			k.Planned.Requires = ext.Union(shape.Requires, k.Row.Requires())
+		}
+		if t.Op != "" {
+			k.Planned.Op = k.Row.Name
 		}
 		switch own := device.Dialects[0]; {
 		case file == "":

@@ -12,7 +12,6 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
@@ -28,7 +27,6 @@ type built struct {
 // run sends an outcome for each kernel. It stops at an error that leaves the process unusable.
 func (c *child) run(job *Job) error {
 	var ops []sweep.Kernel
-	row, _ := catalog.Find(job.Op)
 	for i, k := range job.Kernels {
 		start := time.Now()
 		var program target.Program
@@ -42,7 +40,7 @@ func (c *child) run(job *Job) error {
 			}
 		}
 		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
-		if job.Op != "" {
+		if row := k.Shape.Row(job.Op); row != nil {
 			buildTime := time.Since(start).Seconds()
 			kernel := sweep.Kernel{
 				Shape: k.Shape.Shape(row), Dialect: k.Unit.Dialect, Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,

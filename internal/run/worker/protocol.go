@@ -19,7 +19,7 @@ import (
 // Job is the kernels of one test.
 type Job struct {
 	sweep.Options
-	// Op names the op that the kernels compute. Without it they are stated cases, or SPIR tests.
+	// Op names the op that the kernels compute. Without it they are expressions, stated cases, or SPIR tests.
 	Op      string
 	Kernels []Kernel
 }

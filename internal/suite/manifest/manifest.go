@@ -27,7 +27,7 @@ type Suite struct {
 // Test is a set of kernels that check one thing.
 type Test struct {
 	Name string `json:"name"`
-	// Op names the op that the kernels compute. Without it, each kernel states its case.
+	// Op names the op that the kernels compute. Without it, each kernel has an expression, or states its case.
 	Op string `json:"op,omitempty"`
 	// Absent says why the test, or some of its stated cases, have no meaning in a dialect.
 	Absent  map[dialect.Dialect]string `json:"absent,omitempty"`
@@ -53,6 +53,9 @@ type Kernel struct {
 	Variants []Variant `json:"variants,omitempty"`
 	// Then is what an op kernel does to the op's result before it stores it.
 	Then Then `json:"then,omitempty"`
+
+	// Expression, in a test without an op, is what the kernel computes: calls of ops, as op.ParseExpr reads them.
+	Expression string `json:"expression,omitempty"`
 
 	Case *stated.Case `json:"case,omitempty"`
 }

@@ -112,10 +112,15 @@ func (k Kernel) validate(row *op.Row, files map[string][]byte) error {
 	switch {
 	case k.OpenCLC != 0 && (k.OpenCLC < 100 || k.OpenCLC > 990):
 		return errors.New("openclC: must be a version such as 120 or 200")
+	case k.Expression != "":
+		if err := k.validateExpression(row); err != nil {
+			return fmt.Errorf("expression: %w", err)
+		}
+		return nil
 	case row != nil:
 		return k.validateShape(row)
 	case k.Case == nil:
-		return errors.New("case: is needed, since the test names no op")
+		return errors.New("case: is needed, since the test names no op and the kernel has no expression")
 	case k.Width != 0 || k.Variants != nil || k.Then != "":
 		return errors.New("case: goes with none of width, variants and then")
 	}

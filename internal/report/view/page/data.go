@@ -129,6 +129,9 @@ func newFinding(run int, f result.Finding) finding {
 		Headline: usertext.Line(result.Headline(f.Result)), Diagnosis: lines(f.Diagnosis),
 		Log: usertext.Lines(result.TrimLog(f.Log)), Replay: usertext.Line(f.Replay),
 	}
+	if f.Expression != "" {
+		shown.Diagnosis = append(shown.Diagnosis, usertext.Line("computes: "+f.Expression))
+	}
 	if alone := result.Alone(f.Result); alone != "" {
 		shown.Diagnosis = append(shown.Diagnosis, usertext.Line(alone))
 	}

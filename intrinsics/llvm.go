@@ -1,0 +1,168 @@
+package intrinsics
+
+// The ops in LLVM IR, as its own instruction or intrinsic where it has one.
+//
+// T is the type, and W the integer that is twice as wide. SIGN is s or u, and EXTEND and SHIFT
+// extend and shift right by the type's signedness. NSW marks a signed overflow as poison, as Clang does.
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+)
+
+func init() { op.Amend(spellInLLVM) }
+
+const (
+	bothWide = "EXTEND T $0 to W; EXTEND T $1 to W; "
+	asInt    = " T $0, $1; zext i1 %1 to i32"
+)
+
+var llvmIntegers = map[string]string{
+	"add": "add NSWT $0, $1", "sub": "sub NSWT $0, $1", "mul": "mul NSWT $0, $1", "div": "SIGNdiv T $0, $1", "rem": "SIGNrem T $0, $1",
+	"and": "and T $0, $1", "or": "or T $0, $1", "xor": "xor T $0, $1", "not": "xor T $0, -1",
+	"eq": "icmp eq" + asInt, "ne": "icmp ne" + asInt, "lt": "icmp SIGNlt" + asInt, "le": "icmp SIGNle" + asInt,
+	"gt": "icmp SIGNgt" + asInt, "ge": "icmp SIGNge" + asInt,
+
+	"clz": "call T @llvm.ctlz.T(T $0, i1 false)", "ctz": "call T @llvm.cttz.T(T $0, i1 false)", "popc": "call T @llvm.ctpop.T(T $0)",
+	"brev": "call T @llvm.bitreverse.T(T $0)", "bswap": "call T @llvm.bswap.T(T $0)",
+	"min": "call T @llvm.SIGNmin.T(T $0, T $1)", "max": "call T @llvm.SIGNmax.T(T $0, T $1)",
+	"add_sat": "call T @llvm.SIGNadd.sat.T(T $0, T $1)", "sub_sat": "call T @llvm.SIGNsub.sat.T(T $0, T $1)",
+	"rotate":        "call T @llvm.fshl.T(T $0, T $0, T $1)",
+	"funnelshift_l": "call T @llvm.fshl.T(T $1, T $0, T $2)", "funnelshift_r": "call T @llvm.fshr.T(T $1, T $0, T $2)",
+
+	"ffs":      "call T @llvm.cttz.T(T $0, i1 true); add T %1, 1; icmp eq T $0, 0; select i1 %3, T 0, T %2",
+	"clamp":    "call T @llvm.SIGNmax.T(T $0, T $1); call T @llvm.SIGNmin.T(T %1, T $2)",
+	"abs_diff": "call T @llvm.SIGNmax.T(T $0, T $1); call T @llvm.SIGNmin.T(T $0, T $1); sub T %1, %2",
+	"mulhi":    bothWide + "mul W %1, %2; lshr W %3, BITS; trunc W %4 to T",
+	"hadd":     bothWide + "add W %1, %2; lshr W %3, 1; trunc W %4 to T",
+	"rhadd":    bothWide + "add W %1, %2; add W %3, 1; lshr W %4, 1; trunc W %5 to T",
+	"mul24":    "shl T $0, 8; SHIFT T %1, 8; shl T $1, 8; SHIFT T %3, 8; mul T %2, %4",
+}
+
+// In these, F is the type's suffix in an intrinsic's name.
+var llvmFloats = map[string]string{
+	"add_rte": "fadd T $0, $1", "sub_rte": "fsub T $0, $1", "mul_rte": "fmul T $0, $1", "div_rte": "fdiv T $0, $1", "rem": "frem T $0, $1",
+	"fma_rte": "call T @llvm.fma.F(T $0, T $1, T $2)", "sqrt_rte": "call T @llvm.sqrt.F(T $0)",
+	"neg": "fneg T $0", "fabs": "call T @llvm.fabs.F(T $0)", "copysign": "call T @llvm.copysign.F(T $0, T $1)",
+	"fmin": "call T @llvm.minnum.F(T $0, T $1)", "fmax": "call T @llvm.maxnum.F(T $0, T $1)",
+	"floor": "call T @llvm.floor.F(T $0)", "ceil": "call T @llvm.ceil.F(T $0)", "trunc": "call T @llvm.trunc.F(T $0)",
+	"rint": "call T @llvm.roundeven.F(T $0)", "round": "call T @llvm.round.F(T $0)",
+	"islessgreater": "fcmp one" + asInt, "isordered": "fcmp ord" + asInt, "isunordered": "fcmp uno" + asInt,
+	"eq": "fcmp oeq" + asInt, "ne": "fcmp une" + asInt, "lt": "fcmp olt" + asInt, "le": "fcmp ole" + asInt, "gt": "fcmp ogt" + asInt, "ge": "fcmp oge" + asInt,
+	"isnan": inClass(0x3), "isinf": inClass(0x204), "isfinite": inClass(0x1f8), "isnormal": inClass(0x108),
+}
+
+func inClass(classes int) string {
+	return fmt.Sprintf("call i1 @llvm.is.fpclass.F(T $0, i32 %d); zext i1 %%1 to i32", classes)
+}
+
+// llvmWords fills in a spelling for each of the types that LLVM IR is written for.
+var llvmWords = func() map[num.Type]*strings.Replacer {
+	all := map[num.Type]*strings.Replacer{}
+	for _, t := range num.Types {
+		sign, extend, shift, nsw := "u", "zext", "lshr", ""
+		if t.Signed() {
+			sign, extend, shift = "s", "sext", "ashr"
+		}
+		if t.Signed() && t.Bits() >= 32 {
+			nsw = "nsw "
+		}
+		all[t] = strings.NewReplacer("SIGN", sign, "EXTEND", extend, "SHIFT", shift, "NSW", nsw, "BITS", fmt.Sprint(t.Bits()),
+			"T", op.IRType(t), "W", fmt.Sprint("i", 2*t.Bits()), "F", llvmSuffix(t))
+	}
+	return all
+}()
+
+func llvmSuffix(t num.Type) string {
+	if t.IsFloat() {
+		return fmt.Sprint("f", t.Bits())
+	}
+	return op.IRType(t)
+}
+
+func spellInLLVM(r *op.Row) {
+	t := r.Args[0]
+	operation, ok := strings.CutSuffix(r.Name, "_"+t.String())
+	if !ok || llvmWords[t] == nil || llvmWords[r.Result] == nil {
+		return
+	}
+	text := llvmSpelling(operation, r.Result, t)
+	if text == "" {
+		return
+	}
+	r.LLVM.Rule = r.Form(dialect.LLVM).Rule // which is PTX's, unless the row has one
+	switch r.LLVM.Expr = llvmWords[t].Replace(text); {
+	case strings.Contains(r.LLVM.Expr, "nsw"):
+		r.LLVM.Rule = op.Rule{Text: "in an expression, a result that overflows is poison (LLVM Language Reference, nsw)", InContext: r.CUDA.Rule.Domain}
+	case t.Signed() && (operation == "div" || operation == "rem"):
+		// The IR truncates. PTX's instruction, by which the row was judged, may round down.
+		r.LLVM.Rule = op.Rule{Text: "undefined if the quotient overflows (LLVM Language Reference, sdiv)", Domain: r.PTX.Rule.Domain}
+	case operation == "fmin" || operation == "fmax":
+		r.LLVM.Rule = op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN (LLVM Language Reference, llvm.minnum)", InContext: eitherExtreme(t).Strict}
+	}
+}
+
+func llvmSpelling(operation string, dst, t num.Type) string {
+	switch operation {
+	case "convert_" + dst.String():
+		return llvmConversion(dst, t)
+	case "convert_" + dst.String() + "_sat":
+		return llvmSaturation(dst, t)
+	case "as_" + dst.String():
+		return "bitcast T $0 to " + op.IRType(dst)
+	case "select":
+		return fmt.Sprintf("icmp ne i%d $2, 0; select i1 %%1, T $1, T $0", t.Bits())
+	}
+	if t.IsFloat() {
+		return llvmFloats[operation]
+	}
+	switch shift := map[string]string{"shl": "shl", "shr": "SHIFT"}[operation]; {
+	case operation == "abs" && t.Signed():
+		return "call T @llvm.abs.T(T $0, i1 false)"
+	case shift != "" && t.Bits() < 32:
+		return "EXTEND T $0 to i32; zext T $1 to i32; and i32 %2, 31; " + shift + " i32 %1, %3; trunc i32 %4 to T"
+	case shift != "":
+		return fmt.Sprintf("and T $1, %d; %s T $0, %%1", t.Bits()-1, shift)
+	}
+	return llvmIntegers[operation]
+}
+
+func llvmConversion(dst, src num.Type) string {
+	var instruction string
+	switch {
+	case src.IsFloat() && !dst.IsFloat():
+		instruction = llvmWords[dst].Replace("fptoSIGNi")
+	case dst.IsFloat() && !src.IsFloat():
+		instruction = "SIGNitofp"
+	case dst.Bits() == src.Bits():
+		instruction = "bitcast"
+	case dst.IsFloat() && dst.Bits() > src.Bits():
+		instruction = "fpext"
+	case dst.IsFloat():
+		instruction = "fptrunc"
+	case dst.Bits() > src.Bits():
+		instruction = "EXTEND"
+	default:
+		instruction = "trunc"
+	}
+	return instruction + " T $0 to " + op.IRType(dst)
+}
+
+func llvmSaturation(dst, src num.Type) string {
+	switch {
+	case dst.IsFloat():
+		return ""
+	case src.IsFloat():
+		return llvmWords[dst].Replace("call T @llvm.fptoSIGNi.sat.T") + ".F(T $0)"
+	}
+	least := int64(0)
+	if src.Signed() {
+		least = max(int64(src.Extend(src.Min())), int64(dst.Extend(dst.Min())))
+	}
+	greatest := num.IntegerOf(src.Bits(), true).Decimal(min(src.Max(), dst.Max()))
+	return fmt.Sprintf("call T @llvm.SIGNmax.T(T $0, T %d); call T @llvm.SIGNmin.T(T %%1, T %s); %s", least, greatest, strings.Replace(llvmConversion(dst, src), "$0", "%2", 1))
+}

@@ -1,0 +1,185 @@
+// Package combined is the suite of ops as compilers meet them: feeding each other, on operands
+// of a known range, written out as idioms or as LLVM's intrinsics, and folded.
+package combined
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/gen"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+)
+
+func init() { gen.Register("combined", build) }
+
+// family is a test for each of some types, named <name>_<type>.
+type family struct {
+	name  string
+	types []num.Type
+	forms []form
+}
+
+// form is a kernel, or one for each of some numbers, labelled <label>_<number>.
+type form struct {
+	label   string
+	formula formula
+	numbers []int
+}
+
+func one(label string, f formula) form                  { return form{label, f, nil} }
+func each(label string, f formula, numbers ...int) form { return form{label, f, numbers} }
+
+// kernels yields the label and the expression of each of the form's kernels on a type.
+func (f form) kernels(t num.Type) func(yield func(string, *op.Expr) bool) {
+	return func(yield func(string, *op.Expr) bool) {
+		if f.numbers == nil {
+			yield(f.label, f.formula.on(t, 0))
+		}
+		for _, n := range f.numbers {
+			if !yield(fmt.Sprint(f.label, "_", n), f.formula.on(t, n)) {
+				return
+			}
+		}
+	}
+}
+
+var (
+	words    = []num.Type{num.Int, num.UInt}
+	longs    = []num.Type{num.Long, num.ULong}
+	wide     = slices.Concat(words, longs)
+	narrow   = []num.Type{num.Char, num.UChar, num.Short, num.UShort}
+	shorts   = []num.Type{num.Short, num.UShort}
+	signed   = []num.Type{num.Char, num.Short, num.Int, num.Long}
+	unsigned = []num.Type{num.UChar, num.UShort, num.UInt, num.ULong}
+	floats   = []num.Type{num.Float, num.Double}
+)
+
+func only(types ...num.Type) []num.Type { return types }
+
+// inIR ends the label of a kernel in LLVM IR. It has its own, since a target that takes IR takes OpenCL C too.
+const inIR = ".ir"
+
+// suite collects the tests, and the kernels of each file.
+type suite struct {
+	tests []manifest.Test
+	files map[string][]gen.Kernel
+}
+
+func build() gen.Bundle {
+	s := suite{files: map[string][]gen.Kernel{}}
+	s.addFamilies("ranges", knownRanges())
+	s.addFamilies("results", usedResults())
+	s.addFamilies("pairs", slices.Concat(integerPairs, floatPairs))
+	s.addFamilies("idioms", idiomFamilies())
+	s.addIntrinsics()
+	s.addFolded()
+	b := gen.Bundle{Suite: manifest.Suite{Batch: true, Tests: s.tests}, Files: map[string][]byte{}}
+	for name, kernels := range s.files {
+		d, _ := dialect.OfFile(name)
+		b.Files[name] = gen.Source(d, kernels...)
+	}
+	return b
+}
+
+// test returns the test with a name, which it adds if there is none.
+func (s *suite) test(name, opName string) *manifest.Test {
+	i := slices.IndexFunc(s.tests, func(t manifest.Test) bool { return t.Name == name })
+	if i < 0 {
+		i, s.tests = len(s.tests), append(s.tests, manifest.Test{Name: name, Op: opName})
+	}
+	return &s.tests[i]
+}
+
+// writes reports whether a dialect has an op, with one result, on every device that has its types.
+func writes(d dialect.Dialect, row *op.Row) bool {
+	return row.In(d) && slices.Equal(row.RequiresIn(d, 1, 0), row.Requires()) && (row.Body == nil || row.Body.Inexact(d) == nil)
+}
+
+// add writes a kernel in those of some dialects that can have it.
+func (s *suite) add(test *manifest.Test, file string, k manifest.Kernel, row *op.Row, dialects ...dialect.Dialect) {
+	if dialects[0] == dialect.LLVM {
+		k.Label, k.Entry = k.Label+inIR, test.EntryName(k)
+	} else {
+		k.OpenCLC = row.OpenCL.OpenCLC
+	}
+	for _, d := range dialects {
+		if name := gen.File(d, file); writes(d, row) {
+			s.files[name], k.Files = append(s.files[name], gen.Kernel{Entry: test.EntryName(k), Shape: k.Shape(row)}), append(k.Files, name)
+		}
+	}
+	if k.Files != nil {
+		test.Kernels = append(test.Kernels, k)
+	}
+}
+
+func compose(e *op.Expr) *op.Row {
+	row, err := op.Compose(e)
+	if err != nil {
+		panic(fmt.Sprintf("%v: %v", e, err))
+	}
+	return row
+}
+
+func (s *suite) addFamilies(kind string, families []family) {
+	for _, f := range families {
+		for _, t := range f.types {
+			test, file := s.test(f.name+"_"+t.String(), ""), kind+"."+t.String()
+			for _, form := range f.forms {
+				for label, e := range form.kernels(t) {
+					k, row := manifest.Kernel{Label: label, Expression: e.String()}, compose(e)
+					s.add(test, file, k, row, gen.Dialects...)
+					s.add(test, file, k, row, dialect.LLVM)
+				}
+			}
+		}
+	}
+}
+
+// addIntrinsics adds each op that LLVM IR has, on loaded operands and on literals.
+func (s *suite) addIntrinsics() {
+	for _, row := range catalog.All() {
+		t, call := row.Args[0].String(), row.Call()
+		copies := strings.HasPrefix(row.Name, "convert_") && row.Result == row.Args[0]
+		if copies || !row.In(dialect.LLVM) || call.Inexact(dialect.LLVM) != nil {
+			continue
+		}
+		k := manifest.Kernel{Label: strings.TrimSuffix(row.Name, "_"+t), Expression: call.String()}
+		s.add(s.test("llvm_"+t, ""), "llvm."+t, k, compose(call), dialect.LLVM)
+		s.addFoldedIn(dialect.LLVM, row, func(x op.Args) bool { return row.Specified(dialect.LLVM, x) })
+	}
+}
+
+// addFolded adds the calls on literals that other suites leave out, since some dialect has no result for
+// them. It also adds the suite's own ops, each on loaded operands and on literals.
+func (s *suite) addFolded() {
+	for _, row := range catalog.Family("combined") {
+		s.add(s.test(row.Name, row.Name), "folded."+row.Args[0].String(), gen.Scalar, row, gen.Dialects...)
+	}
+	for _, row := range slices.Concat(catalog.Family("combined"), catalog.Family("integer"), catalog.Family("operators")) {
+		for _, d := range gen.Dialects {
+			s.addFoldedIn(d, row, func(x op.Args) bool {
+				leftOut := slices.ContainsFunc(gen.Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, x) })
+				return row.Specified(d, x) && (leftOut || row.Family == "combined")
+			})
+		}
+	}
+}
+
+func (s *suite) addFoldedIn(d dialect.Dialect, row *op.Row, wanted op.Domain) {
+	if row.Group > 0 || row.Further != nil || !writes(d, row) {
+		return
+	}
+	var beyond []op.Args // what no integer holds
+	if t := row.Args[0]; t.IsFloat() && len(row.Args) == 1 {
+		beyond = []op.Args{{t.NaN()}, {t.Mask()}, {t.Inf()}, {t.Greatest()}, {t.SignBit() | t.Greatest()}, {t.SignBit() | t.One()}}
+	}
+	if k := gen.FoldedWhere(row, wanted, beyond...); k.Variants != nil {
+		k.Label = "folded"
+		s.add(s.test(row.Name, row.Name), "folded."+row.Args[0].String(), k, row, d)
+	}
+}
