@@ -18,6 +18,8 @@ func Compose(body *Expr) (*Row, error) {
 		switch {
 		case e.Op != nil && e.Op.Further != nil:
 			return nil, fmt.Errorf("%s has more than one result", e.Op.Name)
+		case e.Op != nil && e.Op.Group > 0:
+			return nil, fmt.Errorf("%s reads other lanes", e.Op.Name)
 		case e.Operand < 0:
 			continue
 		}
@@ -106,8 +108,8 @@ func (s setting) mayFlush(t num.Type) bool {
 
 // domain returns the set of operands on which each call has one result, or nil if that is all of them.
 func (s setting) domain(body *Expr) Domain {
-	conditions := map[*Expr][]Domain{}
 	var calls []*Expr
+	var holds [][]Domain
 	var visit func(e *Expr, intoArithmetic bool)
 	visit = func(e *Expr, intoArithmetic bool) {
 		if e.Op == nil {
@@ -117,16 +119,16 @@ func (s setting) domain(body *Expr) Domain {
 			visit(arg, arg.Type.IsFloat() && (intoArithmetic || isArithmetic(e.Op)))
 		}
 		if all := s.conditions(e, intoArithmetic); len(all) > 0 {
-			conditions[e], calls = append(conditions[e], all...), append(calls, e)
+			calls, holds = append(calls, e), append(holds, all)
 		}
 	}
 	if visit(body, false); calls == nil {
 		return nil
 	}
 	return shared(func() Domain {
-		operands, holds := make([]func(Args) Args, len(calls)), make([][]Domain, len(calls))
+		operands := make([]func(Args) Args, len(calls))
 		for i, call := range calls {
-			operands[i], holds[i] = call.Operands(), conditions[call]
+			operands[i] = call.Operands()
 		}
 		return func(loaded Args) bool {
 			for i, all := range holds {

@@ -113,16 +113,24 @@ func (e *Expr) Evaluator() Ref {
 // Operands returns the function that computes a call's operands from the kernel's.
 // Its result lasts until it is called again.
 func (e *Expr) Operands() func(loaded Args) Args {
-	if e.IsPlain() {
+	if e.IsPlain() && e.Op.Group > 0 {
 		return func(loaded Args) Args { return loaded }
+	} else if e.IsPlain() { // the kernel may have more operands than the call
+		return func(loaded Args) Args { return loaded[:len(e.Args)] }
 	}
-	refs, x := make([]Ref, len(e.Args)), make(Args, len(e.Args))
+	operands, x := make([]func(Args) Args, len(e.Args)), make(Args, len(e.Args))
 	for i, arg := range e.Args {
-		refs[i] = arg.Evaluator()
+		if x[i] = arg.Literal; arg.Op != nil {
+			operands[i] = arg.Operands()
+		}
 	}
 	return func(loaded Args) Args {
-		for i, ref := range refs {
-			x[i] = ref(loaded)
+		for i, arg := range e.Args {
+			if arg.Op != nil {
+				x[i] = arg.Op.Ref(operands[i](loaded))
+			} else if arg.Operand >= 0 {
+				x[i] = loaded[arg.Operand]
+			}
 		}
 		return x
 	}

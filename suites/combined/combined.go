@@ -64,14 +64,14 @@ func only(types ...num.Type) []num.Type { return types }
 // inIR ends the label of a kernel in LLVM IR. It has its own, since a target that takes IR takes OpenCL C too.
 const inIR = ".ir"
 
-// suite collects the tests, and the kernels of each file.
-type suite struct {
+// draft collects the tests, and the kernels of each file.
+type draft struct {
 	tests []manifest.Test
 	files map[string][]gen.Kernel
 }
 
 func build() gen.Bundle {
-	s := suite{files: map[string][]gen.Kernel{}}
+	s := draft{files: map[string][]gen.Kernel{}}
 	s.addFamilies("ranges", knownRanges())
 	s.addFamilies("results", usedResults())
 	s.addFamilies("pairs", slices.Concat(integerPairs, floatPairs))
@@ -87,7 +87,7 @@ func build() gen.Bundle {
 }
 
 // test returns the test with a name, which it adds if there is none.
-func (s *suite) test(name, opName string) *manifest.Test {
+func (s *draft) test(name, opName string) *manifest.Test {
 	i := slices.IndexFunc(s.tests, func(t manifest.Test) bool { return t.Name == name })
 	if i < 0 {
 		i, s.tests = len(s.tests), append(s.tests, manifest.Test{Name: name, Op: opName})
@@ -101,7 +101,7 @@ func writes(d dialect.Dialect, row *op.Row) bool {
 }
 
 // add writes a kernel in those of some dialects that can have it.
-func (s *suite) add(test *manifest.Test, file string, k manifest.Kernel, row *op.Row, dialects ...dialect.Dialect) {
+func (s *draft) add(test *manifest.Test, file string, k manifest.Kernel, row *op.Row, dialects ...dialect.Dialect) {
 	if dialects[0] == dialect.LLVM {
 		k.Label, k.Entry = k.Label+inIR, test.EntryName(k)
 	} else {
@@ -125,7 +125,7 @@ func compose(e *op.Expr) *op.Row {
 	return row
 }
 
-func (s *suite) addFamilies(kind string, families []family) {
+func (s *draft) addFamilies(kind string, families []family) {
 	for _, f := range families {
 		for _, t := range f.types {
 			test, file := s.test(f.name+"_"+t.String(), ""), kind+"."+t.String()
@@ -141,7 +141,7 @@ func (s *suite) addFamilies(kind string, families []family) {
 }
 
 // addIntrinsics adds each op that LLVM IR has, on loaded operands and on literals.
-func (s *suite) addIntrinsics() {
+func (s *draft) addIntrinsics() {
 	for _, row := range catalog.All() {
 		t, call := row.Args[0].String(), row.Call()
 		copies := strings.HasPrefix(row.Name, "convert_") && row.Result == row.Args[0]
@@ -150,13 +150,15 @@ func (s *suite) addIntrinsics() {
 		}
 		k := manifest.Kernel{Label: strings.TrimSuffix(row.Name, "_"+t), Expression: call.String()}
 		s.add(s.test("llvm_"+t, ""), "llvm."+t, k, compose(call), dialect.LLVM)
-		s.addFoldedIn(dialect.LLVM, row, func(x op.Args) bool { return row.Specified(dialect.LLVM, x) })
+		if !row.Uses(num.Half) { // which only an expression has on every target that takes IR
+			s.addFoldedIn(dialect.LLVM, row, func(x op.Args) bool { return row.Specified(dialect.LLVM, x) })
+		}
 	}
 }
 
 // addFolded adds the calls on literals that other suites leave out, since some dialect has no result for
 // them. It also adds the suite's own ops, each on loaded operands and on literals.
-func (s *suite) addFolded() {
+func (s *draft) addFolded() {
 	for _, row := range catalog.Family("combined") {
 		s.add(s.test(row.Name, row.Name), "folded."+row.Args[0].String(), gen.Scalar, row, gen.Dialects...)
 	}
@@ -170,7 +172,7 @@ func (s *suite) addFolded() {
 	}
 }
 
-func (s *suite) addFoldedIn(d dialect.Dialect, row *op.Row, wanted op.Domain) {
+func (s *draft) addFoldedIn(d dialect.Dialect, row *op.Row, wanted op.Domain) {
 	if row.Group > 0 || row.Further != nil || !writes(d, row) {
 		return
 	}

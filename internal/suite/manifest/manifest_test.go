@@ -50,8 +50,26 @@ func TestErrorsNameTheField(t *testing.T) {
 	}
 }
 
+const withExpression = `{"format":1,"name":"mine","tests":[{"name":"t","kernels":[{"label":"k","files":["k.cl"],"expression":"neg_float(div_rte_float(a, 3))"}]}]}`
+
+func TestAnExpressionIsCheckedInEachOfItsDialects(t *testing.T) {
+	for _, c := range [][3]string{
+		{`k.cl`, `k.ptx`, ""},
+		{`k.cl`, `k.cl`, "tests[0].kernels[0].expression: OpenCL C allows div_rte_float more than one result"},
+		{`neg_float`, `neg_flaot`, "tests[0].kernels[0].expression: "},
+		{`"label"`, `"width":2,"label"`, "tests[0].kernels[0].expression: goes with none"},
+		{`"name":"t"`, `"name":"t","op":"neg_float"`, "tests[0].kernels[0].expression: a test that names an op"},
+	} {
+		s, err := read(strings.Replace(withExpression, c[0], c[1], 1))
+		if err == nil && (c[2] != "" || s.Tests[0].Kernels[0].Row("") == nil) || err != nil && (c[2] == "" || !strings.HasPrefix(err.Error(), c[2])) {
+			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	f.Add(fixture(f))
+	f.Add(withExpression)
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := read(text)
 		if err != nil {
