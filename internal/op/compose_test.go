@@ -26,7 +26,7 @@ func TestABadExpressionIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"": "must be a call", "a": "must be a call", "not_int(a) b": "follows its end", "not_int(a": `")" must follow`,
 		"or_int(a)": `"," must follow`, "not_int(a, b)": `")" must follow`, "not_int()": "an operand is", "not_int(e)": "an operand is",
-		"or_char(a, 300)": "is not a char", "nto_int(a)": "not_int", "not_int(not_uint(a))": "not_uint gives uint",
+		"or_char(a, 300)": "is not a char", "not_itn(a)": "not_int", "not_int(not_uint(a))": "not_uint gives uint",
 		"not_int(1)": "reads no operand", "or_int(a, c)": "but not b", "or_int(a, isnan_float(a))": "both as int and as float",
 		"frexp_float(a)": "more than one result", broad: "limit of 128", strings.Repeat("not_int(", 25) + "a" + strings.Repeat(")", 25): "or 24 within",
 		"not_int(a" + strings.Repeat(" ", 4096) + ")": "limit of 4096",
