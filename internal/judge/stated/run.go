@@ -36,7 +36,7 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 		if err != nil {
 			return result.Result{}, err
 		}
-		faults = t.tally(&r)
+		faults, r.Excerpt = t.tally(&r), t.excerpt
 		errs.Merge(&t.errors)
 	}
 	errs.Report(&r, false)
@@ -60,11 +60,14 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 	return r, nil
 }
 
-// First returns the arguments and the launch shape of the first round, which it does not run.
-func (c *Case) First(device target.Device, seed uint64) (args []*Elements, global, local []int) {
-	t := c.newTrial(device, seed, 0)
+// Round returns the arguments and the launch shape of a round, which it does not run.
+func (c *Case) Round(device target.Device, seed uint64, round int) (args []*Elements, global, local []int) {
+	t := c.newTrial(device, seed, round)
 	return t.args, t.Global, t.Local
 }
+
+// HasExcerpt reports whether the case's check leaves a result.Excerpt.
+func (c *Case) HasExcerpt() bool { return checks[c.Check].excerpts }
 
 // Wanted returns what element i must hold after the launch, if that is one value.
 func (e *Elements) Wanted(i int) (bits uint64, fixed bool) {

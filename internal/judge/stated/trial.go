@@ -27,6 +27,8 @@ type Check struct {
 	// Judge calls Right or Wrong for each Checked element that has a specified
 	// result. The others do not count as checked.
 	Judge func(*Trial)
+	// excerpts means that Judge leaves an excerpt, from which a reproducer can be made.
+	excerpts bool
 }
 
 var checks = map[string]Check{}
@@ -50,6 +52,7 @@ type Trial struct {
 
 	args   []*Elements
 	errors judge.Errors
+	excerpt *result.Excerpt
 }
 
 // Elements is an argument's bit patterns in a trial.

@@ -24,6 +24,20 @@ const (
 	DotPacked            Name = "integer_dot_packed" // the same, of the bytes of a uint
 	BitOps               Name = "extended_bit_ops"   // OpenCL's functions on bit fields
 
+	// SubGroups means that work-items run in sub-groups or warps, whose lanes can exchange values.
+	SubGroups Name = "sub_groups"
+	// OpenCL's further functions on sub-groups, and those on work-groups.
+	SubGroupTypes           Name = "sub_group_extended_types"
+	SubGroupVote            Name = "sub_group_non_uniform_vote"
+	SubGroupBallot          Name = "sub_group_ballot"
+	SubGroupArithmetic      Name = "sub_group_non_uniform_arithmetic"
+	SubGroupShuffle         Name = "sub_group_shuffle"
+	SubGroupShuffleRelative Name = "sub_group_shuffle_relative"
+	SubGroupClusters        Name = "sub_group_clustered_reduce"
+	SubGroupRotate          Name = "sub_group_rotate"
+	WorkGroupCollectives    Name = "work_group_collectives"
+	WorkGroupArithmetic     Name = "work_group_uniform_arithmetic"
+
 	// The narrow floats that CUDA C or HIP has through a header. Any dialect can compute with their bits.
 	BF16    Name = "bf16"
 	FP8     Name = "fp8"
@@ -42,24 +56,32 @@ const (
 	SM90   Name = "sm_90"
 	SM100  Name = "sm_100"
 	SM100a Name = "sm_100a"
+	// BeforeSM70 is an architecture that still has the votes and shuffles without a mask.
+	BeforeSM70 Name = "before_sm_70"
 
-	// The releases of CUDA's toolkit from which its headers have further functions.
+	// The releases of a toolkit from which its headers have further functions.
 	CUDA122 Name = "cuda_12.2"
 	CUDA128 Name = "cuda_12.8"
+	HIP62   Name = "hip_6.2"
 )
 
 // Architectures lists the extensions that are architectures.
 var Architectures = []Name{SM61, SM70, SM75, SM80, SM86, SM89, SM90, SM100, SM100a}
 
 // InHeaders lists the extensions that a toolkit's headers provide on any device, in software if need be.
-var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128}
+var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128, HIP62}
+
+var ofGroups = []Name{
+	SubGroups, SubGroupTypes, SubGroupVote, SubGroupBallot, SubGroupArithmetic, SubGroupShuffle, SubGroupShuffleRelative,
+	SubGroupClusters, SubGroupRotate, WorkGroupCollectives, WorkGroupArithmetic,
+}
 
 // All lists every extension.
-var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked, BitOps}, InHeaders, Architectures)
+var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, Addr32, Dot, DotPacked, BitOps}, ofGroups, InHeaders, Architectures, []Name{BeforeSM70})
 
 // OfOneVendor reports whether an extension is an architecture, or comes with a toolkit's headers.
 func OfOneVendor(name Name) bool {
-	return slices.Contains(Architectures, name) || slices.Contains(InHeaders, name)
+	return name == BeforeSM70 || slices.Contains(Architectures, name) || slices.Contains(InHeaders, name)
 }
 
 // ForTypes returns the extensions that computing with the given types needs, sorted.

@@ -1,6 +1,7 @@
 package repro
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -21,6 +22,13 @@ type launch struct {
 	Global, Local []int
 	Args          []arg
 	Checks        []check
+	// Places, if set, is an output that must have a certain hash for the checks to apply.
+	Places *places
+}
+
+type places struct {
+	Arg  int
+	Hash uint64
 }
 
 // arg is a kernel argument. A buffer's bytes go to a file of its name.
@@ -45,6 +53,8 @@ type check struct {
 	Arg, Index, Size int
 	Want, Poison     uint64
 	Allowed          [][2]uint64
+	// Open holds the bits that may be anything. They are cleared before the comparison.
+	Open uint64
 }
 
 // shown is how many elements are checked when the run has found none wrong.
@@ -92,7 +102,7 @@ func (c Case) opLaunch() launch {
 				l.Checks = append(l.Checks, check{m.Place(), output, i, o.Stored.Size(), want, o.Stored.Load(e.Poison, i), allowed(o.Stored, want, func(stored uint64) bool {
 					_, verdict := s.Check(o, i, call, stored)
 					return verdict < judge.Advised
-				})})
+				}), 0})
 			}
 		}
 	}
@@ -140,27 +150,35 @@ func allowed(t num.Type, want uint64, allows func(uint64) bool) [][2]uint64 {
 	return ranges
 }
 
-// statedLaunch rebuilds a stated case's first launch.
+// statedLaunch rebuilds a stated case's first launch, or the one that its check took an excerpt of.
 func (c Case) statedLaunch() (launch, error) {
-	stating := c.Stated
-	if stating.Check != "" {
+	stating, excerpt := c.Stated, cmp.Or(c.Result.Excerpt, new(result.Excerpt))
+	if stating.Check != "" && !stating.HasExcerpt() {
 		return launch{}, fmt.Errorf("its results are judged by the check %s, which a reproducer cannot hold; 'bitexact unpack' gives the kernel", stating.Check)
 	}
 	var l launch
 	var args []*stated.Elements
-	args, l.Global, l.Local = stating.First(c.Device, c.Seed)
+	args, l.Global, l.Local = stating.Round(c.Device, c.Seed, excerpt.Round)
 	for n, e := range args {
 		kind := map[stated.Kind]string{stated.Buffer: "BUFFER", stated.Constant: "BUFFER", stated.Value: "VALUE", stated.Local: "LOCAL"}[e.Kind]
 		if kind == "" {
 			return launch{}, errors.New("it takes images, which a reproducer cannot pass; 'bitexact unpack' gives the kernel")
 		}
 		l.Args = append(l.Args, arg{e.Name, kind, e.Len() * e.Type.Size(), e.Bytes(), kind == "BUFFER" && e.Want == nil})
+		if e.Name == excerpt.Places {
+			l.Places = &places{n, excerpt.Hash}
+		}
+		for _, s := range excerpt.Elements {
+			if want := s.Want &^ s.Open; s.Arg == e.Name {
+				l.Checks = append(l.Checks, check{s.What, n, s.Index, e.Type.Size(), s.Want, ^s.Want, [][2]uint64{{want, want}}, s.Open})
+			}
+		}
 		for i := 0; kind == "BUFFER" && i < e.Len(); i++ {
 			where := fmt.Sprintf("%s[%d]", e.Name, i)
 			wrong := slices.ContainsFunc(c.Result.Examples, func(m result.Mismatch) bool { return strings.HasPrefix(m.Where, where) })
 			if want, fixed := e.Wanted(i); fixed && (wrong || len(c.Result.Examples) == 0 && len(l.Checks) < shown && e.Want != nil) {
 				same := func(got uint64) bool { return e.Type.Same(got, want) }
-				l.Checks = append(l.Checks, check{where, n, i, e.Type.Size(), want, ^want, allowed(e.Type, want, same)})
+				l.Checks = append(l.Checks, check{where, n, i, e.Type.Size(), want, ^want, allowed(e.Type, want, same), 0})
 			}
 		}
 	}

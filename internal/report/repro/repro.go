@@ -21,6 +21,7 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 // Case is a kernel that has been run.
@@ -76,6 +77,9 @@ func (c Case) options() []string {
 	}
 	if c.Source.Dialect == dialect.LLVM {
 		return []string{"--target=nvptx64-nvidia-cuda", clangArch.FindString(c.Device.Options), "-O2", "-Xclang", "-disable-llvm-passes"}
+	}
+	if c.Source.Dialect == dialect.HIP {
+		return append(rtc.HIPOptions(c.Source), strings.Fields(c.Device.Options)...)
 	}
 	return strings.Fields(c.Device.Options)
 }

@@ -26,6 +26,7 @@ type NVPTX struct {
 	clang  Clang
 	libclc string
 	arch   string // the option that names the compute capability
+	sm     target.SM
 	macros []byte // what Clang defines for OpenCL C
 }
 
@@ -40,7 +41,7 @@ func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 		known := []int{75, 70, 61, 60, 53, 52, 50, 35}
 		arch.Capability = known[slices.IndexFunc(known, func(k int) bool { return k <= max(capability, 35) })]
 	}
-	c := &NVPTX{clang: found, libclc: findLibclc(found), arch: "-march=" + arch.String()}
+	c := &NVPTX{clang: found, libclc: findLibclc(found), sm: arch, arch: "-march=" + arch.String()}
 	if c.libclc == "" {
 		return nil, fmt.Errorf("no libclc for %v; install one no newer than it, such as Debian's libclc-19 or libclc-15", found)
 	}
@@ -86,14 +87,15 @@ func (c *NVPTX) Describe() target.Device {
 		OpenCLC:  openCLC,
 		// OpenCL makes float subnormals optional, and libclc's functions do without them.
 		Float: target.FloatEnv{Float: target.FloatConfig{FlushesSubnormals: true}},
-		Extensions: []target.Extension{
+		Extensions: append([]target.Extension{
 			defined(ext.FP64, "cl_khr_fp64"),
 			defined(ext.FP16, "cl_khr_fp16"),
 			{Name: ext.Int64, Present: true},
 			defined(ext.Int64Atomics, "cl_khr_int64_base_atomics"),
 			defined(ext.Int64ExtendedAtomics, "cl_khr_int64_extended_atomics"),
 			{Name: ext.Addr32, Present: true},
-		},
+			{Name: ext.SubGroups, Present: true}, // LLVM IR has warps, though libclc has no sub-groups
+		}, target.Architectures(c.sm.Includes)...),
 	}
 }
 

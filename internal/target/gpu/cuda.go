@@ -111,6 +111,8 @@ func (c *CUDA) describe(file string) error {
 		{Name: ext.Int64, Present: true},
 		since(ext.Int64Atomics, 20),
 		since(ext.Int64ExtendedAtomics, 32),
+		since(ext.SubGroups, 30),
+		{Name: ext.BeforeSM70, Present: c.capability < 70},
 	}
 	c.info.Extensions = append(c.info.Extensions, target.Architectures(func(sm target.SM) bool { return sm.RunsOn(c.capability) })...)
 	c.info.Limits = target.Limits{

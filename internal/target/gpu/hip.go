@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
@@ -74,7 +75,7 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 			return nil, errors.Join(err, h.Close())
 		}
 	}
-	h.info.Extensions = compiler.Extensions(h.options...)
+	h.info.Extensions = append(compiler.Extensions(h.options...), target.Extension{Name: ext.SubGroups, Present: true})
 	return h, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"runtime"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/clang"
 	"github.com/bitexact/bitexact/internal/target/native"
@@ -61,7 +62,9 @@ func Open(arch string) (*Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
 	}
-	return &Target{hiprtc: hiprtc, arch: option, clang: found, launcher: launcher, extensions: hiprtc.Extensions(option)}, nil
+	// Threads run one at a time, so they form no warps.
+	extensions := append(hiprtc.Extensions(option), target.Extension{Name: ext.SubGroups, VendorName: "warps"})
+	return &Target{hiprtc: hiprtc, arch: option, clang: found, launcher: launcher, extensions: extensions}, nil
 }
 
 // Device describes the target.

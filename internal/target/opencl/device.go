@@ -29,6 +29,7 @@ const (
 	deviceHalfFPConfig       = 0x1033
 	deviceOpenCLCVersion     = 0x103D
 	deviceOpenCLCAllVersions = 0x1066
+	deviceOpenCLCFeatures    = 0x106F
 	deviceIntegerDot         = 0x1073
 	deviceSPIRVersions       = 0x40E0
 )
@@ -98,6 +99,7 @@ func (t *Target) describe(c candidate) target.Device {
 			ParameterSize: int(infoNumber[uintptr](get, t.device, deviceMaxParameterSize)),
 		},
 	}
+	d.Extensions = append(d.Extensions, groupExtensions(listed, t.features(), d.OpenCLC)...)
 	config := func(name uint32) target.FloatConfig { return floatConfig(infoNumber[uint64](get, t.device, name)) }
 	d.Float = target.FloatEnv{Embedded: embedded, Float: config(deviceSingleFPConfig)}
 	if d.Extension(ext.FP16).Present {
@@ -107,6 +109,29 @@ func (t *Target) describe(c candidate) target.Device {
 		d.Float.Double = config(deviceDoubleFPConfig)
 	}
 	return d
+}
+
+// groupExtensions says which functions on sub-groups and work-groups a device has, given its
+// extensions, its features of OpenCL C, and its newest version of that.
+func groupExtensions(listed, features []string, version int) []target.Extension {
+	khr := func(name ext.Name, vendorName string, otherwise bool) target.Extension {
+		return target.Extension{Name: name, Present: otherwise || slices.Contains(listed, vendorName), VendorName: vendorName}
+	}
+	const collectives = "__opencl_c_work_group_collective_functions"
+	promoted := version >= 310
+	return []target.Extension{
+		khr(ext.SubGroups, "cl_khr_subgroups", slices.Contains(features, "__opencl_c_subgroups")),
+		khr(ext.SubGroupTypes, "cl_khr_subgroup_extended_types", promoted),
+		khr(ext.SubGroupVote, "cl_khr_subgroup_non_uniform_vote", false),
+		khr(ext.SubGroupBallot, "cl_khr_subgroup_ballot", false),
+		khr(ext.SubGroupArithmetic, "cl_khr_subgroup_non_uniform_arithmetic", false),
+		khr(ext.SubGroupShuffle, "cl_khr_subgroup_shuffle", promoted),
+		khr(ext.SubGroupShuffleRelative, "cl_khr_subgroup_shuffle_relative", promoted),
+		khr(ext.SubGroupClusters, "cl_khr_subgroup_clustered_reduce", false),
+		khr(ext.SubGroupRotate, "cl_khr_subgroup_rotate", promoted),
+		{Name: ext.WorkGroupCollectives, Present: version == 200 || slices.Contains(features, collectives), VendorName: collectives},
+		khr(ext.WorkGroupArithmetic, "cl_khr_work_group_uniform_arithmetic", false),
+	}
 }
 
 // floatConfig reads a cl_device_fp_config. A device that does not answer has
@@ -125,7 +150,18 @@ func floatConfig(bits uint64) target.FloatConfig {
 // nameVersion is a cl_name_version.
 type nameVersion struct {
 	version uint32 // 10 bits major, 10 minor, 12 patch
-	_       [64]byte
+	name    [64]byte
+}
+
+// features lists the optional features of OpenCL C 3.0 that the device has.
+func (t *Target) features() (names []string) {
+	if t.version >= 300 {
+		for _, f := range infoList[nameVersion](t.cl.GetDeviceInfo, t.device, deviceOpenCLCFeatures) {
+			name, _, _ := strings.Cut(string(f.name[:]), "\x00")
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // languageVersions lists the versions of OpenCL C that the device compiles, in

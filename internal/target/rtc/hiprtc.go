@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -20,13 +21,14 @@ import (
 // HIPRTC compiles HIP for AMD's GPUs, with hiprtc's default arithmetic.
 type HIPRTC struct {
 	// Name is the compiler's name, release and file.
-	Name string
-	api  api
-	dir  string // where the library is
+	Name    string
+	api     api
+	dir     string // where the library is
+	release int    // as 100*major + minor, if the library's name tells it
 }
 
 // fileRelease finds the release in the library's file name. hiprtcVersion does not give it.
-var fileRelease = regexp.MustCompile(`\.so\.(\d+\.\d+\.\d+)`)
+var fileRelease = regexp.MustCompile(`\.so\.((\d+)\.(\d+)\.\d+)`)
 
 // OpenHIPRTC loads hiprtc.
 func OpenHIPRTC() (*HIPRTC, error) {
@@ -39,6 +41,9 @@ func OpenHIPRTC() (*HIPRTC, error) {
 	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}, dir: filepath.Dir(resolved(file))}
 	if release := fileRelease.FindStringSubmatch(resolved(file)); release != nil {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
+		major, _ := strconv.Atoi(release[2])
+		minor, _ := strconv.Atoi(release[3])
+		c.release = 100*major + minor
 	}
 	return c, library.Bind(&c.api, "hiprtc")
 }
@@ -74,14 +79,25 @@ func (c *HIPRTC) ArchOption(arch string) (string, error) {
 
 var hipHeaders = headers("hip/hip_runtime.h", "hip/hip_fp16.h")
 
+var asksForWarpSync = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+HIP_ENABLE_WARP_SYNC_BUILTINS\b`)
+
+// HIPOptions returns the options that a source needs. Before ROCm 7, a source asks for __shfl_sync and its
+// kin by a macro, but hiprtc reads HIP's header before the source's first line.
+func HIPOptions(src target.Source) []string {
+	if asksForWarpSync.Match(src.Text) {
+		return []string{"-DHIP_ENABLE_WARP_SYNC_BUILTINS="}
+	}
+	return nil
+}
+
 // CodeObject compiles a source to machine code: with no options, for the current device.
 func (c *HIPRTC) CodeObject(src target.Source, options ...string) ([]byte, error) {
-	return c.api.compile(src, hipHeaders, options, output{c.api.GetCodeSize, c.api.GetCode})
+	return c.api.compile(src, hipHeaders, append(HIPOptions(src), options...), output{c.api.GetCodeSize, c.api.GetCode})
 }
 
 // Bitcode compiles a source to optimized LLVM bitcode, linked with AMD's device libraries.
 func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
-	return c.api.compile(src, hipHeaders, append([]string{"-fgpu-rdc"}, options...), output{c.api.GetBitcodeSize, c.api.GetBitcode})
+	return c.api.compile(src, hipHeaders, slices.Concat([]string{"-fgpu-rdc"}, HIPOptions(src), options), output{c.api.GetBitcodeSize, c.api.GetBitcode})
 }
 
 // hipFloats lists the narrow floats that come with ROCm's headers, each with one of its classes.
@@ -96,7 +112,7 @@ var hipFloats = []struct {
 
 // Extensions lists what hiprtc has under some options. A header may offer a type on some architectures alone, so each is tried.
 func (c *HIPRTC) Extensions(options ...string) []target.Extension {
-	all := extensions()
+	all := extensions(target.Extension{Name: ext.HIP62, Present: c.release >= 602})
 	root := cmp.Or(os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir))
 	for _, f := range hipFloats {
 		_, err := os.Stat(filepath.Join(root, "include", f.header))

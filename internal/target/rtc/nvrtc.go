@@ -128,6 +128,7 @@ func (c *NVRTC) Describe() target.Device {
 			c.header(ext.FP8, "cuda_fp8.h", true), c.header(ext.E8M0, "cuda_fp8.h", c.release >= 1208),
 			c.header(ext.FP6, "cuda_fp6.h", true), c.header(ext.FP4, "cuda_fp4.h", true),
 			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208},
+			target.Extension{Name: ext.SubGroups, Present: true}, target.Extension{Name: ext.BeforeSM70, Present: c.arch.Capability < 70},
 		), target.Architectures(c.arch.Includes)...),
 	}
 }

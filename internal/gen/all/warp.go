@@ -1,0 +1,3 @@
+package all
+
+import _ "github.com/bitexact/bitexact/suites/warp" // registers itself
