@@ -21,31 +21,30 @@ var (
 
 // extension is a set of functions that a device has or lacks together.
 type extension struct {
-	family   string
 	needs    []ext.Name
 	settings []setting
 }
 
 var (
 	uniform    = []setting{full, ragged}
-	nonUniform = []setting{full, ragged, divergent}
+	nonUniform = []setting{full, divergent}
 
-	subGroups   = extension{"sub_groups", nil, uniform}
-	voting      = extension{"votes", []ext.Name{ext.SubGroupVote}, nonUniform}
-	ballots     = extension{"ballots", []ext.Name{ext.SubGroupBallot}, nonUniform}
-	arithmetic  = extension{"arithmetic", []ext.Name{ext.SubGroupArithmetic}, nonUniform}
-	shuffling   = extension{"shuffles", []ext.Name{ext.SubGroupShuffle}, nonUniform}
-	relative    = extension{"relative_shuffles", []ext.Name{ext.SubGroupShuffleRelative}, nonUniform}
-	clusters    = extension{"clusters", []ext.Name{ext.SubGroupClusters}, nonUniform}
-	rotating    = extension{"rotations", []ext.Name{ext.SubGroupRotate}, nonUniform}
-	collectives = extension{"work_groups", []ext.Name{ext.WorkGroupCollectives}, uniform}
-	groupwide   = extension{"work_group_arithmetic", []ext.Name{ext.WorkGroupCollectives, ext.WorkGroupArithmetic}, uniform}
+	subGroups   = extension{nil, uniform}
+	voting      = extension{[]ext.Name{ext.SubGroupVote}, nonUniform}
+	ballots     = extension{[]ext.Name{ext.SubGroupBallot}, nonUniform}
+	arithmetic  = extension{[]ext.Name{ext.SubGroupArithmetic}, nonUniform}
+	shuffling   = extension{[]ext.Name{ext.SubGroupShuffle}, nonUniform}
+	relative    = extension{[]ext.Name{ext.SubGroupShuffleRelative}, nonUniform}
+	clusters    = extension{[]ext.Name{ext.SubGroupClusters}, nonUniform}
+	rotating    = extension{[]ext.Name{ext.SubGroupRotate}, nonUniform}
+	collectives = extension{[]ext.Name{ext.WorkGroupCollectives}, uniform}
+	groupwide   = extension{[]ext.Name{ext.WorkGroupCollectives, ext.WorkGroupArithmetic}, uniform}
 )
 
 // function returns the function that a call starts with. A truth is any value but zero, so the kernel compares it.
 func (e extension) function(call, check string, types []value, result value, b source) function {
 	name, _, _ := strings.Cut(call, "(")
-	f := function{name: name, family: e.family, check: check, types: types, result: result, b: b, settings: e.settings, wholeGroup: strings.HasPrefix(name, "work_group")}
+	f := function{name: name, family: name, check: check, types: types, result: result, b: b, settings: e.settings, wholeGroup: strings.HasPrefix(name, "work_group")}
 	if strings.Contains(call, "$width") {
 		f.width = literal
 	}

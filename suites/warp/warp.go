@@ -146,8 +146,17 @@ func (k kernel) maskType() num.Type {
 	return num.ULong
 }
 
-// workGroups is enough for the check to cross its kinds of operands with every width.
-const workGroups = 70
+// workGroups is enough for the check to cross its 7 widths with its 3 kinds of masks, or with its 5 kinds of x.
+// A vote shows a lane only where that lane decides it, and so gets more.
+func (k kernel) workGroups() int {
+	switch {
+	case k.b == perItem:
+		return 21
+	case len(k.types) == 1 && k.x == truth, k.b == literal:
+		return 70
+	}
+	return 35
+}
 
 // arguments lists the operands that the kernel has after x, and where each comes from.
 func (k kernel) arguments() (names []string, sources []source) {
@@ -160,6 +169,7 @@ func (k kernel) arguments() (names []string, sources []source) {
 }
 
 func (k kernel) statedCase() *stated.Case {
+	workGroups := k.workGroups()
 	items, random, checked := workGroups*k.size(), stated.All(stated.Random), stated.All(stated.Checked)
 	c := &stated.Case{Global: slices.Clone(k.local), Local: k.local, Check: "lanes_" + k.check, Args: []stated.Arg{
 		{Name: "out", Kind: stated.Buffer, Type: k.out().Type, Count: items * k.out().words, Want: checked},
@@ -205,11 +215,12 @@ func (k kernel) requires(d dialect.Dialect) []ext.Name {
 
 func isArchitecture(name ext.Name) bool { return slices.Contains(ext.Architectures, name) }
 
-// file names the kernel's file. Those that need the same share one, so a file builds wherever any of it does.
+// file names the kernel's file, which has one header and one target. A file is built again after each
+// failure in it, and OpenCL's compilers are slow, so there each function has its own.
 func (k kernel) file(d dialect.Dialect) string {
 	name := k.family
 	for _, need := range k.requires(d) {
-		if need == ext.FP16 || need == ext.HIP62 || isArchitecture(need) || d == dialect.OpenCL && need != ext.SubGroups && !slices.Contains(k.forms[d].needs, need) {
+		if d != dialect.OpenCL && (need == ext.FP16 || need == ext.HIP62 || isArchitecture(need)) {
 			name += "_" + strings.ReplaceAll(string(need), ".", "")
 		}
 	}
