@@ -39,7 +39,9 @@ func (k kernel) writeC(suite *gen.Draft, d dialect.Dialect) {
 	c.place()
 	params := c.load()
 	c.branch()
-	preamble := gen.Prelude(d, func(t num.Type) bool { return t == k.x.Type || d == dialect.OpenCL && slices.Contains(k.types, value{t, 1}) })
+	preamble := gen.Prelude(d, func(t num.Type) bool {
+		return t == k.x.Type || d == dialect.OpenCL && slices.Contains(k.types, value{t, 1})
+	})
 	switch {
 	case d == dialect.OpenCL:
 		preamble += subGroupsPragma

@@ -165,7 +165,7 @@ func amdFunctions() []function {
 	}
 	const from, to = "(4 * (lane & 32 | $b & 31), x)", "(4 * (lane & 32 | (lane + $b) & 31), x)"
 	// Five mask the lane's number: a swap, a reversal, a broadcast and two mixtures. Two permute each four lanes.
-	swizzles := []uint64{0x041f, 0x7c1f, 0x00b8, 0x2a2d, 0x5153, 0x801b, 0x8039}
+	swizzles := []uint64{0x041f, 0x7c1f, 0x00b8, 0x6a2d, 0x5153, 0x801b, 0x8039}
 	return []function{
 		{name: "ballot64", family: "amd", check: "ballot", types: predicates, result: laneMask, settings: slices.Concat(converged, branched), forms: forms{dialect.HIP: {text: "__ballot64(x)"}}},
 		amd("ds_bpermute", "ds_bpermute", num.UInt, perItem, "__hip_ds_bpermute"+from),
