@@ -65,13 +65,13 @@ func (w *irWriter) kernel(k Kernel) {
 		if name := op.OperandName(j); op.Reads(k.Calls, j) {
 			// A load that is not volatile is narrowed, and that would take the place of the shifts and masks under test.
 			element := w.let(fmt.Sprintf("getelementptr %s, %s%%%s, i64 %s", op.IRType(t), pointer, name, i))
-			w.known[name] = w.let(fmt.Sprintf("load volatile %s, %s%s", op.IRType(t), pointer, element))
+			w.known[name] = w.let(fmt.Sprintf("load volatile %s, %s%s, align %d", op.IRType(t), pointer, element, t.Size()))
 		}
 	}
 	t := op.IRType(k.Stored(0))
 	for n, call := range k.Calls {
 		element := w.let(fmt.Sprintf("getelementptr [%d x %s], %s%%out, i64 %s, i64 %d", len(k.Calls), t, pointer, i, n))
-		fmt.Fprintf(w, "  store %s %s, %s%s\n", t, w.expr(call.Expanded()), pointer, element)
+		fmt.Fprintf(w, "  store %s %s, %s%s, align %d\n", t, w.expr(call.Expanded()), pointer, element, call.Type.Size())
 	}
 	w.WriteString("  br label %done\ndone:\n  ret void\n}\n")
 }
