@@ -37,8 +37,8 @@ func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
 		return fmt.Sprintf("#ifdef %s\n#pragma OPENCL EXTENSION %[1]s : enable\n#endif\n", name)
 	}
 	var lines string
-	switch {
-	case d == dialect.OpenCL:
+	switch d {
+	case dialect.OpenCL:
 		if uses(num.Double) {
 			lines += enable("cl_khr_fp64")
 		}
@@ -46,7 +46,7 @@ func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
 			lines += enable("cl_khr_fp16")
 		}
 		return lines
-	case d == dialect.HIP:
+	case dialect.HIP:
 		lines = "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#endif\n"
 	}
 	includes := map[string]bool{}
