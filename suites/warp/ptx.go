@@ -58,7 +58,8 @@ func (k kernel) writePTX(suite *gen.Draft) {
 		}
 		loaded[name] = load(name+"s", num.UInt, index)
 	}
-	p.operands.b, p.operands.c, p.operands.width = loaded["b"], loaded["c"], e.Op(ptx.Min, ptx.U32)(loaded["width"], most)
+	o := &p.operands
+	o.b, o.c, o.width = loaded["b"], loaded["c"], e.Op(ptx.Min, ptx.U32)(loaded["width"], most)
 	p.branch(group, lane, size)
 	e.Do(ptx.Ret)()
 }

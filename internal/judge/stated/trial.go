@@ -50,8 +50,8 @@ type Trial struct {
 	Round int
 	Rand  *rand.Rand
 
-	args   []*Elements
-	errors judge.Errors
+	args    []*Elements
+	errors  judge.Errors
 	excerpt *result.Excerpt
 }
 
