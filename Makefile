@@ -37,7 +37,7 @@ bench: bin/bitexact
 
 FUZZTIME = 30s
 fuzz:
-	for package in ptx internal/target/sim internal/target/include internal/suite/source internal/suite/manifest \
+	for package in ptx internal/op internal/target/sim internal/target/include internal/suite/source internal/suite/manifest \
 		internal/judge/stated internal/judge/spir internal/result/baseline internal/result; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit; \
 	done

@@ -207,6 +207,8 @@ func (r *Rule) within(c Call) bool {
 		return true
 	case c.Exact.Hi != 0 && c.Exact.Special() || t.IsNaN(c.Got):
 		return false
+	case bound.Absolute > 0 && c.Exact.Distance(t.Float64(c.Got)) <= bound.Absolute:
+		return true // near zero, a double's ulp is too small to count this in
 	}
 	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps || t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
 }

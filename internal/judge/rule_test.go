@@ -51,6 +51,18 @@ func verdictOf(rule *Rule, c Call) string {
 	return [...]string{"right", "flushed", "advised", "wrong"}[rule.Check(c)]
 }
 
+func TestAnAbsoluteBoundHoldsAroundZero(t *testing.T) {
+	for _, name := range []string{"sin_float", "sin_double"} {
+		for _, c := range [][3]string{{"right", "0", "0.9"}, {"right", "1e-320", "-0.9"}, {"wrong", "0", "1.1"}, {"wrong", "0", "inf"}} {
+			rule, made := call(t, Env{Dialect: dialect.OpenCL, Device: devices["ieee"]}, name, c[1], c[2])
+			rule.Bound, rule.Prescribed = op.Bound{Absolute: 1}.Always(), nil
+			if got := verdictOf(rule, made); got != c[0] {
+				t.Errorf("%s %v is %s", name, c, got)
+			}
+		}
+	}
+}
+
 // Each line is a verdict, a dialect, a device, an op, its operands and a result.
 func TestWhatARuleAllows(t *testing.T) {
 	for line := range strings.Lines(`right opencl ieee div_rte_float 1 3 0x3eaaaaad

@@ -16,6 +16,11 @@ type Real struct {
 // Special reports whether the value is a zero, an infinity or NaN.
 func (r Real) Special() bool { return r.Hi == 0 || math.IsInf(r.Hi, 0) || math.IsNaN(r.Hi) }
 
+// Distance returns how far x lies from the value.
+func (r Real) Distance(x float64) float64 {
+	return math.Abs(x - math.Ldexp(r.Hi, r.Exp) - math.Ldexp(r.Lo, r.Exp))
+}
+
 // exponent returns n where the magnitude lies above 2^n, and is at most twice that.
 func (r Real) exponent() int {
 	if r.Hi == 0 {

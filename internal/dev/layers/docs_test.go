@@ -68,7 +68,7 @@ func TestTheWalkThroughIsTrue(t *testing.T) {
 		code += read(t, strings.TrimPrefix(name, root))
 	}
 	for _, name := range regexp.MustCompile("`([a-z]+(?:[A-Z]\\w+|ted))[`(]").FindAllStringSubmatch(section, -1) {
-		if !strings.Contains(code, "func "+name[1]+"(") {
+		if !regexp.MustCompile(`\nfunc (\(.*?\) )?` + name[1] + `\(`).MatchString(code) {
 			t.Errorf("intrinsics has no function %s", name[1])
 		}
 	}
