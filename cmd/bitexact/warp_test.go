@@ -12,19 +12,17 @@ func TestASubGroupFaultIsFoundAndReproduced(t *testing.T) {
 	testenv.Intel(t)
 	testenv.Tool(t, "cc")
 	scratch(t)
-	reproduce := func(dir string, status int, texts ...string) {
+	bitexact(t, 0, "repro warp/sub_group_non_uniform_reduce_logical_xor/divergent --target opencl --out bug", "FAIL")
+	finish(t, exec.Command("make", "-C", "bug", "CFLAGS=-Wall -Wextra -Werror"), 0)
+	kernel := read(t, "bug/kernel.cl")
+	for status, c := range []struct{ old, new, text string }{
+		{"xor(x)", "xor(x != 0)", "PASSED"}, {"", "", "WRONG"}, {"= sub,", "= sub + 1,", "other sub-groups"},
+	} {
+		write(t, "bug/kernel.cl", strings.ReplaceAll(kernel, c.old, c.new))
 		program := exec.Command("./repro")
-		program.Dir = dir
-		finish(t, program, status, texts...)
+		program.Dir = "bug"
+		finish(t, program, status, c.text)
 	}
-	for dir, id := range map[string]string{"wrong": "sub_group_non_uniform_reduce_logical_xor/divergent", "right": "sub_group_scan_exclusive_add_float/ragged"} {
-		bitexact(t, 0, "repro warp/"+id+" --target opencl --out "+dir)
-		finish(t, exec.Command("make", "-C", dir, "CFLAGS=-Wall -Wextra -Werror"), 0)
-	}
-	reproduce("wrong", 1, "in sub-group ", "WRONG")
-	reproduce("right", 0, "lane 1 of", "PASSED")
-	write(t, "right/kernel.cl", strings.Replace(read(t, "right/kernel.cl"), "= sub,", "= sub + 1,", 1))
-	reproduce("right", 2, "other sub-groups")
 }
 
 func TestClangPassesTheWarpsReductionsAndVotes(t *testing.T) {
