@@ -1,6 +1,9 @@
 package archives_test
 
 import (
+	"cmp"
+	"flag"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -12,9 +15,13 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// The families of library.tsv whose every name the built-in kernels call.
-var wholeFamilies = strings.Fields(`math half_math native_math libm_single libm_double integer_math integer_dot_product
-	half half2 bf16 bf162 fp8 fp6 fp4 simd_video casts integer single_intrinsics double_intrinsics`)
+var update = flag.Bool("update", false, "rewrite the tables of docs/coverage.md")
+
+// gaps says why no kernel calls some names of a family. Kernels must call every name of any other.
+var gaps = map[string]string{
+	"cuda fp128":  "These work on `__float128`, and no reference has more than 64 bits.",
+	"hip complex": "These are formulas in a header, on pairs of floats, and HIP gives them no error bound.",
+}
 
 // calledFunctions lists, by dialect, the functions that the kernels of the built-in suites call.
 func calledFunctions(t *testing.T) map[string]map[string]bool {
@@ -38,6 +45,9 @@ func calledFunctions(t *testing.T) map[string]map[string]bool {
 			}
 			for piece := range strings.SplitAfterSeq(string(tree[file]), "(") {
 				piece, opens := strings.CutSuffix(piece, "(")
+				if at := strings.LastIndex(piece, "<"); at >= 0 && strings.HasSuffix(piece, ">") { // a template's arguments
+					piece = piece[:at]
+				}
 				before := strings.TrimRightFunc(piece, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 				if opens && !strings.HasSuffix(before, "void ") { // which starts a kernel
 					called[string(d)][piece[len(before):]] = true
@@ -48,26 +58,88 @@ func calledFunctions(t *testing.T) map[string]map[string]bool {
 	return called
 }
 
-func TestKernelsCallTheLibrary(t *testing.T) {
+// family is a group of names in one language's library.
+type family struct {
+	language, name string
+	listed         int
+	uncalled       []string
+}
+
+// library returns the families of library.tsv, in its order.
+func library(t *testing.T) (families []*family) {
 	text, err := os.ReadFile("testdata/library.tsv")
 	testenv.Must(t, err)
-	called, total, uncalled := calledFunctions(t), map[[2]string]int{}, map[[2]string][]string{}
-	for line := range strings.Lines(string(text)) {
-		fields := strings.Split(strings.TrimSpace(line), "\t")
-		family, name := [2]string(fields), fields[2]
-		if total[family]++; !called[family[0]][name] {
-			uncalled[family] = append(uncalled[family], name)
+	called := calledFunctions(t)
+	for _, line := range strings.Split(strings.TrimSpace(string(text)), "\n")[1:] {
+		fields := strings.Split(line, "\t")
+		language, group, name := fields[0], fields[1], fields[2]
+		i := slices.IndexFunc(families, func(f *family) bool { return f.language == language && f.name == group })
+		if i < 0 {
+			i, families = len(families), append(families, &family{language: language, name: group})
+		}
+		if families[i].listed++; !called[language][name] {
+			families[i].uncalled = append(families[i].uncalled, name)
 		}
 	}
-	unseen := slices.Clone(wholeFamilies)
-	for family, names := range total {
-		missing := uncalled[family]
-		if slices.Contains(wholeFamilies, family[1]) && missing != nil {
-			t.Errorf("of the %d names in %s, no kernel calls %s", names, family, missing)
+	return families
+}
+
+var languages = map[string]string{"opencl": "OpenCL C", "cuda": "CUDA C", "hip": "HIP"}
+
+// count adds up the families of a language, or of all if none is named.
+func count(families []*family, language string) (called, listed int) {
+	for _, f := range families {
+		if language == "" || language == f.language {
+			called, listed = called+f.listed-len(f.uncalled), listed+f.listed
 		}
-		unseen = slices.DeleteFunc(unseen, func(name string) bool { return name == family[1] })
 	}
-	if len(unseen) > 0 {
-		t.Errorf("the library has no family %s", unseen)
+	return called, listed
+}
+
+const firstHeading = "## Totals\n"
+
+// coverageTables writes docs/coverage.md from its first heading on.
+func coverageTables(families []*family) string {
+	text := firstHeading + "\n| Language | Called | Listed | Share |\n|---|---:|---:|---:|\n"
+	for _, language := range []string{"opencl", "cuda", "hip", ""} {
+		called, listed := count(families, language)
+		text += fmt.Sprintf("| %s | %d | %d | %.1f%% |\n", cmp.Or(languages[language], "All"), called, listed, 100*float64(called)/float64(listed))
+	}
+	text += "\n## Families\n\n| Language | Family | Called | Listed |\n|---|---|---:|---:|\n"
+	missing := "\n## What is not called\n\n| Language | Family | Names | Why |\n|---|---|---|---|\n"
+	for _, f := range families {
+		start := fmt.Sprintf("| %s | `%s` |", languages[f.language], f.name)
+		text += fmt.Sprintf("%s %d | %d |\n", start, f.listed-len(f.uncalled), f.listed)
+		names := "`" + strings.Join(f.uncalled, "`, `") + "`"
+		if len(f.uncalled) == f.listed {
+			names = "All"
+		}
+		if f.uncalled != nil {
+			missing += fmt.Sprintf("%s %s | %s |\n", start, names, gaps[f.language+" "+f.name])
+		}
+	}
+	return text + missing
+}
+
+func TestKernelsCallTheLibrary(t *testing.T) {
+	families := library(t)
+	for _, f := range families {
+		if _, explained := gaps[f.language+" "+f.name]; explained != (f.uncalled != nil) {
+			t.Errorf("%s %s must have a reason in gaps if and only if it has names that no kernel calls: %s", f.language, f.name, f.uncalled)
+		}
+	}
+	if called, listed := count(families, ""); listed != 1934 || 10*called < 9*listed {
+		t.Errorf("kernels call %d of %d names, and must call 90%% of 1934", called, listed)
+	}
+
+	const page = "../docs/coverage.md"
+	text, err := os.ReadFile(page)
+	testenv.Must(t, err)
+	introduction, _, _ := strings.Cut(string(text), firstHeading)
+	switch want := introduction + coverageTables(families); {
+	case *update:
+		testenv.Must(t, os.WriteFile(page, []byte(want), 0o644))
+	case string(text) != want:
+		t.Errorf("docs/coverage.md is stale: run go test ./archives -run %s -update", t.Name())
 	}
 }
