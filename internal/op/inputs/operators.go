@@ -44,7 +44,7 @@ func Quotient(p *Plan) {
 		return func(r *Rand) (a, b, c uint64) {
 			width := widths[r.Below(len(widths))]
 			b = max(divisor(r, width), 1)
-			a = r.Pick(r.Bits()|1<<(width-1), ^(r.Bits() >> r.Between(64-width/2, 63))) & ones(width) / b * b
+			a = r.Pick(r.Bits()|1<<(width-1), ^(r.Bits()>>r.Between(64-width/2, 63))) & ones(width) / b * b
 			return (a + r.Pick(0, 0, ones(64), ones(64), 1, b-1)) * r.Pick(signs...), b * r.Pick(signs...), 0
 		}
 	}
