@@ -14,12 +14,12 @@ func isHalfArithmetic(row *op.Row) bool { return halfArithmetic.MatchString(row.
 // halfClasses lists the arguments for arithmetic on half and bf16.
 var halfClasses = []class{
 	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool {
-		return m.commutes() || m.kind == "swapped operands" && m.has(ptx.NEU, ptx.Unordered)
+		return m.commutes() || m.kind == "swapped operands" && m.has(ptx.NEU, ptx.Unordered, ptx.Modifier("num"))
 	}},
 	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
 		return m.kind == "signedness" && m.is(ptx.Selp, ptx.Set)
 	}},
 	{"equivalent: no subnormal number can arise, or it rounds to the same result", matching(
-		`^div_rte_half: added ftz`, `^isunordered_half: added ftz`)},
+		`^div_rte_half: added ftz`, `^is(un)?ordered_half: added ftz`)},
 	{"equivalent: a quotient of 16-bit floats is a tie, or more than one step of float away from any", matching(`^div_rte_\w+: rounding: div`)},
 }

@@ -34,6 +34,7 @@ type fate string
 const (
 	illegal     fate = "not legal PTX, so not counted"
 	killed      fate = "killed"
+	advised     fate = "reported as an advisory, since the specification allows it"
 	swept       fate = "equivalent: passes on every input"
 	refuting    fate = "KILLED, though an argument calls it equivalent"
 	unexplained fate = "SURVIVED, with no argument for it"
@@ -53,7 +54,7 @@ func main() {
 	fates, counts := tryAll(mutants, inputs.Quick, *seed), map[fate]int{}
 	var argued, unproved []mutant
 	for i, f := range fates {
-		if counts[f]++; f == killed || f == illegal {
+		if counts[f]++; f == killed || f == advised || f == illegal {
 			continue
 		}
 		if f == unexplained || f == refuting || *list {
@@ -109,7 +110,7 @@ func draw(ops *regexp.Regexp, n int, seed uint64) (all []mutant) {
 func retry(survivors []mutant, n int, level inputs.Level, seed uint64) (refuted int) {
 	survivors = survivors[:min(n, len(survivors))]
 	for i, f := range tryAll(survivors, level, seed) {
-		if f == killed || f == refuting {
+		if f == killed || f == advised || f == refuting {
 			refuted++
 			fmt.Printf("%v [killed only at the %s level]\n", survivors[i], level)
 		}
@@ -150,13 +151,16 @@ func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
 		},
 		Done: func(r result.Result, err error) {
 			_, refused := errors.AsType[*target.BuildError](err)
+			failed := err != nil || r.Status != result.Pass
 			switch class := classOf(m); {
 			case refused || errors.As(err, new(*target.Unimplemented)):
 				f = illegal
-			case (err != nil || r.Status != result.Pass) && class != unexplained && class != bounded && !r.Exhaustive:
+			case (failed || r.Advisories != nil) && class != unexplained && class != bounded && !r.Exhaustive:
 				f = refuting
-			case err != nil || r.Status != result.Pass:
+			case failed:
 				f = killed
+			case r.Advisories != nil:
+				f = advised
 			case r.Exhaustive:
 				f = swept
 			default:
