@@ -80,13 +80,13 @@ func (m mutant) commutes() bool {
 	}
 	firstTwo := m.before.Operands[1] != m.after.Operands[1]
 	commutative := m.is(ptx.Add, ptx.Mul, ptx.Mad, ptx.Madc, ptx.Fma, ptx.Mul24, ptx.Mad24, ptx.Sad, ptx.And, ptx.Or, ptx.Xor, ptx.Min, ptx.Max) ||
-		m.has(ptx.EQ, ptx.EQU, ptx.NE)
+		m.has(ptx.EQ, ptx.EQU, ptx.NE, ptx.NEU)
 	return firstTwo && commutative || slices.Equal(m.before.Operands, m.after.Operands)
 }
 
 func (m mutant) ignoresSign() bool {
 	// A load extends only an 8-bit value, since no register is narrower than 16.
-	return m.kind == "signedness" && (m.is(ptx.Ld) && m.before.Types()[0].Bits() > 8 || m.is(ptx.Mov) ||
+	return m.kind == "signedness" && (m.is(ptx.Ld) && m.before.Types()[0].Bits() > 8 || m.is(ptx.Mov, ptx.Selp) ||
 		m.is(ptx.Add, ptx.Sub) && !m.has(ptx.Sat) || m.is(ptx.Mul, ptx.Mad) && m.has(ptx.Lo))
 }
 

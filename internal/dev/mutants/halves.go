@@ -14,7 +14,7 @@ func isHalfArithmetic(row *op.Row) bool { return halfArithmetic.MatchString(row.
 // halfClasses lists the arguments for arithmetic on half and bf16.
 var halfClasses = []class{
 	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool {
-		return m.commutes() || m.kind == "swapped operands" && m.has(ptx.NEU, ptx.Unordered, ptx.Modifier("num"))
+		return m.commutes() || m.kind == "swapped operands" && m.has(ptx.Unordered, ptx.Modifier("num"))
 	}},
 	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
 		return m.kind == "signedness" && m.is(ptx.Selp, ptx.Set)

@@ -16,7 +16,7 @@ func init() {
 		}},
 		{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
 			return m.ignoresSign() || m.kind == "signedness" &&
-				(m.is(ptx.Addc, ptx.Subc, ptx.Selp) || m.has(ptx.Lo, ptx.EQ, ptx.NE) || m.of("select") && m.is(ptx.Ld))
+				(m.is(ptx.Addc, ptx.Subc) || m.has(ptx.Lo, ptx.EQ, ptx.NE) || m.of("select") && m.is(ptx.Ld))
 		}},
 		{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", func(m mutant) bool {
 			return m.row.Further != nil && m.addressesAlike()
