@@ -12,8 +12,6 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { op.Register(cvtIntegerRows) }
-
 func cvtIntegerRows() (rows []op.Row) {
 	for _, dst := range integers {
 		for _, src := range floats {

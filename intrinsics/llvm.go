@@ -14,8 +14,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-func init() { op.Amend(spellInLLVM) }
-
 const (
 	bothWide = "EXTEND T $0 to W; EXTEND T $1 to W; "
 	asInt    = " T $0, $1; zext i1 %1 to i32"

@@ -173,6 +173,7 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 	}
 	r.PTX.Rule = op.Advisory(op.Rule{
 		Text: "the quotient may be rounded down (PTX ISA 9.7.1.9); unchecked if it overflows", Domain: fits,
+		Strict: func(x op.Args) bool { return (x[0]^x[1])&t.SignBit() == 0 }, // rounding down is truncating if the signs agree
 		Allows: func(o op.Outcome) bool {
 			a, b := t.Extend(o.Args[0]), t.Extend(o.Args[1])
 			quotient := divide(t, a, b)

@@ -3,18 +3,11 @@ package intrinsics
 // What composed ops need of C's operators, beyond the rows on integers.
 
 import (
-	"strings"
-
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
-
-func init() {
-	op.Register(floatComparisonRows)
-	op.Amend(strictDivision)
-}
 
 func floatComparisonRows() (rows []op.Row) {
 	for _, t := range []num.Type{num.Float, num.Double} {
@@ -35,11 +28,4 @@ func floatComparisonRows() (rows []op.Row) {
 		}
 	}
 	return rows
-}
-
-// strictDivision says where PTX's signed div and rem have one result: rounding down is truncating if the signs agree.
-func strictDivision(r *op.Row) {
-	if t := r.Result; !t.IsFloat() && t.Signed() && (strings.HasPrefix(r.Name, "div_") || strings.HasPrefix(r.Name, "rem_")) {
-		r.PTX.Rule.Strict = func(x op.Args) bool { return (x[0]^x[1])&t.SignBit() == 0 }
-	}
 }

@@ -14,8 +14,9 @@ func init() {
 		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
 		videoRows, minMaxRows, hipByteRows, dotRows, bitRows, bitCastRows, floatIntrinsicRows, modifiedRows,
 		libraryRows, approximateRows, narrowRows,
-		operatorRows, selectionRows, shuffleRows, extendedBitRows, integerInstructionRows, carryRows,
+		operatorRows, selectionRows, shuffleRows, extendedBitRows, integerInstructionRows, carryRows, floatComparisonRows, cvtIntegerRows,
 	)
+	op.Amend(spellInLLVM)
 }
 
 func libraryRows() []op.Row {

@@ -45,6 +45,7 @@ var rows = []row{
 	{"full", true, (*bench).full},
 	{"exhaustive", true, (*bench).exhaustive},
 	{"math", false, (*bench).math},
+	{"suites", false, (*bench).suites},
 	{"sim", false, (*bench).sim},
 	{"memory", false, (*bench).memory},
 }

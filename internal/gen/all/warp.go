@@ -1,3 +1,0 @@
-package all
-
-import _ "github.com/bitexact/bitexact/suites/warp" // registers itself
