@@ -53,7 +53,10 @@ func TestAdvisoriesPassUnlessTheRunIsStrict(t *testing.T) {
 func TestNaNToZeroIsOwedOnlyFromVersion31(t *testing.T) {
 	scratch(t, "mine.cl", kernel(t, dialect.OpenCL, "convert_int_sat_float", "nan", "convert_int_sat(a[i])", "isnan(a[i]) ? INT_MIN : convert_int_sat(a[i])"))
 	t.Run("3.1", func(t *testing.T) { testenv.Intel(t); bitexact(t, 1, "run mine.cl --target opencl", "only NaN inputs") })
-	t.Run("3.0", func(t *testing.T) { testenv.PoCL(t); bitexact(t, 0, "run mine.cl --target opencl", "NaN should become 0") })
+	t.Run("3.0", func(t *testing.T) {
+		testenv.PoCL(t)
+		bitexact(t, 0, "run mine.cl --target opencl", "NaN should become 0")
+	})
 }
 
 func TestLLVMMustKeepANaNsBits(t *testing.T) {

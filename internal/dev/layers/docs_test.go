@@ -21,7 +21,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestTheArchitectureNamesEveryPackageAndNoOther(t *testing.T) {
-	page, packages := read(t, "docs/architecture.md"), list(t, "Imports")
+	page, packages := read(t, "docs/architecture.md"), list(t)
 	for name := range packages {
 		if !strings.HasPrefix(name, "suites/") && !strings.Contains(page, "`"+name+"`") {
 			t.Errorf("%s is not named", name)
@@ -35,7 +35,7 @@ func TestTheArchitectureNamesEveryPackageAndNoOther(t *testing.T) {
 }
 
 func TestEveryPackageWithLogicHasTests(t *testing.T) {
-	for name := range list(t, "Imports") {
+	for name := range list(t) {
 		tests, _ := filepath.Glob(root + name + "/*_test.go")
 		// These only register the suites, write their zips, or serve other packages' tests.
 		if len(tests) == 0 && !regexp.MustCompile(`^internal/(gen/(all|zips)|dev/(testenv|gputest))$`).MatchString(name) {

@@ -25,11 +25,11 @@ func layer(name string) int {
 	return found
 }
 
-// list returns a field of go list, such as Imports, for each package. It leaves out other modules' packages.
-func list(t *testing.T, field string) map[string][]string {
+// list returns the imports of each package. It leaves out other modules' packages.
+func list(t *testing.T) map[string][]string {
 	t.Helper()
 	const module = "github.com/bitexact/bitexact/"
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, module+"...").Output()
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +47,7 @@ func list(t *testing.T, field string) map[string][]string {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	for name, imports := range list(t, "Imports") {
+	for name, imports := range list(t) {
 		if layer(name) < 0 {
 			t.Errorf("%s is in no layer", name)
 		}
@@ -60,7 +60,7 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 func TestThePublicPackagesAreTheseAlone(t *testing.T) {
-	for name := range list(t, "Imports") {
+	for name := range list(t) {
 		top, _, _ := strings.Cut(name, "/")
 		if top != "internal" && top != "suites" && !slices.Contains([]string{"archives", "cmd/bitexact", "intrinsics", "ptx", "runner", "runner/specs"}, name) {
 			t.Errorf("%s is public, and would have to keep working for good", name)

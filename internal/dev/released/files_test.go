@@ -46,7 +46,7 @@ func decode(t *testing.T, text []byte) (value any) {
 
 func TestTheReportOpensWhole(t *testing.T) {
 	out := t.TempDir()
-	bitexact(t, 0, "report", release+"whole", "--out", out)
+	bitexact(t, "report", release+"whole", "--out", out)
 	if !holds(decode(t, read(t, filepath.Join(out, "report.json"))), decode(t, read(t, release+"whole/report.json"))) {
 		t.Errorf("the report is written back as:\n%s", read(t, filepath.Join(out, "report.json")))
 	}
@@ -75,7 +75,7 @@ func TestTheJournalOfAKilledRunOpensWhole(t *testing.T) {
 
 func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
 	out := t.TempDir()
-	printed := bitexact(t, 0, "run", release+"mine.zip", "--timeout", "2s", "--baseline", release+"baseline.csv", "--out", out)
+	printed := bitexact(t, "run", release+"mine.zip", "--timeout", "2s", "--baseline", release+"baseline.csv", "--out", out)
 	if !strings.Contains(printed, "4 known failures") {
 		t.Errorf("the run prints:\n%s", printed)
 	}

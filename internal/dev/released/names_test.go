@@ -37,12 +37,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func bitexact(t *testing.T, status int, args ...string) string {
+func bitexact(t *testing.T, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), binary, args...)
 	out, _ := cmd.CombinedOutput()
-	if got := cmd.ProcessState.ExitCode(); got != status {
-		t.Fatalf("%q exits with %d, not %d:\n%s", args, got, status, out)
+	if got := cmd.ProcessState.ExitCode(); got != 0 {
+		t.Fatalf("%q exits with %d:\n%s", args, got, out)
 	}
 	return string(out)
 }
@@ -67,7 +67,7 @@ func rows(t *testing.T, name string, n int) (all [][]string) {
 func TestCommandsKeepTheirFlags(t *testing.T) {
 	for line := range strings.Lines(string(read(t, release+"flags.txt"))) {
 		words := strings.Fields(line)
-		_, flags, _ := strings.Cut(bitexact(t, 0, words[0], "--help"), "\nFlags:")
+		_, flags, _ := strings.Cut(bitexact(t, words[0], "--help"), "\nFlags:")
 		for _, flag := range words[1:] {
 			if !slices.Contains(strings.Fields(strings.ReplaceAll(flags, ",", " ")), flag) {
 				t.Errorf("%s has lost %s", words[0], flag)
@@ -84,7 +84,7 @@ func TestVariablesStillSetTheirFlags(t *testing.T) {
 	} {
 		t.Setenv("BITEXACT_"+name, value)
 	}
-	bitexact(t, 0, "run", "integer")
+	bitexact(t, "run", "integer")
 	want := `{"level": "full", "filter": "clz_uchar/scalar", "without": ["fp64"], "seed": "7", "shards": {"of": 1}, "vendor": "Maker", "product": "Chip"}`
 	if got := read(t, "out/report.json"); !holds(decode(t, got), decode(t, []byte(want))) || len(read(t, "known.csv")) == 0 {
 		t.Errorf("the report is\n%s", got)
