@@ -94,8 +94,8 @@ func TestGinkgoWritesOneReport(t *testing.T) {
 		cmd.Dir, cmd.Env = "../..", append(os.Environ(), "BITEXACT_OUT="+filepath.Join(dir, out))
 		return cmd
 	}
-	finish(t, ginkgo("serial"), 0, "PASSED 90 of 90 tests", "PASSED 13 of 13 tests")
-	finish(t, ginkgo("parallel", "--procs=2"), 0, "PASSED 90 of 90 tests", "PASSED 13 of 13 tests")
+	finish(t, ginkgo("serial"), 0, "PASSED 90 of 90 tests", "PASSED 18 of 18 tests")
+	finish(t, ginkgo("parallel", "--procs=2"), 0, "PASSED 90 of 90 tests", "PASSED 18 of 18 tests")
 	sameRun(t, filepath.Join(dir, "serial"), filepath.Join(dir, "parallel"))
 	finish(t, ginkgo("some", "--procs=2", "--label-filter=fp64", "--focus=dot_"), 0, "PASSED 1 of 1 tests")
 	got := results(t, filepath.Join(dir, "some"))

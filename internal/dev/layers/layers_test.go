@@ -2,6 +2,8 @@ package layers
 
 import (
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -65,5 +67,20 @@ func TestThePublicPackagesAreTheseAlone(t *testing.T) {
 		if top != "internal" && top != "suites" && !slices.Contains([]string{"archives", "cmd/bitexact", "intrinsics", "ptx", "runner", "runner/specs"}, name) {
 			t.Errorf("%s is public, and would have to keep working for good", name)
 		}
+	}
+}
+
+// Users run the suites' folders, often with CI set, where a missing runtime would fail their job.
+func TestNoTestBesideASuiteNeedsARuntime(t *testing.T) {
+	files, _ := filepath.Glob(root + "suites/*/*_test.go")
+	for _, name := range files {
+		for _, call := range regexp.MustCompile(`testenv\.\w+`).FindAllString(read(t, strings.TrimPrefix(name, root)), -1) {
+			if call != "testenv.Must" {
+				t.Errorf("%s calls %s; move that test to internal/dev/faults", name, call)
+			}
+		}
+	}
+	if len(files) == 0 {
+		t.Error("found no tests")
 	}
 }

@@ -1,4 +1,4 @@
-package intrinsics_test
+package faults
 
 import (
 	"context"
@@ -9,7 +9,9 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
@@ -64,8 +66,8 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 		{"reads the high lane alone", "all_equ", 2, "setp", "setp.lt.s32 $d, $a, 0;"},
 		{"takes the conjugate", "cmadd", 2, "neg", "mov.b16 $d, $a;"},
 	} {
-		for _, v := range valueTables() {
-			shape := findRow(t, f.op+"_"+v.t.String()).Shape(f.lanes)
+		for _, typ := range []num.Type{num.Half, num.BF16} {
+			shape := findRow(t, f.op+"_"+typ.String()).Shape(f.lanes)
 			right := regexp.MustCompile(`(?s)\.version \S+\s+\.target \w+`).ReplaceAllString(
 				gen.Module(gen.Kernel{Entry: "k", Shape: shape}).String(), ".version 7.8\n.target sm_90")
 			instruction := regexp.MustCompile(`\b` + f.opcode + `[.\w]*\.(?P<T>b?f16|b?f16x2|f32|b32)\s+(?P<d>%\w+), (?P<a>%\w+)(, (?P<b>[-%\w]+))?(, (?P<c>%\w+))?;`)
@@ -130,4 +132,11 @@ func TestOpenCLMayTruncateAndFlushHalves(t *testing.T) {
 			}
 		}
 	}
+}
+
+func findRow(t *testing.T, name string) *op.Row {
+	t.Helper()
+	row, err := catalog.Lookup(name)
+	testenv.Must(t, err)
+	return row
 }

@@ -1,4 +1,4 @@
-package packed_test
+package faults
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ typedef signed char s8; typedef unsigned char u8; typedef unsigned short u16;
 `
 
 // Each right kernel passes at the quick level, and fails once a piece of its text is replaced.
-func TestQuickFindsEachKindOfFault(t *testing.T) {
+func TestQuickFindsEachFaultInPackedLanes(t *testing.T) {
 	testenv.CUDA(t)
 	text, want := helpers, map[string]string{}
 	for _, f := range []struct{ op, fault, right, old, new string }{

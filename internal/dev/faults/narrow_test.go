@@ -1,4 +1,4 @@
-package narrow_test
+package faults
 
 import (
 	"context"
@@ -52,7 +52,7 @@ func quick(t *testing.T, name string, lanes int, body string) (r result.Result) 
 	return r
 }
 
-func TestQuickCatchesPlantedFaults(t *testing.T) {
+func TestQuickCatchesFaultsInNarrowConversions(t *testing.T) {
 	const toE4M3 = "cvt.rn.satfinite.e4m3x2.f32 y, x, x;"
 	for _, c := range []struct {
 		fault, op string

@@ -1,4 +1,4 @@
-package warp_test
+package faults
 
 // The functions without an instruction in PTX are modelled here in CUDA C, on a made-up device whose sub-groups
 // have 64 lanes and run backwards through the work-group. Each lane reads the others' operands from memory.

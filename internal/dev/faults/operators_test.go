@@ -1,4 +1,4 @@
-package operators
+package faults
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/runner"
 )
@@ -23,13 +24,17 @@ var choice = regexp.MustCompile(`\[([^\[\]|]*)\|([^\[\]|]*)\]`)
 
 // plant runs each kernel at the quick level. It must pass as it is right, and fail with its fault.
 func plant(t *testing.T, target, helpers string, faults []fault) {
+	builtin, err := suite.Load("operators", nil)
+	testenv.Must(t, err)
 	for status, chosen := range map[string]string{"pass": "$1", "fail": "$2"} {
 		var rows []*op.Row
 		kernels := map[*op.Row][]manifest.Kernel{}
 		for _, f := range faults {
 			own, err := catalog.Lookup(f.op)
 			testenv.Must(t, err)
-			k := shapes(own)[slices.IndexFunc(shapes(own), func(k manifest.Kernel) bool { return k.Label == f.label })]
+			shapes := builtin.Tests[slices.IndexFunc(builtin.Tests, func(test manifest.Test) bool { return test.Name == own.Name })].Kernels
+			k := shapes[slices.IndexFunc(shapes, func(k manifest.Kernel) bool { return k.Label == f.label })]
+			k.Files, k.Requires = nil, nil
 			row := *own.At(k.Lanes())
 			row.Vector, row.PTX, row.HIP = nil, op.Form{}, op.Form{}
 			row.OpenCL.Spelling = op.Spelling{Expr: choice.ReplaceAllString(f.expr, chosen)}
