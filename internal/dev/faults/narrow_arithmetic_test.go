@@ -1,37 +1,17 @@
 package faults
 
 import (
-	"context"
 	"regexp"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge"
-	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
-
-func quickStatus(t *testing.T, shape op.Shape, text string) (status result.Status) {
-	t.Helper()
-	j := &sweep.Judge{Target: simtarget.Open()}
-	testenv.Must(t, j.Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{{
-		Shape: shape, Dialect: dialect.PTX, Program: testenv.Build(t, j.Target, dialect.PTX, text), Entry: "k",
-		Watch: func(call func(context.Context) error) error { return call(t.Context()) },
-		Done: func(r result.Result, err error) {
-			testenv.Must(t, err)
-			status = r.Status
-		},
-	}}))
-	return status
-}
 
 // Each fault replaces one instruction, whose type is $T, whose result is $d, and whose operands are $a, $b and $c.
 func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
@@ -72,7 +52,7 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 				gen.Module(gen.Kernel{Entry: "k", Shape: shape}).String(), ".version 7.8\n.target sm_90")
 			instruction := regexp.MustCompile(`\b` + f.opcode + `[.\w]*\.(?P<T>b?f16|b?f16x2|f32|b32)\s+(?P<d>%\w+), (?P<a>%\w+)(, (?P<b>[-%\w]+))?(, (?P<c>%\w+))?;`)
 			wrong := instruction.ReplaceAllString(right, "{ .reg .f32 f, g, h; .reg .b16 lo; .reg .b32 r; .reg .pred p; "+f.text+" }")
-			if status := quickStatus(t, shape, wrong); status != result.Fail {
+			if status := quick(t, shape, wrong).Status; status != result.Fail {
 				t.Errorf("%s gives %s though it %s", shape.Row.Name, status, f.fault)
 			}
 		}
@@ -132,11 +112,4 @@ func TestOpenCLMayTruncateAndFlushHalves(t *testing.T) {
 			}
 		}
 	}
-}
-
-func findRow(t *testing.T, name string) *op.Row {
-	t.Helper()
-	row, err := catalog.Lookup(name)
-	testenv.Must(t, err)
-	return row
 }

@@ -1,25 +1,18 @@
 package faults
 
 import (
-	"context"
 	"fmt"
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/judge/sweep"
-	"github.com/bitexact/bitexact/internal/op/catalog"
-	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
 
 // kernelText loads a thread's operand to x, runs a body, and stores y. A byte is loaded to 16 bits.
 const kernelText = `.version 8.6
 .target sm_100a
 .address_size 64
-.visible .entry planted(.param .u64 out, .param .u64 a, .param .u32 n)
+.visible .entry k(.param .u64 out, .param .u64 a, .param .u32 n)
 {
 	.reg .pred p; .reg .b8 byte; .reg .b16 h, h2; .reg .b32 i, f, f2; .reg .b64 at; .reg .b%[3]d x; .reg .b%[4]d y;
 	mov.u32 i, %%ctaid.x; mov.u32 f, %%ntid.x; mov.u32 f2, %%tid.x; mad.lo.u32 i, i, f, f2;
@@ -30,26 +23,11 @@ const kernelText = `.version 8.6
 	ret;
 }`
 
-func quick(t *testing.T, name string, lanes int, body string) (r result.Result) {
+func quickBody(t *testing.T, name string, lanes int, body string) result.Result {
 	t.Helper()
-	row, err := catalog.Lookup(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	in, out, j := lanes*row.Args[0].Size(), lanes*row.Result.Size(), &sweep.Judge{Target: simtarget.Open()}
-	text := fmt.Appendf(nil, kernelText, in, out, max(8*in, 16), max(8*out, 16), 8*in, 8*out, body)
-	program, err := j.Target.Build(t.Context(), target.Source{Name: "planted.ptx", Dialect: dialect.PTX, Text: text})
-	if err == nil {
-		err = j.Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{{
-			Shape: row.Shape(lanes), Dialect: dialect.PTX, Program: program, Entry: "planted",
-			Watch: func(call func(context.Context) error) error { return call(t.Context()) },
-			Done:  func(done result.Result, _ error) { r = done },
-		}})
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
+	row := findRow(t, name)
+	in, out := lanes*row.Args[0].Size(), lanes*row.Result.Size()
+	return quick(t, row.Shape(lanes), fmt.Sprintf(kernelText, in, out, max(8*in, 16), max(8*out, 16), 8*in, 8*out, body))
 }
 
 func TestQuickCatchesFaultsInNarrowConversions(t *testing.T) {
@@ -77,10 +55,10 @@ func TestQuickCatchesFaultsInNarrowConversions(t *testing.T) {
 		t.Run(c.fault, func(t *testing.T) {
 			before, rest, _ := strings.Cut(c.body, "[")
 			fault, after, _ := strings.Cut(rest, "]")
-			if r := quick(t, c.op, c.lanes, before+after); r.Status != result.Pass {
+			if r := quickBody(t, c.op, c.lanes, before+after); r.Status != result.Pass {
 				t.Errorf("without the fault: %s: %s", r.Status, r.Reason)
 			}
-			if r := quick(t, c.op, c.lanes, before+fault+after); r.Status != result.Fail {
+			if r := quickBody(t, c.op, c.lanes, before+fault+after); r.Status != result.Fail {
 				t.Errorf("with the fault: %s: %s", r.Status, r.Reason)
 			}
 		})

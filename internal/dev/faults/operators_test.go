@@ -11,7 +11,6 @@ import (
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/runner"
@@ -30,8 +29,7 @@ func plant(t *testing.T, target, helpers string, faults []fault) {
 		var rows []*op.Row
 		kernels := map[*op.Row][]manifest.Kernel{}
 		for _, f := range faults {
-			own, err := catalog.Lookup(f.op)
-			testenv.Must(t, err)
+			own := findRow(t, f.op)
 			shapes := builtin.Tests[slices.IndexFunc(builtin.Tests, func(test manifest.Test) bool { return test.Name == own.Name })].Kernels
 			k := shapes[slices.IndexFunc(shapes, func(k manifest.Kernel) bool { return k.Label == f.label })]
 			k.Files, k.Requires = nil, nil
