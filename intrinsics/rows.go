@@ -7,16 +7,21 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 )
 
-func init() {
-	op.Register(
-		integerRows[int8], integerRows[uint8], integerRows[int16], integerRows[uint16],
-		integerRows[int32], integerRows[uint32], integerRows[int64], integerRows[uint64],
-		wordRows[int32], wordRows[uint32], permuteRows, floatRows, conversionRows, commonRows, halfRows, instructionRows,
-		videoRows, minMaxRows, hipByteRows, dotRows, bitRows, bitCastRows, floatIntrinsicRows, modifiedRows,
-		libraryRows, approximateRows, narrowRows,
-		operatorRows, selectionRows, shuffleRows, extendedBitRows, integerInstructionRows, carryRows, floatComparisonRows, cvtIntegerRows,
+func init() { op.Register(allRows) }
+
+func allRows() []op.Row {
+	rows := slices.Concat(
+		integerRows[int8](), integerRows[uint8](), integerRows[int16](), integerRows[uint16](),
+		integerRows[int32](), integerRows[uint32](), integerRows[int64](), integerRows[uint64](),
+		wordRows[int32](), wordRows[uint32](), permuteRows(), floatRows(), conversionRows(), commonRows(), halfRows(), instructionRows(),
+		videoRows(), minMaxRows(), hipByteRows(), dotRows(), bitRows(), bitCastRows(), floatIntrinsicRows(), modifiedRows(),
+		libraryRows(), approximateRows(), narrowRows(),
+		operatorRows(), selectionRows(), shuffleRows(), extendedBitRows(), integerInstructionRows(), carryRows(), floatComparisonRows(), cvtIntegerRows(),
 	)
-	op.Amend(spellInLLVM)
+	for i := range rows {
+		spellInLLVM(&rows[i])
+	}
+	return rows
 }
 
 func libraryRows() []op.Row {

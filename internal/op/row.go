@@ -154,29 +154,11 @@ func (r *Row) InputSpec() inputs.Spec {
 	return inputs.Spec{Name: r.Name, Args: r.Args, Result: r.Result, Recipe: r.Inputs}
 }
 
-var (
-	families   []func() []Row
-	amendments []func(*Row)
-)
+var build func() []Row
 
-// Register adds rows to the catalog, which builds them when it is first used.
+// Register gives the catalog its rows, which it builds when it is first used.
 // Package intrinsics calls it as it starts, and so exports no rows.
-func Register(rows ...func() []Row) { families = append(families, rows...) }
-
-// Amend adds a change that every registered row is given to, for what cuts across the families.
-func Amend(change func(*Row)) { amendments = append(amendments, change) }
+func Register(rows func() []Row) { build = rows }
 
 // Registered builds every registered row. Use package catalog instead.
-func Registered() []Row {
-	lists := make([][]Row, len(families))
-	for i, family := range families {
-		lists[i] = family()
-	}
-	rows := slices.Concat(lists...)
-	for _, change := range amendments {
-		for i := range rows {
-			change(&rows[i])
-		}
-	}
-	return rows
-}
+func Registered() []Row { return build() }
