@@ -117,7 +117,7 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	for i, r := range whole.Results {
 		results[i] = Result{
 			ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason,
-			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Unchecked(), Known: r.Known, Fixed: r.Fixed,
+			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Incomplete(), Known: r.Known, Fixed: r.Fixed,
 		}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)

@@ -23,7 +23,7 @@ func WriteNews(w io.Writer, run *result.Report, b *baseline.Baseline) error {
 		case r.Fixed:
 			fixes++
 			fmt.Fprintf(&lines, "  unexpected pass: %s (listed as %s)\n", id, expected)
-		case r.Unchecked(): // there may be thousands, and the causes have named them
+		case r.Incomplete(): // there may be thousands, and the causes have named them
 			unchecked++
 		case r.News() && listed:
 			failures++

@@ -22,7 +22,7 @@ func Finding(f result.Finding) string {
 		return Failure(f.Result)
 	}
 	speaker := strings.TrimPrefix(string(f.ID), f.Title()+"/") + ": "
-	if f.Unchecked() {
+	if f.Incomplete() {
 		speaker = ""
 	}
 	return strings.Join(append([]string{findingHeading(f)}, details(f.Result, speaker)...), "\n")

@@ -111,7 +111,7 @@ func TestWhatIsOneCauseAndWhatIsTwo(t *testing.T) {
 			var titles []string
 			ids := 0
 			for _, cause := range Causes(openCL, append(results, Result{ID: "s/t/pass", Status: Pass}, Result{ID: "s/t/skip", Status: Skip})) {
-				if titles, ids = append(titles, cause.Title), ids+len(cause.IDs); (cause.Clause == "") != c.a.Unchecked() {
+				if titles, ids = append(titles, cause.Title), ids+len(cause.IDs); (cause.Clause == "") != c.a.Incomplete() {
 					t.Errorf("%s: the clause is %q", name, cause.Clause)
 				}
 			}

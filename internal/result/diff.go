@@ -68,7 +68,7 @@ func (d *Diff) listFor(c *Change, was, is Severity) *[]Change {
 		if is.Status != was.Status || is.Sample == was.Sample && is.Wrong != was.Wrong {
 			return &d.Changed
 		}
-	case c.New.Failed(), was.Status == Pass && (is.Status != Pass || loosened), c.New.Unchecked() && is.Status != was.Status:
+	case c.New.Failed(), was.Status == Pass && (is.Status != Pass || loosened), c.New.Incomplete() && is.Status != was.Status:
 		return &d.Regressions
 	case c.Old.Failed() && is.Status == Pass && !loosened:
 		return &d.Fixes

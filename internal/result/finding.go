@@ -68,7 +68,7 @@ func likenesses(r Result) []likeness {
 	}
 	subject := r.Function()
 	switch {
-	case r.Unchecked():
+	case r.Incomplete():
 		return []likeness{alike("", r.Reason)}
 	case r.Status == Error && r.Log != "":
 		return []likeness{alike(subject, r.Reason), alike("", r.Reason, r.Log)}

@@ -83,8 +83,10 @@ func Sort(results []Result) {
 type Result struct {
 	ID     ID     `json:"id"`
 	Status Status `json:"status"`
-	// Inputs counts the inputs checked. Those with an unspecified result are not among them.
+	// Inputs counts the inputs checked.
 	Inputs uint64 `json:"inputs"`
+	// Unchecked counts the inputs that were made and not judged.
+	Unchecked Unchecked `json:"unchecked,omitempty"`
 	// Exhaustive means that every possible input was run.
 	Exhaustive bool `json:"exhaustive,omitempty"`
 	// Digested counts those of Inputs whose results stayed on the device, and were checked by their digest. The others were read back.
@@ -136,7 +138,7 @@ type Result struct {
 
 // News reports whether r fails a run: it is unchecked, or a failure that no baseline expects,
 // or a pass where the baseline expects a failure.
-func (r Result) News() bool { return r.Fixed || r.Unchecked() || r.Failed() && !r.Known }
+func (r Result) News() bool { return r.Fixed || r.Incomplete() || r.Failed() && !r.Known }
 
 // Function names what a kernel computes: its op, or else its test.
 func (r Result) Function() string {
@@ -152,11 +154,11 @@ func (r Result) Shown() Status {
 	return r.Status
 }
 
-// Unchecked reports whether a kernel should have been checked, and was not.
-func (r Result) Unchecked() bool { return r.Status == Missing || r.Shown() == NotChecked }
+// Incomplete reports whether a kernel should have been checked, and was not.
+func (r Result) Incomplete() bool { return r.Status == Missing || r.Shown() == NotChecked }
 
 // Failed reports whether a result shows a fault in the code under test.
-func (r Result) Failed() bool { return r.Status != "" && !r.Status.OK() && !r.Unchecked() }
+func (r Result) Failed() bool { return r.Status != "" && !r.Status.OK() && !r.Incomplete() }
 
 // Blame says whose fault an error is, where it is not that of the code under test.
 type Blame string

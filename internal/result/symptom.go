@@ -43,7 +43,7 @@ var (
 func newFailure(run Run, r *Result) *failure {
 	suite, test, label := r.ID.Parts()
 	f := &failure{Result: r, dialect: dialect.PTX, reason: strings.TrimPrefix(r.Reason, "not checked: ")}
-	if r.Unchecked() {
+	if r.Incomplete() {
 		f.builtIn = suite
 		return f
 	}
@@ -160,7 +160,7 @@ func (f *failure) manner() symptom {
 
 // symptoms returns the ways in which a failure may be like another. One is enough.
 func (f *failure) symptoms() []symptom {
-	if f.Unchecked() {
+	if f.Incomplete() {
 		return []symptom{{status: f.Shown(), reason: f.reason}}
 	}
 	s := f.manner()
@@ -237,7 +237,7 @@ func widen(failures []*failure) {
 	}
 	leaders := map[key][]*failure{}
 	for _, f := range slices.SortedStableFunc(slices.Values(failures), func(a, b *failure) int { return len(a.traits) - len(b.traits) }) {
-		if f.Op == "" || f.Mismatches == 0 || f.Unchecked() {
+		if f.Op == "" || f.Mismatches == 0 || f.Incomplete() {
 			continue
 		}
 		k := key{f.Op, f.manner(), slices.Contains(f.traits, NeverWritten)}

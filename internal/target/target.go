@@ -112,13 +112,6 @@ func ParamCount(p Program, entry string) (count int, known bool) {
 	return 0, false
 }
 
-// Guesser is a Program that runs on stand-ins for instructions whose exact bits only the hardware knows.
-type Guesser interface {
-	// Guesses names those that an entry point can reach. If there are any, a wrong
-	// result may be the stand-in's, and is no evidence against the code under test.
-	Guesses(entry string) []string
-}
-
 // PTXProgram is a Program that a compiler turned into PTX.
 type PTXProgram interface {
 	Program
@@ -131,24 +124,6 @@ type SPIRVProgram interface {
 	// SPIRV returns the module as the driver was given it, and the build options that it was given too.
 	SPIRV() (module []byte, options []string)
 }
-
-// Approximator is a Program whose executor must choose the bits that PTX leaves
-// open in .approx instructions and div.full.
-type Approximator interface {
-	Program
-	// Approximates reports whether the entry can reach such an instruction.
-	Approximates(entry string) bool
-}
-
-// InexactReporter is an Approximator that knows where it has had to choose.
-type InexactReporter interface {
-	// Inexact names the approximate instructions, such as ex2.approx.ftz.f32, whose exact result
-	// had to be rounded in the entry's launches so far. If there is none, no choice changed a result.
-	Inexact(entry string) []string
-}
-
-// Skews lists the values of Launch.Skew under which a wrong result is tried again.
-var Skews = []int{1, 2, -1, 3, -2, 4, -4}
 
 // Launch is one run of one entry point.
 type Launch struct {

@@ -103,26 +103,6 @@ func (b *block) check(output, i int, x op.Args, stored uint64) (judge.Call, judg
 	return b.Check(b.Outputs[output], i, b.call(output, i, x, 0), stored)
 }
 
-// withdraw leaves unchecked each element that departed from the rule, and that another launch has right.
-func (b *block) withdraw(output int, got []byte, t *tally) {
-	read, stored := b.Reader(b.operands), b.Outputs[output].Stored
-	keep := func(elements []int, unless func(judge.Verdict) bool) []int {
-		return slices.DeleteFunc(elements, func(i int) bool {
-			_, verdict := b.check(output, i, read(i), stored.Load(got, i))
-			gone := unless(verdict) && stored.Load(got, i) != stored.Load(b.expected[output].Poison, i)
-			if gone {
-				t.withdrawn[i] = true
-			}
-			if gone && i < b.counted {
-				t.checked--
-			}
-			return gone
-		})
-	}
-	t.wrong = keep(t.wrong, func(v judge.Verdict) bool { return v != judge.Wrong })
-	t.advised = keep(t.advised, func(v judge.Verdict) bool { return v < judge.Advised })
-}
-
 // count counts the flags that are set.
 func count(flags []bool) int {
 	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), []byte{1})

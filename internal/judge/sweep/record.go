@@ -59,27 +59,6 @@ func (r *record) add(b *block, tallies []*tally) {
 	}
 }
 
-// withoutGuesses leaves each departure unchecked, unless it is a missing store or the result is prescribed.
-func (r *record) withoutGuesses(b *block, shared []*tally) (own []*tally) {
-	read := b.Reader(b.operands)
-	for output, t := range shared {
-		o, rest := b.Outputs[output], *t
-		guess := func(i int) bool {
-			c := b.call(output, i, read(i), 0)
-			if o.Stored.Load(t.got, i) == o.Stored.Load(b.expected[output].Poison, i) || o.Prescribed != nil && o.Prescribed(c.Args, c.Exact) {
-				return false
-			}
-			if i < b.counted {
-				rest.checked--
-			}
-			return true
-		}
-		rest.wrong, rest.advised = slices.DeleteFunc(slices.Clone(t.wrong), guess), slices.DeleteFunc(slices.Clone(t.advised), guess)
-		r.guessed, own = r.guessed+uint64(len(t.wrong)-len(rest.wrong)), append(own, &rest)
-	}
-	return own
-}
-
 // addWrong counts an input once, however many of its results are wrong.
 func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
 	if len(t.wrong) == 0 {

@@ -46,7 +46,7 @@ func (b *Baseline) Idle(results []result.Result) int {
 	idle := maps.Clone(b.expects)
 	maps.DeleteFunc(idle, func(_ result.ID, status Status) bool { return status == Pass })
 	for _, r := range results {
-		if r.Status != result.Skip && !r.Unchecked() {
+		if r.Status != result.Skip && !r.Incomplete() {
 			delete(idle, r.ID)
 		}
 	}

@@ -37,7 +37,7 @@ func StatusOf(r result.Result) Status {
 	switch {
 	case r.Fixed:
 		return Improvement
-	case r.Unchecked():
+	case r.Incomplete():
 		return Missing
 	case r.Status == result.Pass && len(r.Advisories) > 0:
 		return Warn

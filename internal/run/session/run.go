@@ -6,9 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/judge/sweep"
@@ -19,7 +17,6 @@ import (
 	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // Part makes a session one of several that take turns to write one report, as
@@ -138,25 +135,6 @@ func (s *Session) describe(id string) result.Run {
 		}
 	}
 	return run
-}
-
-// replay writes the command that runs one kernel again in the same way, if the command can.
-func (s *Session) replay(run result.Run, p *plan.Plan, id result.ID) string {
-	if usesAdded(p.Suite) {
-		return ""
-	}
-	origin := p.Suite.Origin
-	if strings.HasPrefix(origin, "-") {
-		origin = "./" + origin
-	}
-	words := append([]string{"bitexact", "run", origin}, run.Settings()...)
-	for _, name := range s.choice.Without {
-		words = append(words, "--without", string(name))
-	}
-	if s.Timeout != Default().Timeout {
-		words = append(words, "--timeout", s.Timeout.String())
-	}
-	return usertext.Command(append(words, "--filter", "^"+regexp.QuoteMeta(string(id))+"$")...)
 }
 
 // RunWhole is Run for a session that has the report to itself. It is an error if nothing is checked.

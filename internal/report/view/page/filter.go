@@ -52,7 +52,7 @@ var statuses = []choice[result.Result]{
 	{option{"flaky", "Fail: flaky"}, has(result.Flaky)},
 	{option{"known", "Known to the baseline"}, func(r result.Result) bool { return r.Known }},
 	{option{"fixed", "Fixed since the baseline"}, func(r result.Result) bool { return r.Fixed }},
-	{option{"not checked", "Not checked"}, result.Result.Unchecked},
+	{option{"not checked", "Not checked"}, result.Result.Incomplete},
 	{option{"missing", "Not checked: missing"}, has(result.Missing)},
 	{option{"advisory", "Advisory"}, func(r result.Result) bool { return len(r.Advisories) > 0 }},
 	{option{"pass", "Pass"}, has(result.Pass)},
