@@ -30,6 +30,8 @@ type Device struct {
 	AddressBits int      `json:"addressBits"`
 	Limits      Limits   `json:"limits"`
 	Float       FloatEnv `json:"float"`
+	// WarpSize is the number of lanes in a warp or wavefront, or zero if the target does not know it.
+	WarpSize int `json:"-"`
 	// Math is what the build options change in the rules. Note says it in words, and Float includes it.
 	Math mathopt.Set `json:"-"`
 	// Via is what a compiler that is joined to the device hands it: PTX or SPIR-V. It is empty if there is no such compiler.
