@@ -24,3 +24,20 @@ type InexactReporter interface {
 
 // Skews lists the values of Launch.Skew under which a wrong result is tried again.
 var Skews = []int{1, 2, -1, 3, -2, 4, -4}
+
+// Approximation is an instruction whose last bits PTX leaves open.
+type Approximation struct {
+	// Instruction is a mnemonic, such as ex2.approx.ftz.f32.
+	Instruction string `json:"instruction"`
+	// Range says where the results come from among which the executor chooses.
+	Range Range `json:"range"`
+}
+
+// Range is the source of the results that an approximate instruction may give.
+type Range string
+
+// The sources.
+const (
+	RangeISA      Range = "isa"      // all that the PTX ISA allows
+	RangeRecorded Range = "recorded" // what real GPUs are recorded to give
+)
