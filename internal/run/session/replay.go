@@ -6,7 +6,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/plan"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // replay writes the command that runs one kernel again in the same way, if the command can.
@@ -25,5 +24,5 @@ func (s *Session) replay(run result.Run, p *plan.Plan, id result.ID) string {
 	if s.Timeout != Default().Timeout {
 		words = append(words, "--timeout", s.Timeout.String())
 	}
-	return usertext.Command(append(words, "--filter", "^"+regexp.QuoteMeta(string(id))+"$")...)
+	return result.ReplayLine(s.Secrets(), append(words, "--filter", "^"+regexp.QuoteMeta(string(id))+"$"))
 }
