@@ -1,5 +1,10 @@
 package target
 
+import (
+	"fmt"
+	"strings"
+)
+
 // BuildError is a compiler's refusal.
 type BuildError struct {
 	Log string
@@ -8,19 +13,37 @@ type BuildError struct {
 func (e *BuildError) Error() string { return "does not build: " + e.Log }
 
 // Fault is a kernel's fault that the target caught, or the crash of its compiler.
+// Unless it is marked otherwise, it counts as a crash.
 type Fault struct {
 	// Message names the cause, and the source line where the target knows it.
 	Message string
 	// Log holds what a compiler printed before it died.
 	Log string
 	// Overrun marks an access just outside a buffer, which counts as a failure, as
-	// it does when a guard catches it. Any other fault counts as a crash.
+	// it does when a guard catches it.
 	Overrun bool
+	// Undefined marks an act that the dialect calls undefined, such as a data race. It counts as a failure.
+	Undefined bool
 	// Fatal means that the target is unusable from here on.
 	Fatal bool
 }
 
 func (e *Fault) Error() string { return e.Message }
+
+// Misfit means that a kernel is not what its launch takes it for: it is absent, or has other parameters or another
+// work-group. In a user's suite that is bad input. In a built-in one it is the fault of whatever built the kernel.
+type Misfit struct {
+	Reason string
+	// Params lists the kernel's parameters as they are declared, if they are at fault and the target knows them.
+	Params []string
+}
+
+func (e *Misfit) Error() string {
+	if len(e.Params) == 0 {
+		return e.Reason
+	}
+	return fmt.Sprintf("%s; it has (%.1000s)", e.Reason, strings.Join(e.Params, ", "))
+}
 
 // Unsupported means that a target cannot give this kernel a meaning, through no
 // fault of the code under test. The kernel is skipped.

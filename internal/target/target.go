@@ -94,22 +94,40 @@ type Program interface {
 	Entries() []string
 	// Launch queues one kernel. Its error, or Wait's, is a *BuildError if this
 	// entry turns out not to compile, and a *Fault if it faulted. Arguments that
-	// do not fit the parameters are an error that says how, and nothing runs.
+	// do not fit the parameters are a *Misfit, and nothing runs.
 	Launch(ctx context.Context, l Launch) error
 	Close() error
 }
 
-// ParamCounter is a Program that knows how many parameters its entry points have.
-type ParamCounter interface {
-	ParamCount(entry string) (count int, known bool)
+// EntryPoint is what a program says of one of its entry points.
+type EntryPoint struct {
+	Params int
+	Group  Group
+}
+
+// Describer is a Program that describes its entry points. It may ask the driver, the first time.
+type Describer interface {
+	EntryPoint(name string) (_ EntryPoint, known bool)
+}
+
+// Describe describes an entry point, if the program has it and can tell.
+func Describe(p Program, entry string) (_ EntryPoint, known bool) {
+	if describer, ok := p.(Describer); ok {
+		return describer.EntryPoint(entry)
+	}
+	return EntryPoint{}, false
 }
 
 // ParamCount returns how many parameters an entry point has, if the program has it and can tell.
 func ParamCount(p Program, entry string) (count int, known bool) {
-	if counter, ok := p.(ParamCounter); ok {
-		return counter.ParamCount(entry)
-	}
-	return 0, false
+	e, known := Describe(p, entry)
+	return e.Params, known
+}
+
+// GroupOf returns what an entry point declares of its work-groups.
+func GroupOf(p Program, entry string) Group {
+	e, _ := Describe(p, entry)
+	return e.Group
 }
 
 // PTXProgram is a Program that a compiler turned into PTX.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/target"
@@ -12,13 +13,40 @@ import (
 // SharedPointers is how many pointers a shared entry point takes, before the count and the branch.
 const SharedPointers = 4
 
+// Group returns the shape of the kernel's work-groups.
+func (k Kernel) Group(limits target.Limits) []int {
+	return target.GroupOf(k.Program, k.Entry).Shape(GroupSize, limits)
+}
+
+// Grid returns the global size of a launch of some threads, in work-groups that lie along the first dimension.
+func Grid(threads int, group []int) []int {
+	items, global := target.Items(group), slices.Clone(group)
+	global[0] *= (threads + items - 1) / items
+	return global
+}
+
+// Spare returns how many threads past the count a launch must have. A stream's tail leaves some in a work-group of
+// the usual size, and may leave none in another, where a kernel that ignores the count would then pass.
+func Spare(group []int) int {
+	if target.Items(group) == GroupSize {
+		return 0
+	}
+	return 1
+}
+
+// reach returns how many threads the kernels' guards must have room for: those of their largest work-group.
+func (j *Judge) reach(kernels ...*running) int {
+	threads := GroupSize
+	for _, k := range kernels {
+		threads = max(threads, target.Items(k.Group(j.Target.Device().Limits)))
+	}
+	return threads
+}
+
 // Launch returns the kernel's launch on n inputs. The buffers are the outputs, then the operands.
 func (k Kernel) Launch(n int, limits target.Limits, buffers judge.Buffers) target.Launch {
-	threads, local := n/max(k.Shape.Lanes, 1), GroupSize
-	for limits.GroupSize != 0 && local > limits.GroupSize {
-		local /= 2
-	}
-	l := target.Launch{Entry: k.Entry, Global: []int{(threads + local - 1) / local * local}, Local: []int{local}}
+	threads, group := n/max(k.Shape.Lanes, 1), k.Group(limits)
+	l := target.Launch{Entry: k.Entry, Global: Grid(threads+Spare(group), group), Local: group}
 	for _, b := range buffers {
 		l.Args = append(l.Args, b.Pointer())
 	}

@@ -27,9 +27,11 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 	for i := range k.Shape.Row.Types() {
 		contents = append(contents, make([]byte, GroupSize*stores*largest))
 		_, _ = random.Read(contents[i]) // it never fails
-		if _, err := buffers.Add(j.Target, fmt.Sprint(i), contents[i]); err != nil {
+		b, guard := &judge.Buffer{Name: fmt.Sprint(i)}, j.reach(&running{Kernel: k})*stores*largest
+		if err := b.Reserve(j.Target, len(contents[i]), guard); err != nil {
 			return nil, err
 		}
+		buffers = append(buffers, b)
 	}
 	// launch runs some threads, after flipping the bits of a part of one array, and returns the outputs.
 	launch := func(threads, array, from, to int) (outputs [][]byte) {

@@ -120,7 +120,7 @@ func (t *task) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Res
 // confirm runs a failed kernel again in the same way, and then alone if it shared its entry point.
 func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error) {
 	r, one := first.Result, []*plan.Kernel{first.Kernel}
-	if first.BuildFailed || first.WrongTypes { // another run would add nothing
+	if first.BuildFailed || first.Misfit { // another run would add nothing
 		return r, nil
 	}
 	// A batch is of our making, and may be slow where none of its kernels is.
@@ -139,7 +139,7 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 	switch t.measure = nil; {
 	case err != nil:
 		return r, err
-	case again[0].WrongTypes, r.Blame == result.BlameTool: // the first run is no evidence against it
+	case again[0].Misfit, r.Blame == result.BlameTool: // the first run is no evidence against it
 		r = again[0].Result
 	case slowBatch && again[0].Result.Status == result.Timeout:
 		r.Alone = result.Timeout

@@ -11,7 +11,6 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
-	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
@@ -40,6 +39,14 @@ func (c *child) run(job *Job) error {
 			}
 		}
 		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
+		if program != nil {
+			if err := watch(func(context.Context) error { return c.admit(program, k) }); err != nil {
+				if err := c.finish(Outcome{Index: i}, err); err != nil {
+					return err
+				}
+				continue
+			}
+		}
 		if row := k.Shape.Row(job.Op); row != nil {
 			buildTime := time.Since(start).Seconds()
 			kernel := sweep.Kernel{
@@ -47,13 +54,13 @@ func (c *child) run(job *Job) error {
 				Digests: k.Digests, UntilWrong: k.UntilWrong,
 				Done: func(r result.Result, err error) {
 					r.Seconds += buildTime
+					err = withSignature(err, k.Shape.Shape(row))
 					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
 				},
 			}
-			mismatch, err := c.fit(&kernel, k)
-			if mismatch == "" && err == nil {
+			if err := c.fit(&kernel, k); err == nil {
 				ops = append(ops, kernel)
-			} else if err := c.finish(Outcome{Index: i, WrongTypes: err == nil}, cmp.Or(err, errors.New(mismatch))); err != nil {
+			} else if err := c.finish(Outcome{Index: i}, err); err != nil {
 				return err
 			}
 			continue
@@ -77,25 +84,6 @@ func (c *child) run(job *Job) error {
 		}
 	}
 	return c.judge.Run(job.Options, ops)
-}
-
-// fit measures a kernel's elements if its order asks for that, and says how they differ from the
-// op's types. A kernel that stores the vendor's own type is given that type.
-func (c *child) fit(kernel *sweep.Kernel, order Kernel) (mismatch string, err error) {
-	vendors := order.Returns != num.Type{}
-	if !order.Measure && !vendors {
-		return "", nil
-	}
-	sizes, err := c.judge.ElementSizes(*kernel)
-	if err != nil {
-		return "", err
-	}
-	if vendors && sizes[0] == order.Returns.Size() {
-		row := *kernel.Shape.Row
-		row.Result = order.Returns
-		kernel.Shape = order.Shape.Shape(&row)
-	}
-	return sweep.Misfit(kernel.Shape, sizes), nil
 }
 
 func (c *child) build(u *Unit, kernel int) *built {
@@ -146,10 +134,12 @@ func (c *child) finish(o Outcome, err error) error {
 	} else if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		r.Reason, r.Log = "does not build", refusal.Log
 	} else if fault, ok := errors.AsType[*target.Fault](err); ok {
-		if r.Status, r.Reason, r.Log, o.Fatal = result.Crash, fault.Message, fault.Log, fault.Fatal; fault.Overrun {
-			r.Status, r.Stray = result.Fail, true
+		r.Status, r.Reason, r.Log, o.Fatal = result.Crash, fault.Message, fault.Log, fault.Fatal
+		if fault.Overrun || fault.Undefined {
+			r.Status, r.Stray = result.Fail, fault.Overrun
 		}
 	}
+	_, o.Misfit = errors.AsType[*target.Misfit](err)
 	if c.send(reply{Outcome: &o}); o.Fatal {
 		return err
 	}

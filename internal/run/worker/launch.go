@@ -41,6 +41,8 @@ type Compiled struct {
 type single struct {
 	*Single
 	In, Out string
+	// Describe asks for the entry point's Group in place of a launch.
+	Describe bool
 
 	Test    Kernel
 	Options spir.Options
@@ -53,6 +55,7 @@ type singleReply struct {
 	Left     judge.Left
 	Pair     spir.Pair
 	Compiled Compiled
+	Group    target.Group
 }
 
 // Launch makes one launch. The outcome has no status unless the build or the launch failed.
@@ -103,7 +106,11 @@ func (c *child) serveSingle(s *single) (answer singleReply, err error) {
 		return answer, c.finish(Outcome{BuildFailed: true}, b.err)
 	} else {
 		err = c.watch(launching, 0, func(ctx context.Context) (err error) {
-			answer.Left, err = s.Run(ctx, c.target, b.program)
+			if s.Describe {
+				answer.Group = target.GroupOf(b.program, s.Entry)
+			} else {
+				answer.Left, err = s.Run(ctx, c.target, b.program)
+			}
 			return err
 		})
 	}

@@ -58,8 +58,8 @@ type Outcome struct {
 	Result result.Result
 	// BuildFailed means that the fault came while its unit was built, and may be a neighbour's.
 	BuildFailed bool
-	// WrongTypes means that the kernel was not judged, since its elements have other sizes than the op's types.
-	WrongTypes bool
+	// Misfit means that the kernel was not judged, since it is not what its test takes it for.
+	Misfit bool
 	// Fatal means that the kernel cost the worker its life.
 	Fatal bool
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // amdgpuMetadata is the type of the ELF note that describes a code object's kernels.
@@ -21,8 +23,10 @@ func OfCodeObject(object []byte) (Table, error) {
 	}
 	var metadata struct {
 		Kernels []struct {
-			Name string `msgpack:".name"`
-			Args []struct {
+			Name     string `msgpack:".name"`
+			Required []int  `msgpack:".reqd_workgroup_size"`
+			Most     int    `msgpack:".max_flat_workgroup_size"`
+			Args     []struct {
 				Size int    `msgpack:".size"`
 				Kind string `msgpack:".value_kind"`
 			} `msgpack:".args"`
@@ -36,14 +40,26 @@ func OfCodeObject(object []byte) (Table, error) {
 		var params []Param
 		for _, arg := range k.Args {
 			if arg.Kind == "by_value" {
-				params = append(params, Param{Value, arg.Size})
+				params = append(params, Param{Kind: Value, Size: arg.Size})
 			} else if !strings.HasPrefix(arg.Kind, "hidden_") {
-				params = append(params, Param{Pointer, arg.Size})
+				params = append(params, Param{Kind: Pointer, Size: arg.Size})
 			}
 		}
-		t[k.Name] = params
+		group := target.Require(k.Required...)
+		if group.Required == nil {
+			group = amdBounds(1, k.Most)
+		}
+		t[k.Name] = Entry{params, group}
 	}
 	return t, nil
+}
+
+// amdBounds returns what a kernel's bounds declare. HIP's compiler gives 1 and 1024 to a kernel that has none.
+func amdBounds(least, most int) target.Group {
+	if least == 1 && most == 1024 {
+		return target.Group{}
+	}
+	return target.Group{Most: most}
 }
 
 func findNote(object []byte, kind uint32) ([]byte, error) {

@@ -4,9 +4,11 @@ package entry
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -14,6 +16,8 @@ import (
 type Param struct {
 	Kind Kind
 	Size int // in bytes, or 0 if unknown
+	// Declared is its declaration, where the target has that.
+	Declared string
 }
 
 // Kind tells pointers from values.
@@ -42,49 +46,71 @@ func (p Param) String() string {
 
 // Check refuses arguments that do not fit an entry point's parameters, on a device whose
 // pointers have the given size. As in CUDA, local memory is no parameter.
-func Check(name string, params []Param, args []target.Arg, pointerSize int) error {
+func Check(name string, e Entry, args []target.Arg, pointerSize int) error {
 	given := make([]Param, 0, 8)
 	for _, arg := range args {
 		switch arg := arg.(type) {
 		case target.Pointer:
-			given = append(given, Param{Pointer, pointerSize})
+			given = append(given, Param{Kind: Pointer, Size: pointerSize})
 		case target.Value:
-			given = append(given, Param{Value, len(arg)})
+			given = append(given, Param{Kind: Value, Size: len(arg)})
 		case target.LocalMemory:
 		default:
 			return &target.Unsupported{Reason: "only OpenCL devices take images"}
 		}
 	}
-	return Compare(name, params, given)
+	return Compare(name, e.Params, given)
 }
 
-// Compare returns an error that says how an entry point's parameters differ from those expected, if they do.
+// Compare returns a *target.Misfit if an entry point's parameters differ from those expected.
 func Compare(name string, params, expected []Param) error {
+	reason := difference(name, params, expected)
+	if reason == "" {
+		return nil
+	}
+	misfit := &target.Misfit{Reason: reason}
+	if !slices.Contains(params, Param{}) {
+		misfit.Params = spell(params)
+	}
+	return misfit
+}
+
+func difference(name string, params, expected []Param) string {
 	if len(params) != len(expected) {
-		var list []string
-		for _, p := range expected {
-			list = append(list, p.String())
-		}
-		return fmt.Errorf("%s has %d parameters, not %d; expected are: %s", name, len(params), len(expected), cmp.Or(strings.Join(list, ", "), "none"))
+		has, list := usertext.Plural(len(params), "parameter"), cmp.Or(strings.Join(spell(expected), ", "), "none")
+		return fmt.Sprintf("%s has %s, not %d; expected are: %s", name, has, len(expected), list)
 	}
 	for i, p := range params {
 		if e := expected[i]; differ(p.Kind, e.Kind) || differ(p.Size, e.Size) {
-			return fmt.Errorf("parameter %d of %s is %v, where %v is expected", i+1, name, p, e)
+			return fmt.Sprintf("parameter %d of %s is %v, where %v is expected", i+1, name, p, e)
 		}
 	}
-	return nil
+	return ""
+}
+
+func spell(params []Param) (list []string) {
+	for _, p := range params {
+		list = append(list, cmp.Or(p.Declared, p.String()))
+	}
+	return list
 }
 
 // differ reports whether two things are both known, and not the same.
 func differ[T Kind | int](a, b T) bool { return a != 0 && b != 0 && a != b }
 
-// Table holds each entry point's parameters, by its symbol.
-type Table map[string][]Param
+// Entry is an entry point's declaration.
+type Entry struct {
+	Params []Param
+	Group  target.Group
+}
 
-// ParamCount makes a program that embeds a Table a target.ParamCounter.
-func (t Table) ParamCount(symbol string) (int, bool) {
-	params, ok := t[symbol]
-	return len(params), ok
+// Table holds a program's entry points, by their symbols.
+type Table map[string]Entry
+
+// EntryPoint makes a program that embeds a Table a target.Describer.
+func (t Table) EntryPoint(symbol string) (target.EntryPoint, bool) {
+	e, ok := t[symbol]
+	return target.EntryPoint{Params: len(e.Params), Group: e.Group}, ok
 }
 
 // OfPTX describes the entry points among a module's functions.
@@ -96,6 +122,7 @@ func OfPTX(funcs []*ptx.Func) Table {
 		}
 		params := make([]Param, len(f.Params))
 		for i, v := range f.Params {
+			params[i].Declared = strings.TrimPrefix(strings.TrimRight(v.String(), ";\n"), ".param ")
 			params[i].Size = v.Type.Bits() / 8 * max(v.Vector, 1)
 			for _, n := range v.Dims {
 				params[i].Size *= n
@@ -104,7 +131,19 @@ func OfPTX(funcs []*ptx.Func) Table {
 				params[i].Kind = Value
 			}
 		}
-		t[string(f.Name)] = params
+		t[string(f.Name)] = Entry{params, groupOfPTX(f)}
 	}
 	return t
+}
+
+func groupOfPTX(f *ptx.Func) (g target.Group) {
+	for _, d := range f.Directives {
+		switch shape := numbers(strings.Split(d.Args, ",")); d.Name {
+		case "reqntid":
+			return target.Require(shape...)
+		case "maxntid": // which bounds only their product
+			g.Most = target.Items(shape)
+		}
+	}
+	return g
 }

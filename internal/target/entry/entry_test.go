@@ -3,6 +3,7 @@ package entry
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/target"
@@ -17,7 +18,7 @@ func TestCheckPTX(t *testing.T) {
 		t.Fatal(err)
 	}
 	table := OfPTX(module.Funcs())
-	if count, known := table.ParamCount("k"); len(table) != 1 || count != 3 || !known {
+	if k, known := table.EntryPoint("k"); len(table) != 1 || k.Params != 3 || !known {
 		t.Errorf("the table is %v", table)
 	}
 	pointer, double, record := target.Pointer{}, make(target.Value, 8), make(target.Value, 12)
@@ -28,6 +29,9 @@ func TestCheckPTX(t *testing.T) {
 		"parameter 3 of k is 12 bytes wide, where a value of 8 bytes is expected": {pointer, double, double},
 		"only OpenCL devices take images":                                         {target.Image{}, double, record},
 	} {
+		if strings.Contains(want, "expected") {
+			want += "; it has (.u64 out, .f64 x, .align 4 .b8 s[12])"
+		}
 		if got := fmt.Sprint(Check("k", table["k"], args, 8)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

@@ -68,9 +68,9 @@ func (d *Demangled) Entries() []string { return d.names }
 // Symbol returns the symbol of an entry point, given that or its name.
 func (d *Demangled) Symbol(name string) string { return cmp.Or(d.symbols[name], name) }
 
-// ParamCount counts an entry point's parameters.
-func (d *Demangled) ParamCount(name string) (int, bool) {
-	return target.ParamCount(d.Program, d.Symbol(name))
+// EntryPoint describes an entry point, given its name or its symbol.
+func (d *Demangled) EntryPoint(name string) (target.EntryPoint, bool) {
+	return target.Describe(d.Program, d.Symbol(name))
 }
 
 // Launch queues a kernel.

@@ -23,7 +23,7 @@ type api struct {
 	DeviceGet        func(device *int32, ordinal int32) result   `cu:"cuDeviceGet" hip:"hipDeviceGet"`
 	DeviceGetName    func(name *byte, size, device int32) result `cu:"cuDeviceGetName" hip:"hipDeviceGetName"`
 
-	DeviceGetAttribute func(value *int32, attribute, device int32) result `cu:"cuDeviceGetAttribute"`
+	DeviceGetAttribute func(value *int32, attribute, device int32) result `cu:"cuDeviceGetAttribute" hip:"hipDeviceGetAttribute,optional"`
 	PrimaryCtxRetain   func(context *handle, device int32) result         `cu:"cuDevicePrimaryCtxRetain"`
 	PrimaryCtxRelease  func(device int32) result                          `cu:"cuDevicePrimaryCtxRelease_v2"`
 	CtxSetCurrent      func(context handle) result                        `cu:"cuCtxSetCurrent"`

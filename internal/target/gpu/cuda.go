@@ -22,6 +22,7 @@ import (
 const (
 	maxThreadsPerBlock      = 1
 	maxSharedMemoryPerBlock = 8
+	warpSize                = 10
 	computeMode             = 20
 	computeCapabilityMajor  = 75
 	computeCapabilityMinor  = 76
@@ -120,8 +121,11 @@ func (c *CUDA) describe(file string) error {
 		LocalMemory:   attribute(maxSharedMemoryPerBlock),
 		ParameterSize: cudaParameterSize,
 	}
-	// Another libcuda may not know of compute modes.
-	var mode int32
+	// Another libcuda may not know of warps, or of compute modes.
+	var warp, mode int32
+	if a.DeviceGetAttribute(&warp, warpSize, c.id) == 0 {
+		c.info.WarpSize = int(warp)
+	}
 	if a.DeviceGetAttribute(&mode, computeMode, c.id) == 0 {
 		c.info.Exclusive = mode != modeDefault
 	}

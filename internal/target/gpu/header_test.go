@@ -26,6 +26,7 @@ func TestBindingMatchesCUDAHeader(t *testing.T) {
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR":    computeCapabilityMajor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR":    computeCapabilityMinor,
 		"CU_DEVICE_ATTRIBUTE_COMPUTE_MODE":                computeMode,
+		"CU_DEVICE_ATTRIBUTE_WARP_SIZE":                   warpSize,
 		"CU_COMPUTEMODE_DEFAULT":                          modeDefault,
 		"CU_COMPUTEMODE_PROHIBITED":                       modeProhibited,
 		"CUDA_ERROR_OUT_OF_MEMORY":                        int(errorOutOfMemory),
@@ -49,7 +50,8 @@ func TestBindingMatchesHIPHeader(t *testing.T) {
 	checkBinding(t, "hip", "hipError_t", "#include <hip/hip_runtime_api.h>\n",
 		map[string]int{
 			"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming, "hipErrorOutOfMemory": int(errorOutOfMemory),
-			"hipErrorNoBinaryForGpu": int(errorNoBinaryForGPU), "hipErrorECCNotCorrectable": int(errorECCUncorrectable), "hipErrorLaunchOutOfResources": int(errorLaunchOutOfResources),
+			"hipDeviceAttributeWarpSize": hipWarpSize,
+			"hipErrorNoBinaryForGpu":     int(errorNoBinaryForGPU), "hipErrorECCNotCorrectable": int(errorECCUncorrectable), "hipErrorLaunchOutOfResources": int(errorLaunchOutOfResources),
 		},
 		"-D__HIP_PLATFORM_AMD__", "-isystem", testenv.Prefix(t, "hip-headers")+"/usr/include")
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
+// hipWarpSize is a value of hipDeviceAttribute_t.
+const hipWarpSize = 87
+
 // HIP compiles HIP with hiprtc and runs it on one AMD device.
 type HIP struct {
 	*device
@@ -63,6 +66,11 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	d.info.Compiler = compiler.Name
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
 	d.info.Limits = rtc.HIPLimits
+	// A device that says 32 runs waves of 64 too, under a compiler's option.
+	var warp int32
+	if a.DeviceGetAttribute != nil && a.DeviceGetAttribute(&warp, hipWarpSize, d.id) == 0 && warp == 64 {
+		d.info.WarpSize = 64
+	}
 	if err := a.check("choosing the device", a.SetDevice(int32(ordinal))); err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func (t *Target) Build(ctx context.Context, src target.Source) (target.Program, 
 	if err != nil {
 		return nil, t.ownFault("build the kernels for this machine", err)
 	}
-	return newProgram(t, library, kernels)
+	return newProgram(t, library, kernels, string(text))
 }
 
 // ownFault keeps a failure of the retargeting from being taken for hiprtc's refusal.

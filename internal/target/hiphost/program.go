@@ -20,13 +20,14 @@ type program struct {
 	target  *Target
 	library native.Library
 	kernels []kernel
+	groups  map[string]target.Group
 	api     struct {
 		Launch func(entry uintptr, params *unsafe.Pointer, groups, size *[3]uint32, waits bool) bool `c:"bitexact_launch"`
 	}
 }
 
-func newProgram(t *Target, library native.Library, kernels []kernel) (target.Program, error) {
-	p := &program{target: t, library: library, kernels: kernels}
+func newProgram(t *Target, library native.Library, kernels []kernel, ir string) (target.Program, error) {
+	p := &program{target: t, library: library, kernels: kernels, groups: entry.GroupsOfIR(ir)}
 	for _, k := range kernels {
 		if k.obstacle != nil {
 			continue
@@ -62,9 +63,9 @@ func (p *program) kernel(name string) (kernel, bool) {
 	return p.kernels[i], true
 }
 
-func (p *program) ParamCount(name string) (int, bool) {
+func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
 	k, ok := p.kernel(name)
-	return len(k.params), ok
+	return target.EntryPoint{Params: len(k.params), Group: p.groups[name]}, ok
 }
 
 func (p *program) Entries() []string {
@@ -83,7 +84,7 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	if k.obstacle != nil {
 		return k.obstacle
 	}
-	if err := entry.Check(l.Entry, k.params, l.Args, native.PointerSize); err != nil {
+	if err := entry.Check(l.Entry, entry.Entry{Params: k.params}, l.Args, native.PointerSize); err != nil {
 		return err
 	}
 	function, err := p.library.Symbol(k.symbol)

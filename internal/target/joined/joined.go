@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/clang"
 	"github.com/bitexact/bitexact/internal/target/entry"
 )
 
@@ -98,6 +99,9 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 	if err != nil {
 		return nil, err
 	}
+	if p.groups, err = clang.RequiredGroups(ctx, src); err != nil {
+		return nil, errors.Join(err, loaded.Close())
+	}
 	p.Demangled = entry.Demangle(loaded)
 	if inner, ok := loaded.(target.Approximator); ok {
 		return approximator{p, inner}, nil
@@ -119,6 +123,16 @@ type program struct {
 	*entry.Demangled
 	text          string
 	localPointers bool // LocalMemory arguments are parameters, as in OpenCL
+	// groups holds, by symbol, what the source requires and its PTX may not say.
+	groups map[string]target.Group
+}
+
+func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
+	e, known := p.Demangled.EntryPoint(name)
+	if g := p.groups[p.Symbol(name)]; g.Required != nil && e.Group.Required == nil {
+		e.Group = g
+	}
+	return e, known
 }
 
 func (p *program) PTX() string { return p.text }

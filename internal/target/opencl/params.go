@@ -1,8 +1,10 @@
 package opencl
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/target"
@@ -38,8 +40,37 @@ func (p *program) check(k *kernel, args []target.Arg) error {
 	err := entry.Compare(k.name, params, given)
 	if err == nil {
 		k.fits = given
+	} else if misfit, ok := errors.AsType[*target.Misfit](err); ok {
+		misfit.Params = p.declarations(k)
 	}
 	return err
+}
+
+// declarations spells a kernel's parameters, if the driver tells them.
+func (p *program) declarations(k *kernel) (list []string) {
+	s, err := p.Signature(k.name)
+	if err != nil {
+		s = p.rebuilt("", k.name)
+	}
+	for _, param := range s.Params {
+		list = append(list, strings.TrimPrefix(fmt.Sprintf("%s %s %s", param.Space, param.Type, param.Name), "private "))
+	}
+	return list
+}
+
+// rebuilt builds the source again, with more text and with its argument information, and describes an entry point.
+// The description is empty where that cannot be done.
+func (p *program) rebuilt(more, name string) (s target.Signature) {
+	src := p.source
+	if src.Text == nil {
+		return s
+	}
+	src.Text = append(slices.Clip(src.Text), more...)
+	if built, err := described(p.target.compile(src, p.options+" "+keepArgInfo)); err == nil {
+		s, _ = built.Signature(name)
+		_ = built.Close()
+	}
+	return s
 }
 
 // probe finds out enough of a parameter to tell whether an argument fits it.
@@ -85,21 +116,9 @@ func (p *program) sizeOf(k *kernel, index uint32, likely int) int {
 // compiledSizeOf asks the compiler for a parameter's size, at the cost of two builds.
 // PoCL does not check a parameter whose type is a struct or, before version 7, a typedef.
 func (p *program) compiledSizeOf(k *kernel, index uint32) int {
-	ask := func(more, name string) (s target.Signature) {
-		src := p.source
-		src.Text = append(slices.Clip(src.Text), more...)
-		if built, err := described(p.target.compile(src, p.options+" "+keepArgInfo)); err == nil {
-			s, _ = built.Signature(name) // without an answer, the size stays unknown
-			_ = built.Close()
-		}
-		return s
-	}
-	if p.source.Text == nil {
-		return 0
-	}
-	if params := ask("", k.name).Params; int(index) < len(params) {
+	if params := p.rebuilt("", k.name).Params; int(index) < len(params) {
 		const sizer = "\n__kernel __attribute__((reqd_work_group_size(sizeof(%s), 1, 1))) void bitexact_size(void) {}\n"
-		if size := ask(fmt.Sprintf(sizer, params[index].Type), "bitexact_size").GroupSize; size != nil {
+		if size := p.rebuilt(fmt.Sprintf(sizer, params[index].Type), "bitexact_size").GroupSize; size != nil {
 			return size[0]
 		}
 	}

@@ -17,10 +17,11 @@ import (
 )
 
 const (
-	programKernelNames = 0x1168
-	programBuildLog    = 0x1183
-	kernelFunctionName = 0x1190
-	kernelNumArgs      = 0x1191
+	programKernelNames  = 0x1168
+	programBuildLog     = 0x1183
+	kernelFunctionName  = 0x1190
+	kernelNumArgs       = 0x1191
+	kernelRequiredGroup = 0x11B1 // CL_KERNEL_COMPILE_WORK_GROUP_SIZE
 )
 
 // program is a built OpenCL program, and the kernels made from it so far.
@@ -37,6 +38,7 @@ type kernel struct {
 	name   string
 	handle handle
 	params int
+	group  target.Group
 	fits   []entry.Param // the last arguments that passed check
 }
 
@@ -141,16 +143,20 @@ func (p *program) kernel(name string) (*kernel, error) {
 		return nil, &target.BuildError{Log: code.of("clCreateKernel of " + name).Error()}
 	}
 	k := &kernel{name: name, handle: created, params: int(infoNumber[uint32](cl.GetKernelInfo, created, kernelNumArgs))}
-	p.kernels[name] = k
+	var shape []int
+	for _, n := range infoList[uintptr](cl.GetKernelWorkGroupInfo.on(p.target.device), created, kernelRequiredGroup) {
+		shape = append(shape, int(n))
+	}
+	k.group, p.kernels[name] = target.Require(shape...), k
 	return k, nil
 }
 
-func (p *program) ParamCount(name string) (int, bool) {
+func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
 	k, err := p.kernel(name)
 	if err != nil {
-		return 0, false
+		return target.EntryPoint{}, false
 	}
-	return k.params, true
+	return target.EntryPoint{Params: k.params, Group: k.group}, true
 }
 
 func (p *program) Close() error {

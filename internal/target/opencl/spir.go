@@ -13,13 +13,12 @@ import (
 )
 
 const (
-	deviceImage3DMaxWidth      = 0x1013
-	kernelArgAddressQualifier  = 0x1196
-	kernelArgAccessQualifier   = 0x1197
-	kernelArgTypeName          = 0x1198
-	kernelArgName              = 0x119A
-	accessWriteOnly            = 0x11A1
-	kernelCompileWorkGroupSize = 0x11B1
+	deviceImage3DMaxWidth     = 0x1013
+	kernelArgAddressQualifier = 0x1196
+	kernelArgAccessQualifier  = 0x1197
+	kernelArgTypeName         = 0x1198
+	kernelArgName             = 0x119A
+	accessWriteOnly           = 0x11A1
 )
 
 var addressSpaces = map[uint32]target.AddressSpace{
@@ -91,10 +90,6 @@ func (p *program) Signature(entry string) (target.Signature, error) {
 		}
 		s.Params = append(s.Params, param)
 	}
-	for _, size := range infoList[uintptr](cl.GetKernelWorkGroupInfo.on(p.target.device), k.handle, kernelCompileWorkGroupSize) {
-		if size != 0 {
-			s.GroupSize = append(s.GroupSize, int(size))
-		}
-	}
+	s.GroupSize = k.group.Required
 	return s, nil
 }

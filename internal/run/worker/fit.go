@@ -1,0 +1,68 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// admit returns an error if a program lacks a kernel, or the device cannot run the work-groups that it requires.
+func (c *child) admit(program target.Program, k Kernel) error {
+	e, known := target.Describe(program, k.Entry)
+	if !known && !slices.Contains(program.Entries(), k.Entry) {
+		return &target.Misfit{Reason: fmt.Sprintf("%s has no entry point %s", k.Unit.Name, k.Entry)}
+	}
+	return e.Group.Fits(c.target.Device().Limits)
+}
+
+// fit measures a kernel's elements if its order asks for that, and returns a *target.Misfit if they differ from the
+// op's types. A kernel that stores the vendor's own type is given that type.
+func (c *child) fit(kernel *sweep.Kernel, order Kernel) error {
+	// The guards of arrays that stay on the device have room for the usual work-group.
+	kernel.Digests = kernel.Digests && target.Items(kernel.Group(c.target.Device().Limits)) <= sweep.GroupSize
+	vendors := order.Returns != num.Type{}
+	if !order.Measure && !vendors {
+		return nil
+	}
+	sizes, err := c.judge.ElementSizes(*kernel)
+	if err != nil {
+		return withSignature(err, kernel.Shape)
+	}
+	if vendors && sizes[0] == order.Returns.Size() {
+		row := *kernel.Shape.Row
+		row.Result = order.Returns
+		kernel.Shape = order.Shape.Shape(&row)
+	}
+	if reason := sweep.Misfit(kernel.Shape, sizes); reason != "" {
+		return &target.Misfit{Reason: reason}
+	}
+	return nil
+}
+
+// withSignature adds the parameters that an op's kernel must have to an error which says that it has others.
+func withSignature(err error, shape op.Shape) error {
+	if _, ok := errors.AsType[*target.Misfit](err); !ok {
+		return err
+	}
+	var params []string
+	for i := range shape.Row.Results() {
+		params = append(params, fmt.Sprintf("%v *%s", shape.Stored(i), op.ResultName(i)))
+	}
+	for j, t := range shape.Row.Args {
+		params = append(params, fmt.Sprintf("const %v *%s", t, op.OperandName(j)))
+	}
+	return fmt.Errorf("%w; its op needs (%s, uint n)", err, strings.Join(params, ", "))
+}
+
+// Group returns what the entry point of a launch declares of its work-groups, or nothing if its source does not build.
+func (w *Worker) Group(ctx context.Context, s Single) (target.Group, error) {
+	answer, _, err := w.askSingle(ctx, single{Single: &s, Describe: true})
+	return answer.Group, err
+}
