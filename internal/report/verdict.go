@@ -7,11 +7,17 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// WriteVerdict prints a report's verdict after a label, and what the run left out.
+// WriteVerdict prints a report's verdict after a label, what the run left out, and where that fails it.
 func WriteVerdict(w io.Writer, label string, r *result.Report) error {
 	text := label + ": " + string(r.Verdict) + "\n"
 	for _, gap := range r.Gaps {
 		text += "  " + usertext.Line(gap) + "\n"
+	}
+	if len(r.Unmet) > 0 {
+		text += "The run fails, since it checks less than it should:\n"
+	}
+	for _, unmet := range r.Unmet {
+		text += "  " + usertext.Line(unmet) + "\n"
 	}
 	_, err := io.WriteString(w, text)
 	return err

@@ -38,44 +38,67 @@ func JoinDifferences(differences []Difference) string {
 
 // Differences lists what keeps the results of two runs from standing in one report.
 func Differences(a, b Run) []Difference {
-	return append(settingDifferences(a, b), archiveDifferences(a.Archives, b.Archives)...)
+	return append(settingDifferences(a, b), ArchiveDifferences(a.Archives, b.Archives)...)
 }
 
 // deviceChoice is the part of a target's name that picks one of several devices.
 // Two alike devices give one report, and unlike ones differ by name or driver.
 var deviceChoice = regexp.MustCompile(`:.*`)
 
+func (run Run) targetKind() string { return deviceChoice.ReplaceAllString(run.Device.Target, "") }
+
+type differences []Difference
+
+func (all *differences) compare(setting string, a, b any) {
+	if d := (Difference{setting, fmt.Sprint(a), fmt.Sprint(b)}); d.Old != d.New {
+		*all = append(*all, d)
+	}
+}
+
 func settingDifferences(a, b Run) []Difference {
-	var all []Difference
-	compare := func(setting string, a, b any) {
-		if d := (Difference{setting, fmt.Sprint(a), fmt.Sprint(b)}); d.Old != d.New {
-			all = append(all, d)
-		}
-	}
-	compare("target", deviceChoice.ReplaceAllString(a.Device.Target, ""), deviceChoice.ReplaceAllString(b.Device.Target, ""))
+	return append(FlagDifferences(a, b), ToolDifferences(a, b)...)
+}
+
+// FlagDifferences lists the Differences that a user has made by flags.
+func FlagDifferences(a, b Run) []Difference {
+	all := buildDifferences(a, b)
+	all.compare("level", a.Level, b.Level)
+	all.compare("seed", a.Seed, b.Seed)
+	all.compare("filter", a.Filter, b.Filter)
+	all.compare("--only-failed", a.OnlyFailed, b.OnlyFailed)
+	all.compare("--without", extensionList(a.Without), extensionList(b.Without))
+	all.compare("--strict", a.Strict, b.Strict)
+	all.compare("--max-ulp", maxULPText(a), maxULPText(b))
+	return all
+}
+
+func buildDifferences(a, b Run) (all differences) {
+	all.compare("target", a.targetKind(), b.targetKind())
 	for i, flag := range a.buildFlags() {
-		compare(flag.Name, flag.Value, b.buildFlags()[i].Value)
+		all.compare(flag.Name, flag.Value, b.buildFlags()[i].Value)
 	}
-	if len(all) == 0 { // another target or way to build differs in all of these, which would only bury the cause
-		compare("device", a.Device.Name, b.Device.Name)
-		compare("driver", a.Device.Driver, b.Device.Driver)
-		compare("compiler", a.Device.Compiler, b.Device.Compiler)
-		compare("compiler options", a.Device.Options, b.Device.Options)
-		compare("OpenCL C version", a.Device.OpenCLC, b.Device.OpenCLC)
-		compare("float features", fmt.Sprintf("%+v", a.Device.Float), fmt.Sprintf("%+v", b.Device.Float))
-		compare("extensions", extensionList(present(a.Device)), extensionList(present(b.Device)))
-	}
-	compare("level", a.Level, b.Level)
-	compare("seed", a.Seed, b.Seed)
-	compare("filter", a.Filter, b.Filter)
-	compare("--only-failed", a.OnlyFailed, b.OnlyFailed)
-	compare("--without", extensionList(a.Without), extensionList(b.Without))
-	compare("--strict", a.Strict, b.Strict)
-	compare("--max-ulp", maxULPText(a), maxULPText(b))
-	compare("bitexact version", a.Version, b.Version)
+	return all
+}
+
+// ToolDifferences lists the Differences in what is installed: bitexact, the compiler, the driver and the device.
+func ToolDifferences(a, b Run) []Difference {
+	var all differences
+	all.compare("bitexact version", a.Version, b.Version)
 	if a.Version == b.Version && a.Commit != "" && b.Commit != "" {
-		compare("bitexact commit", strings.TrimSuffix(a.Commit, modified), strings.TrimSuffix(b.Commit, modified))
+		all.compare("bitexact commit", strings.TrimSuffix(a.Commit, modified), strings.TrimSuffix(b.Commit, modified))
 	}
+	if buildDifferences(a, b) != nil { // another target or way to build differs in the rest, which would bury the cause
+		return all
+	}
+	all.compare("device", a.Device.Name, b.Device.Name)
+	all.compare("driver", a.Device.Driver, b.Device.Driver)
+	all.compare("compiler", a.Device.Compiler, b.Device.Compiler)
+	all.compare("compiler options", a.Device.Options, b.Device.Options)
+	all.compare("OpenCL C version", a.Device.OpenCLC, b.Device.OpenCLC)
+	all.compare("float features", fmt.Sprintf("%+v", a.Device.Float), fmt.Sprintf("%+v", b.Device.Float))
+	all.compare("extensions", extensionList(present(a.Device)), extensionList(present(b.Device)))
+	all.compare("values of --compiler's variables with the digest", a.Variables, b.Variables)
+	all.compare("a build of the compiler or the driver with the digest", a.Tools, b.Tools)
 	return all
 }
 
@@ -98,7 +121,8 @@ func present(d target.Device) []ext.Name {
 
 func extensionList(names []ext.Name) string { return strings.Trim(fmt.Sprint(ext.Union(names)), "[]") }
 
-func archiveDifferences(a, b []Archive) []Difference {
+// ArchiveDifferences lists the Differences in the suites.
+func ArchiveDifferences(a, b []Archive) []Difference {
 	digests := map[string]*Difference{}
 	var names []string
 	entry := func(name string) *Difference {

@@ -3,7 +3,6 @@ package result
 import (
 	"cmp"
 	"slices"
-	"strings"
 )
 
 // Change is a kernel's results in two reports. Where a report has none, the status is empty.
@@ -40,8 +39,6 @@ func Compare(older, newer *Report) Diff {
 	d := Diff{Settings: Differences(older.Run, newer.Run)}
 	for _, c := range pair(older.Results, newer.Results) {
 		was, is := older.Sample().Severity(c.Old), newer.Sample().Severity(c.New)
-		// The first release marked a stray write only by giving it as the reason, in place of the count.
-		was.Stray = was.Stray || older.Version == "0.1.0" && !strings.HasSuffix(c.Old.Reason, " wrong")
 		if list := d.listFor(&c, was, is); list != nil {
 			*list = append(*list, c)
 		}

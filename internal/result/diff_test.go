@@ -43,16 +43,6 @@ func TestWhereEachChangeIsListed(t *testing.T) {
 	}
 }
 
-func TestTheFirstReleaseGaveAStrayWriteAsTheReason(t *testing.T) {
-	newer := &Report{Results: []Result{{Status: Fail, Stray: true}}}
-	for reason, want := range map[string]int{"wrote past the end of the output": 0, "1 of 9 inputs wrong": 1} {
-		older := &Report{Run: Run{Version: "0.1.0"}, Results: []Result{{Status: Fail, Reason: reason}}}
-		if got := len(Compare(older, newer).Regressions); got != want {
-			t.Errorf("after %q there are %d regressions", reason, got)
-		}
-	}
-}
-
 func TestAnotherSeedIsWorseOnlyBeyondChance(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	draw := func(share float64) Severity {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // Fact is something that a view tells its reader about a run.
@@ -31,9 +33,12 @@ func Facts(run Run) []Fact {
 	for _, archive := range run.Archives {
 		suites = append(suites, archive.Name)
 	}
-	var started, shards, strict string
+	var started, shards, strict, kept string
 	if run.Strict {
 		strict = "advisories and ignored entry points fail the run"
+	}
+	if run.Kept > 0 {
+		kept = "with " + usertext.Plural(run.Kept, "earlier result")
 	}
 	if !run.Started.IsZero() {
 		started = run.Started.UTC().Format("2006-01-02 15:04 UTC")
@@ -47,21 +52,27 @@ func Facts(run Run) []Fact {
 		{"Device vendor", run.Device.Vendor},
 		{"Driver", run.Device.Driver},
 		{"Compiler", run.Device.Compiler},
+		{"Digest of their files", run.Tools},
 		{"Architecture", run.Arch},
 		{"Options", run.Device.Options},
 		{"Extensions present", strings.Join(has, ", ")},
 		{"Extensions missing", strings.Join(lacks, ", ")},
 		{"Treated as missing", strings.ReplaceAll(extensionList(run.Without), " ", ", ")},
+		{"Required", strings.ReplaceAll(extensionList(run.Require), " ", ", ")},
 		{"Suites", strings.Join(suites, ", ")},
 		{"Filter", run.Filter},
 		{"Only what failed in", run.OnlyFailed},
 		{"Parts", shards},
 		{"Level", string(run.Level)},
 		{"Seed", fmt.Sprint(run.Seed)},
+		{"Timeout", run.Timeout.String()},
+		{"Baseline", run.Baseline},
 		{"Strict", strict},
 		{"Max ulp", maxULPText(run)},
 		{"Ignored entry points", Abridge(run.Ignored, 100)},
+		{"Falls short", Abridge(run.Unmet, 100)},
 		{"Started", started},
+		{"Resumed", kept},
 		{"bitexact", Release(run.Version, run.Commit)},
 		{"Note", run.Device.Note},
 	}, func(f Fact) bool { return f.Value == "" })

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/bitexact/bitexact/internal/op/ext"
 )
 
 // Source is a report and where it was read from.
@@ -33,6 +35,25 @@ func Combine(sources []Source) ([]Source, error) {
 		return merge(run, sources)
 	}
 	return sources, nil
+}
+
+// Unmerged says why reports that Combine has left apart are not one run, if they look like the parts of one:
+// they are of one target, and no two hold the same kernel.
+func Unmerged(sources []Source) (why []string) {
+	seen := map[ID]bool{}
+	for _, s := range sources {
+		for _, r := range s.Results {
+			if seen[r.ID] || s.targetKind() != sources[0].targetKind() {
+				return nil
+			}
+			seen[r.ID] = true
+		}
+		if differences := settingDifferences(sources[0].Run, s.Run); len(differences) > 0 {
+			why = append(why, fmt.Sprintf("%s is not merged with %s: it has %s",
+				s.Path, sources[0].Path, JoinDifferences(differences)))
+		}
+	}
+	return why
 }
 
 func suitesOfOneRun(sources []Source) bool {
@@ -111,12 +132,14 @@ func mismatch(model, s Source) string {
 }
 
 func merge(run Run, sources []Source) ([]Source, error) {
-	run.ID = "" // no journal belongs to a merged report
+	run.ID, run.Kept = "", 0 // no journal belongs to a merged report
 	var results []Result
 	holder := map[ID]string{}
 	for _, s := range sources {
 		run.Vendor, run.Product = cmp.Or(run.Vendor, s.Vendor), cmp.Or(run.Product, s.Product)
-		run.Ignored = slices.Concat(run.Ignored, s.Ignored)
+		run.Ignored, run.Require = slices.Concat(run.Ignored, s.Ignored), ext.Union(run.Require, s.Require)
+		run.Unmet = slices.Compact(slices.Sorted(slices.Values(slices.Concat(run.Unmet, s.Unmet))))
+		run.Timeout, run.Kept = max(run.Timeout, s.Timeout), run.Kept+s.Kept
 		if s.Started.Before(run.Started) {
 			run.Started = s.Started
 		}

@@ -52,6 +52,7 @@ func Decode(data []byte) (*Report, error) {
 	if err := check(&r); err != nil {
 		return nil, err
 	}
+	Migrate(&r.Run, r.Results)
 	return NewReport(r.Run, r.Results), nil
 }
 

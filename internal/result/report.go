@@ -48,12 +48,20 @@ type Run struct {
 	Device  target.Device `json:"device"`
 	Level   inputs.Level  `json:"level"`
 	Seed    uint64        `json:"seed,string"`
+	// Timeout is the most that one build or launch could take.
+	Timeout Duration `json:"timeout,omitempty"`
+	// Tools is a digest of the compiler's and the driver's files.
+	Tools string `json:"tools,omitempty"`
 	// Arch is the architecture that the user had the compiler compile for.
 	Arch string `json:"arch,omitempty"`
-	// BuildOptions, Source and Compiler are as the user gave them.
+	// BuildOptions, Source and Compiler are as the user gave them, less their secrets.
 	BuildOptions string `json:"buildOptions,omitempty"`
 	Source       string `json:"source,omitempty"`
 	Compiler     string `json:"compiler,omitempty"`
+	// Variables is a digest of the values that Compiler gives its variables, which the report does not hold.
+	Variables string `json:"variables,omitempty"`
+	// RuleChanges names what the options change in the rules.
+	RuleChanges []RuleChange `json:"ruleChanges,omitempty"`
 	// Strict means that advisories count as failures.
 	Strict bool `json:"strict,omitempty"`
 	// MaxULP, if not zero, replaces the bound of every op that has one.
@@ -62,10 +70,16 @@ type Run struct {
 	// OnlyFailed is the report whose failures were all that was run.
 	OnlyFailed string     `json:"onlyFailed,omitempty"`
 	Without    []ext.Name `json:"without,omitempty"`
+	Require    []ext.Name `json:"require,omitempty"`
+	Baseline   string     `json:"baseline,omitempty"`
 	Archives   []Archive  `json:"archives"`
 	Shards     *Shards    `json:"shards,omitempty"`
 	// Ignored lists the entry points that no result covers, each as suite/entry.
 	Ignored []string `json:"ignored,omitempty"`
+	// Kept counts the results that a resumed run took over.
+	Kept int `json:"kept,omitempty"`
+	// Unmet says where the run falls short of what Require, Baseline or OnlyFailed asks. Each line fails the run.
+	Unmet []string `json:"unmet,omitempty"`
 }
 
 // Settings returns the arguments of `bitexact run` that give a kernel the same target, inputs and rules again.
@@ -122,4 +136,6 @@ type Archive struct {
 	Digest string `json:"digest"`
 	// Own marks a user's suite, as against a built-in one.
 	Own bool `json:"own,omitempty"`
+	// Bounds holds, by test, each error bound in ulp that a user's manifest sets.
+	Bounds map[string]float64 `json:"bounds,omitempty"`
 }

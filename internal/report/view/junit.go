@@ -98,6 +98,9 @@ func wholeRun(r *result.Report) (cases []result.Result) {
 	if r.Strict && len(r.Ignored) > 0 {
 		add("ignored", "entry points that name no op: "+strings.Join(r.Ignored, ", "))
 	}
+	if len(r.Unmet) > 0 {
+		add("unmet", strings.Join(r.Unmet, "; "))
+	}
 	return cases
 }
 

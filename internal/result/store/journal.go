@@ -56,7 +56,10 @@ func Load(path string) (*result.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return replay(r, journal), nil
+	if len(journal) > 0 {
+		r = replay(r, journal)
+	}
+	return r.WithoutSecrets(), nil
 }
 
 // replay fills in a report's missing results from the text of a journal. It passes
@@ -77,5 +80,6 @@ func replay(r *result.Report, journal []byte) *result.Report {
 			r.Results[i] = rec.Result
 		}
 	}
+	result.Migrate(&r.Run, r.Results)
 	return result.NewReport(r.Run, r.Results)
 }

@@ -154,6 +154,9 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 	}
 	c.Arch, c.Source = strings.ToLower(strings.TrimSpace(c.Arch)), strings.ToLower(strings.TrimSpace(c.Source))
 	c.BuildOptions, c.Compiler = strings.TrimSpace(c.BuildOptions), strings.TrimSpace(c.Compiler)
+	if err := c.expandSecrets(); err != nil {
+		return choice, err
+	}
 	switch level := inputs.Level(c.Level); {
 	case !slices.Contains(inputs.Levels, level):
 		return choice, usertext.Unknown("level", level, inputs.Levels)

@@ -33,6 +33,7 @@ type Part struct {
 // Run runs the planned kernels, and calls each, one call at a time, for every
 // result of the report. After an error the report, if any, holds what was finished.
 func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) (_ *result.Report, err error) {
+	defer func() { err = s.Secrets().HideError(err) }()
 	run, planned := s.describe(cmp.Or(part.Run, rand.Text())), s.Planned()
 	l := &ledger{results: map[result.ID]result.Result{}, each: each}
 	var finished map[result.ID]result.Result
@@ -94,9 +95,10 @@ func (s *Session) execute(ctx context.Context, run result.Run, plans []*plan.Pla
 	}
 	e.Wanted = func(id result.ID) bool { return wanted[id] }
 	flakes := flakes{known: s.known, held: map[result.ID]result.Result{}}
+	secrets := s.Secrets()
 	e.Deliver = func(p *plan.Plan, results []result.Result) error {
 		for _, r := range results {
-			if s.Strict {
+			if r = r.WithoutSecrets(secrets); s.Strict {
 				r = result.Strictly(r)
 			}
 			r, settled := flakes.settle(r)
@@ -127,6 +129,7 @@ func (s *Session) describe(id string) result.Run {
 		ID: id, Version: result.Version, Commit: result.Commit(), Started: time.Now().UTC().Truncate(time.Second), Vendor: s.Vendor, Product: s.Product, Device: s.Device,
 		Level: inputs.Level(s.Level), Seed: s.Seed, Arch: s.Arch, BuildOptions: s.BuildOptions, Source: s.Source, Compiler: s.Compiler,
 		Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, OnlyFailed: s.OnlyFailed, Without: s.choice.Without, Shards: s.Shard.Record(),
+		Timeout: result.Duration(s.Timeout), RuleChanges: result.NameChanges(s.Device.Math), Baseline: s.Baseline,
 	}
 	for _, p := range s.Plans {
 		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: digestOf(p.Suite), Own: p.Suite.Own()})
@@ -134,7 +137,7 @@ func (s *Session) describe(id string) result.Run {
 			run.Ignored = append(run.Ignored, p.Suite.Name+"/"+ignored.Name)
 		}
 	}
-	return run
+	return run.WithoutSecrets()
 }
 
 // RunWhole is Run for a session that has the report to itself. It is an error if nothing is checked.

@@ -40,6 +40,7 @@ type Session struct {
 // Open checks the settings and opens the target. It writes nothing.
 func Open(ctx context.Context, c Config) (_ *Session, err error) {
 	s := &Session{Config: c, Notes: io.Discard}
+	defer func() { err = c.Secrets().HideError(err) }()
 	if s.choice, err = s.Check(); err != nil {
 		return nil, err
 	}
@@ -61,6 +62,7 @@ func (s *Session) Close() { s.worker.Close() }
 
 // Add plans suites, given by name or by path. No names means every built-in suite, or those with failures to run again.
 func (s *Session) Add(ctx context.Context, names ...string) (err error) {
+	defer func() { err = s.Secrets().HideError(err) }()
 	if len(names) == 0 && s.failed != nil {
 		if names, err = s.failedSuites(); err != nil {
 			return err
@@ -112,7 +114,7 @@ func (s *Session) noteUnused(loaded *suite.Suite) {
 }
 
 func (s *Session) note(format string, args ...any) {
-	fmt.Fprintln(s.Notes, usertext.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(s.Notes, usertext.Line(s.Secrets().Hide(fmt.Sprintf(format, args...))))
 }
 
 // Planned lists the planned result of every chosen kernel, in order.

@@ -1,0 +1,168 @@
+package result
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/op/mathopt"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// RuleChange names a way in which build options, or what a device declares, change the rules of floating point.
+// Reports and baselines hold these names.
+type RuleChange string
+
+// ruleChange is a RuleChange with its meaning.
+type ruleChange struct {
+	name RuleChange
+	text string
+	// option is the change where build options make it, and declared finds it in what a device says of itself.
+	option   mathopt.Set
+	declared func(target.FloatEnv) bool
+	// needs is the extension without which there is nothing to apply it to.
+	needs ext.Name
+	// within is a change that allows all that this one does.
+	within RuleChange
+	// tightens marks a change that is looser to lack than to have.
+	tightens bool
+}
+
+const (
+	finiteOnly RuleChange = "finite-only"
+	unbounded  RuleChange = "unbounded"
+)
+
+var ruleChanges = slices.Concat([]ruleChange{
+	{name: "flush-narrow", text: "subnormal narrow floats may be flushed", option: mathopt.FlushNarrow},
+	{name: finiteOnly, text: "infinities and NaNs are unchecked", option: mathopt.FiniteOnly},
+	{name: "no-signed-zeros", text: "a zero may have either sign", option: mathopt.NoSignedZeros},
+	{name: unbounded, text: "floating-point arithmetic has no bounds", option: mathopt.Unbounded},
+	{name: "contract", text: "a * b + c may be contracted", option: mathopt.Contract, within: unbounded},
+	{name: "relaxed", text: "OpenCL's relaxed bounds hold", option: mathopt.Relaxed, within: unbounded},
+	{name: "approximate-divide", text: "division is approximate", option: mathopt.ApproximateDivide, within: unbounded},
+	{name: "approximate-root", text: "square roots are approximate", option: mathopt.ApproximateRoot, within: unbounded},
+	{name: "fast-functions", text: "sinf is held to the rules of __sinf", option: mathopt.FastFunctions, within: unbounded},
+	{name: "single-constants", text: "literals of doubles become floats", option: mathopt.SingleConstants},
+	{
+		name: "rounded-divide", text: "division and square roots need not be correctly rounded",
+		option: mathopt.RoundedDivide, tightens: true,
+	},
+	{
+		name: "embedded", text: "the bounds of OpenCL's embedded profile hold",
+		declared: func(e target.FloatEnv) bool { return e.Embedded },
+	},
+},
+	changesOfType("half", ext.FP16, 0, func(e target.FloatEnv) target.FloatConfig { return e.Half }),
+	changesOfType("float", "", mathopt.FlushFloat, func(e target.FloatEnv) target.FloatConfig { return e.Float }),
+	changesOfType("double", ext.FP64, mathopt.FlushDouble, func(e target.FloatEnv) target.FloatConfig { return e.Double }),
+)
+
+// changesOfType lists the liberties that a device may declare for one type.
+func changesOfType(
+	name string, needs ext.Name, flush mathopt.Set, of func(target.FloatEnv) target.FloatConfig,
+) []ruleChange {
+	return []ruleChange{{
+		name: RuleChange("flush-" + name), text: "subnormals of " + name + " may be flushed", needs: needs, option: flush,
+		declared: func(e target.FloatEnv) bool { return of(e).FlushesSubnormals },
+	}, {
+		name: RuleChange("round-to-zero-" + name), text: name + " may be rounded toward zero", needs: needs,
+		declared: func(e target.FloatEnv) bool { return of(e).RoundsToZero },
+	}, {
+		name: RuleChange("finite-" + name), text: name + " has no infinities or NaNs", needs: needs, within: finiteOnly,
+		declared: func(e target.FloatEnv) bool { return of(e).NoInfNaN },
+	}}
+}
+
+// Known reports whether the name is that of a change.
+func (c RuleChange) Known() bool {
+	return slices.ContainsFunc(ruleChanges, func(known ruleChange) bool { return known.name == c })
+}
+
+// NameChanges names what build options change, for Run.RuleChanges.
+func NameChanges(options mathopt.Set) (names []RuleChange) {
+	for _, c := range ruleChanges {
+		if options.Has(c.option) {
+			names = append(names, c.name)
+		}
+	}
+	return names
+}
+
+// Rules is what decides how much a run checks of each kernel, and how strictly.
+type Rules struct {
+	// Extensions lists those that the device has, and that the user has not done without.
+	Extensions []ext.Name
+	Changes    []RuleChange
+	Strict     bool
+	MaxULP     float64
+	// Loosened means that MaxULP is looser than some kernel's specification, and AllLoosened than every kernel's.
+	Loosened, AllLoosened bool
+}
+
+// Rules returns those that the report's run was made under.
+func (r *Report) Rules() Rules {
+	rules := Rules{Strict: r.Strict, MaxULP: r.MaxULP}
+	rules.Extensions = slices.DeleteFunc(ext.Union(present(r.Device)), func(name ext.Name) bool {
+		return slices.Contains(r.Without, name)
+	})
+	for _, c := range ruleChanges {
+		if slices.Contains(r.RuleChanges, c.name) || c.declared != nil && c.declared(r.Device.Float) && rules.has(c.needs) {
+			rules.Changes = append(rules.Changes, c.name)
+		}
+	}
+	rules.Loosened = slices.ContainsFunc(r.Results, func(one Result) bool { return one.Loosened })
+	rules.AllLoosened = rules.Loosened && !slices.ContainsFunc(r.Results, func(one Result) bool {
+		return one.Worst != nil && one.Worst.Bound > 0 && !one.Loosened
+	})
+	return rules
+}
+
+func (r Rules) has(name ext.Name) bool { return name == "" || slices.Contains(r.Extensions, name) }
+
+// LostExtensions says which extensions of earlier rules these lack.
+func (r Rules) LostExtensions(was Rules) (lost []string) {
+	for _, name := range was.Extensions {
+		if !r.has(name) {
+			lost = append(lost, fmt.Sprintf("the extension %s is lost", name))
+		}
+	}
+	return lost
+}
+
+// Looser says each way in which a wrong result may pass under these rules, and not under earlier ones.
+func (r Rules) Looser(was Rules) (ways []string) {
+	if was.Strict && !r.Strict {
+		ways = append(ways, "--strict is dropped")
+	}
+	switch {
+	case was.MaxULP != 0 && r.MaxULP > was.MaxULP:
+		ways = append(ways, fmt.Sprintf("--max-ulp is %v, up from %v", r.MaxULP, was.MaxULP))
+	case was.MaxULP != 0 && r.MaxULP == 0 && !was.AllLoosened:
+		ways = append(ways, fmt.Sprintf("--max-ulp %v is dropped", was.MaxULP))
+	case was.MaxULP == 0 && r.MaxULP != 0 && r.Loosened:
+		ways = append(ways, fmt.Sprintf("--max-ulp %v is looser than the specification", r.MaxULP))
+	}
+	for _, c := range ruleChanges {
+		before, now := slices.Contains(was.Changes, c.name), slices.Contains(r.Changes, c.name)
+		told := slices.Contains(was.Changes, c.within) || slices.Contains(r.Changes, c.within)
+		if before != now && now != c.tightens && was.has(c.needs) && !told {
+			ways = append(ways, c.text)
+		}
+	}
+	return ways
+}
+
+// Looser says each way in which a run asks less of every kernel than an earlier one: by its rules, or by its level.
+func Looser(older, newer *Report) []string {
+	ways := newer.Rules().Looser(older.Rules())
+	if lighter(newer.Level, older.Level) {
+		ways = append(ways, fmt.Sprintf("the level is %s, down from %s", newer.Level, older.Level))
+	}
+	return ways
+}
+
+func lighter(level, than inputs.Level) bool {
+	return slices.Index(inputs.Levels, level) < slices.Index(inputs.Levels, than)
+}
