@@ -150,8 +150,8 @@ type Launch struct {
 	// multiple of Local in each. Both have the same length.
 	Global, Local []int
 	Args          []Arg
-	// Skew, if not zero, has an Approximator choose other legal bits for its
-	// approximate results. Other programs ignore it.
+	// Skew has an Approximator choose among the results that its approximate instructions may
+	// give: see SkewTruncated and its kin. Other programs ignore it.
 	Skew int
 }
 
