@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,6 +35,13 @@ type Device struct {
 	WarpSize int `json:"-"`
 	// Math is what the build options change in the rules. Note says it in words, and Float includes it.
 	Math mathopt.Set `json:"-"`
+	// Stricter holds the device as it is for each dialect that some of those changes cannot reach. Use For.
+	Stricter map[dialect.Dialect]Device `json:"-"`
+	// Files lists the programs, libraries and folders of headers that a build uses, beside
+	// those that the process has loaded.
+	Files []string `json:"-"`
+	// Scratch lists the folders that a build or a launch fails without room in.
+	Scratch []string `json:"-"`
 	// Via is what a compiler that is joined to the device hands it: PTX or SPIR-V. It is empty if there is no such compiler.
 	Via dialect.Dialect `json:"-"`
 	// SPIRVRules means that each built-in function of OpenCL C reaches the driver as its instruction of SPIR-V, whose rules then hold.
@@ -79,7 +87,37 @@ func (d Device) With(options []string) Device {
 	if asked := mathopt.Standard(options); asked != 0 {
 		d.OpenCLC = min(d.OpenCLC, asked)
 	}
-	d.Math = mathopt.Parse(options)
+	changes := func(in ...dialect.Dialect) mathopt.Set {
+		if d.Via == dialect.SPIRV { // whose driver is given OpenCL's options too
+			in = append(slices.Clone(in), dialect.SPIRV)
+		}
+		return mathopt.Parse(options, in...)
+	}
+	all := d.under(changes(d.Dialects...))
+	all.Stricter = map[dialect.Dialect]Device{}
+	for _, in := range d.Dialects {
+		own := d.under(changes(in))
+		if own.Math == all.Math {
+			continue
+		}
+		all.Stricter[in] = own
+		note := cmp.Or(own.Math.Note(), "The build options change no rule.")
+		all.Note += " For " + in.Title() + ", t" + strings.TrimPrefix(note, "T")
+	}
+	return all
+}
+
+// For returns the device as it is for the sources of one dialect.
+func (d Device) For(source dialect.Dialect) Device {
+	if own, differs := d.Stricter[source]; differs {
+		return own
+	}
+	return d
+}
+
+// under returns the device with some changes to its rules.
+func (d Device) under(changes mathopt.Set) Device {
+	d.Math = changes
 	if d.Math.Has(mathopt.Relaxed) && d.OpenCLC < 200 { // the relaxed bounds came with that version
 		d.Math |= mathopt.Unbounded
 	}

@@ -41,7 +41,7 @@ func TestParse(t *testing.T) {
 		if got := Parse(strings.Fields(line)); got != want {
 			t.Errorf("%q: %q, want %q", line, got.Note(), want.Note())
 		}
-		if got := Parse([]string{"sh", "-c", "cc " + line}); got != want {
+		if got := Parse([]string{"sh", "-c", "cc {in} " + line}); got != want {
 			t.Errorf("%q as one word: %q", line, got.Note())
 		}
 	}
@@ -65,9 +65,10 @@ func TestStandard(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add("--ftz true -cl-std=CL2.0 -ffp-contract= -")
+	f.Add("cc -Xarch_host -Ofast '{in}' 2>é | llc \\\n -o $1 # -O2")
 	f.Fuzz(func(t *testing.T, line string) {
-		words := strings.Split(line, " ")
-		if s, v := Parse(words), Standard(words); (s == 0) != (s.Note() == "") || v < 0 || v > 990 || Parse(append(words, "-O0")) != s {
+		words := append(strings.Split(line, " "), "-c", line)
+		if s, v := Parse(words), Standard(words); (s == 0) != (s.Note() == "") || v < 0 || v > 990 || Parse(append(words, "k.cl")) != s {
 			t.Errorf("%q: %b, version %d", line, s, v)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/op/mathopt"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -136,5 +137,7 @@ var driverOptions = []string{
 
 // DriverOptions returns those of a compiler's options that the driver of its SPIR-V is given too.
 func DriverOptions(options []string) []string {
-	return slices.DeleteFunc(slices.Clone(options), func(word string) bool { return !slices.Contains(driverOptions, word) })
+	return slices.DeleteFunc(mathopt.Given(options), func(word string) bool {
+		return !slices.Contains(driverOptions, word)
+	})
 }

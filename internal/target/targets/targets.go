@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -57,7 +58,12 @@ func Open(spec string, o Options) (target.Target, error) {
 	if err != nil {
 		return nil, fmt.Errorf("target %s: %w", spec, err)
 	}
-	t := named{opened, spec, o.arguments()}
+	device := opened.Device()
+	device.Target = spec
+	if !kind.takesPTX { // it has a compiler
+		device.Scratch = append(device.Scratch, os.TempDir())
+	}
+	t := named{opened, device.With(o.arguments()), o.arguments()}
 	if len(t.options) > 0 {
 		if err := target.BuildEmpty(t); err != nil {
 			return nil, errors.Join(fmt.Errorf("target %s cannot build an empty kernel with %s: %w", spec, o.flags(), err), t.Close())
@@ -118,15 +124,11 @@ func parse(spec string, o Options) (Kind, string, error) {
 // named is a target that knows the spec and the build options that it was opened with.
 type named struct {
 	target.Target
-	spec    string
+	device  target.Device
 	options []string
 }
 
-func (n named) Device() target.Device {
-	device := n.Target.Device().With(n.options)
-	device.Target = n.spec
-	return device
-}
+func (n named) Device() target.Device { return n.device }
 
 func (n named) Build(ctx context.Context, src target.Source) (target.Program, error) {
 	src.Options = n.options
