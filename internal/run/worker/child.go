@@ -140,7 +140,10 @@ func (c *child) watch(doing activity, kernel int, call func(context.Context) err
 
 func (c *child) note(doing activity, kernel int) error {
 	c.step = step{c.step.Serial + 1, doing, uint32(kernel)}
-	return c.step.write(c.notes)
+	if err := c.step.write(c.notes); err != nil {
+		return &target.Unimplemented{Reason: "the temporary folder takes no more: " + err.Error()}
+	}
+	return nil
 }
 
 // prepare makes the calls that get digests ready. If they leave the process unusable it

@@ -94,6 +94,7 @@ func (t *Target) describe(c candidate) target.Device {
 		OpenCLC:     slices.Max(t.languageVersions()),
 		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),
 		Accelerator: infoNumber[uint64](get, t.device, deviceType)&deviceTypeCPU == 0,
+		Scratch:     scratch(c.platformName),
 		// llvmpipe runs every branch of a batch, under a mask.
 		Batches: !strings.Contains(c.name, "llvmpipe"),
 		Limits: target.Limits{

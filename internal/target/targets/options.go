@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/custom"
@@ -26,18 +24,8 @@ type Options struct {
 
 // Words returns the build options, which Validate has checked.
 func (o Options) Words() []string {
-	words, _ := split(o.BuildOptions)
+	words, _ := usertext.Split(o.BuildOptions)
 	return words
-}
-
-// split reads words with a shell's quoting. It expands nothing, and refuses what only a shell could do.
-func split(text string) ([]string, error) {
-	parser := shellwords.NewParser()
-	words, err := parser.Parse(text)
-	if err != nil || parser.Position >= 0 {
-		return nil, fmt.Errorf("%.100q is split into words and goes through no shell, so quotes must be closed, and any of ; & | < > ( ) ` must stand within them", text)
-	}
-	return words, nil
 }
 
 // archs is how one vendor names its architectures.
@@ -52,7 +40,7 @@ var (
 )
 
 func (o Options) check(kind Kind) error {
-	if _, err := split(o.BuildOptions); err != nil {
+	if _, err := usertext.Split(o.BuildOptions); err != nil {
 		return fmt.Errorf("--build-options: %w", err)
 	}
 	switch {
@@ -75,7 +63,7 @@ func (o Options) checkCommand(kind Kind) error {
 	case o.Arch != "":
 		return fmt.Errorf("--arch is not for target %s: name the architecture in --compiler", kind.Name)
 	}
-	command, err := split(o.Compiler)
+	command, err := usertext.Split(o.Compiler)
 	if err == nil {
 		err = custom.Check(command)
 	}
@@ -87,7 +75,7 @@ func (o Options) checkCommand(kind Kind) error {
 
 // arguments returns all that the user gives the compiler: the arguments in its command, if it is the user's own, and then the build options.
 func (o Options) arguments() []string {
-	command, _ := split(o.Compiler)
+	command, _ := usertext.Split(o.Compiler)
 	return slices.Concat(command[min(1, len(command)):], o.Words())
 }
 
@@ -104,7 +92,7 @@ func (o Options) flags() string {
 
 // openCommand opens the compiler that checkCommand has checked.
 func (o Options) openCommand(output dialect.Dialect) (*custom.Compiler, error) {
-	command, _ := split(o.Compiler)
+	command, _ := usertext.Split(o.Compiler)
 	return custom.Open(command[0], o.arguments(), dialect.Dialect(o.Source), output)
 }
 

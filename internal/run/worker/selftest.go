@@ -1,0 +1,140 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/spirv"
+)
+
+const (
+	selfTestEntry = "bitexact_self_test"
+	// usualConstant is the same in every run, so that a driver's cache of builds has the kernel.
+	usualConstant = 0x12345678
+)
+
+// SelfTest returns an error unless the target runs a kernel of one dialect that stores a
+// constant. If it cannot, its other results in that dialect would say nothing of any built-in.
+func (w *Worker) SelfTest(ctx context.Context, in dialect.Dialect) error {
+	return w.selfTest(ctx, in, usualConstant, "cannot run")
+}
+
+// selfTest words its error with a verb.
+func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint32, verb string) error {
+	device, err := w.Device(ctx)
+	if err != nil {
+		return err
+	}
+	const poison = 0xa5
+	out := judge.Arg{Name: "out", Type: num.UInt, Data: []byte{poison, poison, poison, poison}}
+	left, stopped, err := w.Launch(ctx, Single{
+		Launch: judge.Launch{Entry: selfTestEntry, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{out}},
+		Source: target.Source{Name: "self-test" + in.Suffix(), Dialect: in, Text: storeConstant(in, device, constant)},
+	})
+	var symptom string
+	switch r := stopped.Result; {
+	case err != nil:
+		return err
+	case r.Status == result.Skip: // by what the device itself declares, which skips the run's kernels too
+		return nil
+	case r.Status != "":
+		symptom = strings.TrimSpace(strings.TrimPrefix(r.Reason, "not checked: ") + "\n" + r.Log)
+	case left.Stray != "":
+		symptom = "it " + left.Stray
+	case slices.Equal(left.Arrays[0], out.Data):
+		symptom = "it stores nothing"
+	case binary.LittleEndian.Uint32(left.Arrays[0]) != constant:
+		symptom = fmt.Sprintf("it stores %#x, not %#x", binary.LittleEndian.Uint32(left.Arrays[0]), constant)
+	default:
+		return nil
+	}
+	return cmp.Or(checkRoom(device.Scratch), fmt.Errorf(
+		"target %s, with %s, %s even a kernel in %s that only stores a constant, so no built-in can be judged: %s",
+		w.spec, cmp.Or(device.Compiler, device.Driver, device.Name), verb, in.Title(), symptom))
+}
+
+// storeConstant returns the source of the self-test's kernel.
+func storeConstant(in dialect.Dialect, device target.Device, constant uint32) []byte {
+	text := `extern "C" __global__ void %s(unsigned *out) { *out = %du; }`
+	switch in {
+	case dialect.SPIRV:
+		return spirv.StoreConstant(selfTestEntry, constant, device.AddressBits)
+	case dialect.OpenCL:
+		text = `kernel void %s(global uint *out) { *out = %du; }`
+	case dialect.PTX:
+		text = ptxSelfTest
+	case dialect.LLVM:
+		head := `target triple = "nvptx64-nvidia-cuda"` + "\ndefine ptx_kernel"
+		if device.Via == dialect.SPIRV {
+			head = `target triple = "spir64-unknown-unknown"` + "\ndefine spir_kernel"
+		}
+		// Every release of LLVM reads a typed pointer.
+		text = head + " void @%s(i32 addrspace(1)* %%out) {\n  store i32 %d, i32 addrspace(1)* %%out\n  ret void\n}"
+	}
+	return fmt.Appendf(nil, text+"\n", selfTestEntry, constant)
+}
+
+const ptxSelfTest = `.version 6.0
+.target sm_30
+.address_size 64
+
+.visible .entry %s(.param .u64 out)
+{
+	.reg .b32 %%constant;
+	.reg .b64 %%at;
+	ld.param.u64 %%at, [out];
+	cvta.to.global.u64 %%at, %%at;
+	mov.u32 %%constant, %d;
+	st.global.u32 [%%at], %%constant;
+	ret;
+}`
+
+// CheckMachine returns an error if the errors or crashes among a job's outcomes may be the machine's, since
+// a folder has filled or the target has stopped working since its self-test. They are then no results.
+func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) error {
+	suspect, retest := false, dialect.Dialect("")
+	for _, o := range outcomes {
+		r, unit := o.Result, job.Kernels[o.Index].Unit
+		// What an interpreter finds in a launch owes nothing to the machine.
+		if r.Status != result.Error && r.Status != result.Crash || w.device.Interpreted && !o.BuildFailed {
+			continue
+		}
+		if len(w.device.Scratch) > 0 {
+			if complaint := noRoom.FindString(r.Reason + "\n" + r.Log); complaint != "" {
+				return cmp.Or(checkRoom(w.device.Scratch), fmt.Errorf("a build could not write its files: %s", complaint))
+			}
+		}
+		suspect = true
+		switch {
+		case r.Blame == result.BlameTool:
+		case unit == nil:
+			retest = dialect.OpenCL // which a Khronos test has beside its SPIR
+		case !o.BuildFailed || unit.Once: // the kernels of a wider unit are yet to be built apart
+			retest = unit.Dialect
+		}
+	}
+	if !suspect {
+		return nil
+	}
+	if err := checkRoom(w.device.Scratch); err != nil || retest == "" {
+		return err
+	}
+	// A new constant gets past a cache of builds.
+	again := func() error { return w.selfTest(ctx, retest, rand.Uint32N(1<<31), "can no longer run") }
+	if err := again(); err == nil || errors.As(err, new(*OpenError)) {
+		return err
+	}
+	w.Close() // a kernel may have damaged only its own process
+	return again()
+}
