@@ -153,10 +153,21 @@ func (f collective) judge(t *Trial) {
 			j.judgeGroup(g)
 		}
 		places := t.Arg("place")
+		for i := range places.verdicts {
+			places.verdicts[i] = uncounted
+		}
 		array, hash := make([]byte, places.size()), fnv.New64a()
 		places.Type.StoreAll(array, places.After)
 		hash.Write(array)
 		t.excerpt.places, t.excerpt.hash = places.Name, hash.Sum64()
+	} else {
+		for _, e := range []*Elements{t.Arg("out"), t.Arg("place")} {
+			for i, v := range e.verdicts {
+				if v != wrong {
+					e.omit(i, result.Undecided)
+				}
+			}
+		}
 	}
 	if t.excerpt.answers = j.wrongs; j.wrongs == nil {
 		t.excerpt.answers = j.rights
@@ -190,7 +201,7 @@ func (j *laneJudge) judgeGroup(g subGroup) {
 	idle, calls := j.calls(g)
 	for _, c.lane = range idle {
 		for i := g.items[c.lane] * c.out.words; i < (g.items[c.lane]+1)*c.out.words; i++ {
-			if !out.unwritten(i) {
+			if out.verdicts[i] = uncounted; !out.unwritten(i) {
 				j.wrong(out, i, answer{bits: out.Before[i]}, c.String(), "must not be written: the lane makes no call", nil)
 			}
 		}
@@ -226,7 +237,9 @@ func (j *laneJudge) judgeCall(c *laneCall, out *Elements, i int) {
 		} else {
 			j.wrong(out, i, a, c.String(), c.explain(a), j.operands(c))
 		}
-	case !out.unwritten(i): // poison that happens to be right is no evidence
+	case out.unwritten(i): // poison that happens to be right is no evidence
+		out.omit(i, result.Undecided)
+	default:
 		if out.Right(i); len(j.rights) < judge.MaxExamples {
 			j.rights = append(j.rights, laneAnswer{out, i, a})
 		}

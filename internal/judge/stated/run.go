@@ -1,6 +1,7 @@
 package stated
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -86,7 +87,7 @@ func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64
 		for n, e := range t.args {
 			for i, v := range e.verdicts {
 				if v == wrong && other.args[n].verdicts[i] == right {
-					e.verdicts[i] = unjudged
+					e.omit(i, result.Approximate)
 				}
 			}
 		}
@@ -117,6 +118,9 @@ func (t *Trial) tally(r *result.Result) (faults []string) {
 			faults, r.Stray = append(faults, e.overrun), true
 		}
 		for i, v := range e.verdicts {
+			if v == unjudged {
+				r.Unchecked.Add(cmp.Or(e.omitted[i], result.Unspecified), 1)
+			}
 			if v != wrong || len(r.Examples) == judge.MaxExamples {
 				continue
 			}

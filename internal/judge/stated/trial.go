@@ -66,6 +66,7 @@ type Elements struct {
 	near     *judge.Rule // what may stand for a wanted value, which is its operand
 	rules    []rule
 	verdicts []verdict
+	omitted  map[int]result.Omission // why an element is unjudged, where that is not that its result is unspecified
 	wrong    map[int]result.Mismatch // the first few
 	overrun  string                  // says how a guard was damaged
 }
@@ -76,6 +77,7 @@ const (
 	unjudged verdict = iota
 	right
 	wrong
+	uncounted // as it has to be, which is no evidence of what the kernel computes
 )
 
 // Arg returns the elements of an argument, or nil if the case has none of that name.
@@ -95,6 +97,9 @@ func (e *Elements) Right(i int) {
 		e.verdicts[i] = right
 	}
 }
+
+// omit leaves element i unjudged.
+func (e *Elements) omit(i int, why result.Omission) { e.verdicts[i], e.omitted[i] = unjudged, why }
 
 // Wrong records that element i is not allowed, with a value that would have been,
 // a note on what else would, and the operands behind it.
@@ -212,11 +217,11 @@ func near(t num.Type, ulp float64) *judge.Rule {
 // judge gives a verdict on each element that has a rule.
 func (t *Trial) judge(check Check) {
 	for _, e := range t.args {
-		e.verdicts = make([]verdict, len(e.After))
+		e.verdicts, e.omitted = make([]verdict, len(e.After)), map[int]result.Omission{}
 		for i, got := range e.After {
 			switch {
 			case e.Want == nil || e.rules[i] == ruleKept:
-				if got != e.Before[i] {
+				if e.verdicts[i] = uncounted; got != e.Before[i] {
 					e.Wrong(i, e.Before[i], "must not be written")
 				}
 			case e.rules[i] != ruleEqual:
