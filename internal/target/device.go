@@ -40,7 +40,7 @@ type Device struct {
 	// Files lists the programs, libraries and folders of headers that a build uses, beside
 	// those that the process has loaded.
 	Files []string `json:"-"`
-	// Scratch lists the folders that a build or a launch fails without room in.
+	// Scratch lists the folders, beside the temporary one, in which a build or a launch needs room.
 	Scratch []string `json:"-"`
 	// Via is what a compiler that is joined to the device hands it: PTX or SPIR-V. It is empty if there is no such compiler.
 	Via dialect.Dialect `json:"-"`

@@ -7,6 +7,8 @@ import (
 	"os"
 	"regexp"
 	"sync"
+
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // roomNeeded is more than a compiler writes for one of our files. A compiler deletes what it has half
@@ -19,12 +21,20 @@ var noRoom = regexp.MustCompile(`(?i)no space left on device|dis[ck] quota excee
 // tryingRoom keeps many workers from filling a folder between them.
 var tryingRoom sync.Mutex
 
-// checkRoom returns an error if one of some folders cannot take roomNeeded bytes. Only
+// scratch lists the folders that a device needs room in. Any compiler may use the temporary one.
+func scratch(device target.Device) []string {
+	if device.Compiler == "" {
+		return device.Scratch
+	}
+	return append([]string{os.TempDir()}, device.Scratch...)
+}
+
+// checkRoom returns an error if one of a device's folders cannot take roomNeeded bytes. Only
 // writing them tells, since a quota, a limit on files or a lack of inodes shows in no free space.
-func checkRoom(folders []string) error {
+func checkRoom(device target.Device) error {
 	tryingRoom.Lock()
 	defer tryingRoom.Unlock()
-	for _, folder := range folders {
+	for _, folder := range scratch(device) {
 		if err := fill(folder); err != nil {
 			if cause, ok := errors.AsType[*fs.PathError](err); ok {
 				err = cause.Err

@@ -59,7 +59,7 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint
 	default:
 		return nil
 	}
-	return cmp.Or(checkRoom(device.Scratch), fmt.Errorf(
+	return cmp.Or(checkRoom(device), fmt.Errorf(
 		"target %s, with %s, %s even a kernel in %s that only stores a constant, so no built-in can be judged: %s",
 		w.spec, cmp.Or(device.Compiler, device.Driver, device.Name), verb, in.Title(), symptom))
 }
@@ -110,9 +110,9 @@ func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) 
 		if r.Status != result.Error && r.Status != result.Crash || w.device.Interpreted && !o.BuildFailed {
 			continue
 		}
-		if len(w.device.Scratch) > 0 {
+		if len(scratch(w.device)) > 0 {
 			if complaint := noRoom.FindString(r.Reason + "\n" + r.Log); complaint != "" {
-				return cmp.Or(checkRoom(w.device.Scratch), fmt.Errorf("a build could not write its files: %s", complaint))
+				return cmp.Or(checkRoom(w.device), fmt.Errorf("a build could not write its files: %s", complaint))
 			}
 		}
 		suspect = true
@@ -127,7 +127,7 @@ func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) 
 	if !suspect {
 		return nil
 	}
-	if err := checkRoom(w.device.Scratch); err != nil || retest == "" {
+	if err := checkRoom(w.device); err != nil || retest == "" {
 		return err
 	}
 	// A new constant gets past a cache of builds.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,9 +59,6 @@ func Open(spec string, o Options) (target.Target, error) {
 	}
 	device := opened.Device()
 	device.Target = spec
-	if !kind.takesPTX { // it has a compiler
-		device.Scratch = append(device.Scratch, os.TempDir())
-	}
 	t := named{opened, device.With(o.arguments()), o.arguments()}
 	if len(t.options) > 0 {
 		if err := target.BuildEmpty(t); err != nil {
