@@ -6,11 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -23,11 +20,11 @@ const openCLC = 120
 
 // NVPTX compiles OpenCL C with libclc, and LLVM IR, through LLVM's PTX back end.
 type NVPTX struct {
-	clang  Clang
-	libclc string
-	arch   string // the option that names the compute capability
-	sm     target.SM
-	macros []byte // what Clang defines for OpenCL C
+	clang     Clang
+	libraries []string // libclc, and libdevice if that is linked too
+	arch      []string // the options that name the compute capability, and perhaps a version of PTX
+	sm        target.SM
+	macros    []byte // what Clang defines for OpenCL C
 }
 
 // OpenNVPTX finds Clang and libclc, to compile for an architecture. If that is zero, it takes one that runs on a compute capability such as 75.
@@ -41,9 +38,9 @@ func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 		known := []int{75, 70, 61, 60, 53, 52, 50, 35}
 		arch.Capability = known[slices.IndexFunc(known, func(k int) bool { return k <= max(capability, 35) })]
 	}
-	c := &NVPTX{clang: found, libclc: findLibclc(found), sm: arch, arch: "-march=" + arch.String()}
-	if c.libclc == "" {
-		return nil, fmt.Errorf("no libclc for %v; install one no newer than it, such as Debian's libclc-19 or libclc-15", found)
+	c := &NVPTX{clang: found, sm: arch, arch: []string{"-march=" + arch.String()}}
+	if c.libraries, err = findLibraries(found); err != nil {
+		return nil, err
 	}
 	if c.macros, err = found.Run(context.Background(), nil, append(c.openCLOptions(), "-x", "cl", "-E", "-dM", "-")...); err != nil {
 		if known := knownArchs.FindString(err.Error()); known != "" {
@@ -51,28 +48,28 @@ func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 		}
 		return nil, fmt.Errorf("%v cannot compile OpenCL C for NVPTX: %w", found, err)
 	}
+	c.chooseVersion()
 	return c, nil
 }
 
 // knownArchs matches the list that Clang prints for an architecture that it does not have.
 var knownArchs = regexp.MustCompile(`sm_\w+(, sm_\w+)+`)
 
-// findLibclc looks in CONDA_PREFIX, then where this Clang is installed, then in the system.
-func findLibclc(c Clang) string {
-	resolved, _ := filepath.EvalSymlinks(c.Path)
-	for _, prefix := range []string{os.Getenv("CONDA_PREFIX"), filepath.Dir(filepath.Dir(resolved)), "/usr/local", "/usr"} {
-		for _, dir := range []string{"share/clc", "lib/clc", "lib64/clc"} {
-			path := filepath.Join(prefix, dir, "nvptx64--nvidiacl.bc")
-			if _, err := os.Stat(path); prefix != "" && err == nil {
-				return path
-			}
+// leastPTX matches the complaint of a Clang that, like release 22, does not choose a version of PTX to suit the architecture.
+var leastPTX = regexp.MustCompile(`Minimum required PTX version is (\d+)\.(\d)`)
+
+// chooseVersion names the first version of PTX that has the architecture, if Clang needs to be told.
+func (c *NVPTX) chooseVersion() {
+	_, err := c.clang.compile(context.Background(), target.Source{}, c.arguments(target.Source{Dialect: dialect.LLVM}))
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		if least := leastPTX.FindStringSubmatch(refusal.Log); least != nil {
+			c.arch = append(c.arch, "--cuda-feature=+ptx"+least[1]+least[2])
 		}
 	}
-	return ""
 }
 
 func (c *NVPTX) openCLOptions() []string {
-	return []string{"--target=nvptx64-nvidia-nvcl", c.arch, "-cl-std=CL1.2", "-O2"}
+	return slices.Concat([]string{"--target=nvptx64-nvidia-nvcl"}, c.arch, []string{"-cl-std=CL1.2", "-O2"})
 }
 
 // Describe says what the compiler takes and has.
@@ -81,8 +78,13 @@ func (c *NVPTX) Describe() target.Device {
 		macro := ext.InOpenCL[name]
 		return target.Extension{Name: name, Present: bytes.Contains(c.macros, []byte("#define "+macro+" ")), VendorName: macro}
 	}
+	name := fmt.Sprintf("%v with libclc (%s)", c.clang, c.libraries[0])
+	if len(c.libraries) > 1 {
+		name += fmt.Sprintf(" and libdevice (%s)", c.libraries[1])
+	}
 	return target.Device{
-		Compiler: fmt.Sprintf("%v with libclc (%s)", c.clang, c.libclc),
+		Compiler: name,
+		Files:    append([]string{c.clang.Path}, c.libraries...),
 		Options:  strings.Join(c.openCLOptions(), " "),
 		Dialects: []dialect.Dialect{dialect.OpenCL, dialect.LLVM},
 		OpenCLC:  openCLC,
@@ -104,14 +106,19 @@ var narrowTriple = regexp.MustCompile(`(?m)^\s*target\s+triple\s*=\s*"nvptx[-"]`
 
 // arguments returns Clang's, but for its files. LLVM IR goes to the back end as it is written, as with llc.
 func (c *NVPTX) arguments(src target.Source) []string {
+	args := c.openCLOptions()
+	for _, library := range c.libraries {
+		args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
+	}
 	// libclc spells the same triple another way, which is all that the linker warns of.
-	args := append(c.openCLOptions(), "-Xclang", "-mlink-builtin-bitcode", "-Xclang", c.libclc, "-Wno-linker-warnings", "-nostdlibinc", "-x", "cl")
+	args = append(args, "-Wno-linker-warnings", "-nostdlibinc", "-x", "cl")
 	if src.Dialect == dialect.LLVM {
 		triple := "--target=nvptx64-nvidia-cuda"
 		if narrowTriple.Match(src.Text) {
 			triple = "--target=nvptx-nvidia-cuda"
 		}
-		args = []string{triple, c.arch, "-O2", "-Xclang", "-disable-llvm-passes", "-Wno-override-module", "-x", "ir"}
+		args = append([]string{triple}, c.arch...)
+		args = append(args, "-O2", "-Xclang", "-disable-llvm-passes", "-Wno-override-module", "-x", "ir")
 	}
 	// An installed CUDA Toolkit would otherwise raise the PTX version, perhaps past the driver's.
 	// Under -g, Clang would write a .file with a directory, which ptxas refuses.
@@ -130,41 +137,4 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	}
 	text, err := c.clang.compile(ctx, src, c.arguments(src))
 	return text, cmp.Or(LibclcGap(src, text, err), err)
-}
-
-// LibclcGap returns a skip if a compilation with libclc, which gave PTX or an error, has met a function that libclc does not have for NVPTX.
-func LibclcGap(src target.Source, text []byte, err error) error {
-	if src.Dialect != dialect.OpenCL {
-		return nil
-	}
-	if refusal, ok := errors.AsType[*target.BuildError](err); ok && bytes.Contains(src.Text, []byte("native_")) {
-		if lacked := unlowered.FindStringSubmatch(refusal.Log); lacked != nil {
-			return &target.Unsupported{Reason: fmt.Sprintf("this libclc leaves a native_ function to llvm.%s, which LLVM cannot turn into PTX", lacked[1])}
-		}
-	}
-	// libclc has some built-in functions only as macros in headers of its own, and Clang's are in use.
-	if name := undefinedBuiltIn(text); name != "" {
-		return &target.Unsupported{Reason: fmt.Sprintf("this libclc has no function %s to link", name)}
-	}
-	return nil
-}
-
-// unlowered matches the back end's refusal of the generic intrinsics that libclc's native_ functions call.
-var unlowered = regexp.MustCompile(`(?:Cannot select: .* = |no libcall available for )f(sin|cos|exp2?|log2?|log10)\b`)
-
-// mangled matches the declaration or the definition of an overloaded function, up to its ; or {.
-var mangled = regexp.MustCompile(`\.func[^;{]*?\b(_Z(\d+)(\w+))[^;{]*([;{])`)
-
-// undefinedBuiltIn names an overloaded function that PTX declares and does not define, if there is one.
-func undefinedBuiltIn(text []byte) string {
-	functions, defined := mangled.FindAllStringSubmatch(string(text), -1), map[string]bool{}
-	for _, f := range functions {
-		defined[f[1]] = defined[f[1]] || f[4] == "{"
-	}
-	for _, f := range functions {
-		if size, _ := strconv.Atoi(f[2]); !defined[f[1]] {
-			return fmt.Sprintf("%.*s", size, f[3])
-		}
-	}
-	return ""
 }

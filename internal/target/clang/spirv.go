@@ -64,6 +64,7 @@ func OpenSPIRV(device spirv.Support, openCLC int) (*SPIRV, error) {
 
 	c.info = target.Device{
 		Compiler: fmt.Sprintf("%v with the SPIR-V translator (%s)", found, c.translator),
+		Files:    []string{found.Path, c.translator},
 		Options:  strings.Join(c.options, " "),
 		Dialects: []dialect.Dialect{dialect.OpenCL}, OpenCLC: min(openCLC, 300), SPIRVRules: true,
 	}

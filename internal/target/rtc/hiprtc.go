@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -24,11 +23,13 @@ type HIPRTC struct {
 	Name    string
 	api     api
 	dir     string // where the library is
-	release int    // as 100*major + minor, if the library's name tells it
+	include string // ROCm's folder of headers, if it has one
+	// headers stand in for those that hiprtc has built in.
+	headers map[string]string
 }
 
-// fileRelease finds the release in the library's file name. hiprtcVersion does not give it.
-var fileRelease = regexp.MustCompile(`\.so\.((\d+)\.(\d+)\.\d+)`)
+// fileRelease finds the release in the library's file name, for its Name alone. hiprtcVersion does not give it.
+var fileRelease = regexp.MustCompile(`\.so\.(\d+\.\d+\.\d+)`)
 
 // OpenHIPRTC loads hiprtc.
 func OpenHIPRTC() (*HIPRTC, error) {
@@ -41,9 +42,12 @@ func OpenHIPRTC() (*HIPRTC, error) {
 	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}, dir: filepath.Dir(resolved(file))}
 	if release := fileRelease.FindStringSubmatch(resolved(file)); release != nil {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
-		major, _ := strconv.Atoi(release[2])
-		minor, _ := strconv.Atoi(release[3])
-		c.release = 100*major + minor
+	}
+	c.headers = headers("hip/hip_runtime.h", "hip/hip_fp16.h")
+	for _, root := range []string{os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir)} {
+		if _, err := os.Stat(filepath.Join(root, "include", "hip")); root != "" && err == nil {
+			c.include = cmp.Or(c.include, filepath.Join(root, "include"))
+		}
 	}
 	return c, library.Bind(&c.api, "hiprtc")
 }
@@ -77,7 +81,13 @@ func (c *HIPRTC) ArchOption(arch string) (string, error) {
 	return "--offload-arch=" + arch, nil
 }
 
-var hipHeaders = headers("hip/hip_runtime.h", "hip/hip_fp16.h")
+// Files lists the folders of headers that a build may read.
+func (c *HIPRTC) Files() []string {
+	if c.include == "" {
+		return nil
+	}
+	return []string{filepath.Join(c.include, "hip")}
+}
 
 var asksForWarpSync = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+HIP_ENABLE_WARP_SYNC_BUILTINS\b`)
 
@@ -92,12 +102,20 @@ func HIPOptions(src target.Source) []string {
 
 // CodeObject compiles a source to machine code: with no options, for the current device.
 func (c *HIPRTC) CodeObject(src target.Source, options ...string) ([]byte, error) {
-	return c.api.compile(src, hipHeaders, append(HIPOptions(src), options...), output{c.api.GetCodeSize, c.api.GetCode})
+	return c.compile(src, options, output{c.api.GetCodeSize, c.api.GetCode})
 }
 
 // Bitcode compiles a source to optimized LLVM bitcode, linked with AMD's device libraries.
 func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
-	return c.api.compile(src, hipHeaders, slices.Concat([]string{"-fgpu-rdc"}, HIPOptions(src), options), output{c.api.GetBitcodeSize, c.api.GetBitcode})
+	return c.compile(src, append([]string{"-fgpu-rdc"}, options...), output{c.api.GetBitcodeSize, c.api.GetBitcode})
+}
+
+func (c *HIPRTC) compile(src target.Source, options []string, wanted output) ([]byte, error) {
+	own := HIPOptions(src)
+	if c.include != "" { // which not every release searches unasked
+		own = append(own, "-idirafter"+c.include)
+	}
+	return c.api.compile(src, c.headers, append(own, options...), wanted)
 }
 
 // hipFloats lists the narrow floats that come with ROCm's headers, each with one of its classes.
@@ -110,17 +128,25 @@ var hipFloats = []struct {
 	{ext.FP8FNUZ, "hip/hip_fp8.h", "__hip_fp8_e4m3_fnuz"},
 }
 
-// Extensions lists what hiprtc has under some options. A header may offer a type on some architectures alone, so each is tried.
+// Extensions asks hiprtc what it has under some options, and must come before any other compilation. A type may
+// be built in, or come with a header, and either may offer it on some architectures alone.
 func (c *HIPRTC) Extensions(options ...string) []target.Extension {
-	all := extensions(target.Extension{Name: ext.HIP62, Present: c.release >= 602})
-	root := cmp.Or(os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir))
+	compiles := func(format string, args ...any) bool {
+		_, err := c.Bitcode(target.Source{Name: "probe.hip", Text: fmt.Appendf(nil, format, args...)}, options...)
+		return err == nil
+	}
+	const (
+		sync = "#define HIP_ENABLE_WARP_SYNC_BUILTINS\n__global__ void probe(int *p) { *p = __shfl_sync(~0ull, *p, 0); }"
+		use  = "__global__ void probe(float *p) { *p = float(%s(*p)); }"
+	)
+	all := extensions(target.Extension{Name: ext.HIP62, Present: compiles(sync)})
 	for _, f := range hipFloats {
-		_, err := os.Stat(filepath.Join(root, "include", f.header))
-		if err == nil {
-			text := fmt.Appendf(nil, "#include <%s>\n__global__ void probe(float *p) { *p = float(%s(*p)); }", f.header, f.class)
-			_, err = c.Bitcode(target.Source{Name: "probe.hip", Text: text}, options...)
+		builtIn := compiles(use, f.class)
+		if builtIn {
+			c.headers[f.header] = "\n"
 		}
-		all = append(all, target.Extension{Name: f.name, Present: err == nil, VendorName: f.header})
+		present := builtIn || compiles("#include <%s>\n"+use, f.header, f.class)
+		all = append(all, target.Extension{Name: f.name, Present: present, VendorName: f.header})
 	}
 	return all
 }

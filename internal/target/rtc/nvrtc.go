@@ -14,16 +14,18 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 )
 
 // NVRTC compiles CUDA C to PTX, with NVRTC's default arithmetic.
 type NVRTC struct {
-	api     api
-	name    string
-	arch    target.SM
-	include string
-	release int // as 100*major + minor
+	api      api
+	name     string
+	arch     target.SM
+	include  string
+	release  int             // as 100*major + minor
+	declared map[string]bool // the answers of declares
 }
 
 // OpenNVRTC loads NVRTC, to compile for an architecture. If that is zero, it takes the newest that runs on a compute capability such as 75.
@@ -33,7 +35,7 @@ func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no NVRTC (%w); %s", err, advice)
 	}
-	c := &NVRTC{api: api{works: map[string]bool{}}}
+	c := &NVRTC{api: api{works: map[string]bool{}}, declared: map[string]bool{}}
 	if err := library.Bind(&c.api, "nvrtc"); err != nil {
 		return nil, err
 	}
@@ -120,6 +122,7 @@ func (c *NVRTC) archOption() string {
 func (c *NVRTC) Describe() target.Device {
 	return target.Device{
 		Compiler: c.name,
+		Files:    []string{c.include},
 		Options:  c.archOption(),
 		Dialects: []dialect.Dialect{dialect.CUDA},
 		Extensions: append(extensions(
@@ -141,8 +144,28 @@ func (c *NVRTC) header(name ext.Name, file string, newEnough bool) target.Extens
 
 // Compile returns a source's PTX.
 func (c *NVRTC) Compile(_ context.Context, src target.Source) ([]byte, error) {
+	text, err := c.compile(src)
+	// NVRTC 12.0 declares __dp4a and __dp2a, and has no code for them.
+	for _, f := range entry.Undefined(text) {
+		if f.Mangled && strings.HasPrefix(f.Name, "__") && c.declares(f.Name) {
+			return nil, &target.Unsupported{Reason: fmt.Sprintf("this NVRTC declares %s, and does not define it", f.Name)}
+		}
+	}
+	return text, err
+}
+
+func (c *NVRTC) compile(src target.Source) ([]byte, error) {
 	options := []string{c.archOption(), "--include-path=" + c.include}
 	builtIn := headers("cuda.h", "cuda_runtime.h", "device_launch_parameters.h")
 	text, err := c.api.compile(src, builtIn, options, output{c.api.GetCodeSize, c.api.GetCode})
 	return bytes.TrimRight(text, "\x00"), err
+}
+
+// declares reports whether a name is NVRTC's own, and not a source's.
+func (c *NVRTC) declares(name string) bool {
+	if _, asked := c.declared[name]; !asked {
+		_, err := c.compile(target.Source{Name: "probe.cu", Text: fmt.Appendf(nil, "namespace probe { using ::%s; }", name)})
+		c.declared[name] = err == nil
+	}
+	return c.declared[name]
 }
