@@ -18,7 +18,7 @@ import (
 // discover writes the manifest of an archive that has none. Its kernels that are named after ops are its tests. Only
 // if there are none do files of assembly count, and then functions: beside kernels, they are a dump and helpers.
 func (s *Suite) discover(o *Options) error {
-	s.Name, s.completed = s.stem(), map[string]target.Source{}
+	s.Name, s.Discovered, s.completed = s.stem(), true, map[string]target.Source{}
 	tests := &drafts{Suite: &s.Suite, index: map[string]int{}, taken: map[place]manifest.Kernel{}, namesakes: map[place]int{}}
 	files, err := s.discoverKernels(o, tests)
 	if err == nil && len(s.Tests) == 0 && s.adoptAssembly() {

@@ -1,8 +1,10 @@
 package suite
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 
 	"github.com/bitexact/bitexact/archives"
@@ -58,6 +60,12 @@ func (s *Suite) File(name string) (*File, error) {
 		f.Correct(found.entries)
 	}
 	return f, nil
+}
+
+// Mentions reports whether the file, or one that it includes, holds a text.
+func (f *File) Mentions(word string) bool {
+	texts := append(slices.Collect(maps.Values(f.Headers)), f.Text)
+	return slices.ContainsFunc(texts, func(text []byte) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 // Only is source.File.Only for entry points that a manifest may name by their C++ symbols.

@@ -29,6 +29,8 @@ type Suite struct {
 	Digest string
 	// SPIR holds the tests of an archive in Khronos's layout, which has no others.
 	SPIR []spir.Test
+	// Discovered means that it has no manifest, so that nobody has said that namesakes in two dialects are one kernel.
+	Discovered bool
 	// Ignored lists the entry points that no test covers.
 	Ignored []Ignored
 	// Notes holds what else the user should know. It changes no verdict.
@@ -117,6 +119,9 @@ func (s *Suite) loadOwn(o *Options) (err error) {
 
 // Own reports whether the suite is a user's, and not built in.
 func (s *Suite) Own() bool { return s.packed == nil }
+
+// UsersKernels reports whether a user wrote the kernels. bitexact writes those that call a library's functions.
+func (s *Suite) UsersKernels() bool { return s.Own() && len(s.completed) == 0 }
 
 // Foreign returns the dialect of the suite's first kernel, if no kernel is in one of those given.
 func (s *Suite) Foreign(taken []dialect.Dialect) (first dialect.Dialect, ok bool) {

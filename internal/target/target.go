@@ -153,6 +153,10 @@ type Launch struct {
 	// Skew has an Approximator choose among the results that its approximate instructions may
 	// give: see SkewTruncated and its kin. Other programs ignore it.
 	Skew int
+	// Reversed has an interpreter give the threads their turns in the opposite order. Other programs ignore it.
+	Reversed bool
+	// Choices, if set, is where an interpreter notes what it had to choose. Other programs leave it alone.
+	Choices *Choices
 }
 
 // Arg is a kernel argument: a Pointer, a Value, a LocalMemory, an Image or a Sampler.

@@ -129,7 +129,8 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 		within = t.ownScope(first.Kernel)
 	}
 	// A kernel on other types than the op's fails with garbage, or writes out of bounds.
-	if !t.plan.Suite.Batch && first.Row != nil && (r.Status == result.Fail || r.Status == result.Crash) {
+	measurable := first.Row != nil && (t.plan.Suite.Own() || !t.plan.Suite.Batch)
+	if measurable && (r.Status == result.Fail || r.Status == result.Crash) {
 		t.measure = first.Kernel
 	}
 	if r.Status == result.Fail {
@@ -174,6 +175,9 @@ func (t *task) try(ctx context.Context, kernels []*plan.Kernel, widest scope) ([
 			job.Kernels = append(job.Kernels, order)
 		}
 		outcomes, err := t.worker.Run(ctx, job)
+		if err == nil {
+			err = t.worker.CheckMachine(ctx, job, outcomes)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", kernels[0].Planned.ID.Test(), err)
 		}

@@ -68,7 +68,7 @@ func (t *task) load() error {
 				if err != nil {
 					return err
 				}
-				f = &file{File: read, scope: t.firstScope(k), chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{}}
+				f = &file{File: read, scope: t.firstScope(k, read), chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{}}
 				t.files[k.File], t.fileOrder = f, append(t.fileOrder, f)
 			}
 			f.chunks[k], f.kernels = len(f.kernels)/chunkSize, append(f.kernels, k)
@@ -77,9 +77,11 @@ func (t *task) load() error {
 	return nil
 }
 
-func (t *task) firstScope(k *plan.Kernel) scope {
+func (t *task) firstScope(k *plan.Kernel, f *suite.File) scope {
 	switch {
 	case !t.Batches || !t.plan.Suite.Batch || k.Dialect != dialect.OpenCL:
+		return t.fileScope()
+	case t.plan.Suite.Own() && f.Mentions("reqd_work_group_size"): // a shared entry point has one size for all
 		return t.fileScope()
 	case t.Level == inputs.Quick:
 		return batched

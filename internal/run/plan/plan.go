@@ -55,7 +55,7 @@ func New(s *suite.Suite, device target.Device, choice Choice) *Plan {
 	add := func(kernels []*Kernel) {
 		var chosen Test
 		for _, k := range kernels {
-			k.require(device, choice.Without)
+			k.require(device.For(k.Dialect), choice.Without)
 			if k.Runs() {
 				p.Runnable[k.File] = append(p.Runnable[k.File], k)
 			}
@@ -71,7 +71,7 @@ func New(s *suite.Suite, device target.Device, choice Choice) *Plan {
 		}
 	}
 	for _, t := range s.Tests {
-		add(kernelsOf(s.Name, t, device))
+		add(kernelsOf(s, t, device))
 	}
 	for i, t := range s.SPIR {
 		k := newKernel(result.NewID(s.Name, t.Name, spir.Label), t.Needs.Requires)
@@ -115,8 +115,9 @@ func newKernel(id result.ID, requires []ext.Name) *Kernel {
 	return &Kernel{Planned: result.Result{ID: id, Status: result.Missing, Reason: Unfinished, Requires: requires}}
 }
 
-// kernelsOf gives each label the kernel in the dialect that the device prefers.
-func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kernel {
+// kernelsOf gives each label the kernel in the dialect that the device prefers. Where no manifest
+// says that the label's other kernels are forms of that one, each of them has a result too.
+func kernelsOf(s *suite.Suite, t manifest.Test, device target.Device) []*Kernel {
 	byLabel := map[string][]manifest.Kernel{}
 	for _, shape := range t.Kernels {
 		byLabel[shape.Label] = append(byLabel[shape.Label], shape)
@@ -128,32 +129,50 @@ func kernelsOf(suiteName string, t manifest.Test, device target.Device) []*Kerne
 			continue
 		}
 		shape, file := inDialect(forms, device.Dialects)
-		if file == "" && shape.Lanes() > 1 {
-			continue // a width exists only where the dialect has it
+		if file == "" && shape.Lanes() > 1 && !s.Own() {
+			continue // a built-in width exists only where the dialect has it
 		}
-		k := newKernel(result.NewID(suiteName, t.Name, shape.Label), shape.Requires)
-		k.Shape, k.File, k.Entry, k.Row = shape, file, t.EntryName(shape), shape.Row(t.Op)
-		k.Dialect, _ = dialect.OfFile(file)
-		if k.Row != nil {
-			k.Planned.Requires = ext.Union(shape.Requires, k.Row.Requires())
+		kernels = append(kernels, planned(s, t, shape, file, device))
+		for _, other := range forms {
+			if s.Discovered && other.Files[0] != shape.Files[0] {
+				d, _ := dialect.OfFile(other.Files[0])
+				other, file := inDialect([]manifest.Kernel{other}, device.Dialects)
+				other.Label += "-" + string(d)
+				kernels = append(kernels, planned(s, t, other, file, device))
+			}
 		}
-		if k.Dialect == dialect.SPIRV || file != "" && device.Via == dialect.SPIRV {
-			k.Planned.Requires = ext.Union(k.Planned.Requires, []ext.Name{ext.SPIRV})
-		}
-		if t.Op != "" {
-			k.Planned.Op = k.Row.Name
-		}
-		switch own := device.Dialects[0]; {
-		case file == "":
-			k.skip(result.SkipDialect, cmp.Or(t.Absent[own], "has no form in "+own.Title()))
-			// What another vendor's form needs has no place in this device's summary.
-			k.Planned.Requires = slices.DeleteFunc(slices.Clone(k.Planned.Requires), ext.OfOneVendor)
-		case k.Dialect == dialect.OpenCL && shape.OpenCLC > device.OpenCLC:
-			k.skip(result.SkipDialect, fmt.Sprintf("needs OpenCL C %d.%d", shape.OpenCLC/100, shape.OpenCLC/10%10))
-		}
-		kernels = append(kernels, k)
 	}
 	return kernels
+}
+
+// planned plans a kernel that is in a file, or in none that the device takes.
+func planned(s *suite.Suite, t manifest.Test, shape manifest.Kernel, file string, device target.Device) *Kernel {
+	k := newKernel(result.NewID(s.Name, t.Name, shape.Label), shape.Requires)
+	k.Shape, k.File, k.Entry, k.Row = shape, file, t.EntryName(shape), shape.Row(t.Op)
+	k.Dialect, _ = dialect.OfFile(file)
+	if k.Row != nil {
+		k.Planned.Requires = ext.Union(shape.Requires, k.Row.Requires())
+	}
+	if k.Dialect == dialect.SPIRV || file != "" && device.Via == dialect.SPIRV {
+		k.Planned.Requires = ext.Union(k.Planned.Requires, []ext.Name{ext.SPIRV})
+	}
+	if t.Op != "" {
+		k.Planned.Op = k.Row.Name
+	}
+	switch own := device.Dialects[0]; {
+	case file == "":
+		reason := "has no form in " + own.Title()
+		if s.Discovered {
+			d, _ := dialect.OfFile(shape.Files[0])
+			reason = fmt.Sprintf("is in %s, which takes a target such as %s", d.Title(), suite.TargetFor(d))
+		}
+		k.skip(result.SkipDialect, cmp.Or(t.Absent[own], reason))
+		// What another vendor's form needs has no place in this device's summary.
+		k.Planned.Requires = slices.DeleteFunc(slices.Clone(k.Planned.Requires), ext.OfOneVendor)
+	case k.Dialect == dialect.OpenCL && shape.OpenCLC > device.OpenCLC:
+		k.skip(result.SkipDialect, fmt.Sprintf("needs OpenCL C %d.%d", shape.OpenCLC/100, shape.OpenCLC/10%10))
+	}
+	return k
 }
 
 // inDialect chooses, among the kernels of one label, that in the first of the dialects which has one.

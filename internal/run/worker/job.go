@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/judge/sweep"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
@@ -25,7 +26,7 @@ type built struct {
 
 // run sends an outcome for each kernel. It stops at an error that leaves the process unusable.
 func (c *child) run(job *Job) error {
-	var ops []sweep.Kernel
+	ops := map[dialect.Dialect][]sweep.Kernel{}
 	for i, k := range job.Kernels {
 		start := time.Now()
 		var program target.Program
@@ -59,7 +60,7 @@ func (c *child) run(job *Job) error {
 				},
 			}
 			if err := c.fit(&kernel, k); err == nil {
-				ops = append(ops, kernel)
+				ops[k.Unit.Dialect] = append(ops[k.Unit.Dialect], kernel)
 			} else if err := c.finish(Outcome{Index: i}, err); err != nil {
 				return err
 			}
@@ -71,7 +72,9 @@ func (c *child) run(job *Job) error {
 				// Only OpenCL takes SPIR, and there the parent keeps the deadline, launch by launch.
 				r, err = k.SPIR.Run(context.Background(), on, k.Files, spir.Options{Level: job.Level, Seed: job.Seed})
 			} else {
-				r, err = k.Shape.Case.Run(ctx, stated.Kernel{Target: on, Program: program, Entry: k.Entry, Dialect: k.Unit.Dialect}, job.Seed)
+				d := k.Unit.Dialect
+				kernel := stated.Kernel{Target: forDialect{on, d}, Program: program, Entry: k.Entry, Dialect: d}
+				r, err = k.Shape.Case.Run(ctx, kernel, job.Seed)
 			}
 			return err
 		})
@@ -83,7 +86,7 @@ func (c *child) run(job *Job) error {
 			return sweep.ErrStray
 		}
 	}
-	return c.judge.Run(job.Options, ops)
+	return c.judgeOps(job.Options, ops)
 }
 
 func (c *child) build(u *Unit, kernel int) *built {

@@ -63,7 +63,7 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	}
 	d.info.Vendor = "AMD"
 	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
-	d.info.Compiler = compiler.Name
+	d.info.Compiler, d.info.Files = compiler.Name, compiler.Files()
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
 	d.info.Limits = rtc.HIPLimits
 	// A device that says 32 runs waves of 64 too, under a compiler's option.

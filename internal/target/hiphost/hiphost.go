@@ -75,6 +75,7 @@ func (t *Target) Device() target.Device {
 		Driver:      t.clang.String(),
 		Compiler:    t.hiprtc.Name,
 		Options:     t.arch,
+		Files:       append(t.hiprtc.Files(), t.clang.Path),
 		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
 		Dialects:    []dialect.Dialect{dialect.HIP},
 		Extensions:  t.extensions,

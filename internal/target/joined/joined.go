@@ -48,6 +48,7 @@ func Join(compiler Compiler, executor target.Target) target.Target {
 		d.Float = c.Float
 	}
 	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.SPIRVRules = c.Compiler, c.Options, c.Dialects, c.OpenCLC, extensions, c.SPIRVRules
+	d.Files = slices.Concat(c.Files, d.Files)
 	if c.Note != "" {
 		d.Note = c.Note
 	}
