@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
@@ -89,13 +88,15 @@ func (c *HIPRTC) Files() []string {
 	return []string{filepath.Join(c.include, "hip")}
 }
 
+const warpSyncOption = "-DHIP_ENABLE_WARP_SYNC_BUILTINS="
+
 var asksForWarpSync = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*define[ \t]+HIP_ENABLE_WARP_SYNC_BUILTINS\b`)
 
 // HIPOptions returns the options that a source needs. Before ROCm 7, a source asks for __shfl_sync and its
 // kin by a macro, but hiprtc reads HIP's header before the source's first line.
 func HIPOptions(src target.Source) []string {
 	if asksForWarpSync.Match(src.Text) {
-		return []string{"-DHIP_ENABLE_WARP_SYNC_BUILTINS="}
+		return []string{warpSyncOption}
 	}
 	return nil
 }
@@ -111,44 +112,15 @@ func (c *HIPRTC) Bitcode(src target.Source, options ...string) ([]byte, error) {
 }
 
 func (c *HIPRTC) compile(src target.Source, options []string, wanted output) ([]byte, error) {
-	own := HIPOptions(src)
-	if c.include != "" { // which not every release searches unasked
-		own = append(own, "-idirafter"+c.include)
-	}
-	return c.api.compile(src, c.headers, append(own, options...), wanted)
+	return c.api.compile(src, c.headers, slices.Concat(c.searchOptions(), HIPOptions(src), options), wanted)
 }
 
-// hipFloats lists the narrow floats that come with ROCm's headers, each with one of its classes.
-var hipFloats = []struct {
-	name          ext.Name
-	header, class string
-}{
-	{ext.BF16, "hip/hip_bf16.h", "__hip_bfloat16"},
-	{ext.FP8, "hip/hip_fp8.h", "__hip_fp8_e4m3"},
-	{ext.FP8FNUZ, "hip/hip_fp8.h", "__hip_fp8_e4m3_fnuz"},
-}
-
-// Extensions asks hiprtc what it has under some options, and must come before any other compilation. A type may
-// be built in, or come with a header, and either may offer it on some architectures alone.
-func (c *HIPRTC) Extensions(options ...string) []target.Extension {
-	compiles := func(format string, args ...any) bool {
-		_, err := c.Bitcode(target.Source{Name: "probe.hip", Text: fmt.Appendf(nil, format, args...)}, options...)
-		return err == nil
+// searchOptions name ROCm's headers, where hiprtc does not look unasked.
+func (c *HIPRTC) searchOptions() []string {
+	if c.include == "" {
+		return nil
 	}
-	const (
-		sync = "#define HIP_ENABLE_WARP_SYNC_BUILTINS\n__global__ void probe(int *p) { *p = __shfl_sync(~0ull, *p, 0); }"
-		use  = "__global__ void probe(float *p) { *p = float(%s(*p)); }"
-	)
-	all := extensions(target.Extension{Name: ext.HIP62, Present: compiles(sync)})
-	for _, f := range hipFloats {
-		builtIn := compiles(use, f.class)
-		if builtIn {
-			c.headers[f.header] = "\n"
-		}
-		present := builtIn || compiles("#include <%s>\n"+use, f.header, f.class)
-		all = append(all, target.Extension{Name: f.name, Present: present, VendorName: f.header})
-	}
-	return all
+	return []string{"-idirafter" + c.include}
 }
 
 // HIPLimits is what every GPU that hiprtc compiles for allows a launch.
