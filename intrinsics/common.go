@@ -155,11 +155,20 @@ func coarse(t num.Type, x uint64) bool {
 func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bound, inRange, isExact op.Domain, value func(a, b, c float64) float64) {
 	t := r.Result
 	if t == num.Double {
+		near := func(o op.Outcome) bool {
+			return math.Abs(t.Float64(o.Got)-value(t.Float64(o.Args[0]), t.Float64(o.Args[1]), t.Float64(o.Args[2]))) <= bound
+		}
 		r.Everywhere(op.Advisory(
-			op.Rule{Text: "the error is implementation-defined", Domain: isExact, Allows: func(o op.Outcome) bool { return t.IsFinite(o.Got) }},
 			op.Rule{
-				Text:   `the error is implementation-defined, but the specification's formula is exact here (OpenCL C, "Common Functions")`,
-				Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) },
+				Text:   "the error is implementation-defined",
+				Domain: isExact, // which the kernels' literals are taken from
+				In:     func(rule *op.Rule, _ op.Env) { rule.Domain = inRange },
+				Allows: func(o op.Outcome) bool { return t.IsFinite(o.Got) },
+			},
+			op.Rule{
+				Text: "the error is implementation-defined, but should be none where the specification's formula is exact, " +
+					`and elsewhere no more than float's (OpenCL C, "Common Functions")`,
+				Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) || !isExact(o.Args) && near(o) },
 			}))
 		return
 	}
@@ -169,7 +178,7 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 	if t == num.Half {
 		r.Everywhere(op.Advisory(
 			op.Rule{Text: "any number: the error is implementation-defined", Domain: inRange, Bound: op.Unbounded.Always()},
-			op.Rule{Text: `the error is implementation-defined, but should be no more than the specification's formula has in half (OpenCL C, "Common Functions")`, Bound: onHalf}))
+			op.Rule{Text: `the error is implementation-defined, but should be no more than the specification's formula has in half (OpenCL C, "Common Functions")`, Bound: onHalf, Informal: true}))
 		return
 	}
 	r.Everywhere(op.Rule{

@@ -13,11 +13,29 @@ import (
 // MaxExamples is how many mismatches a result shows.
 const MaxExamples = 5
 
+// Distance returns result.Mismatch's ULP: how far a float lies from the wanted one. It is zero for other types.
+func Distance(t num.Type, got, want uint64) float64 {
+	switch {
+	case !t.IsFloat() || t.Same(got, want):
+		return 0
+	case t.IsNaN(got) || t.IsNaN(want):
+		return math.MaxFloat64
+	case t.IsInf(want):
+		got, want = want, got
+	}
+	if t.IsInf(want) {
+		return math.MaxFloat64
+	}
+	return t.ULPError(got, num.Real{Hi: t.Float64(want)})
+}
+
 // Errors gathers the errors of a kernel's float results, in any order.
 type Errors struct {
 	// steps is the greatest distance from the reference's result.
 	steps    float64
 	loosened bool
+	// nonfinite is as in result.Result.
+	nonfinite uint64
 	// worst holds the largest error from the exact value in each range of the first float operand.
 	worst []measured
 }
@@ -46,7 +64,10 @@ func (r *Rule) argument(x op.Args) float64 {
 // Add takes a call and its verdict. A flushed result has no error to measure.
 func (e *Errors) Add(r *Rule, c Call, v Verdict) {
 	t := r.Row.Result
-	if v == Flushed || !t.IsFloat() || t.IsNaN(c.Got) {
+	if t.IsFloat() && v >= Advised && (!t.IsFinite(c.Got) || !t.IsFinite(c.Want)) {
+		e.nonfinite++
+	}
+	if v == Flushed || v == Undecided || !t.IsFloat() || t.IsNaN(c.Got) {
 		return
 	}
 	if t.IsFinite(c.Got) && t.IsFinite(c.Want) {
@@ -56,8 +77,8 @@ func (e *Errors) Add(r *Rule, c Call, v Verdict) {
 		return
 	}
 	bound := r.specified(c.Args)
-	bounded := bound.ULP < op.Unbounded.ULP
-	e.loosened = e.loosened || r.replaced && bounded && r.Bound(c.Args).ULP > bound.InULP(t, c.Exact)
+	bounded := bound.Limits() || r.replaced
+	e.loosened = e.loosened || r.replaced && bound.Limits() && r.Bound(c.Args).ULP > bound.InULP(t, c.Exact)
 	x := r.argument(c.Args)
 	n, _ := slices.BinarySearch(binades, int(math.Float64bits(x)>>52&0x7ff)-1022)
 	if math.Signbit(x) {
@@ -90,6 +111,7 @@ func (e *Errors) keep(place int, m measured) {
 // Merge adds what another has gathered.
 func (e *Errors) Merge(other *Errors) {
 	e.steps, e.loosened = max(e.steps, other.steps), e.loosened || other.loosened
+	e.nonfinite += other.nonfinite
 	for place, m := range other.worst {
 		if m.rule != nil {
 			e.keep(place, m)
@@ -129,7 +151,7 @@ func (m measured) bound() float64 {
 
 // Report fills in a result's errors, with their curve if that is wanted.
 func (e *Errors) Report(r *result.Result, curve bool) {
-	r.MaxULP, r.Loosened = e.steps, e.loosened
+	r.MaxULP, r.Loosened, r.Nonfinite = e.steps, e.loosened, e.nonfinite
 	if e.worst == nil {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/mathopt"
@@ -19,7 +20,7 @@ import (
 type Env struct {
 	Dialect dialect.Dialect
 	Device  target.Device
-	// MaxULP, if not zero, replaces the bound of every op that has one.
+	// MaxULP, if not zero, is the bound of every float op that need not be exact.
 	MaxULP float64
 }
 
@@ -36,9 +37,10 @@ type Verdict uint8
 
 // The verdicts.
 const (
-	Right   Verdict = iota
-	Flushed         // right, since the device may flush subnormal numbers
-	Advised         // allowed, but against a "should"
+	Right     Verdict = iota
+	Flushed           // right, since the device may flush subnormal numbers
+	Undecided         // not wrong, by a set of results that is too wide to call it right
+	Advised           // allowed, but against a "should"
 	Wrong
 )
 
@@ -46,8 +48,10 @@ const (
 type Rule struct {
 	op.Rule
 	Row *op.Row
-	// Advice is the rule behind the verdict Advised, or nil.
+	// Advice is what the specification recommends, or nil.
 	Advice *Rule
+	// coarse refuses gross errors alone. It is nil unless errors are measured.
+	coarse *Rule
 
 	float   target.FloatEnv
 	math    mathopt.Set
@@ -70,17 +74,16 @@ func NewRule(row *op.Row, env Env, inContext bool) *Rule {
 	if r.specified = r.Bound; advised {
 		r.specified = r.Advice.Bound
 	}
-	if r.replaced = env.MaxULP != 0 && r.specified != nil; r.replaced {
-		own := r.Bound
-		r.Bound = func(x op.Args) op.Bound {
-			if r.specified(x).ULP >= op.Unbounded.ULP {
-				return own(x)
-			}
-			return op.Bound{ULP: env.MaxULP}
-		}
-		if r.Text = fmt.Sprintf("within %g ulp, by --max-ulp, where the specification has a bound", env.MaxULP); advised {
+	switch {
+	case r.specified == nil:
+	case env.MaxULP != 0:
+		r.replaced, r.Bound = true, op.Bound{ULP: env.MaxULP}.Always()
+		r.Text = fmt.Sprintf("within %g ulp, by --max-ulp", env.MaxULP)
+		if advised {
 			r.Advice = nil
 		}
+	default:
+		r.coarse = r.coarsened()
 	}
 	return r
 }
@@ -180,10 +183,26 @@ func (r *Rule) Specified(x op.Args, want uint64) bool {
 // Check judges a call whose result is specified.
 func (r *Rule) Check(c Call) Verdict {
 	v := r.check(c)
-	if v != Wrong && r.Advice != nil && r.Advice.check(c) == Wrong {
+	switch {
+	case v == Wrong || r.grossAgainstBound(c):
+		return Wrong
+	case r.Advises(c) != nil:
 		return Advised
+	case r.Undecided != nil && r.Undecided(op.Outcome{Args: c.Args, Want: c.Want, Got: c.Got}):
+		return Undecided
 	}
 	return v
+}
+
+// Advises returns the recommendation that an allowed result departs from, or nil.
+func (r *Rule) Advises(c Call) *Rule {
+	switch {
+	case r.Advice != nil && r.Advice.check(c) == Wrong:
+		return r.Advice
+	case r.gross(c):
+		return r.coarse
+	}
+	return nil
 }
 
 // Explains reports whether Explain says more than the reference's result does.
@@ -194,6 +213,8 @@ func (r *Rule) Explain(c Call) string {
 	t := r.Row.Result
 	switch {
 	case r.Bound == nil:
+	case r.check(c) != Wrong && r.grossAgainstBound(c):
+		return r.explainGross(c)
 	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact) || c.Exact.Hi != 0 && c.Exact.Special():
 		return "the specification prescribes this result"
 	case c.Exact.Hi != 0 && t.IsFinite(c.Got):
@@ -234,6 +255,9 @@ func (r *Rule) within(c Call) bool {
 		return false
 	case bound.Absolute > 0 && c.Exact.Distance(t.Float64(c.Got)) <= bound.Absolute:
 		return true // near zero, a double's ulp is too small to count this in
+	case bound.InULP(t, c.Exact) <= 0.5: // correctly rounded, so a tie goes to even
+		nearest := softfloat.FromReal(t, num.RTE, c.Exact)
+		return c.Got == nearest || t.IsZero(c.Got) && t.IsZero(nearest)
 	}
 	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps || t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
 }

@@ -52,7 +52,7 @@ func verdictOf(rule *Rule, c Call) string {
 	if !rule.Specified(c.Args, c.Want) {
 		return "open"
 	}
-	return [...]string{"right", "flushed", "advised", "wrong"}[rule.Check(c)]
+	return [...]string{"right", "flushed", "undecided", "advised", "wrong"}[rule.Check(c)]
 }
 
 func TestAnAbsoluteBoundHoldsAroundZero(t *testing.T) {
@@ -125,7 +125,7 @@ func TestWhatARuleAllows(t *testing.T) {
 		advised opencl ieee mix_double 1 3 0.5 2.001
 		wrong opencl ieee mix_double 1 3 0.5 nan
 		wrong opencl ieee mix_float 1 3 0.5 2.002
-		right opencl embedded mix_float 1 3 0.5 2.002
+		advised opencl embedded mix_float 1 3 0.5 2.002
 		advised opencl ieee neg_float 0x7fc12345 0x7fffffff
 		right opencl ieee neg_float 0x7f812345 0xffc12345
 		advised cuda ieee fabs_float 0xffc00000 0xffc00000
@@ -175,18 +175,18 @@ func TestWhatARuleAllows(t *testing.T) {
 		wrong opencl ieee cbrt_float 8 0x40000003
 		right opencl embedded cbrt_float 9 0x40052015
 		wrong opencl ieee cbrt_float 9 0x40052015
-		right opencl ieee lgamma_float 3 100
+		advised opencl ieee lgamma_float 3 100
 		wrong opencl ieee lgamma_float 2 -0
-		advised cuda ieee lgamma_float 3 100
-		right cuda ieee lgamma_float -3.5 100
+		wrong cuda ieee lgamma_float 3 100
+		advised cuda ieee lgamma_float -3.5 100
 		wrong cuda ieee erfinv_float 2 0
 		advised hip ieee erfinv_float 2 0
-		right opencl ieee native_sin_float 0 nan
+		advised opencl ieee native_sin_float 0 nan
 		wrong opencl ieee half_exp2_float 0 0.9999
 		flushed opencl ieee half_sqrt_float 0x1 0
 		open opencl ieee half_sin_float 1e5 2
 		advised cuda ieee fast_sin_float 1 0.84148
-		right cuda ieee fast_sin_float 100 2
+		advised cuda ieee fast_sin_float 100 2
 		wrong ptx ieee sin_approx_float 1 0.84148
 		right ptx ieee sin_approx_float 100 -0.50635
 		wrong ptx ieee ex2_approx_ftz_float -130 0x00080000
@@ -210,14 +210,14 @@ func TestWhatARuleAllows(t *testing.T) {
 	}
 }
 
-func TestTheUsersBoundReplacesEachThatThereIs(t *testing.T) {
+func TestTheUsersBoundHoldsEveryInexactOp(t *testing.T) {
 	for line := range strings.Lines(`right opencl sin_float 1 0x3f576aa4
 		wrong opencl sin_float 1 0x3f576aa5
 		wrong cuda sin_float 1 0x3f576aa5
 		wrong opencl div_rte_float 1 3 0x3eaaaaaa
-		right opencl native_sin_float 1 0
-		right cuda lgamma_float -3.5 100
-		right ptx sin_approx_float 1000 0`) {
+		wrong opencl native_sin_float 1 0
+		wrong cuda lgamma_float -3.5 100
+		wrong ptx sin_approx_float 1000 0`) {
 		words := strings.Fields(line)
 		if got := verdictOf(call(t, Env{Dialect: dialect.Dialect(words[1]), MaxULP: 0.5}, words[2:]...)); got != words[0] {
 			t.Errorf("%s: it is %s", strings.TrimSpace(line), got)

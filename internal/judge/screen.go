@@ -39,7 +39,7 @@ func (r *Rule) Screen(e Estimated) (listed, wrong []int, ok bool) {
 	}
 	for _, i := range s.largest {
 		// An error without a bound does not stand for one that has one.
-		if s.x[0] = t.Load(e.Operand, i); r.specified(s.x).ULP >= op.Unbounded.ULP {
+		if s.x[0] = t.Load(e.Operand, i); !r.specified(s.x).Limits() {
 			return nil, nil, false
 		}
 	}

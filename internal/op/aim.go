@@ -159,7 +159,7 @@ func (a *aimer) reach(e *Expr, want uint64) {
 			return
 		}
 	}
-	a.reach(e.Args[j], a.bisect(t, now, func(operand uint64) bool { return rank(e.Type, gives(operand)) < rank(e.Type, want) }))
+	a.reach(e.Args[j], a.bisect(t, now, func(operand uint64) bool { return e.Type.Rank(gives(operand)) < e.Type.Rank(want) }))
 }
 
 // bisect returns an operand on one side of a place where a test changes its answer, or else the one that it starts from.
@@ -182,15 +182,4 @@ func (a *aimer) bisect(t num.Type, from uint64, test func(uint64) bool) uint64 {
 		}
 	}
 	return a.r.Pick(same, changed)
-}
-
-// rank orders a type's values as unsigned numbers.
-func rank(t num.Type, x uint64) uint64 {
-	switch {
-	case t.IsFloat() && x&t.SignBit() != 0:
-		return ^x & t.Mask()
-	case t.IsFloat() || t.Signed():
-		return x ^ t.SignBit()
-	}
-	return x
 }

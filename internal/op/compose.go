@@ -40,7 +40,10 @@ func Compose(body *Expr) (*Row, error) {
 	rule := func(d dialect.Dialect) Rule {
 		return Rule{
 			Text: "unchecked where the result of any op in it is not one value",
-			In:   func(rule *Rule, env Env) { rule.Domain = setting{d, env, body.Type}.domain(body) },
+			In: func(rule *Rule, env Env) {
+				rule.Domain = setting{d, env, body.Type}.domain(body)
+				body.KeepNaNBits(rule, d, env)
+			},
 		}
 	}
 	r.PTX.Rule, r.OpenCL.Rule, r.CUDA.Rule = rule(dialect.PTX), rule(dialect.OpenCL), rule(dialect.CUDA)

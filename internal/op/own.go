@@ -1,11 +1,11 @@
 package op
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
@@ -44,23 +44,48 @@ func (r *Row) changed(change func(result *Row)) *Row {
 		c.Vector = func(wide *Row, lanes int) { *wide = *r.At(lanes).changed(change) }
 	}
 	for _, result := range c.Results() {
-		result.Fast, result.Meaning, result.Estimate = nil, "", nil // these shortcuts know the catalog's domain and rule alone
 		change(result)
 	}
 	return &c
+}
+
+// dropShortcuts takes away what knows the catalog's domain and rule alone.
+func (r *Row) dropShortcuts() { r.Fast, r.Meaning, r.Estimate = nil, "", nil }
+
+// rules lists the op's rules, less that of LLVM IR where it has PTX's.
+func (r *Row) rules() []*Rule {
+	all := []*Rule{&r.PTX.Rule, &r.OpenCL.Rule, &r.CUDA.Rule, &r.HIP.Rule}
+	if r.Form(dialect.LLVM) == &r.LLVM {
+		all = append(all, &r.LLVM.Rule)
+	}
+	return all
 }
 
 // Within returns the op with a user's bound in place of every dialect's, on each result that
 // has an exact value. What a dialect leaves unspecified, or fixes in a special case, stays.
 func (r *Row) Within(ulp float64) *Row {
 	return r.changed(func(result *Row) {
+		result.dropShortcuts()
 		if result.Exact == nil {
 			return
 		}
-		for _, form := range []*Form{&result.PTX, &result.OpenCL, &result.CUDA, &result.HIP, &result.LLVM} {
-			if form != &result.LLVM || form.Rule.Text != "" || form.Expr != "" { // or else it has PTX's rule
-				form.Rule = form.Rule.within(result.Result, ulp)
-			}
+		for _, rule := range result.rules() {
+			*rule = rule.within(result.Result, ulp)
+		}
+	})
+}
+
+// InLibrary returns the op as a user's own function must compute it. A vendor may call its bound
+// merely observed, but a library that takes the function's name is held to it.
+func (r *Row) InLibrary() *Row {
+	require := func(rule *Rule, _ Env) {
+		if should := rule.Should; should != nil && should.Bound != nil && !should.Informal {
+			rule.Text, rule.Bound = "what a library is held to: it "+should.Text, should.Bound
+		}
+	}
+	return r.changed(func(result *Row) {
+		for _, rule := range result.rules() {
+			rule.Amend(require)
 		}
 	})
 }
@@ -83,29 +108,4 @@ func (r Rule) within(t num.Type, ulp float64) Rule {
 		}
 	}
 	return own
-}
-
-// Where returns the op with its result unspecified wherever an integer expression of its operands is zero.
-func (r *Row) Where(condition *Expr) (*Row, error) {
-	if condition.Type.IsFloat() {
-		return nil, errors.New("must give an integer, as isless_float(a, 1) does")
-	}
-	for e := range condition.All {
-		switch {
-		case e.Op != nil && (e.Op.Further != nil || e.Op.Group > 0):
-			return nil, fmt.Errorf("%s has more than one result, or reads other lanes", e.Op.Name)
-		case e.Operand >= len(r.Args):
-			return nil, fmt.Errorf("the kernel has no operand %s", OperandName(e.Operand))
-		case e.Operand >= 0 && e.Type != r.Args[e.Operand]:
-			return nil, fmt.Errorf("%s has the type %s, and is used as %s", OperandName(e.Operand), r.Args[e.Operand], e.Type)
-		}
-	}
-	value := shared(condition.Evaluator)
-	return r.changed(func(result *Row) {
-		specified := result.Domain
-		result.Domain = func(x Args) bool { return value(x) != 0 && (specified == nil || specified(x)) }
-		if !condition.IsPlain() {
-			result.Inputs = inputs.Recipe(condition.aim).And(result.Inputs)
-		}
-	}), nil
 }

@@ -60,6 +60,8 @@ type Row struct {
 
 	// Domain, if set, holds in every dialect.
 	Domain Domain
+	// Region, if set, is the part of the inputs that a user's kernels may be given. Domain lies within it.
+	Region *inputs.Region
 	// Inputs adds what suits this op to the inputs that suit its types.
 	Inputs inputs.Recipe
 	// StoresOnly lists the types that the op only loads or stores, which needs no extension.

@@ -23,6 +23,8 @@ type Rule struct {
 	Allows func(Outcome) bool
 	// Strict, if set, holds where Allows allows nothing. Without it, an op with Allows cannot be part of a composed one.
 	Strict Domain
+	// Undecided, if set, holds for an allowed result that may yet be wrong, since bitexact cannot narrow down what is right.
+	Undecided func(Outcome) bool
 	// Bound, if set, says how far a result may lie from the op's exact value. Where that value
 	// is infinite or NaN, only the bound Anything allows another result.
 	Bound func(x Args) Bound
@@ -36,6 +38,8 @@ type Rule struct {
 	Flushes []num.Type
 	// Tightened means that a build option asks more than the op's definition does, so a wrong result breaks the clause in Text.
 	Tightened bool
+	// Informal marks an advised bound that is bitexact's own, and that no vendor documents.
+	Informal bool
 	// Own marks a user's own rule, which no build option takes away.
 	Own bool
 
@@ -86,6 +90,9 @@ var (
 
 // Steps returns the bound of n values to either side of the correctly rounded one.
 func Steps(n float64) Bound { return Bound{Steps: n, FromRounded: true} }
+
+// Limits reports whether the bound sets any limit on the error.
+func (b Bound) Limits() bool { return b.ULP < Unbounded.ULP }
 
 // Always returns the bound that is the same for all operands.
 func (b Bound) Always() func(Args) Bound { return func(Args) Bound { return b } }

@@ -35,7 +35,7 @@ func (s Shape) IsPair() bool {
 // InputSpec returns what the input generator needs to know of the kernel's op.
 func (s Shape) InputSpec() inputs.Spec {
 	spec := s.Row.InputSpec()
-	spec.Pair = s.IsPair()
+	spec.Pair, spec.Region = s.IsPair(), s.region()
 	return spec
 }
 

@@ -48,6 +48,9 @@ func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	}
 	writeCauses(&b, causes, detailed)
 	fmt.Fprintf(&b, "%s\nKernels: %s; %s checked\n", tests, kernels, usertext.Plural(result.Inputs(r.Results), "input"))
+	if unchecked := result.CountUnchecked(r.Results); unchecked != nil {
+		fmt.Fprintf(&b, "Inputs not checked: %s\n", usertext.Line(unchecked.String()))
+	}
 	if paths := result.Paths(r.Results); paths != "" {
 		fmt.Fprintf(&b, "Inputs: %s\n", paths)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // Status is the outcome of one kernel.
@@ -29,7 +30,7 @@ const (
 
 // What readers are shown in place of a status. No report holds these.
 const (
-	NotChecked Status = "not checked" // an error that is the tool's
+	NotChecked Status = "not checked" // an error that is no fault of the code under test
 	Advised    Status = "advisory"
 )
 
@@ -42,7 +43,7 @@ func (s Status) OK() bool { return s == Pass || s == Skip }
 // SkipCause is the kind of reason for a skip.
 type SkipCause string
 
-// The causes of a skip. Only SkipUser makes a verdict partial.
+// The causes of a skip. In a built-in suite only SkipUser makes a verdict partial. In a user's, SkipDialect does too.
 const (
 	SkipExtension SkipCause = "extension" // the device lacks an optional feature
 	SkipDialect   SkipCause = "dialect"   // no meaning in this dialect or version of it
@@ -87,6 +88,9 @@ type Result struct {
 	Inputs uint64 `json:"inputs"`
 	// Unchecked counts the inputs that were made and not judged.
 	Unchecked Unchecked `json:"unchecked,omitempty"`
+	// Approximations lists the approximate instructions that the kernel can reach on the interpreter.
+	// Each input that was checked got its verdict across their ranges.
+	Approximations []target.Approximation `json:"approximations,omitempty"`
 	// Exhaustive means that every possible input was run.
 	Exhaustive bool `json:"exhaustive,omitempty"`
 	// Digested counts those of Inputs whose results stayed on the device, and were checked by their digest. The others were read back.
@@ -97,6 +101,9 @@ type Result struct {
 	// MaxULP is the worst finite distance of a float result from the reference's,
 	// in units in the last place.
 	MaxULP float64 `json:"maxUlp,omitempty"`
+	// Nonfinite counts the float results, among those that are wrong or advised, that have no distance from the
+	// reference's, since one of the two is NaN or infinite.
+	Nonfinite uint64 `json:"nonfinite,omitempty"`
 	// Worst is the largest error from the exact value, where results need not be exact.
 	Worst *Worst `json:"worst,omitempty"`
 	// Loosened marks a kernel that was held to a looser bound than its specification's.
@@ -121,7 +128,7 @@ type Result struct {
 	Advisories []Advisory `json:"advisories,omitempty"`
 	// Log is what the compiler or the dying driver printed.
 	Log string `json:"log,omitempty"`
-	// Examples holds the first few mismatches.
+	// Examples holds the worst mismatch, and then the first few.
 	Examples []Mismatch `json:"examples,omitempty"`
 	// Diagnosis lists what is true of all the mismatches.
 	Diagnosis []string `json:"diagnosis,omitempty"`
@@ -148,7 +155,7 @@ func (r Result) Function() string {
 
 // Shown is the status as readers see it.
 func (r Result) Shown() Status {
-	if r.Status == Error && r.Blame == BlameTool {
+	if r.Status == Error && r.Blame != "" {
 		return NotChecked
 	}
 	return r.Status
@@ -165,6 +172,9 @@ type Blame string
 
 // BlameTool means that bitexact lacks what the kernel uses, so the kernel was not checked.
 const BlameTool Blame = "tool"
+
+// BlameInput means that a user's kernel does not fit its test, so it was not checked, and the run has no verdict.
+const BlameInput Blame = "input"
 
 // Advisory is the results of one kernel that depart from one "should", or from another
 // vendor's description of the same name.
@@ -200,8 +210,23 @@ type Mismatch struct {
 	Args  []Value `json:"args,omitempty"`
 	Got   Value   `json:"got"`
 	Want  Value   `json:"want"`
+	// ULP is how far a float lies from the wanted one, in units in the last place. A NaN has the greatest distance.
+	ULP float64 `json:"ulp,omitempty"`
 	// Note says what else was allowed, or that the element was never written.
 	Note string `json:"note,omitempty"`
+}
+
+// WorstFirst moves the first of the worst mismatches to the front, and keeps the order of the others.
+func WorstFirst(all []Mismatch) {
+	worst := 0
+	for i, m := range all {
+		if m.ULP > all[worst].ULP {
+			worst = i
+		}
+	}
+	for ; worst > 0; worst-- {
+		all[worst-1], all[worst] = all[worst], all[worst-1]
+	}
 }
 
 // Place says which result is wrong, and on which arguments.

@@ -1,5 +1,13 @@
 package result
 
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+)
+
 // Omission is a reason for which an input was made and not judged.
 type Omission string
 
@@ -33,4 +41,30 @@ func (u Unchecked) Total() (n uint64) {
 		n += count
 	}
 	return n
+}
+
+// meanings says of each omission what a reader needs to know.
+var meanings = map[Omission]string{
+	Unspecified: "whose result is unspecified",
+	Approximate: "that hang on the hardware's approximations",
+	Undecided:   "that bitexact cannot decide",
+}
+
+// String lists the counts, each with its reason.
+func (u Unchecked) String() string {
+	var parts []string
+	for _, why := range slices.Sorted(maps.Keys(u)) {
+		parts = append(parts, fmt.Sprint(u[why], " ", cmp.Or(meanings[why], string(why))))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// CountUnchecked adds up the inputs that were made and not judged.
+func CountUnchecked(results []Result) (all Unchecked) {
+	for _, r := range results {
+		for why, n := range r.Unchecked {
+			all.Add(why, n)
+		}
+	}
+	return all
 }

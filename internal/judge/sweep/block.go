@@ -20,6 +20,8 @@ type block struct {
 
 	// operands is the host's own copy, which no kernel can reach.
 	operands [][]byte
+	// repeats marks the inputs that only hold a place. It is empty unless the source is restricted.
+	repeats  []bool
 	expected []Expected // for each output
 	in       judge.Buffers
 	out      []judge.Buffers // for each kernel
@@ -33,13 +35,13 @@ type block struct {
 func (b *block) reserve(s *sweep) (err error) {
 	b.sweep, b.live = s, nil
 	b.in, b.out = grown(b.in, len(s.Row.Args)), grown(b.out, len(s.kernels))
-	most := s.Size + tail
+	most, reach := s.Size+tail, s.reach(s.kernels...)
 	// A guard has room for what a whole work-group reads or writes.
 	reserve := func(buffer **judge.Buffer, name string, each, lanes int) {
 		if *buffer == nil {
 			*buffer = &judge.Buffer{Name: name}
 		}
-		err = cmp.Or(err, (*buffer).Reserve(s.Target, most*each, GroupSize*lanes*each))
+		err = cmp.Or(err, (*buffer).Reserve(s.Target, most*each, reach*lanes*each))
 	}
 	for j, t := range s.Row.Args {
 		reserve(&b.in[j], "operand "+op.OperandName(j), t.Size(), 16)
@@ -73,7 +75,14 @@ func (b *block) choose(number uint64) {
 	for j, t := range b.Row.Args {
 		b.operands[j] = sized(b.operands[j], b.n*t.Size())
 	}
-	b.Source.Fill(b.operands, b.first, b.n)
+	b.repeats = b.repeats[:0]
+	if b.Source.Restricted() {
+		b.repeats = sized(b.repeats, b.n)
+	}
+	b.Source.FillMarking(b.operands, b.first, b.n, b.repeats)
+	for i := range b.expected {
+		b.expected[i].repeats = b.repeats
+	}
 }
 
 // prepare fills in a block's inputs and expectations, and poisons its outputs.

@@ -16,8 +16,10 @@ const span = 1024
 type tally struct {
 	got []byte
 	// checked counts the elements that are specified, and are not filler.
-	checked        uint64
-	wrong, advised []int // elements, in order
+	checked uint64
+	// These count the elements that are not checked, by result.Omission.
+	unspecified, approximate, undecided uint64
+	wrong, advised                      []int // elements, in order
 	// withdrawn holds the elements that hang on bits which only the hardware knows.
 	withdrawn map[int]bool
 	// doubtful means that an element which is allowed still holds its poison, so it may never have been written.
@@ -30,7 +32,8 @@ func (t *tally) departs() bool { return len(t.wrong)+len(t.advised) > 0 }
 // compare judges an output: by its bytes first, and by the rule where those differ or errors are measured.
 func (b *block) compare(output int, got []byte, withdrawn map[int]bool) *tally {
 	o, e, t := b.Outputs[output], &b.expected[output], &tally{got: got, checked: uint64(b.counted), withdrawn: withdrawn}
-	t.checked -= uint64(count(e.open[:min(b.counted, len(e.open))]))
+	open := uint64(count(e.open[:min(b.counted, len(e.open))]))
+	t.checked, t.unspecified = t.checked-open, open-uint64(count(e.repeats)*len(b.Calls))
 	size, read := o.Stored.Size(), b.Reader(b.operands)
 	if len(e.rest) > 0 {
 		if listed, wrong, ok := o.Screen(judge.Estimated{Operand: b.operands[0], Want: e.Want, Poison: e.Poison, Got: got, Rest: e.rest}); ok {
@@ -72,7 +75,7 @@ func (b *block) consult(output int, t *tally, read func(int) op.Args, from, to i
 func (b *block) weigh(output int, t *tally, read func(int) op.Args, i int, got, want uint64) {
 	o := b.Outputs[output]
 	poisoned := got == o.Stored.Load(b.expected[output].Poison, i)
-	if t.withdrawn[i] || !poisoned && o.Stored.IsNaN(got) && o.Stored.IsNaN(want) && o.AnyNaN() {
+	if t.withdrawn[i] || !poisoned && o.Stored.IsNaN(got) && o.Stored.IsNaN(want) && o.AnyNaN() && o.Undecided == nil {
 		return
 	}
 	c, verdict := b.check(output, i, read(i), got)
@@ -81,6 +84,10 @@ func (b *block) weigh(output int, t *tally, read func(int) op.Args, i int, got, 
 		t.wrong = append(t.wrong, i)
 	case judge.Advised:
 		t.advised = append(t.advised, i)
+	case judge.Undecided:
+		if i < b.counted {
+			t.checked, t.undecided = t.checked-1, t.undecided+1
+		}
 	}
 	if t.doubtful = t.doubtful || poisoned && verdict != judge.Wrong; !poisoned {
 		t.errors.Add(o.Rule, c, verdict)

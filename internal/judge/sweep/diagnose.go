@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/agnivade/levenshtein"
@@ -30,21 +31,41 @@ type common struct {
 	shape  op.Shape
 
 	first      *call
-	traits     []trait
+	traits     []sharedTrait
 	lookalikes []*op.Row // other ops that give what the kernel gave, the nearest name first
 	// blocks counts those that have a wrong result, whose right ones have been seen too.
 	blocks int
+	// sampled counts some results, right or wrong, which show how common each trait is.
+	sampled uint64
 
 	lanesDiffer, variantsDiffer, resultsDiffer bool
+}
+
+// sharedTrait is one that every wrong result has, with the number of sampled results that have it.
+type sharedTrait struct {
+	trait
+	sampled uint64
 }
 
 // enough is how many wrong results it takes for their likeness to be no accident.
 const enough = 8
 
+// About sampleSize results are sampled from each of the first blocks that have a wrong one.
+const sampleSize, sampledBlocks = 1024, 4
+
+// supported reports whether n results, taken at random from all, would seldom all be among some.
+func supported(some, all, n uint64) bool {
+	const seldom = 0.01
+	return math.Pow(float64(some)/float64(max(all, 1)), float64(n)) < seldom
+}
+
 // newCommon starts the diagnosis of a kernel.
 func newCommon(o Output, shape op.Shape) *common {
 	row := o.Row
-	c := &common{stored: o.Stored, shape: shape, traits: traitsOf(row, !o.Measures())}
+	c := &common{stored: o.Stored, shape: shape}
+	for _, t := range traitsOf(row, !o.Measures()) {
+		c.traits = append(c.traits, sharedTrait{trait: t})
+	}
 	alike := func(a, b num.Type) bool { return a.Size() == b.Size() && a.IsFloat() == b.IsFloat() }
 	distance := map[*op.Row]int{}
 	for _, other := range catalog.All() {
@@ -69,13 +90,23 @@ func (c *common) wrong(one call) {
 	c.lanesDiffer = c.lanesDiffer || one.lane != c.first.lane
 	c.variantsDiffer = c.variantsDiffer || one.variant != c.first.variant
 	c.resultsDiffer = c.resultsDiffer || one.stored != c.first.stored
-	c.traits = slices.DeleteFunc(c.traits, func(t trait) bool { return !t.holds(one) })
+	c.traits = slices.DeleteFunc(c.traits, func(t sharedTrait) bool { return !t.holds(one) })
 	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool { return one.unwritten || !specifies(other, one) || !gives(other, one) })
 }
 
 // seen takes any result, right or wrong: an op that the kernel is said to match must give those too.
 func (c *common) seen(one call) {
 	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool { return specifies(other, one) && !gives(other, one) })
+}
+
+// sample takes any result, right or wrong.
+func (c *common) sample(one call) {
+	c.sampled++
+	for i, t := range c.traits {
+		if t.kind == ofInput && t.holds(one) {
+			c.traits[i].sampled++
+		}
+	}
 }
 
 func specifies(row *op.Row, c call) bool {
@@ -95,7 +126,7 @@ func (c *common) lines(count uint64, blocks int) []string {
 	var lines []string
 	said := map[kind]bool{}
 	for _, t := range c.traits {
-		if said[t.kind] || said[ofWriting] {
+		if said[t.kind] || said[ofWriting] || t.kind == ofInput && !supported(t.sampled, c.sampled, count) {
 			continue
 		}
 		if said[t.kind] = true; t.readsResult {

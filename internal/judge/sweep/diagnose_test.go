@@ -107,11 +107,10 @@ func holds(statement string, shape op.Shape, s store) (holds, known bool) {
 	case "only the sign is wrong":
 		return t.Float64(got) == -t.Float64(want), true
 	case "off by one in the last place":
-		if t.IsFloat() {
-			step := func(x, y uint64) bool { return t.Float64(x+1) == t.Float64(y) || t.IsZero(x) && t.Abs(y) == 1 }
-			return step(got, want) || step(want, got), true
-		}
-		return new(big.Int).Sub(value(t, got), value(t, want)).CmpAbs(big.NewInt(1)) == 0, true
+		step := func(x, y uint64) bool { return t.Float64(x+1) == t.Float64(y) || t.IsZero(x) && t.Abs(y) == 1 }
+		return t.IsFloat() && (step(got, want) || step(want, got)), true
+	case "off by one":
+		return !t.IsFloat() && new(big.Int).Sub(value(t, got), value(t, want)).CmpAbs(big.NewInt(1)) == 0, true
 	}
 	if bits, ok := strings.CutPrefix(statement, "every wrong result is "); ok {
 		return bits == t.Hex(got), true
@@ -201,7 +200,7 @@ func TestEveryStatementOfADiagnosisHoldsOfEveryWrongResult(t *testing.T) {
 	for _, statement := range []string{
 		"the wrong elements were never written", "only NaN inputs", "only infinite inputs", "only subnormal inputs", "only where the right result is subnormal",
 		"only where the right result is a limit of its type", "only where an operand is negative", "only where an operand has its sign bit set",
-		"only the sign is wrong", "off by one in the last place", "every wrong result is", "only lane 1",
+		"only the sign is wrong", "off by one in the last place", "off by one", "every wrong result is", "only lane 1",
 	} {
 		if !said[statement] {
 			t.Errorf("no fault was diagnosed as %q", statement)

@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/digest"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/result"
 )
 
 // digests takes a sweep's kernels through stretches of blocks that the device fills and folds. An output
@@ -86,7 +87,7 @@ func (s *sweep) byDigests(first, end uint64) (left []uint64, err error) {
 func (s *sweep) suitsDigests() bool {
 	device := s.Target.Device()
 	return s.Prepare != nil && s.Source.Exhaustive && s.Source.Count > sizes.direct &&
-		!device.Interpreted && slices.ContainsFunc(device.Dialects, digest.Speaks) && s.alive() &&
+		!s.Source.Restricted() && !device.Interpreted && slices.ContainsFunc(device.Dialects, digest.Speaks) && s.alive() &&
 		!slices.ContainsFunc(s.kernels, func(k *running) bool { return !k.Digests || k.skews != nil || k.guesses != nil })
 }
 
@@ -283,6 +284,7 @@ func (d *digests) settle(number uint64, f *forecast, found []*twins) {
 	for _, k := range found[0].kernels {
 		k.mu.Lock()
 		k.checked += f.checked
+		k.unchecked.Add(result.Unspecified, f.unspecified)
 		k.mu.Unlock()
 		k.digested.Add(f.checked)
 	}

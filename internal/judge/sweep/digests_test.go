@@ -157,6 +157,7 @@ func TestDigestsFindWhatReadingBackFinds(t *testing.T) {
 			got[0].Digested, got[1].Digested = 0, 0
 			for n := 0; what == "one missing store" && n < len(got[1].Examples); n++ {
 				got[1].Examples[n].Got, got[1].Diagnosis = want[1].Examples[n].Got, want[1].Diagnosis // each has its own poison
+				got[1].Examples[n].ULP = want[1].Examples[n].ULP
 			}
 			if !reflect.DeepEqual(got, want) || (got[1].Status == result.Pass) != (what == "no fault") {
 				t.Errorf("%s, %s:\n%+v\nwhere reading back gives\n%+v", name, what, got[1], want[1])

@@ -11,9 +11,9 @@ import (
 // forecast is what the host expects a device to make of a block.
 type forecast struct {
 	// operands and outputs have a digest for each array. Outputs is nil if errors are measured, since no one result is then expected.
-	operands, outputs []digest.Digest
-	patterns          []unique.Handle[digest.Pattern] // for each output
-	checked           uint64
+	operands, outputs    []digest.Digest
+	patterns             []unique.Handle[digest.Pattern] // for each output
+	checked, unspecified uint64
 	// unpoisoned means that some place of a row wants every value that was tried as its poison.
 	unpoisoned bool
 }
@@ -35,8 +35,11 @@ func (b *block) forecast(number uint64) *forecast {
 			b.expect(e, o, b.operands, b.n)
 			var found bool
 			p, found = digest.PatternFor(t, e.Want, e.open)
-			if f.outputs, f.unpoisoned = append(f.outputs, digest.Of(e.Want, &p.Ignored)), f.unpoisoned || !found; i == 0 {
-				f.checked -= uint64(count(e.open))
+			f.outputs, f.unpoisoned = append(f.outputs, digest.Of(e.Want, &p.Ignored)), f.unpoisoned || !found
+			open := uint64(count(e.open))
+			f.unspecified = max(f.unspecified, open)
+			if i == 0 {
+				f.checked -= open
 			}
 		}
 		f.patterns = append(f.patterns, unique.Make(p))

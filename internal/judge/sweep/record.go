@@ -22,22 +22,25 @@ type record struct {
 	guesses []string
 	guessed uint64
 
-	mu      sync.Mutex
-	checked uint64
-	errors  judge.Errors
+	mu        sync.Mutex
+	checked   uint64
+	unchecked result.Unchecked
+	errors    judge.Errors
 	// Filler is judged too, since the tail is made of it, but it is not counted.
 	counted, filler mismatches
+	// fillers counts the filler's elements.
+	fillers uint64
 	// common is what the mismatches of each output have in common, those in the filler included.
 	common     map[int]*common
-	blocks     int // added so far
-	advisories []result.Advisory
+	blocks     int                    // added so far
+	advisories map[string]*mismatches // by their text
 	// doubtful lists the blocks in which an allowed result equals its poison.
 	doubtful []uint64
 }
 
 type mismatches struct {
 	count    uint64
-	examples []result.Mismatch
+	examples examples
 }
 
 // add takes a tally for each output.
@@ -48,6 +51,8 @@ func (r *record) add(b *block, tallies []*tally) {
 		tallies = r.withoutGuesses(b, tallies)
 	}
 	r.checked += tallies[0].checked
+	r.fillers += uint64(b.n*len(b.Calls) - b.counted)
+	r.addUnchecked(tallies)
 	r.blocks++
 	if slices.ContainsFunc(tallies, func(t *tally) bool { return t.doubtful }) {
 		r.doubtful = append(r.doubtful, b.number)
@@ -57,6 +62,18 @@ func (r *record) add(b *block, tallies []*tally) {
 		r.addWrong(b, output, t, tallies[:output])
 		r.addAdvised(b, output, t)
 	}
+}
+
+// addUnchecked counts the inputs of which any result is left out.
+func (r *record) addUnchecked(tallies []*tally) {
+	var unspecified, approximate, undecided uint64
+	for _, t := range tallies {
+		unspecified, approximate = max(unspecified, t.unspecified), max(approximate, t.approximate)
+		undecided = max(undecided, t.undecided)
+	}
+	r.unchecked.Add(result.Unspecified, unspecified)
+	r.unchecked.Add(result.Approximate, approximate)
+	r.unchecked.Add(result.Undecided, undecided)
 }
 
 // addWrong counts an input once, however many of its results are wrong.
@@ -83,7 +100,7 @@ func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
 	}
 	common := r.common[output]
 	common.blocks++
-	for n, i := range t.wrong {
+	for _, i := range t.wrong {
 		m := &r.counted
 		if i >= b.counted {
 			m = &r.filler
@@ -94,52 +111,49 @@ func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
 		if len(earlier) == 0 || !slices.ContainsFunc(earlier, func(t *tally) bool { _, found := slices.BinarySearch(t.wrong, i); return found }) {
 			m.count++
 		}
-		if n < judge.MaxExamples {
-			c, example := call(i), r.example(b, output, t, i)
-			if c.unwritten {
-				example.Note = result.NoteUnwritten
-			} else if o.Explains() {
-				example.Note = o.Explain(b.call(output, i, c.Args, c.Got))
-			}
-			m.examples = withExample(m.examples, example)
+	}
+	note := func(i int) string {
+		switch c := call(i); {
+		case c.unwritten:
+			return result.NoteUnwritten
+		case o.Explains():
+			return o.Explain(b.call(output, i, c.Args, c.Got))
+		}
+		return ""
+	}
+	counted, _ := slices.BinarySearch(t.wrong, b.counted)
+	r.counted.examples.add(b, output, t.got, t.wrong[:counted], r.shape.Lanes, note)
+	r.filler.examples.add(b, output, t.got, t.wrong[counted:], r.shape.Lanes, note)
+	judged := func(i int) bool { return len(e.open) == 0 || !e.open[i] }
+	for i := 0; i < b.counted && len(common.lookalikes) > 0; i++ {
+		if judged(i) {
+			common.seen(call(i))
 		}
 	}
-	for i := 0; i < b.counted && len(common.lookalikes) > 0; i++ {
-		if len(e.open) == 0 || !e.open[i] {
-			common.seen(call(i))
+	// An odd stride keeps in step with no width, and one that is prime to the calls with none of those.
+	stride := b.counted/sampleSize/2/len(b.Calls)*2*len(b.Calls) + 1
+	for i := 0; i < b.counted && common.blocks <= sampledBlocks; i += stride {
+		if judged(i) {
+			common.sample(call(i))
 		}
 	}
 }
 
 func (r *record) addAdvised(b *block, output int, t *tally) {
 	counted, _ := slices.BinarySearch(t.advised, b.counted)
-	if counted == 0 {
-		return
+	o, read, byText := b.Outputs[output], b.Reader(b.operands), map[string][]int{}
+	for _, i := range t.advised[:counted] {
+		c, _ := b.check(output, i, read(i), o.Stored.Load(t.got, i))
+		text := o.Advises(c).Text
+		byText[text] = append(byText[text], i)
 	}
-	text := b.Outputs[output].Advice.Text
-	i := slices.IndexFunc(r.advisories, func(a result.Advisory) bool { return a.Text == text })
-	if i < 0 {
-		i, r.advisories = len(r.advisories), append(r.advisories, result.Advisory{Text: text})
+	for text, elements := range byText {
+		if r.advisories[text] == nil {
+			r.advisories[text] = new(mismatches)
+		}
+		r.advisories[text].count += uint64(len(elements))
+		r.advisories[text].examples.add(b, output, t.got, elements, r.shape.Lanes, func(int) string { return "" })
 	}
-	a := &r.advisories[i]
-	a.Count += uint64(counted)
-	for _, element := range t.advised[:min(counted, judge.MaxExamples)] {
-		a.Examples = withExample(a.Examples, r.example(b, output, t, element))
-	}
-}
-
-// withExample keeps the examples with the lowest numbers.
-func withExample(all []result.Mismatch, m result.Mismatch) []result.Mismatch {
-	all = append(all, m)
-	slices.SortStableFunc(all, func(a, b result.Mismatch) int { return cmp.Compare(a.Index, b.Index) })
-	return all[:min(len(all), judge.MaxExamples)]
-}
-
-func (r *record) example(b *block, output int, t *tally, i int) result.Mismatch {
-	stored := b.Outputs[output].Stored
-	m := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, r.shape.Lanes)
-	m.Got, m.Want = result.NewValue(stored, stored.Load(t.got, i)), result.NewValue(stored, stored.Load(b.expected[output].Want, i))
-	return m
 }
 
 func (r *record) wrong() bool { return r.counted.count+r.filler.count > 0 || r.stray != "" }
@@ -154,16 +168,22 @@ func (k *running) result(exhaustive bool) result.Result {
 }
 
 func (r *record) result(exhaustive bool) result.Result {
-	out := result.Result{Status: result.Fail, Inputs: r.checked, Reason: r.stray, Stray: r.stray != "", Advisories: r.advisories}
+	out := result.Result{Status: result.Fail, Inputs: r.checked, Unchecked: r.unchecked, Reason: r.stray, Stray: r.stray != ""}
+	for _, text := range slices.Sorted(maps.Keys(r.advisories)) {
+		a := r.advisories[text]
+		out.Advisories = append(out.Advisories, result.Advisory{Text: text, Count: a.count, Examples: a.examples})
+	}
 	wrong := r.counted
 	if wrong.count == 0 && r.filler.count > 0 {
-		wrong = r.filler
-		out.Diagnosis = []string{"only in the filler that ends the launch"}
+		wrong, out.Inputs = r.filler, r.checked+r.filler.count
+		if supported(r.fillers, r.fillers+r.checked, wrong.count) && wrong.count >= enough {
+			out.Diagnosis = []string{"only in the filler that ends the launch"}
+		}
 	}
 	switch {
 	case wrong.count > 0:
 		out.Mismatches, out.Examples = wrong.count, wrong.examples
-		out.Reason = cmp.Or(r.stray, fmt.Sprintf("%d of %d inputs wrong", wrong.count, r.checked))
+		out.Reason = cmp.Or(r.stray, fmt.Sprintf("%d of %d inputs wrong", wrong.count, out.Inputs))
 		out.Diagnosis = append(out.Diagnosis, r.diagnosis(wrong.count)...)
 		for i, m := range out.Examples {
 			if m.Note == result.NoteUnwritten && len(m.Got.Bits) <= len("0x0000") && !slices.Contains(out.Diagnosis, result.NeverWritten) {
@@ -175,8 +195,6 @@ func (r *record) result(exhaustive bool) result.Result {
 		out.Status, out.Blame = result.Error, result.BlameTool
 		out.Reason = fmt.Sprintf("not checked: the hardware's own bits for %s may explain the difference in %s",
 			strings.Join(r.guesses, ", "), usertext.Plural(r.guessed, "result"))
-	case r.checked == 0:
-		out.Status, out.Reason = result.Error, "no input has a specified result"
 	default:
 		out.Status = result.Pass
 	}

@@ -146,6 +146,8 @@ type Expected struct {
 	Want, Poison []byte
 	// open is true for each element whose result is unspecified, and empty if none is.
 	open []bool
+	// repeats marks the inputs that only hold a place. Their elements are open.
+	repeats []bool
 	// exact has each element's exact value, if errors are measured.
 	exact []num.Real
 	// rest takes its place in a long sweep of an op that has an Estimate.
@@ -200,6 +202,10 @@ func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
 	for done := 0; done < n; done += run {
 		part := wants[:min(run, n-done)]
 		for k := range part {
+			if len(e.repeats) > 0 && e.repeats[(done+k)/len(s.Calls)] {
+				part[k], open[done+k] = 0, true
+				continue
+			}
 			x := read(done + k)
 			if len(e.exact) > 0 {
 				part[k], e.exact[done+k] = o.Row.Both(x)

@@ -71,7 +71,7 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 				k.Done(result.Result{}, &target.Unsupported{Reason: "its exact result may hang on the hardware's own bits for " + strings.Join(guesses, ", ")})
 			} else if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && k.Shape.Computes(first.Shape) {
 				s.kernels = append(s.kernels, &running{
-					Kernel: k, record: &record{shape: k.Shape, guesses: guesses},
+					Kernel: k, record: &record{shape: k.Shape, guesses: guesses, advisories: map[string]*mismatches{}},
 					skews: judge.Skews(k.Program, k.Entry, k.Dialect), measured: s.Outputs[0].Measures(),
 				})
 			} else {
@@ -87,7 +87,7 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 				var r result.Result
 				judge.Aside(func() { r = k.result(s.Source.Exhaustive) })
 				r.Digested, r.DigestNote = k.digested.Load(), k.digestNote
-				judge.SkipUnspecified(&r, j.Target.Device())
+				judge.RequireEvidence(&r, j.Target.Device())
 				r.Seconds = time.Since(start).Seconds() / float64(len(s.kernels))
 				k.Done(r, k.err)
 			}

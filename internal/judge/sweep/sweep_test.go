@@ -162,7 +162,7 @@ func TestAnInputWithTwoWrongResultsCountsOnce(t *testing.T) {
 		m.store(1, i, 7)
 		return x[0] == num.Half.One()
 	})}, dialect.OpenCL, inputs.Quick)
-	if r.Mismatches != 1 || len(r.Examples) != 2 || !strings.HasPrefix(r.Examples[1].Where, "out2, lane") {
+	if r.Mismatches != 1 || len(r.Examples) != 2 || !strings.HasPrefix(r.Examples[0].Where, "out2, lane") {
 		t.Errorf("%+v", r)
 	}
 }

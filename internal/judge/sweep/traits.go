@@ -44,6 +44,10 @@ func traitsOf(row *op.Row, exact bool) []trait {
 			return x != y && (!t.IsZero(x) || !t.IsZero(y))
 		}
 	}
+	offByOne := "off by one"
+	if t.IsFloat() {
+		offByOne += " in the last place"
+	}
 	return slices.DeleteFunc([]trait{
 		{ofWriting, result.NeverWritten, func(c call) bool { return c.unwritten }, false},
 
@@ -61,7 +65,7 @@ func traitsOf(row *op.Row, exact bool) []trait {
 		{ofResult, "only the sign is wrong", func(c call) bool {
 			return t.IsFloat() && c.Got^c.Want == t.SignBit() && t.IsNaN(c.Got) == t.IsNaN(c.Want)
 		}, true},
-		{ofResult, "off by one in the last place", func(c call) bool { return !c.garbled && adjacent(t, c.Got, c.Want) }, true},
+		{ofResult, offByOne, func(c call) bool { return !c.garbled && adjacent(t, c.Got, c.Want) }, true},
 	}, func(t trait) bool { return t.holds == nil })
 }
 

@@ -10,7 +10,21 @@ import (
 const chunk = 512
 
 // Fill writes n inputs, from number first on, to one little-endian array per operand.
-func (s *Source) Fill(operands [][]byte, first uint64, n int) {
+func (s *Source) Fill(operands [][]byte, first uint64, n int) { s.FillMarking(operands, first, n, nil) }
+
+// Restricted reports whether the inputs are those of a region.
+func (s *Source) Restricted() bool { return s.sampler != nil }
+
+// FillMarking is Fill, and also marks each input that only holds the place of one outside the region.
+func (s *Source) FillMarking(operands [][]byte, first uint64, n int, repeats []bool) {
+	clear(repeats)
+	s.fill(operands, first, n)
+	if s.Restricted() {
+		s.restrict(operands, first, n, repeats)
+	}
+}
+
+func (s *Source) fill(operands [][]byte, first uint64, n int) {
 	done := 0
 	if s.Exhaustive && first < s.period {
 		done = int(min(uint64(n), s.period-first))

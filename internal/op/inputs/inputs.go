@@ -28,6 +28,8 @@ type Spec struct {
 	// Pair means that the kernel computes a packed pair, whose lanes each have their own code. The directed
 	// cases then come once in each lane, and so does every input if the quick level covers them.
 	Pair bool
+	// Region, if set, holds every input that is made, unless none can be found in it.
+	Region *Region
 }
 
 // Plan is the makings of an op's inputs. Values may have bits set beyond their types.
@@ -109,6 +111,7 @@ type Source struct {
 	chosen, period uint64
 	draws          []Draw
 	confine        func(Args)
+	sampler        *sampler
 }
 
 // New returns an op's inputs.
@@ -117,6 +120,12 @@ func New(spec Spec, level Level, seed uint64) *Source {
 	name.Write([]byte(spec.Name))
 	plan := spec.Plan()
 	s := &Source{spec: spec, key: mix(name.Sum64(), seed), draws: plan.Draws, confine: plan.Confine}
+	if spec.Region != nil && len(spec.Fixed) < len(spec.Args) {
+		s.sampler = newSampler(spec, plan)
+	}
+	if s.sampler != nil {
+		plan.Directed = slices.Concat(plan.Directed, s.sampler.edges)
+	}
 	free := 0
 	for i, t := range spec.Args {
 		if !slices.Contains(spec.Fixed, i) {
@@ -183,7 +192,8 @@ func cross(columns [][]uint64) []Args {
 
 // Beside returns n inputs that lie around the given ones, nearer and nearer to them.
 func (s *Source) Beside(centres []Args, n int) *Source {
-	near, r := &Source{Count: uint64(n), chosen: uint64(n), period: uint64(n), spec: s.spec, key: s.key, draws: s.draws, confine: s.confine}, Rand{s.key}
+	near, r := &Source{spec: s.spec, key: s.key, draws: s.draws, confine: s.confine, sampler: s.sampler}, Rand{s.key}
+	near.Count, near.chosen, near.period = uint64(n), uint64(n), uint64(n)
 	for i := range n {
 		x := slices.Clone(centres[i%len(centres)])
 		for j, t := range s.spec.Args {

@@ -36,6 +36,9 @@ func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## bitexact: %s is %s\n\n", span(result.Title(r.Run)), verdictPhrase(r.Verdict))
 	fmt.Fprintf(&b, "**%s**. Kernels: %s. Inputs checked: %d.\n", result.CountTests(r.Results), result.Count(r.Results), result.Inputs(r.Results))
+	if unchecked := result.CountUnchecked(r.Results); unchecked != nil {
+		fmt.Fprintf(&b, "\nInputs not checked: %s.\n", span(unchecked.String()))
+	}
 	if paths := result.Paths(r.Results); paths != "" {
 		fmt.Fprintf(&b, "\nInputs: %s.\n", paths)
 	}

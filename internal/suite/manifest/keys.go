@@ -15,7 +15,7 @@ const (
 )
 
 // checkKeys refuses a manifest that is past the limits, or that has a key twice in one
-// object, of which encoding/json would keep the last. It leaves bad syntax to the decoder.
+// object, of which encoding/json would keep the last, or a null bound, which it would drop. It leaves bad syntax to the decoder.
 func checkKeys(text []byte) error {
 	if len(text) > maxSize {
 		return fmt.Errorf("is larger than the limit of %d MiB", maxSize>>20)
@@ -25,33 +25,38 @@ func checkKeys(text []byte) error {
 	}
 	decoder, values := json.NewDecoder(bytes.NewReader(text)), 0
 	decoder.UseNumber()
-	var walk func() error
-	walk = func() error {
+	var walk func(field string) error
+	walk = func(field string) error {
 		if values++; values > maxValues {
 			return fmt.Errorf("holds more than the limit of %d values", maxValues)
 		}
 		open, err := decoder.Token()
+		if open == nil && err == nil && fold(field) == fold("ulp") {
+			return fmt.Errorf("line %d: ulp: cannot be null; give a number, or leave the field out for the usual rule",
+				lineAt(text, decoder.InputOffset()))
+		}
 		if _, nests := open.(json.Delim); !nests {
 			return err
 		}
 		for seen := map[string]int64{}; decoder.More(); {
+			var key string
 			if open == json.Delim('{') {
 				token, _ := decoder.Token() // the syntax is right
-				key, _ := token.(string)
+				key, _ = token.(string)
 				if first, twice := seen[fold(key)]; twice {
 					return fmt.Errorf("line %d: the key %.100q is repeated from line %d, and one of its values would be lost",
 						lineAt(text, decoder.InputOffset()), key, lineAt(text, first))
 				}
 				seen[fold(key)] = decoder.InputOffset()
 			}
-			if err := walk(); err != nil {
+			if err := walk(key); err != nil {
 				return err
 			}
 		}
 		_, err = decoder.Token()
 		return err
 	}
-	return walk()
+	return walk("")
 }
 
 // fold gives one spelling to the keys that encoding/json takes for the same field.

@@ -41,7 +41,7 @@ type Test struct {
 type Terms struct {
 	// ULP, if set, is how far a result may lie from the exact value of the op or the expression.
 	ULP *float64 `json:"ulp,omitempty"`
-	// Where, if set, is an expression of the operands. An input for which it is zero is not checked.
+	// Where, if set, is an expression of the operands. Kernels get no input for which it is zero.
 	Where string `json:"where,omitempty"`
 }
 
@@ -74,6 +74,8 @@ type Kernel struct {
 	// Rules, if set, is the dialect whose rules judge the kernel in place of its file's: that of the
 	// vendor after whose function a user's is named. No manifest sets it.
 	Rules dialect.Dialect `json:"-"`
+	// Library marks a kernel that bitexact wrote to call a user's own function. No manifest sets it.
+	Library bool `json:"-"`
 
 	Case *stated.Case `json:"case,omitempty"`
 }

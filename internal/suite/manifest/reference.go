@@ -25,6 +25,9 @@ func (k Kernel) Row(opName string) *op.Row {
 		return nil
 	}
 	row, _ := k.reference(opName) // Validate has seen the error
+	if k.Library {
+		return row.InLibrary()
+	}
 	return row
 }
 

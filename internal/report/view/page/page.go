@@ -104,6 +104,9 @@ func newRun(r *result.Report) run {
 
 func facts(r *result.Report) []result.Fact {
 	all := result.Facts(r.Run)
+	if unchecked := result.CountUnchecked(r.Results); unchecked != nil {
+		all = append(all, result.Fact{Name: "Inputs not checked", Value: unchecked.String()})
+	}
 	if paths := result.Paths(r.Results); paths != "" {
 		all = append(all, result.Fact{Name: "Inputs", Value: paths})
 	}

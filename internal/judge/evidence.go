@@ -1,0 +1,30 @@
+package judge
+
+import (
+	"fmt"
+
+	"github.com/bitexact/bitexact/internal/op/mathopt"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// fewInputs is the least that a pass rests on, if most inputs were left out.
+const fewInputs = 16
+
+// RequireEvidence takes the pass from a kernel of which too little was checked: few inputs while more were
+// left out, or fewer than bitexact could not decide. That is a skip where the user's build options are the cause.
+func RequireEvidence(r *result.Result, d target.Device) {
+	few := r.Inputs == 0 || r.Inputs < fewInputs && r.Inputs < r.Unchecked.Total() && !r.Exhaustive
+	if r.Status != result.Pass || !few && r.Inputs >= r.Unchecked[result.Undecided] {
+		return
+	}
+	switch loosened := d.Math&^mathopt.RoundedDivide != 0; {
+	case loosened && r.Inputs == 0:
+		*r = result.Result{Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave no result specified"}
+	case loosened && few:
+		*r = result.Result{Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave few results specified"}
+	default:
+		r.Status, r.Blame = result.Error, result.BlameTool
+		r.Reason = fmt.Sprintf("not checked: only %d of %d inputs could be judged, with %s", r.Inputs, r.Inputs+r.Unchecked.Total(), r.Unchecked)
+	}
+}
