@@ -13,12 +13,15 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// planted turns any kernel into the PTX of clz_uint, unless the source holds a word that upsets it.
+// planted turns any kernel but the self-test's into the PTX of clz_uint, unless the source holds a word that upsets it.
 const planted = `
 grep -q REFUSE "$1" && { echo "$1: no"; exit 1; }
 grep -q CRASH "$1" && { echo last words; kill -SEGV $$; }
 grep -q HANG "$1" && { sleep 600 > /dev/null 2>&1 & echo $! >> sleepers; wait; }
 grep -q GARBLE "$1" && { echo garble > "$2"; exit; }
+name=$(grep -o 'bitexact_self_test[_0-9]*' "$1") && { cat head.txt - > "$2"; exit; } <<END
+.visible .entry $name(.param .u64 out) { .reg .b64 %at; ld.param.u64 %at, [out]; st.global.u32 [%at], 0x12345678; ret; }
+END
 for name in $(sed -n 's/^kernel void \([a-z_]*\)(.*/\1/p' "$1"); do sed "s/clz_uint__NAME/$name/" clz.txt; done | cat head.txt - > "$2"
 `
 

@@ -19,19 +19,19 @@ import (
 )
 
 const (
-	selfTestEntry = "bitexact_self_test"
-	// usualConstant is the same in every run, so that a driver's cache of builds has the kernel.
-	usualConstant = 0x12345678
+	// selfTestEntry is the same in every run, so that a driver's cache of builds has the kernel.
+	selfTestEntry    = "bitexact_self_test"
+	selfTestConstant = 0x12345678
 )
 
 // SelfTest returns an error unless the target runs a kernel of one dialect that stores a
 // constant. If it cannot, its other results in that dialect would say nothing of any built-in.
 func (w *Worker) SelfTest(ctx context.Context, in dialect.Dialect) error {
-	return w.selfTest(ctx, in, usualConstant, "cannot run")
+	return w.selfTest(ctx, in, selfTestEntry, "cannot run")
 }
 
 // selfTest words its error with a verb.
-func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint32, verb string) error {
+func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, entry, verb string) error {
 	device, err := w.Device(ctx)
 	if err != nil {
 		return err
@@ -39,8 +39,8 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint
 	const poison = 0xa5
 	out := judge.Arg{Name: "out", Type: num.UInt, Data: []byte{poison, poison, poison, poison}}
 	left, stopped, err := w.Launch(ctx, Single{
-		Launch: judge.Launch{Entry: selfTestEntry, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{out}},
-		Source: target.Source{Name: "self-test" + in.Suffix(), Dialect: in, Text: storeConstant(in, device, constant)},
+		Launch: judge.Launch{Entry: entry, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{out}},
+		Source: target.Source{Name: "self-test" + in.Suffix(), Dialect: in, Text: storeConstant(in, device, entry)},
 	})
 	var symptom string
 	switch r := stopped.Result; {
@@ -54,8 +54,8 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint
 		symptom = "it " + left.Stray
 	case slices.Equal(left.Arrays[0], out.Data):
 		symptom = "it stores nothing"
-	case binary.LittleEndian.Uint32(left.Arrays[0]) != constant:
-		symptom = fmt.Sprintf("it stores %#x, not %#x", binary.LittleEndian.Uint32(left.Arrays[0]), constant)
+	case binary.LittleEndian.Uint32(left.Arrays[0]) != selfTestConstant:
+		symptom = fmt.Sprintf("it stores %#x, not %#x", binary.LittleEndian.Uint32(left.Arrays[0]), selfTestConstant)
 	default:
 		return nil
 	}
@@ -65,11 +65,11 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, constant uint
 }
 
 // storeConstant returns the source of the self-test's kernel.
-func storeConstant(in dialect.Dialect, device target.Device, constant uint32) []byte {
+func storeConstant(in dialect.Dialect, device target.Device, entry string) []byte {
 	text := `extern "C" __global__ void %s(unsigned *out) { *out = %du; }`
 	switch in {
 	case dialect.SPIRV:
-		return spirv.StoreConstant(selfTestEntry, constant, device.AddressBits)
+		return spirv.StoreConstant(entry, selfTestConstant, device.AddressBits)
 	case dialect.OpenCL:
 		text = `kernel void %s(global uint *out) { *out = %du; }`
 	case dialect.PTX:
@@ -82,7 +82,7 @@ func storeConstant(in dialect.Dialect, device target.Device, constant uint32) []
 		// Every release of LLVM reads a typed pointer.
 		text = head + " void @%s(i32 addrspace(1)* %%out) {\n  store i32 %d, i32 addrspace(1)* %%out\n  ret void\n}"
 	}
-	return fmt.Appendf(nil, text+"\n", selfTestEntry, constant)
+	return fmt.Appendf(nil, text+"\n", entry, selfTestConstant)
 }
 
 const ptxSelfTest = `.version 6.0
@@ -130,8 +130,8 @@ func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) 
 	if err := checkRoom(w.device); err != nil || retest == "" {
 		return err
 	}
-	// A new constant gets past a cache of builds.
-	again := func() error { return w.selfTest(ctx, retest, rand.Uint32N(1<<31), "can no longer run") }
+	entry := fmt.Sprint(selfTestEntry, "_", rand.Uint32()) // which no cache of builds has
+	again := func() error { return w.selfTest(ctx, retest, entry, "can no longer run") }
 	if err := again(); err == nil || errors.As(err, new(*OpenError)) {
 		return err
 	}
