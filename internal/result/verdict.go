@@ -2,7 +2,9 @@ package result
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,11 +37,62 @@ func NewReport(run Run, results []Result) *Report {
 
 // Fails reports whether the run that made the report ends with exit status 1.
 func (r *Report) Fails() bool {
-	return slices.ContainsFunc(r.Results, Result.News) || r.Strict && len(r.Ignored) > 0
+	return slices.ContainsFunc(r.Results, Result.News) || len(r.Unmet) > 0 || r.StrictError() != nil
+}
+
+// StrictError says what a strict run has left out of a user's suites, if anything. That fails the run.
+func (r *Report) StrictError() error {
+	if omitted := r.omitted(); r.Strict && omitted != nil {
+		return errors.New(strings.Join(omitted, "; "))
+	}
+	return nil
+}
+
+// omitted lists, as gaps, what a user's suites hold that neither the user's choice nor a missing extension left out.
+func (r *Report) omitted() (all []string) {
+	own := map[string]bool{}
+	for _, archive := range r.Archives {
+		own[archive.Name] = archive.Own
+	}
+	skipped := map[string][]string{} // by reason
+	for _, res := range r.Results {
+		if res.Status == Skip && res.Skip == SkipDialect && own[res.ID.Suite()] {
+			skipped[res.Reason] = append(skipped[res.Reason], string(res.ID))
+		}
+	}
+	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
+		ids := skipped[reason]
+		all = append(all, fmt.Sprintf("%s skipped (%s): %s", usertext.Plural(len(ids), "kernel"), Abridge(ids, 5), reason))
+	}
+	if len(r.Ignored) > 0 {
+		all = append(all, usertext.Plural(len(r.Ignored), "entry point")+" ignored: "+Abridge(r.Ignored, 20))
+	}
+	return all
+}
+
+// BadInput returns an error if any of a user's kernels does not fit its test. Such a run has no verdict to show.
+func (r *Report) BadInput() error {
+	if gap := r.misfits(); gap != "" {
+		return errors.New("no verdict: " + gap)
+	}
+	return nil
+}
+
+func (r *Report) misfits() string {
+	var ids []string
+	for _, res := range r.Results {
+		if res.Blame == BlameInput {
+			ids = append(ids, string(res.ID))
+		}
+	}
+	if ids == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s cannot be launched as the suite says: %s", usertext.Plural(len(ids), "kernel"), Abridge(ids, 5))
 }
 
 // Unfinished lists the gaps that mean that the report is not yet that of a run: it lacks
-// shards or results, or holds no check at all.
+// shards or results, has bad input, or holds no check at all.
 func (r *Report) Unfinished() []string {
 	var all []string
 	if lacks := r.Shards.Lacks(); len(lacks) > 0 {
@@ -48,6 +101,9 @@ func (r *Report) Unfinished() []string {
 	counts := Count(r.Results)
 	if n := counts[Missing]; n > 0 {
 		all = append(all, "no result for "+usertext.Plural(n, "planned kernel"))
+	}
+	if gap := r.misfits(); gap != "" {
+		all = append(all, gap)
 	}
 	if counts.Skipped() == len(r.Results) {
 		all = append(all, "nothing was checked")
@@ -65,23 +121,24 @@ func gaps(r *Report) []string {
 	}
 	all = append(all, r.Unfinished()...)
 	all = append(all, idleSuites(r)...)
-	if n := Count(r.Results)[NotChecked]; n > 0 {
-		all = append(all, usertext.Plural(n, "kernel")+" not checked, for want of something in bitexact")
+	lacking, loosened := 0, 0
+	for _, res := range r.Results {
+		if res.Shown() == NotChecked && res.Blame != BlameInput {
+			lacking++
+		}
+		if res.Loosened {
+			loosened++
+		}
+	}
+	if lacking > 0 {
+		all = append(all, usertext.Plural(lacking, "kernel")+" not checked")
 	}
 	for _, skip := range Skips(r.Results) {
 		if skip.Cause == SkipUser {
 			all = append(all, fmt.Sprintf("%s skipped by choice: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
 		}
 	}
-	if len(r.Ignored) > 0 {
-		all = append(all, usertext.Plural(len(r.Ignored), "entry point")+" ignored: "+Abridge(r.Ignored, 20))
-	}
-	loosened := 0
-	for _, res := range r.Results {
-		if res.Loosened {
-			loosened++
-		}
-	}
+	all = append(all, r.omitted()...)
 	if loosened > 0 {
 		all = append(all, fmt.Sprintf("%s held to --max-ulp %v, which is looser than the specification", usertext.Plural(loosened, "kernel"), r.MaxULP))
 	}

@@ -56,6 +56,7 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 			}
 			label := notInID.ReplaceAllString(f.Label, "_")
 			k := manifest.Kernel{Label: label, Files: []string{found.file}, Entry: f.Entry, Requires: requires, Rules: f.Rules}
+			k.Library = true
 			if f.Lanes > 1 {
 				k.Width = f.Lanes
 			}

@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -32,6 +33,14 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 			return nil, err
 		}
 		buffers = append(buffers, b)
+	}
+	// A kernel may crash outside its region, so there the operands are the stream's, and their sizes stay unknown.
+	confined := k.Shape.Row.Region != nil
+	if confined {
+		judge.Aside(func() {
+			stream := NewStream(k.Shape, k.Dialect, j.Target.Device(), Options{Level: inputs.Quick})
+			stream.Source.Fill(contents[results:], 0, GroupSize*lanes)
+		})
 	}
 	// launch runs some threads, after flipping the bits of a part of one array, and returns the outputs.
 	launch := func(threads, array, from, to int) (outputs [][]byte) {
@@ -64,6 +73,9 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 		if one := written(1, i); one%stores == 0 && written(GroupSize, i) == GroupSize*one {
 			sizes[i] = one / stores
 		}
+	}
+	if confined {
+		return sizes, err
 	}
 	// An operand's size is that at which the upper half of its elements makes the upper half of the results.
 	plain, half := launch(GroupSize, 0, 0, 0)[0], GroupSize/2*stores*sizes[0]

@@ -186,6 +186,9 @@ func (t *task) try(ctx context.Context, kernels []*plan.Kernel, widest scope) ([
 			if a.SPIR == nil && o.Fatal {
 				t.files[a.File].crashed = true
 			}
+			if o.Misfit && t.plan.Suite.UsersKernels() {
+				o.Result.Blame = result.BlameInput
+			}
 			if o.BuildFailed && a.scope != alone {
 				t.narrow(a.Kernel, a.scope)
 			} else {

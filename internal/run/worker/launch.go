@@ -3,7 +3,10 @@ package worker
 import (
 	"context"
 	"errors"
+	"fmt"
 	"hash/fnv"
+	"maps"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/spir"
@@ -123,6 +126,9 @@ func (c *child) serveSingle(s *single) (answer singleReply, err error) {
 func (c *child) buildSingle(s *Single) *built {
 	hash := fnv.New64a()
 	hash.Write(s.Source.Text)
+	for _, name := range slices.Sorted(maps.Keys(s.Source.Headers)) {
+		fmt.Fprintf(hash, "\x00%s\x00%s", name, s.Source.Headers[name])
+	}
 	key := -1 - int(hash.Sum64()>>1) // the engine's keys are positive
 	if s.Form == Plain || c.programs[key] != nil {
 		return c.build(&Unit{Key: key, Source: s.Source}, 0)

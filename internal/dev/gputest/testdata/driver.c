@@ -5,7 +5,8 @@
 // runs as late and as far out of order as streams and events allow.
 //
 // It compiles nothing. An entry whose name starts with popc_uint counts bits, with
-// the parameters (out, a, n); "shape" stores its launch's shape; any other faults.
+// the parameters (out, a, n); "shape" stores its launch's shape; the self-test
+// stores its constant; any other faults.
 #include <cuda.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -132,7 +133,7 @@ CUresult cuMemFreeHost(void *host) { return release((CUdeviceptr)host); }
 struct CUevent_st { CUstream stream; int position; };
 
 struct work {
-	enum { WAIT, COPY, POPC, SHAPE, FAULT } kind;
+	enum { WAIT, COPY, POPC, SHAPE, CONSTANT, FAULT } kind;
 	int serial;
 	struct CUevent_st after;
 	void *to;
@@ -157,6 +158,7 @@ static void runTo(CUstream s, int position) {
 		case WAIT: runTo(w.after.stream, w.after.position); break;
 		case COPY: memcpy(w.to, w.from, w.count); lastCopy = w.serial; break;
 		case SHAPE: memcpy(w.to, w.shape, sizeof w.shape); break;
+		case CONSTANT: *(unsigned *)w.to = 0x12345678; break;
 		case FAULT: sticky = CUDA_ERROR_ILLEGAL_ADDRESS; break;
 		case POPC:
 			overtakes += lastCopy > w.serial;
@@ -218,7 +220,8 @@ CUresult cuModuleUnload(CUmodule m) { return destroy(m); }
 CUresult cuModuleGetFunction(CUfunction *f, CUmodule m, const char *name) {
 	IN_CONTEXT;
 	REQUIRE(strcmp(name, "absent") != 0, CUDA_ERROR_NOT_FOUND);
-	*f = (CUfunction)(size_t)(strncmp(name, "popc_uint", 9) == 0 ? POPC : strstr(name, "shape") ? SHAPE : FAULT);
+	size_t other = strstr(name, "bitexact_self_test") ? CONSTANT : strstr(name, "shape") ? SHAPE : FAULT;
+	*f = (CUfunction)(strncmp(name, "popc_uint", 9) == 0 ? POPC : other);
 	return CUDA_SUCCESS;
 }
 
@@ -227,6 +230,7 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gx, unsigned gy, unsigned gz, uns
 	REQUIRE(!extra && gx && gy && gz && bx && by && bz && bx * by * bz <= 1024, CUDA_ERROR_INVALID_VALUE);
 	struct work w = {(size_t)f, .shape = {gx, gy, gz, bx, by, bz, shared}};
 	if (w.kind == SHAPE && !(w.to = onDevice(*(CUdeviceptr *)params[0], sizeof w.shape))) w.kind = FAULT;
+	if (w.kind == CONSTANT && !(w.to = onDevice(*(CUdeviceptr *)params[0], 4))) w.kind = FAULT;
 	if (w.kind == POPC) {
 		unsigned n = *(unsigned *)params[2];
 		w.count = n < gx * bx ? n : gx * bx;
