@@ -16,7 +16,7 @@ import (
 )
 
 // discover writes the manifest of an archive that has none. Its kernels that are named after ops are its tests. Only
-// if there are none do files of assembly count, and then functions: beside kernels, they are a dump and helpers.
+// if there are none do files of assembly count, and then functions: beside kernels, they are listed as ignored.
 func (s *Suite) discover(o *Options) error {
 	s.Name, s.Discovered, s.completed = s.stem(), true, map[string]target.Source{}
 	tests := &drafts{Suite: &s.Suite, index: map[string]int{}, taken: map[place]manifest.Kernel{}, namesakes: map[place]int{}}
@@ -29,13 +29,12 @@ func (s *Suite) discover(o *Options) error {
 	case err != nil:
 		return err
 	case len(s.Tests) > 0:
-		if names := s.assembly(); len(names) > 0 {
-			s.Notes = append(s.Notes, "beside other kernels, PTX is checked only in a file whose name ends in .ptx, and so not in "+abridge(names))
-		}
-		s.noteIdleFunctions()
+		s.ignoreBesideKernels()
+		s.ignoreHeaders()
 		return nil
 	}
-	if err := s.discoverFunctions(o, tests); err != nil || len(s.Tests) > 0 {
+	err = s.discoverFunctions(o, tests)
+	if s.ignoreHeaders(); err != nil || len(s.Tests) > 0 {
 		return err
 	}
 	return s.whyEmpty(files)

@@ -85,7 +85,7 @@ func (s *Suite) source(name string) (src target.Source, err error) {
 	}
 	src.Name = name
 	src.Dialect, _ = dialect.OfFile(name)
-	if src.Text, err = s.Read(name); err != nil || slices.Contains([]dialect.Dialect{dialect.PTX, dialect.LLVM, dialect.SPIRV}, src.Dialect) {
+	if src.Text, err = s.Read(name); err != nil || !isC(src.Dialect) {
 		return src, err
 	}
 	src.Headers, err = include.Gather(name, src.Text, func(name string) ([]byte, bool, error) {

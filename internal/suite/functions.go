@@ -16,44 +16,54 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// libraries reads the functions of each source. Those of a file that several include belong to the first.
-func (s *Suite) libraries() (sources []target.Source, libraries []*library.Library, err error) {
-	type place struct {
-		dialect.Dialect
-		file string
-	}
-	sources, _, err = s.sources()
-	done := map[place]bool{}
+// libraries reads the functions of each source in turn. Those of a file that several include belong to the first that has them.
+func (s *Suite) libraries(each func(target.Source, *library.Library, library.Earlier)) error {
+	sources, _, err := s.sources()
+	byDialect := map[dialect.Dialect]library.Earlier{}
 	for _, src := range sources {
-		l, err := library.Read(src, func(file string) bool { return done[place{src.Dialect, file}] })
-		if err != nil {
-			return nil, nil, err
+		earlier, ok := byDialect[src.Dialect]
+		if !ok {
+			earlier = library.Earlier{Files: map[string]bool{}, LeftOut: map[library.Position]bool{}}
+			byDialect[src.Dialect] = earlier
 		}
-		libraries, done[place{src.Dialect, src.Name}] = append(libraries, l), true
+		l, tooMany := library.Read(src, earlier)
+		if tooMany != nil {
+			return tooMany
+		}
+		each(src, l, earlier)
+		earlier.Files[src.Name] = true
 		for file := range src.Headers {
-			done[place{src.Dialect, file}] = true
+			earlier.Files[file] = true
 		}
 	}
-	return sources, libraries, err
+	return err
 }
 
-// discoverFunctions adds a kernel for each function that is named after an op.
+// discoverFunctions adds a kernel for each function that is named after an op, and lists those that get none.
 func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
-	sources, libraries, err := s.libraries()
-	for i, l := range libraries {
-		for _, f := range l.Unchecked {
-			s.Ignored = append(s.Ignored, Ignored(f))
+	type function struct {
+		dialect.Dialect
+		title string
+	}
+	leftOut, built := map[function]bool{}, map[function]bool{}
+	err := s.libraries(func(src target.Source, l *library.Library, earlier library.Earlier) {
+		s.noteFunctions(l.Helpers, "of "+src.Name+" are checked only through those that call them")
+		var found survey
+		if len(l.Checked) > 0 {
+			found = s.addKernels(l, o)
 		}
-		s.noteFunctions(l.Helpers, "are private to "+sources[i].Name+", and so are not checked by themselves")
-		if len(l.Checked) == 0 {
-			continue
-		}
-		found := s.addKernels(l, o)
 		requires := s.requires(found)
 		for _, f := range l.Checked {
-			if _, built := slices.BinarySearch(found.entries, f.Entry); !built && found.unknown == nil {
-				continue // an #if leaves it out
+			_, there := slices.BinarySearch(found.entries, f.Entry)
+			if found.unknown != nil { // a file that does not build by itself may be one that another includes
+				there = !f.Again
 			}
+			if earlier.LeftOut[f.Position()] = !there; !there {
+				f.LeaveOut()
+				leftOut[function{src.Dialect, f.Title}] = true
+				continue
+			}
+			built[function{src.Dialect, f.Title}] = true
 			label := notInID.ReplaceAllString(f.Label, "_")
 			k := manifest.Kernel{Label: label, Files: []string{found.file}, Entry: f.Entry, Requires: requires, Rules: f.Rules}
 			k.Library = true
@@ -62,6 +72,23 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 			}
 			tests.addBeside(f.Row, k, found.dialect)
 		}
+		if o.Functions != nil && s.surveys[src.Name].builds && isC(src.Dialect) && !earlier.Files[src.Name] {
+			if symbols, listed := o.Functions(src); listed {
+				l.TakeList(symbols)
+			}
+		}
+		for _, f := range l.Unchecked {
+			s.Ignored = append(s.Ignored, Ignored{f.Name, f.Why})
+		}
+	})
+	var titles []string
+	for f := range leftOut {
+		if !built[f] {
+			titles = append(titles, f.title)
+		}
+	}
+	if slices.Sort(titles); titles != nil {
+		s.Notes = append(s.Notes, "on this target, an #if leaves out these functions: "+abridge(titles))
 	}
 	return err
 }
@@ -86,15 +113,7 @@ func (s *Suite) addKernels(l *library.Library, o *Options) survey {
 	return found
 }
 
-// noteIdleFunctions tells the user of a suite with kernels about the functions that look as if they were checked.
-func (s *Suite) noteIdleFunctions() {
-	_, libraries, _ := s.libraries() // the limit on functions is none on kernels
-	var idle []*library.Function
-	for _, l := range libraries {
-		idle = append(idle, slices.DeleteFunc(l.Checked, func(f *library.Function) bool { return f.Called })...)
-	}
-	s.noteFunctions(idle, "are not checked, since there are kernels named after ops; run them apart from those")
-}
+func isC(d dialect.Dialect) bool { return d == dialect.OpenCL || d == dialect.CUDA || d == dialect.HIP }
 
 func (s *Suite) noteFunctions(functions []*library.Function, what string) {
 	var titles []string

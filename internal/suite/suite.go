@@ -49,6 +49,8 @@ type Options struct {
 	// Entries builds a source and lists its entry points. The error matches
 	// errors.ErrUnsupported if the target does not take the dialect.
 	Entries func(target.Source) ([]string, error)
+	// Functions lists the symbols of the functions that a source exports, if a compiler can tell.
+	Functions func(target.Source) (symbols []string, listed bool)
 	// RulesOut reports whether none of a built-in suite's tests is wanted. Then it is loaded without them.
 	RulesOut func(suite string) bool
 	// Open takes the place of archives.Open.
@@ -114,6 +116,8 @@ func (s *Suite) loadOwn(o *Options) (err error) {
 	}
 	files, err := s.survey(o)
 	s.findUntested(files)
+	s.ignoreBesideKernels()
+	s.ignoreHeaders()
 	return err
 }
 

@@ -108,9 +108,11 @@ func TestFunctionsCountOnlyWhereNoKernelNamesAnOp(t *testing.T) {
 		files      []string
 	}{
 		{"clz_uint |", "", []string{"k.cl", popc + "kernel void clz_uint() { popc_uint(1); }"}},
-		{"clz_uint |", "popc_uint(uint)", []string{"k.cl", clz, "helpers.cl", popc}},
-		{"clz_uint |", "dump.s", []string{"k.cl", clz, "dump.s", assembly}},
-		{"f |", "", []string{"suite.json", described("f", "k.cl"), "k.cl", popc + "kernel void f() {}"}},
+		{"clz_uint | popc_uint(uint)", "", []string{"k.cl", clz, "helpers.cl", popc}},
+		{"clz_uint | dump.s", "", []string{"k.cl", clz, "dump.s", assembly}},
+		{"f | popc_uint(uint)", "", []string{"suite.json", described("f", "k.cl"), "k.cl", popc + "kernel void f() {}"}},
+		{"clz_uint |", "", []string{"k.cl", clz + "static " + popc}},
+		{"clz_uint | a.h b.cuh", "", []string{"k.cl", clz, "a.h", popc, "b.cuh", "__global__ void f() {}", "c.h", "int f() {}"}},
 		{"abs_int |", "", []string{"k.s", assembly}},
 		{"bitexact_1_popc_uint | main other()", "", []string{"k.cl", popc + "void other() {}\nkernel void main() {}"}},
 		{"bitexact_1_popc_uint |", "", []string{"k.cl", `#include "in.cl"`, "l.cl", `#include "in.cl"`, "in.cl", popc}},

@@ -5,6 +5,7 @@ package target
 
 import (
 	"context"
+	"errors"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -84,6 +85,20 @@ func Commands(compiler any, src Source, in, out string) [][]string {
 		return recipe.Commands(src, in, out)
 	}
 	return nil
+}
+
+// Lister is a Target whose compiler can tell which functions a source exports.
+type Lister interface {
+	// Functions returns their symbols. Kernels are not among them, and nor need inline functions be.
+	Functions(ctx context.Context, src Source) ([]string, error)
+}
+
+// Functions lists a source's functions, or returns errors.ErrUnsupported if the target is no Lister.
+func Functions(ctx context.Context, t Target, src Source) ([]string, error) {
+	if lister, ok := t.(Lister); ok {
+		return lister.Functions(ctx, src)
+	}
+	return nil, errors.ErrUnsupported
 }
 
 // Program is a built source.

@@ -44,8 +44,8 @@ type Compiled struct {
 type single struct {
 	*Single
 	In, Out string
-	// Describe asks for the entry point's Group in place of a launch.
-	Describe bool
+	// In place of a launch, Describe asks for the entry point's Group, and List for the source's Functions.
+	Describe, List bool
 
 	Test    Kernel
 	Options spir.Options
@@ -55,10 +55,11 @@ type single struct {
 
 // singleReply is the answer to a single that nothing stopped.
 type singleReply struct {
-	Left     judge.Left
-	Pair     spir.Pair
-	Compiled Compiled
-	Group    target.Group
+	Left      judge.Left
+	Pair      spir.Pair
+	Compiled  Compiled
+	Functions []string
+	Group     target.Group
 }
 
 // Launch makes one launch. The outcome has no status unless the build or the launch failed.
@@ -83,6 +84,12 @@ func (w *Worker) Compiled(ctx context.Context, s Single, in, out string, dry boo
 	return answer.Compiled, err
 }
 
+// Functions lists the functions that a source exports, and reports whether the target's compiler could tell.
+func (w *Worker) Functions(ctx context.Context, src target.Source) (symbols []string, listed bool) {
+	answer, stopped, err := w.askSingle(ctx, single{Single: &Single{Source: src}, List: true})
+	return answer.Functions, err == nil && stopped.Result.Status == ""
+}
+
 func (w *Worker) askSingle(ctx context.Context, s single) (_ singleReply, stopped Outcome, err error) {
 	if _, err := w.Device(ctx); err != nil {
 		return singleReply{}, Outcome{}, err
@@ -101,6 +108,11 @@ func (c *child) serveSingle(s *single) (answer singleReply, err error) {
 	if s.Single == nil {
 		err = c.watch(launching, 0, func(context.Context) (err error) {
 			answer.Pair, err = s.Test.SPIR.LastPair(context.Background(), deadlineRenewer{c.target, c}, s.Test.Files, s.Options, s.Dry)
+			return err
+		})
+	} else if s.List {
+		err = c.watch(building, 0, func(ctx context.Context) (err error) {
+			answer.Functions, err = target.Functions(ctx, c.target, s.Source)
 			return err
 		})
 	} else if s.In != "" {

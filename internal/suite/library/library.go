@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
@@ -21,9 +20,17 @@ type Library struct {
 	Unchecked []Unchecked
 	// Helpers lists those that are named after an op and that the file keeps to itself.
 	Helpers []*Function
+	// Idle lists those that are exported and named after an op, and that nothing in the source names.
+	Idle []*Function
 
 	src       target.Source
+	earlier   Earlier
 	functions []*Function
+	// macroWords holds the words in each macro's definition, and reached those that the checked functions use.
+	macroWords map[string][]string
+	reached    map[string]bool
+	// namespaces holds those that the text opens, each followed by ::
+	namespaces map[string]bool
 	// tail is what the kernels need at the end of the file.
 	tail string
 }
@@ -33,6 +40,21 @@ type Unchecked struct {
 	Name string
 	// Why may search the catalog, so call it only for what is shown.
 	Why func() error
+	// listable marks a place all of whose functions a compiler would list.
+	listable bool
+}
+
+// Earlier is what the suite's earlier sources have settled. A file that several include belongs to the first.
+type Earlier struct {
+	Files map[string]bool
+	// LeftOut holds the functions of those files that an #if has left out of them all.
+	LeftOut map[Position]bool
+}
+
+// Position tells a function from every other of a suite.
+type Position struct {
+	File, Title string
+	End         int
 }
 
 // Function is the definition of a function.
@@ -40,8 +62,8 @@ type Function struct {
 	// Title names it for the user.
 	Title string
 	File  string
-	// Called means that another function or a kernel in its file names it.
-	Called bool
+	// Again means that an #if left it out of an earlier source.
+	Again bool
 	// Binding is set in a function that is checked.
 	Binding
 
@@ -49,6 +71,13 @@ type Function struct {
 	symbol      string // what others call it by
 	private     bool
 	kernel      bool
+	// indirect marks what only a function that calls it can check: a template, a member, a macro or a variable.
+	indirect bool
+	template bool
+	// owners names the classes with which it is used, if it is a member or an operator.
+	owners []string
+	// accounted means that it is checked, or that the user is told why not.
+	accounted bool
 	// overloaded means that its parameters are part of its name, as in OpenCL's library.
 	overloaded bool
 	// plain means that it is in C, and may redeclare a built-in function.
@@ -66,83 +95,30 @@ type Function struct {
 	write func(gen.Call) []byte
 }
 
+// Position returns where the function is.
+func (f *Function) Position() Position { return Position{f.File, f.Title, f.end} }
+
 // maxFunctions bounds the definitions in one source, kernels among them.
 const maxFunctions = 50_000
 
-// Read finds a source's functions. It leaves out those of the files for which done is true. Its one error is that there are too many.
-func Read(src target.Source, done func(file string) bool) (*Library, error) {
-	l, within := &Library{src: src}, true
+// Read finds a source's functions. Its one error is that there are too many.
+func Read(src target.Source, earlier Earlier) (*Library, error) {
+	l, within := &Library{src: src, earlier: earlier}, true
 	switch src.Dialect {
 	case dialect.PTX:
 		within = l.readPTX()
 	case dialect.LLVM:
 		within = l.readLLVM()
+	case dialect.SPIRV:
+		l.readSPIRV()
 	case dialect.OpenCL, dialect.CUDA, dialect.HIP:
-		within = l.readC(done)
+		within = l.readC()
 	}
 	if !within {
 		return nil, fmt.Errorf("%q holds more than the limit of %d functions for a library", src.Name, maxFunctions)
 	}
-	l.choose(done)
+	l.choose()
 	return l, nil
-}
-
-// choose sorts the functions into those that are checked, those that are not, and helpers.
-func (l *Library) choose(done func(file string) bool) {
-	bySymbol := map[string][]*Function{}
-	for _, f := range l.functions {
-		bySymbol[f.symbol] = append(bySymbol[f.symbol], f)
-	}
-	used := map[string]bool{}
-	for _, f := range l.functions {
-		for _, symbol := range f.uses {
-			used[symbol] = used[symbol] || symbol != f.symbol
-		}
-	}
-	l.functions = slices.DeleteFunc(l.functions, func(f *Function) bool { return f.kernel || done(f.File) })
-	exports := slices.ContainsFunc(l.functions, func(f *Function) bool { return !f.private })
-	var nameless []*Function
-	for i, f := range l.functions {
-		f.Called = used[f.symbol]
-		switch meanings := f.meanings(); {
-		case meanings == nil:
-			if !f.private || !exports {
-				nameless = append(nameless, f)
-			}
-		case f.private && exports && f.Called: // its author may mean anything by a name such as step
-			l.Helpers = append(l.Helpers, f)
-		default:
-			if err := f.bind(meanings, l.src.Dialect); err != nil {
-				l.leave(f.Title, err)
-			} else {
-				f.call.Entry, l.Checked = fmt.Sprintf("bitexact_%d_%s", i+1, f.Row.Name), append(l.Checked, f)
-				f.Entry = f.call.Entry
-			}
-		}
-	}
-	reached := reach(l.Checked, bySymbol)
-	for _, f := range nameless {
-		if !reached[f.symbol] {
-			l.Unchecked = append(l.Unchecked, Unchecked{f.Title, f.namesNoOp})
-		}
-	}
-}
-
-func (l *Library) leave(name string, why error) {
-	l.Unchecked = append(l.Unchecked, Unchecked{name, func() error { return why }})
-}
-
-// reach returns the symbols that some functions use, however indirectly.
-func reach(from []*Function, bySymbol map[string][]*Function) map[string]bool {
-	reached := map[string]bool{}
-	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
-		for _, symbol := range queue[0].uses {
-			if !reached[symbol] {
-				reached[symbol], queue = true, append(queue, bySymbol[symbol]...)
-			}
-		}
-	}
-	return reached
 }
 
 // texts returns the source and its headers by name.

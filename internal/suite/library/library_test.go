@@ -18,7 +18,7 @@ import (
 )
 
 func read(d dialect.Dialect, text string) *Library {
-	l, err := Read(target.Source{Name: "k", Dialect: d, Text: []byte(text)}, func(string) bool { return false })
+	l, err := Read(target.Source{Name: "k", Dialect: d, Text: []byte(text)}, Earlier{})
 	if err != nil {
 		return &Library{}
 	}
@@ -86,14 +86,14 @@ var cases = []struct {
 		"neg_half/scalar | min(int4, int) hadd_uint(int, int) add_rte_float(uint, uint) sin(long double)"},
 	{dialect.OpenCL, "#if A\ntypedef float real;\n#else\ntypedef double real;\n#endif\ntypedef uint u; typedef u v; real sin(real x) {} v clz(v x) {}", "clz_uint/clz | sin(real)"},
 	{dialect.OpenCL, "#define ONE(t) t clz(t x) { return 0; }\n#define ALL ONE(int)\nconstant int t[] = {1};\nstruct s { int abs; };\nALL\n", "| k:5"},
-	{dialect.OpenCL, "#if A\nfloat sin(float x) {\n#else\nfloat sin(float y) {\n#endif\n}\nuint clz(uint x) {}", "| sin(float)"},
+	{dialect.OpenCL, "#if A\nfloat sin(float x) {\n#else\nfloat sin(float y) {\n#endif\n}\nuint clz(uint x) {}", "| k:2"},
 
 	{dialect.CUDA, "#ifdef X\n__host__ __device__\n#endif\nfloat sinf(float x) {}\nextern \"C\" { API std::uint32_t __popc(unsigned long long) {} HD void sincosf(float x, float *s, float *c) {} }",
 		"sin_float/sinf sincos_float/sincosf | __popc(unsigned long long)"},
 	{dialect.CUDA, "__device__ __half __hadd(__half a, __half b) {} __device__ int __hadd(int a, int b) {} __device__ __half2 __hadd2(__half2 a, __half2 b) {} __device__ int mul24(int a, int b) {}",
 		"add_rte_half/hadd hadd_int/hadd add_rte_half/hadd2 mul24_int/mul24:opencl |"},
 	{dialect.CUDA, "float cosf(float x) {} int main() {} namespace { __device__ float tanf(float x) {} } namespace a::b { __device__ float sinf(float) {} } struct V { V min() {} }; V V::max() const {}\nauto clz(int x) -> std::int32_t {}",
-		"sin_float/a.b.sinf | k:2 cosf(float) tanf(float)"},
+		"sin_float/a.b.sinf | cosf(float) tanf(float) clz(int)"},
 }
 
 func TestWhichFunctionsAreChecked(t *testing.T) {
@@ -140,7 +140,7 @@ func TestEveryOpAnswersToItsOwnName(t *testing.T) {
 
 func TestTooManyFunctionsAreRefused(t *testing.T) {
 	for d, one := range map[dialect.Dialect]string{dialect.PTX: ".func f() {}", dialect.LLVM: "define void @f() {\n}\n", dialect.CUDA: "void f() {}"} {
-		if _, err := Read(target.Source{Dialect: d, Text: bytes.Repeat([]byte(one), maxFunctions+1)}, nil); err == nil {
+		if _, err := Read(target.Source{Dialect: d, Text: bytes.Repeat([]byte(one), maxFunctions+1)}, Earlier{}); err == nil {
 			t.Errorf("%s has no limit", d)
 		}
 	}
@@ -168,8 +168,12 @@ func FuzzRead(f *testing.F) {
 	for _, c := range cases {
 		f.Add(uint8(slices.Index(dialect.All, c.Dialect)), c.text)
 	}
+	for _, c := range exported {
+		f.Add(uint8(slices.Index(dialect.All, dialect.CUDA)), c.text)
+	}
 	f.Fuzz(func(t *testing.T, d uint8, text string) {
 		l := read(dialect.All[int(d)%len(dialect.All)], text)
+		l.TakeList(strings.Fields(text))
 		written := l.Source(l.Clashes()...).Text
 		for _, f := range l.Checked {
 			if !bytes.Contains(written, []byte(f.Entry+"(")) {

@@ -2,6 +2,7 @@ package library
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -16,11 +17,14 @@ const irName = `@(?:[-\w$.]+|"[^"\n]*")`
 
 var (
 	irComment    = regexp.MustCompile(`(?m)^((?:[^;"\n]|"[^"\n]*")*);.*`)
-	irDefine     = regexp.MustCompile(`(?m)^[ \t]*define\b([^@]*)(` + irName + `)\s*\(`)
+	irDefine     = regexp.MustCompile(`(?m)(?:^|[\s}])define\s([^@]*)(` + irName + `)\s*\(`)
+	irAlias      = regexp.MustCompile(`(` + irName + `)\s*=([\w\s()]*?)\b(alias|ifunc)\s(.*)`)
+	irAssembly   = regexp.MustCompile(`\bmodule\s+asm\s*"[^"]`)
+	irData       = regexp.MustCompile(`(?:\bc|!|=\s*)"[^"\n]*"`)
 	irGlobal     = regexp.MustCompile(irName)
 	irAnnotation = regexp.MustCompile(`(` + irName + `),[^}\n]*!"kernel",\s*i32 1`)
 	irKernel     = regexp.MustCompile(`\b(?:ptx|spir|amdgpu)_kernel\b`)
-	irPrivate    = regexp.MustCompile(`\b(?:private|internal|linkonce|linkonce_odr|available_externally)\b`)
+	irPrivate    = regexp.MustCompile(`\b(?:private|internal|available_externally)\b`)
 	// irRepeated matches what a call must say as the definition does.
 	irRepeated = regexp.MustCompile(`\b(?:fastcc|coldcc|ptx_device|spir_func|cc ?\d+|signext|zeroext|inreg)\b`)
 	irArgument = regexp.MustCompile(`\b(?:range|nofpclass|dereferenceable|dereferenceable_or_null|captures|initializes)\((?:[^()]|\([^()]*\))*\)`)
@@ -32,12 +36,19 @@ var (
 func irSymbol(name []byte) string { return strings.Trim(string(name[1:]), `"`) }
 
 func (l *Library) readLLVM() (withinLimit bool) {
-	if bytes.Count(l.src.Text, []byte("define ")) > maxFunctions {
+	if bytes.Count(l.src.Text, []byte("define")) > maxFunctions {
 		return false
 	}
-	l.functions = irFunctions(l.src.Text)
+	code := irData.ReplaceAllFunc(irComment.ReplaceAll(l.src.Text, []byte("$1")), func(data []byte) []byte {
+		return bytes.ReplaceAll(data, []byte("@"), nil) // a text may look like a definition
+	})
+	l.functions = irFunctions(code)
+	l.functions = append(l.functions, irAliases(code, l.functions)...)
 	for _, f := range l.functions {
-		f.File = l.src.Name
+		f.File, f.end = l.src.Name, len(l.src.Text)
+	}
+	if irAssembly.Match(code) {
+		l.leave(l.src.Name, errors.New("its module asm may define functions; run the PTX"))
 	}
 	for _, name := range gen.IRSpecials {
 		if !regexp.MustCompile(`(?m)^\s*declare\b[^@;]*` + regexp.QuoteMeta(name) + `\s*\(`).Match(l.src.Text) {
@@ -47,8 +58,32 @@ func (l *Library) readLLVM() (withinLimit bool) {
 	return true
 }
 
-func irFunctions(text []byte) (functions []*Function) {
-	code := irComment.ReplaceAll(text, []byte("$1"))
+// irAliases returns the other names that a module gives its functions.
+func irAliases(code []byte, defined []*Function) (aliases []*Function) {
+	bySymbol := map[string]*Function{}
+	for _, f := range defined {
+		bySymbol[f.symbol] = f
+	}
+	for _, match := range irAlias.FindAllSubmatch(code, -1) {
+		f := &Function{symbol: irSymbol(match[1]), private: irPrivate.Match(match[2])}
+		for _, used := range irGlobal.FindAll(match[4], 1) {
+			f.uses = []string{irSymbol(used)}
+		}
+		switch aliasee := bySymbol[strings.Join(f.uses, "")]; {
+		case aliasee != nil && string(match[3]) == "alias":
+			f.kernel, f.signatures, f.write = aliasee.kernel, aliasee.signatures[:1:1], aliasee.write
+			bySymbol[f.symbol] = f
+		case bytes.ContainsRune(match[4], '('): // which the type of a function has
+			f.unfit = "bitexact cannot tell which function it stands for; add a function that calls it"
+		default:
+			continue
+		}
+		aliases = append(aliases, f.demangled())
+	}
+	return aliases
+}
+
+func irFunctions(code []byte) (functions []*Function) {
 	annotated := map[string]bool{}
 	for _, match := range irAnnotation.FindAllSubmatch(code, -1) {
 		annotated[irSymbol(match[1])] = true
@@ -67,7 +102,7 @@ func irFunctions(text []byte) (functions []*Function) {
 		}
 		f := &Function{
 			symbol: irSymbol(name), kernel: annotated[irSymbol(name)] || irKernel.MatchString(front), private: irPrivate.MatchString(front),
-			signatures: []signature{s}, end: len(text),
+			signatures: []signature{s},
 			write: func(c gen.Call) []byte {
 				c.Function = fmt.Sprintf("%s%s %s", s.result.slot.Attributes, s.result.slot.Type, name)
 				return c.LLVM()

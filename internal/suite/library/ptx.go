@@ -8,6 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -23,18 +24,16 @@ func (l *Library) readPTX() (withinLimit bool) {
 		return true
 	}
 	addressBits := cmp.Or(module.AddressSize, 32)
-	for _, definition := range module.Funcs() {
-		if definition.Body == nil {
-			continue
-		}
+	for _, definition := range entry.Definitions(module) {
 		f := &Function{
-			File: l.src.Name, symbol: string(definition.Name), kernel: definition.Entry, private: definition.Linkage != ptx.Visible,
+			File: l.src.Name, symbol: string(definition.Name), kernel: definition.Entry, private: definition.Linkage == "",
 			addressSize: addressBits / 8, end: len(l.src.Text),
 			write: func(c gen.Call) []byte {
 				c.Function = string(definition.Name)
 				return append([]byte("\n"), c.PTX(addressBits)...)
 			},
 		}
+		f.uses = []string{string(definition.Aliasee)}
 		// A compiler declares bits, and only its loads and stores show which are floats.
 		floats := map[ptx.Operand]num.Type{}
 		for in := range definition.Instrs() {

@@ -9,6 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/clang"
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/rtc"
@@ -117,6 +118,20 @@ func (h *HIP) Build(_ context.Context, src target.Source) (target.Program, error
 		return nil, h.api.refusal(code, "")
 	}
 	return entry.Demangle(p), nil
+}
+
+// Functions lists the functions that a source exports. It takes a Clang to read them from hiprtc's bitcode.
+func (h *HIP) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	reader, err := clang.FindForROCm()
+	if err != nil {
+		return nil, err
+	}
+	bitcode, err := h.compiler.Bitcode(src, h.options...)
+	if err != nil {
+		return nil, err
+	}
+	text, err := reader.PrintAMD(ctx, bitcode)
+	return entry.ExportsOfIR(text), err
 }
 
 // hipProgram keeps a module's code object alive, since HIP may read it at the first launch.

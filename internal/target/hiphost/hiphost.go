@@ -16,6 +16,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
 	"github.com/bitexact/bitexact/internal/target/rtc"
 )
@@ -53,8 +54,7 @@ func Open(arch string) (*Target, error) {
 			return nil, fmt.Errorf("%s cannot compile for --arch %s: %w", hiprtc.Name, arch, err)
 		}
 	}
-	// ROCm's own Clang is sure to read its bitcode.
-	found, err := clang.Find(filepath.Join(cmp.Or(os.Getenv(native.ROCm.Variable), native.ROCm.Usual), "llvm", "bin"))
+	found, err := clang.FindForROCm()
 	if err != nil {
 		return nil, err
 	}
@@ -89,20 +89,35 @@ func (t *Target) Build(ctx context.Context, src target.Source) (target.Program, 
 	if src.Dialect != dialect.HIP {
 		return nil, fmt.Errorf("%s: hiprtc does not take %s", src.Name, src.Dialect.Title())
 	}
-	bitcode, err := t.hiprtc.Bitcode(src, t.arch)
+	text, err := t.compile(ctx, src)
 	if err != nil {
 		return nil, err
 	}
-	text, err := t.clang.Run(ctx, bitcode, "--target=amdgcn-amd-amdhsa", "-nogpulib", "-x", "ir", "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm", "-o", "-", "-")
-	if err != nil {
-		return nil, t.ownFault("read hiprtc's bitcode, which needs a Clang as new as ROCm's", err)
-	}
-	host, kernels := retarget(parseModule(string(text)))
+	host, kernels := retarget(parseModule(text))
 	library, err := t.link(ctx, host)
 	if err != nil {
 		return nil, t.ownFault("build the kernels for this machine", err)
 	}
-	return newProgram(t, library, kernels, string(text))
+	return newProgram(t, library, kernels, text)
+}
+
+// compile returns a source's LLVM IR for the GPU.
+func (t *Target) compile(ctx context.Context, src target.Source) (string, error) {
+	bitcode, err := t.hiprtc.Bitcode(src, t.arch)
+	if err != nil {
+		return "", err
+	}
+	text, err := t.clang.PrintAMD(ctx, bitcode)
+	if err != nil {
+		return "", t.ownFault("read hiprtc's bitcode, which needs a Clang as new as ROCm's", err)
+	}
+	return text, nil
+}
+
+// Functions lists the functions that a source exports.
+func (t *Target) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	text, err := t.compile(ctx, src)
+	return entry.ExportsOfIR(text), err
 }
 
 // ownFault keeps a failure of the retargeting from being taken for hiprtc's refusal.

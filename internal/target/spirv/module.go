@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"strings"
 )
 
 // Module is a whole module of OpenCL kernels. Parse does not validate its code.
@@ -23,6 +24,17 @@ type Module struct {
 	Entries    []string
 	// Imports names the functions that it calls and does not define.
 	Imports []string
+	// Exports names the functions that other modules can call, and Called those of them that it calls itself.
+	Exports, Called []string
+}
+
+// Functions lists the exports that are not its kernels, or their bodies as Clang names those.
+func (m *Module) Functions() []string {
+	entries := slices.Sorted(slices.Values(m.Entries))
+	return slices.DeleteFunc(slices.Clone(m.Exports), func(name string) bool {
+		_, isKernel := slices.BinarySearch(entries, strings.TrimPrefix(name, "__clang_ocl_kern_imp_"))
+		return isKernel
+	})
 }
 
 const (
@@ -58,7 +70,7 @@ func Parse(data []byte) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{defined: map[uint32]bool{}, imported: map[uint32]string{}}
+	r := reader{defined: map[uint32]bool{}, imported: map[uint32]string{}, exported: map[uint32]string{}}
 	r.Version = 100*int(words[1]>>16&0xFF) + 10*int(words[1]>>8&0xFF)
 	for at := headerWords; at < len(words); {
 		opcode, size := words[at]&0xFFFF, int(words[at]>>16)
@@ -75,6 +87,11 @@ func Parse(data []byte) (*Module, error) {
 	}
 	if r.AddressBits == 0 || r.inFunction || slices.ContainsFunc(r.used, func(id uint32) bool { return !r.defined[id] }) {
 		return nil, errors.New("it is truncated: its memory model or one of its functions is missing")
+	}
+	for _, id := range r.used {
+		if name, ok := r.exported[id]; ok {
+			r.Called = append(r.Called, name)
+		}
 	}
 	r.Binary, _ = binary.Append(nil, binary.NativeEndian, words) // words have a fixed size
 	return &r.Module, nil
@@ -106,10 +123,10 @@ func wordsOf(data []byte) ([]uint32, error) {
 // reader gathers a module, and the ids of its functions.
 type reader struct {
 	Module
-	used       []uint32
-	defined    map[uint32]bool
-	imported   map[uint32]string
-	inFunction bool
+	used               []uint32
+	defined            map[uint32]bool
+	imported, exported map[uint32]string
+	inFunction         bool
 }
 
 func (r *reader) read(opcode uint32, operands []uint32) error {
@@ -135,11 +152,15 @@ func (r *reader) read(opcode uint32, operands []uint32) error {
 	case opDecorate:
 		if operands[1] == linkageDecoration && operands[len(operands)-1] == importLinkage {
 			r.imported[operands[0]] = text(operands[2:])
+		} else if operands[1] == linkageDecoration {
+			r.exported[operands[0]] = text(operands[2:])
 		}
 	case opFunction:
 		r.defined[operands[1]], r.inFunction = true, true
 		if name, ok := r.imported[operands[1]]; ok {
 			r.Imports = append(r.Imports, name)
+		} else if name, ok := r.exported[operands[1]]; ok {
+			r.Exports = append(r.Exports, name)
 		}
 	case opFunctionCall:
 		r.used = append(r.used, operands[2])

@@ -43,6 +43,7 @@ func TestParseReadsEitherByteOrder(t *testing.T) {
 	want := &Module{
 		Binary: sample(binary.NativeEndian, 2, openCLMemory, kernelModel), Version: 120, AddressBits: 64, Capabilities: []Capability{6, 10},
 		Extensions: []string{"SPV_KHR_bit_instructions", "OpenCL.std"}, Entries: []string{"clz_uint"}, Imports: []string{"elsewhere"},
+		Exports: []string{"helper"}, Called: []string{"helper"},
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
 		if got, err := Parse(sample(order, 2, openCLMemory, kernelModel)); err != nil || !reflect.DeepEqual(got, want) {
