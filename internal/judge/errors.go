@@ -73,7 +73,7 @@ func (e *Errors) Add(r *Rule, c Call, v Verdict) {
 	if t.IsFinite(c.Got) && t.IsFinite(c.Want) {
 		e.steps = max(e.steps, t.Steps(c.Got, c.Want))
 	}
-	if !r.Measures() || c.Exact.Special() || r.Allows != nil && r.Allows(op.Outcome{Args: c.Args, Want: c.Want, Got: c.Got}) {
+	if !r.Measures() || c.Exact.Special() || r.Allows != nil && r.Allows(c.outcome()) {
 		return
 	}
 	bound := r.specified(c.Args)

@@ -32,6 +32,8 @@ type Call struct {
 	Exact num.Real
 }
 
+func (c Call) outcome() op.Outcome { return op.Outcome{Args: c.Args, Want: c.Want, Got: c.Got} }
+
 // Verdict is what a rule makes of a call.
 type Verdict uint8
 
@@ -148,7 +150,9 @@ func (r *Rule) Narrows() bool { return r.Domain != nil || r.finiteOnly }
 func (r *Rule) Measures() bool { return r.Bound != nil }
 
 // AnyNaN reports whether every NaN is as good as the reference's.
-func (r *Rule) AnyNaN() bool { return !r.NaNBits && (r.Advice == nil || !r.Advice.NaNBits) }
+func (r *Rule) AnyNaN() bool {
+	return r.Requires == nil && !r.NaNBits && (r.Advice == nil || !r.Advice.NaNBits)
+}
 
 // Expect returns the call with the reference's answer, and no result yet.
 func (r *Rule) Expect(x op.Args) Call {
@@ -188,7 +192,7 @@ func (r *Rule) Check(c Call) Verdict {
 		return Wrong
 	case r.Advises(c) != nil:
 		return Advised
-	case r.Undecided != nil && r.Undecided(op.Outcome{Args: c.Args, Want: c.Want, Got: c.Got}):
+	case r.Undecided != nil && r.Undecided(c.outcome()):
 		return Undecided
 	}
 	return v
@@ -206,13 +210,15 @@ func (r *Rule) Advises(c Call) *Rule {
 }
 
 // Explains reports whether Explain says more than the reference's result does.
-func (r *Rule) Explains() bool { return r.Allows != nil || r.Bound != nil || r.NaNBits || r.Tightened }
+func (r *Rule) Explains() bool {
+	return r.Allows != nil || r.Requires != nil || r.Bound != nil || r.NaNBits || r.Tightened
+}
 
 // Explain says what else than the reference's result a wrong call was allowed.
 func (r *Rule) Explain(c Call) string {
 	t := r.Row.Result
 	switch {
-	case r.Bound == nil:
+	case r.Bound == nil || r.breaksRequirement(c):
 	case r.check(c) != Wrong && r.grossAgainstBound(c):
 		return r.explainGross(c)
 	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact) || c.Exact.Hi != 0 && c.Exact.Special():
@@ -225,6 +231,8 @@ func (r *Rule) Explain(c Call) string {
 
 func (r *Rule) check(c Call) Verdict {
 	switch {
+	case r.breaksRequirement(c):
+		return Wrong
 	case r.rounds(c):
 		return Right
 	case r.flushes(0, c, false):
@@ -232,6 +240,8 @@ func (r *Rule) check(c Call) Verdict {
 	}
 	return Wrong
 }
+
+func (r *Rule) breaksRequirement(c Call) bool { return r.Requires != nil && !r.Requires(c.outcome()) }
 
 // rounds reports whether a result is allowed when nothing is flushed.
 func (r *Rule) rounds(c Call) bool {

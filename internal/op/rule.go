@@ -21,6 +21,8 @@ type Rule struct {
 	InContext Domain
 	// Allows, if set, is asked about a result that differs from the reference's.
 	Allows func(Outcome) bool
+	// Requires, if set, must hold of a result besides, whatever else allows it. The reference's result meets it.
+	Requires func(Outcome) bool
 	// Strict, if set, holds where Allows allows nothing. Without it, an op with Allows cannot be part of a composed one.
 	Strict Domain
 	// Undecided, if set, holds for an allowed result that may yet be wrong, since bitexact cannot narrow down what is right.
