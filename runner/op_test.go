@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/store"
 	"github.com/bitexact/bitexact/intrinsics"
 	"github.com/bitexact/bitexact/runner"
 )
@@ -125,10 +127,12 @@ func TestAReferencesPanicIsNoKernelsFault(t *testing.T) {
 
 func TestARunIsNotResumedWithAnotherReference(t *testing.T) {
 	o := runner.Options{Out: t.TempDir(), Resume: true}
-	for range 2 {
-		_, err := runner.Run(t.Context(), o, example+"kernels")
-		testenv.Must(t, err)
-	}
+	_, err := runner.Run(t.Context(), o, example+"kernels")
+	testenv.Must(t, err)
+	r, err := store.Load(o.Out)
+	testenv.Must(t, err)
+	r.Results[0].Status = result.Missing
+	testenv.Must(t, result.WriteReport(o.Out, r))
 	t.Setenv("OFFSET", "1")
 	offset = 1
 	defer func() { offset = 0 }()

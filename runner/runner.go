@@ -6,8 +6,8 @@
 package runner
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -22,6 +22,7 @@ type Options struct {
 	Level   string        `flag:"level"`
 	Filter  string        `flag:"filter"`
 	Without []string      `flag:"without"`
+	Require []string      `flag:"require"`
 	Seed    uint64        `flag:"seed"`
 	Timeout time.Duration `flag:"timeout"`
 	Out     string        `flag:"out"`
@@ -60,6 +61,8 @@ type Result struct {
 	Unchecked bool
 	// Known marks a failure that the Baseline lists, and Fixed a pass that it lists as a failure.
 	Known, Fixed bool
+	// Kept marks a result that Resume took over from the unfinished run.
+	Kept bool
 }
 
 // OK reports whether the result is a pass or a skip.
@@ -102,11 +105,12 @@ func List(ctx context.Context, o Options, suites ...string) ([]string, error) {
 // Run runs suites, given by name or by path, or every built-in suite if none is
 // given. It returns a result for each kernel, in the order of their ids. A kernel
 // that fails is no error; a run that would check nothing is, and so is a strict one
-// that ignores an entry point.
+// that leaves out a kernel of the user's, one with a kernel that does not fit its test, and
+// one that checks less than Require, Baseline or OnlyFailed asks.
 func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	s, err := open(ctx, o, suites)
 	if err != nil {
-		return nil, err
+		return nil, (&session.Config{Out: o.Out, OnlyFailed: o.OnlyFailed}).Refuse(err)
 	}
 	defer s.Close()
 	whole, err := s.RunWhole(ctx, func(result.Result) {})
@@ -118,13 +122,11 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 		results[i] = Result{
 			ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason,
 			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Incomplete(), Known: r.Known, Fixed: r.Fixed,
+			Kept: s.Kept[r.ID],
 		}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)
 		}
 	}
-	if err == nil && o.Strict && len(whole.Ignored) > 0 {
-		err = fmt.Errorf("these entry points name no op: %s", strings.Join(whole.Ignored, ", "))
-	}
-	return results, err
+	return results, cmp.Or(err, whole.StrictError(), whole.UnmetError())
 }

@@ -108,8 +108,13 @@ func TestARunDoesNotChangeTheDigestOfItsSuite(t *testing.T) {
 	text := ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", "popc.b32", "clz.b32")
 	scratch(t, "mine/k.ptx", text, "mine.zip", zipOf(t, "around/k.ptx", text))
 	bitexact(t, 1, "run mine --out mine/out --write-baseline mine/known.txt")
-	bitexact(t, 0, "run mine --out mine/out --baseline mine/known.txt --resume")
-	bitexact(t, 1, "run mine.zip --out mine/out --resume")
+	unfinish(t, "mine/out")
+	bitexact(t, 0, "run mine --out mine/out --baseline mine/known.txt --resume", "Resuming")
+	for range 2 { // which leaves earlier reports in the suite's folder
+		bitexact(t, 1, "run mine --out mine/out")
+	}
+	unfinish(t, "mine/out")
+	bitexact(t, 1, "run mine.zip --out mine/out --resume", "Resuming")
 }
 
 const openCLParams = "(__global uchar *out, __global const uchar *a, uint n) { size_t i = get_global_id(0); if (i < n) out[i] = "
@@ -135,6 +140,7 @@ func TestHeadersComeFromTheSuiteAndGoIntoTheReproducer(t *testing.T) {
 		"mine/op.h", `#include "in/op.h"`, "mine/in/op.h", "#define OP clz")
 	bitexact(t, 0, "run mine/k.cl --target opencl --out out", "Verdict: conformant")
 	write(t, "mine/in/op.h", "#define OP popcount")
+	unfinish(t, "out")
 	bitexact(t, 2, "run mine/k.cl --target opencl --out out --resume", "cannot resume")
 	bitexact(t, 0, "repro mine/clz_uchar/scalar mine --target opencl --out bug", "FAIL")
 	finish(t, exec.CommandContext(t.Context(), "make", "-C", "bug", "run"), 2, "wanted ", "WRONG")

@@ -37,8 +37,8 @@ func newRoot() *cobra.Command {
 		Short: "Check that GPU intrinsics return the right bits",
 		Long: `bitexact checks the intrinsics of a PTX, CUDA, HIP or OpenCL implementation.
 
-Exit status: 0 if every result is a pass or a skip, 1 if some result is not,
-2 for bad usage, bad input, or a run that checked nothing.`,
+Exit status: 0 if every result is a pass or a skip, 1 if some result is not or the run
+checks less than it must, 2 for bad usage, bad input, or a run that checked nothing.`,
 		Version: result.Release(result.Version, result.Commit()),
 		// At the default of 2, `test` would be taken for `list`.
 		SuggestionsMinimumDistance: 1,

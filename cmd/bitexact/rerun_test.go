@@ -21,7 +21,6 @@ func TestOnlyFailedRunsWhatDidNotPass(t *testing.T) {
 	bitexact(t, 2, "run k.ptx --only-failed bad --out ./bad/", "would replace the report")
 	bitexact(t, 2, "run k.ptx --only-failed bad/report.json --out bad", "would replace the report")
 	bitexact(t, 2, "run k.ptx --only-failed nowhere", "--only-failed", "nowhere")
-	bitexact(t, 2, "run k.ptx --out again --resume", "--only-failed")
 
 	write(t, "k.ptx", right)
 	bitexact(t, 2, "run k.ptx --only-failed bad", "no kernel that did not pass in bad")
@@ -42,7 +41,8 @@ func TestOnlyFailedFindsTheBuiltInSuites(t *testing.T) {
 	})); err != nil {
 		t.Fatal(err)
 	}
-	bitexact(t, 0, "run --only-failed old --out new", "skips or leaves out 1 kernel")
+	bitexact(t, 1, "run --only-failed old --out new", "now gone: float/withdrawn/scalar")
+	bitexact(t, 0, "run --only-failed old --filter popc", "skips or leaves out 2 kernels")
 	if ids := slices.Sorted(maps.Keys(results(t, "new"))); !slices.Equal(ids, []string{"float/add_rte_float/scalar", "integer/popc_uchar/scalar"}) {
 		t.Errorf("it ran %q", ids)
 	}

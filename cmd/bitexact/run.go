@@ -9,6 +9,7 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"github.com/bitexact/bitexact/internal/report"
@@ -22,11 +23,11 @@ func withSession(cmd *cobra.Command, c *session.Config, run func(*cobra.Command,
 	completeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := session.FromEnvironment(cmd.Flags()); err != nil {
-			return err
+			return c.Refuse(err)
 		}
 		s, err := session.Open(cmd.Context(), *c)
 		if err != nil {
-			return err
+			return c.Refuse(err)
 		}
 		defer s.Close()
 		s.Notes = cmd.ErrOrStderr()
@@ -49,21 +50,26 @@ Each flag is also an environment variable: --write-baseline is BITEXACT_WRITE_BA
 		ValidArgsFunction: completeSuites,
 	}
 	c := session.Default()
-	c.RunFlags(cmd.Flags())
-	details := cmd.Flags().Bool("details", false, "print every finding in full, with its inputs, log and replay line")
-	return withSession(cmd, &c, func(cmd *cobra.Command, s *session.Session, args []string) error {
-		if value := os.Getenv("BITEXACT_DETAILS"); value != "" && !cmd.Flags().Changed("details") {
-			if err := cmd.Flags().Set("details", value); err != nil {
-				return fmt.Errorf("BITEXACT_DETAILS: %w", err)
-			}
-		}
-		return run(cmd, s, args, *details)
-	})
+	c.CommandFlags(cmd.Flags())
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return refuseFlags(err) })
+	return withSession(cmd, &c, run)
 }
 
-func run(cmd *cobra.Command, s *session.Session, args []string, details bool) error {
+// refuseFlags refuses a run whose flags cannot be read. It finds --out even if that follows the bad flag.
+func refuseFlags(why error) error {
+	var c session.Config
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags, flags.Usage = true, func() {}
+	flags.StringVar(&c.Out, "out", "", "")
+	flags.StringVar(&c.OnlyFailed, "only-failed", "", "")
+	_ = flags.Parse(os.Args[1:])
+	_ = session.FromEnvironment(flags)
+	return c.Refuse(why)
+}
+
+func run(cmd *cobra.Command, s *session.Session, args []string) error {
 	if err := s.Add(cmd.Context(), args...); err != nil {
-		return err
+		return s.Refuse(err)
 	}
 	bar := progressbar.NewOptions(max(len(s.Planned()), 1), progressbar.OptionSetWriter(os.Stderr),
 		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
@@ -74,7 +80,7 @@ func run(cmd *cobra.Command, s *session.Session, args []string, details bool) er
 		return err
 	}
 	out := cmd.OutOrStdout()
-	if writeErr := s.WriteSummary(out, r, details); err == nil {
+	if writeErr := s.WriteSummary(out, r, false); err == nil {
 		err = writeErr
 	}
 	if err == nil || cmd.Context().Err() != nil {

@@ -10,10 +10,10 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// coverageShown is how many kernels are listed of those in a list that fails no job.
+// coverageShown is how many kernels are listed of a list that one setting can fill.
 const coverageShown = 10
 
-// WriteDiff prints every regression, fix and changed failure, a kernel a line,
+// WriteDiff prints every result that is worse, fixed or failing differently, a kernel a line,
 // and the first few kernels of each other kind of change.
 func WriteDiff(w io.Writer, d result.Diff) error {
 	var b strings.Builder
@@ -24,18 +24,25 @@ func WriteDiff(w io.Writer, d result.Diff) error {
 		}
 		b.WriteString("\n")
 	}
+	if len(d.Looser) > 0 {
+		fmt.Fprintf(&b, "It asks less, which is a regression:\n  %s\n\n", strings.Join(d.Looser, "\n  "))
+	}
 	writeChanges(&b, "Regressions", d.Regressions, len(d.Regressions), outcome)
+	writeChanges(&b, "Regressions that check less", d.Reduced, coverageShown, outcome)
 	writeChanges(&b, "Fixes", d.Fixes, len(d.Fixes), outcome)
 	writeChanges(&b, "Failing differently", d.Changed, len(d.Changed), outcome)
-	writeChanges(&b, "No longer run", d.Dropped, coverageShown, outcome)
 	writeChanges(&b, "Newly run", d.Added, coverageShown, outcome)
 	writeChanges(&b, "Other advisories", d.Advised, coverageShown, advisories)
 	writeChanges(&b, "Other worst errors", d.Errors, coverageShown, func(r result.Result) string { return r.Worst.ErrorText() + " ulp" })
 	if len(d.Ignored) > 0 {
 		fmt.Fprintf(&b, "Newly ignored entry points: %s\n\n", usertext.Line(result.Abridge(d.Ignored, coverageShown)))
 	}
-	fmt.Fprintf(&b, "%d regressed, %d fixed, %d failing differently, %d no longer run, %d newly run\n",
-		len(d.Regressions), len(d.Fixes), len(d.Changed), len(d.Dropped), len(d.Added))
+	fmt.Fprintf(&b, "%d regressed, %d fixed, %d failing differently, %d newly run",
+		len(d.Regressions)+len(d.Reduced), len(d.Fixes), len(d.Changed), len(d.Added))
+	if len(d.Looser) > 0 {
+		b.WriteString("; the new run is looser")
+	}
+	b.WriteString("\n")
 	_, err := io.WriteString(w, b.String())
 	return err
 }
@@ -48,7 +55,7 @@ func writeChanges(b *strings.Builder, title string, changes []result.Change, mos
 	for _, c := range changes[:min(most, len(changes))] {
 		fmt.Fprintf(b, "  %s\n", usertext.Line(fmt.Sprintf("%s: %s -> %s", c.ID, describe(c.Old), describe(c.New))))
 		if c.Why != "" {
-			fmt.Fprintf(b, "    worse: %s\n", c.Why)
+			fmt.Fprintf(b, "    worse: %s\n", usertext.Line(c.Why))
 		}
 	}
 	if more := len(changes) - most; more > 0 {

@@ -2,6 +2,9 @@ package result
 
 import (
 	"cmp"
+	"fmt"
+	"math"
+	"reflect"
 	"slices"
 )
 
@@ -16,33 +19,47 @@ type Change struct {
 // Diff is how a report differs from an older one. Each list is in the order of its ids.
 type Diff struct {
 	Settings []Difference
-	// Regressions passed and do not now, or fail anew, or fail worse, or have lost their result.
+	// Looser says how the new run asks less of every kernel.
+	Looser []string
+	// Regressions passed and do not now, or fail anew, or have worse results, or have lost their result.
 	Regressions []Change
-	// Fixes pass now, and failed before.
+	// Reduced are put to an easier test now, or failed and are put to none. They have regressed too.
+	Reduced []Change
+	// Fixes pass now, and failed the same test before.
 	Fixes []Change
 	// Changed fail in both, in different ways, and no worse now.
 	Changed []Change
-	// Dropped failed before, and are not put to the same test now.
-	Dropped []Change
 	// Added pass now, and did not run before.
 	Added []Change
-	// Advised pass in both, with other advisories.
+	// Advised pass in both, with other advisories that are no worse.
 	Advised []Change
-	// Errors pass in both on the same inputs, with another worst error.
+	// Errors pass in both on the same inputs, with another worst error that is no regression.
 	Errors []Change
 	// Ignored lists the entry points that only the new report ignores.
 	Ignored []string
 }
 
+// Regressed reports whether anything has got worse, or is checked less.
+func (d Diff) Regressed() bool { return len(d.Looser)+len(d.Regressions)+len(d.Reduced) > 0 }
+
+// comparison is two reports, and what is found of them so far.
+type comparison struct {
+	Diff
+	older, newer *Report
+}
+
 // Compare finds what changed from one report to another.
 func Compare(older, newer *Report) Diff {
-	d := Diff{Settings: Differences(older.Run, newer.Run)}
+	d := comparison{Diff{Settings: Differences(older.Run, newer.Run), Looser: Looser(older, newer)}, older, newer}
+	if older.Timeout != newer.Timeout && older.Timeout != 0 {
+		d.Settings = append(d.Settings, Difference{"--timeout", older.Timeout.String(), newer.Timeout.String()})
+	}
 	for _, c := range pair(older.Results, newer.Results) {
-		was, is := older.Sample().Severity(c.Old), newer.Sample().Severity(c.New)
-		if list := d.listFor(&c, was, is); list != nil {
+		list := d.listFor(&c)
+		if list != nil {
 			*list = append(*list, c)
 		}
-		if was.Status == Pass && is.Status == Pass && is.sameInputs(was) &&
+		if list != &d.Regressions && c.Old.Status == Pass && c.New.Status == Pass && d.sameSample() &&
 			c.Old.Worst != nil && c.New.Worst != nil && c.Old.Worst.ULP != c.New.Worst.ULP {
 			d.Errors = append(d.Errors, c)
 		}
@@ -51,34 +68,126 @@ func Compare(older, newer *Report) Diff {
 		_, before := slices.BinarySearch(older.Ignored, entry)
 		return before
 	})
-	return d
+	return d.Diff
 }
 
+func (d *comparison) sameSample() bool { return d.older.Sample() == d.newer.Sample() }
+
 // listFor returns the list that a change belongs in, or nil if it is none.
-func (d *Diff) listFor(c *Change, was, is Severity) *[]Change {
-	loosened := c.New.Loosened && !c.Old.Loosened
+func (d *comparison) listFor(c *Change) *[]Change {
+	was, is := d.older.Sample().Severity(c.Old), d.newer.Sample().Severity(c.New)
 	switch {
 	case c.Old.Failed() && c.New.Failed():
-		if c.Why = is.Worse(was); c.Why != "" {
-			return &d.Regressions
-		}
-		if is.Status != was.Status || is.Sample == was.Sample && is.Wrong != was.Wrong {
-			return &d.Changed
-		}
-	case c.New.Failed(), was.Status == Pass && (is.Status != Pass || loosened), c.New.Incomplete() && is.Status != was.Status:
+		c.Why = is.Worse(was)
+	case c.New.Failed(), was.Status == Pass && is.Status != Pass, c.New.Incomplete() && is.Status != was.Status:
 		return &d.Regressions
-	case c.Old.Failed() && is.Status == Pass && !loosened:
-		return &d.Fixes
-	case c.Old.Failed():
-		return &d.Dropped
-	case is.Status == Pass && was.Status != Pass:
+	case c.Old.Failed() && is.Status != Pass:
+		return &d.Reduced
+	case is.Status != Pass:
+		return nil
+	case was.Status == Pass:
+		c.Why = d.worsePass(*c, was, is)
+	case !c.Old.Failed():
 		return &d.Added
-	case is.Status == Pass && !slices.EqualFunc(c.Old.Advisories, c.New.Advisories, func(a, b Advisory) bool {
+	}
+	if c.Why != "" {
+		return &d.Regressions
+	}
+	// The kernel ran both times, and is no worse.
+	if c.Why = d.easier(*c); c.Why != "" {
+		return &d.Reduced
+	}
+	switch {
+	case c.New.Failed() && (is.Status != was.Status || d.sameSample() && is.Wrong != was.Wrong):
+		return &d.Changed
+	case c.New.Failed():
+	case c.Old.Failed():
+		return &d.Fixes
+	case !slices.EqualFunc(c.Old.Advisories, c.New.Advisories, func(a, b Advisory) bool {
 		return a.Text == b.Text && (a.Count == b.Count || !is.sameInputs(was))
 	}):
 		return &d.Advised
 	}
 	return nil
+}
+
+// worsePass says how a pass is worse than an earlier one, or returns "". An error may grow within its bound.
+func (d *comparison) worsePass(c Change, was, is Severity) string {
+	reworded := was.Version != is.Version && len(c.New.Advisories) <= len(c.Old.Advisories)
+	for _, a := range c.New.Advisories {
+		if !reworded && !slices.ContainsFunc(c.Old.Advisories, func(old Advisory) bool { return old.Text == a.Text }) {
+			return "a new advisory: " + a.Text + errorGrowth(was, is)
+		}
+	}
+	if len(c.New.Advisories) > 0 {
+		if why := is.asFailure(c.New).Worse(was.asFailure(c.Old)); why != "" {
+			return "under an advisory, " + why
+		}
+	}
+	if w := c.New.Worst; w != nil && w.Bound == 0 && c.Old.Worst != nil && is.ULP > 2*was.ULP+1 && is.further(was) {
+		return "where no bound holds, it is " + is.offBy(was)
+	}
+	return ""
+}
+
+func errorGrowth(was, is Severity) string {
+	if is.ULP <= was.ULP {
+		return ""
+	}
+	return "; it is " + is.offBy(was)
+}
+
+// asFailure counts a result's advisories as --strict would.
+func (s Severity) asFailure(r Result) Severity { return s.Sample.Severity(Strictly(r)) }
+
+// easier says how a kernel's test has become easier, or returns "".
+func (d *comparison) easier(c Change) string {
+	before, bounded := d.older.bound(c.ID)
+	now, bounds := d.newer.bound(c.ID)
+	if !bounded && c.Old.Worst != nil { // the specification's bound, if there is one
+		before = cmp.Or(c.Old.Worst.Bound, math.Inf(1))
+	}
+	switch {
+	case c.New.Loosened && !c.Old.Loosened:
+		return "it is " + LoosenedText
+	case bounds && now > max(before, 0.5) && c.Old.Inputs > 0:
+		return fmt.Sprintf("its manifest allows %s ulp, up from %s", FormatULP(now), FormatULP(before))
+	case bounded && !bounds && c.New.Worst != nil && cmp.Or(c.New.Worst.Bound, math.Inf(1)) > before:
+		return fmt.Sprintf("its manifest no longer holds it to %s ulp", FormatULP(before))
+	case len(d.Looser) > 0 && c.Old.Failed() && c.New.Status == Pass:
+		return "it passes where less is asked, which shows no fix"
+	case lighter(d.newer.Level, d.older.Level): // Looser says it of every kernel
+		return ""
+	}
+	return d.fewerInputs(c.Old, c.New)
+}
+
+// bound returns the error bound that a user's manifest sets for a kernel.
+func (run Run) bound(id ID) (ulp float64, ok bool) {
+	suite, test, _ := id.Parts()
+	if i := slices.IndexFunc(run.Archives, func(a Archive) bool { return a.Name == suite }); i >= 0 {
+		ulp, ok = run.Archives[i].Bounds[test]
+	}
+	return ulp, ok
+}
+
+// fewerInputs says how a result rests on fewer inputs than an earlier one, or returns "".
+func (d *comparison) fewerInputs(was, is Result) string {
+	before, now := was.Unchecked.Total(), is.Unchecked.Total()
+	fewer, moreUnchecked := is.Inputs < was.Inputs, now > before
+	// A few inputs are sought around a kernel's worst ones, so the counts are exact only if its errors are the same too.
+	if !d.sameSample() || !reflect.DeepEqual(was.Worst, is.Worst) {
+		fewer = float64(is.Inputs) < 0.9*float64(was.Inputs)-5*math.Sqrt(float64(was.Inputs))
+		moreUnchecked = d.older.Version == d.newer.Version && d.older.Level == d.newer.Level &&
+			grewBeyondChance(before, before+was.Inputs, now, now+is.Inputs)
+	}
+	switch {
+	case moreUnchecked && was.Inputs > 0:
+		return fmt.Sprintf("the unchecked inputs are up from %d to %d", before, now)
+	case fewer && is.Status == Pass: // a failure may end a kernel's test early
+		return fmt.Sprintf("the checked inputs are down from %d to %d", was.Inputs, is.Inputs)
+	}
+	return ""
 }
 
 func pair(older, newer []Result) []Change {

@@ -7,30 +7,43 @@ import (
 
 func TestWhereEachChangeIsListed(t *testing.T) {
 	wrong := func(n uint64) Result { return Result{Status: Fail, Inputs: 100, Mismatches: n, MaxULP: 2} }
-	pass, skip, missing, absent := Result{Status: Pass}, Result{Status: Skip}, Result{Status: Missing}, Result{}
+	pass, skip, missing, absent := Result{Status: Pass, Inputs: 100}, Result{Status: Skip}, Result{Status: Missing}, Result{}
 	crash, unbuilt, lacking := Result{Status: Crash}, Result{Status: Error}, Result{Status: Error, Blame: BlameTool}
 	stray, further, flaky := wrong(10), wrong(10), wrong(10)
 	stray.Stray, further.MaxULP, flaky.Status = true, 3, Flaky
-	loosened, advised := Result{Status: Pass, Loosened: true}, Result{Status: Pass, Advisories: []Advisory{{Text: "should"}}}
+	loosened, advised, moreAdvised, fewer, unchecked, nan := pass, pass, pass, pass, pass, wrong(10)
+	advised.Advisories, moreAdvised.Advisories = []Advisory{{Text: "should", Count: 1}}, []Advisory{{Text: "should", Count: 2}}
+	loosened.Loosened, fewer.Inputs, unchecked.Unchecked, nan.Nonfinite = true, 99, Unchecked{Undecided: 1}, 10
+	advisedNaN := advised
+	advisedNaN.Nonfinite = 1
+	erring := func(r Result, ulp, bound float64) Result {
+		r.Worst = &Worst{ULP: ulp, Bound: bound}
+		return r
+	}
 	for want, pairs := range map[string][][2]Result{
 		"regressions": {
-			{pass, wrong(1)}, {pass, skip}, {pass, missing}, {pass, absent}, {pass, lacking}, {pass, loosened},
+			{pass, wrong(1)}, {pass, skip}, {pass, missing}, {pass, absent}, {pass, lacking},
 			{wrong(10), crash}, {wrong(10), unbuilt}, {wrong(10), {Status: Timeout}}, {wrong(10), wrong(11)}, {wrong(10), stray}, {wrong(10), further},
 			{wrong(10), missing}, {wrong(10), lacking}, {wrong(10), {Status: Flaky}}, {flaky, wrong(10)}, {crash, unbuilt}, {unbuilt, crash},
 			{absent, crash}, {absent, missing}, {skip, lacking}, {lacking, wrong(1)},
+			{pass, advised}, {advised, moreAdvised}, {erring(advised, 1.4, 1), erring(advised, 3e46, 1)},
+			{erring(pass, 1.4, 0), erring(pass, 3e46, 0)}, {wrong(10), nan}, {advised, advisedNaN},
 		},
 		"fixes":   {{wrong(1), pass}, {crash, advised}},
 		"changed": {{wrong(10), wrong(9)}, {crash, stray}, {wrong(10), flaky}},
-		"dropped": {{wrong(1), skip}, {wrong(1), absent}, {wrong(1), loosened}},
+		"reduced": {
+			{wrong(1), skip}, {wrong(1), absent}, {wrong(1), loosened}, {pass, loosened},
+			{pass, fewer}, {wrong(1), fewer}, {pass, unchecked},
+		},
 		"added":   {{skip, pass}, {lacking, pass}},
-		"advised": {{pass, advised}, {advised, pass}},
-		"errors":  {{{Status: Pass, Worst: &Worst{ULP: 1}}, {Status: Pass, Worst: &Worst{ULP: 2}}}},
-		"":        {{pass, pass}, {stray, stray}, {stray, wrong(10)}, {lacking, lacking}, {loosened, loosened}, {skip, absent}},
+		"advised": {{moreAdvised, advised}, {advised, pass}},
+		"errors":  {{erring(pass, 1, 4), erring(pass, 4, 4)}, {erring(pass, 1, 0), erring(pass, 2, 0)}},
+		"":        {{pass, pass}, {stray, stray}, {stray, wrong(10)}, {lacking, lacking}, {loosened, loosened}, {skip, absent}, {fewer, pass}, {nan, further}},
 	} {
 		for _, p := range pairs {
 			d, got := Compare(&Report{Results: p[:1]}, &Report{Results: p[1:]}), ""
 			for name, list := range map[string][]Change{
-				"regressions": d.Regressions, "fixes": d.Fixes, "changed": d.Changed, "dropped": d.Dropped, "added": d.Added, "advised": d.Advised, "errors": d.Errors,
+				"regressions": d.Regressions, "fixes": d.Fixes, "changed": d.Changed, "reduced": d.Reduced, "added": d.Added, "advised": d.Advised, "errors": d.Errors,
 			} {
 				if len(list) > 0 {
 					got += name

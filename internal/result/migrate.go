@@ -2,6 +2,7 @@ package result
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/mathopt"
@@ -19,6 +20,11 @@ func Migrate(run *Run, results []Result) {
 	for i, r := range results {
 		results[i].Stray = r.Stray || (r.Status == Fail || r.Status == Flaky) && strayReason.MatchString(r.Reason)
 	}
+}
+
+// countsNonfinite reports whether a release fills in Result.Nonfinite, which nothing that the others wrote can give.
+func countsNonfinite(version string) bool {
+	return !slices.Contains([]string{"0.1.0", "0.2.0", "0.3.0"}, version)
 }
 
 // strayReason matches what 0.1.0 gave as the reason for a stray write.

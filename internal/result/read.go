@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -25,6 +26,13 @@ func ReadReport(path string) (*Report, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return r, nil
+}
+
+// SameFile reports whether two paths lead to one file or folder that exists.
+func SameFile(a, b string) bool {
+	first, _ := os.Stat(a) // a path that is not there is the same as no other
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 // Decode parses and checks the text of a report. It reaches the verdict afresh,

@@ -3,6 +3,7 @@ package result
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -64,7 +65,7 @@ type Run struct {
 	RuleChanges []RuleChange `json:"ruleChanges,omitempty"`
 	// Strict means that advisories count as failures.
 	Strict bool `json:"strict,omitempty"`
-	// MaxULP, if not zero, replaces the bound of every op that has one.
+	// MaxULP, if not zero, is the bound of every float op that need not be exact.
 	MaxULP float64 `json:"maxUlp,omitempty"`
 	Filter string  `json:"filter,omitempty"`
 	// OnlyFailed is the report whose failures were all that was run.
@@ -80,6 +81,14 @@ type Run struct {
 	Kept int `json:"kept,omitempty"`
 	// Unmet says where the run falls short of what Require, Baseline or OnlyFailed asks. Each line fails the run.
 	Unmet []string `json:"unmet,omitempty"`
+}
+
+// UnmetError returns an error that lists what is Unmet, if anything is.
+func (run Run) UnmetError() error {
+	if len(run.Unmet) == 0 {
+		return nil
+	}
+	return fmt.Errorf("the run checks less than it should: %s", strings.Join(run.Unmet, "; "))
 }
 
 // Settings returns the arguments of `bitexact run` that give a kernel the same target, inputs and rules again.

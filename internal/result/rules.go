@@ -166,3 +166,11 @@ func Looser(older, newer *Report) []string {
 func lighter(level, than inputs.Level) bool {
 	return slices.Index(inputs.Levels, level) < slices.Index(inputs.Levels, than)
 }
+
+// ListKernels returns a line that says what is true of some kernels, or no line if there are none.
+func ListKernels(what string, ids []string) []string {
+	if len(ids) == 0 {
+		return nil
+	}
+	return []string{what + ": " + Abridge(ids, 10)}
+}

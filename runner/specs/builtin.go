@@ -46,11 +46,15 @@ func Describe(t *testing.T, name string) {
 		}
 	}
 	if err := s.plan(t.Context()); err != nil {
-		t.Fatal(err)
+		t.Fatal(s.Refuse(err))
 	}
-	if settings, _ := ginkgo.GinkgoConfiguration(); len(s.selected) == 0 && s.Out != "" && settings.ParallelProcess == 1 && !settings.DryRun {
-		// Ginkgo will run no node, and the report must still say why.
-		if _, err := s.Run(t.Context(), s.part(), func(result.Result) {}); err != nil {
+	if settings, _ := ginkgo.GinkgoConfiguration(); len(s.selected) == 0 && settings.ParallelProcess == 1 && !settings.DryRun {
+		// Ginkgo will run no node. The report must still say why, and a failed kernel that is gone must still fail.
+		r, err := s.Run(t.Context(), s.part(), func(result.Result) {})
+		if err == nil {
+			err = r.UnmetError()
+		}
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -58,11 +62,13 @@ func Describe(t *testing.T, name string) {
 
 func (s *suite) open(ctx context.Context) (err error) {
 	c, flags := session.Default(), pflag.NewFlagSet("", pflag.ContinueOnError)
-	c.RunFlags(flags)
-	if err := session.FromEnvironment(flags); err != nil {
+	c.CommandFlags(flags)
+	err = session.FromEnvironment(flags)
+	c.Anchor(moduleRoot())
+	defer func() { err = c.Refuse(err) }()
+	if err != nil {
 		return err
 	}
-	c.Anchor(moduleRoot())
 	if s.Session, err = session.Open(ctx, c); err != nil {
 		return err
 	}
@@ -102,7 +108,8 @@ func (s *suite) part() session.Part {
 			run += "-" + f.Value.String()
 		}
 	})
-	return session.Part{Run: run, Suite: s.name, Omits: func(id result.ID) bool { return !s.selected[id] }}
+	omits := func(id result.ID) bool { return !s.selected[id] }
+	return session.Part{Run: run, Suite: s.name, Others: s.others(), Omits: omits}
 }
 
 // start sets the kernels going. If there are other processes, it returns all the results for them.

@@ -23,6 +23,7 @@ func Mount(o runner.Options, suites ...string) bool {
 	return ginkgo.Describe("bitexact", ginkgo.Offset(1), ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Serial, func() {
 		m := new(mount)
 		if err := m.open(context.Background(), o, suites); err != nil {
+			err = (&session.Config{Out: o.Out, OnlyFailed: o.OnlyFailed}).Refuse(err)
 			ginkgo.Fail(literally(err.Error()))
 		}
 		ginkgo.BeforeAll(m.start)

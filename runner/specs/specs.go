@@ -5,6 +5,7 @@
 package specs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,6 +26,9 @@ type run struct {
 	*session.Session
 	selected map[result.ID]bool
 	arrivals map[result.ID]chan result.Result
+
+	// notes holds the session's until the run ends, since Ginkgo is printing meanwhile.
+	notes strings.Builder
 
 	stop   context.CancelFunc
 	done   chan struct{}
@@ -70,6 +74,7 @@ func (r *run) begin(part session.Part) {
 	var ctx context.Context
 	ctx, r.stop = context.WithCancel(context.Background())
 	r.expect()
+	r.Notes = &r.notes
 	go func() {
 		defer close(r.done)
 		r.report, r.err = r.Run(ctx, part, func(one result.Result) { r.arrivals[one.ID] <- one })
@@ -136,14 +141,12 @@ func (r *run) finish(verdict string, summary bool) error {
 		return r.err
 	}
 	var text strings.Builder
+	text.WriteString(r.notes.String())
 	err := r.err
 	if _, output := ginkgo.GinkgoConfiguration(); summary {
 		err = errors.Join(err, r.WriteSummary(&text, r.report, output.Verbosity().GTE(types.VerbosityLevelVerbose)))
 	}
 	err = errors.Join(err, report.WriteVerdict(&text, verdict, r.report))
 	fmt.Print("\n", strings.Replace(text.String(), " (--details shows ", " (ginkgo -v shows ", 1))
-	if err == nil && r.Strict && len(r.report.Ignored) > 0 {
-		return fmt.Errorf("these entry points name no op: %s", strings.Join(r.report.Ignored, ", "))
-	}
-	return err
+	return cmp.Or(err, r.report.StrictError(), r.report.UnmetError())
 }

@@ -95,8 +95,8 @@ func wholeRun(r *result.Report) (cases []result.Result) {
 	if gaps := r.Unfinished(); len(gaps) > 0 && result.Count(r.Results)[result.Missing] == 0 {
 		add("whole", strings.Join(gaps, "; "))
 	}
-	if r.Strict && len(r.Ignored) > 0 {
-		add("ignored", "entry points that name no op: "+strings.Join(r.Ignored, ", "))
+	if err := r.StrictError(); err != nil {
+		add("ignored", err.Error())
 	}
 	if len(r.Unmet) > 0 {
 		add("unmet", strings.Join(r.Unmet, "; "))

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/report/view/page"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // Format is one view of a report.
@@ -28,11 +30,11 @@ var Formats = []Format{
 	{Name: "text", several: inTurn(text(false))},
 	{Name: "details", several: inTurn(text(true))},
 	{Name: "json", File: result.FileName, one: writeJSON},
-	{Name: "html", File: "report.html", several: page.Write},
-	{Name: "markdown", File: "report.md", several: writeMarkdown},
-	{Name: "junit", File: "junit.xml", one: writeJUnit},
-	{Name: "csv", File: "results.csv", one: writeCSV},
-	{Name: "cts", File: "cts.json", one: writeCTS},
+	{Name: "html", File: store.HTMLName, several: page.Write},
+	{Name: "markdown", File: store.MarkdownName, several: writeMarkdown},
+	{Name: "junit", File: store.JUnitName, one: writeJUnit},
+	{Name: "csv", File: store.CSVName, one: writeCSV},
+	{Name: "cts", File: store.CTSName, one: writeCTS},
 }
 
 // Names lists the names of the formats.
@@ -65,13 +67,17 @@ func (f Format) Write(w io.Writer, reports []result.Source) error {
 	return f.one(w, reports[0].Report)
 }
 
-// WriteAll puts in dir every view that can show the reports, and returns their paths.
+// Files lists the formats that have a file, and that can show some reports.
+func Files(reports []result.Source) []Format {
+	return slices.DeleteFunc(slices.Clone(Formats), func(f Format) bool {
+		return f.File == "" || f.several == nil && len(reports) > 1
+	})
+}
+
+// WriteAll puts each of those in dir, and returns their paths.
 func WriteAll(dir string, reports []result.Source) ([]string, error) {
 	var paths []string
-	for _, f := range Formats {
-		if f.File == "" || f.several == nil && len(reports) > 1 {
-			continue
-		}
+	for _, f := range Files(reports) {
 		var b bytes.Buffer
 		if err := f.Write(&b, reports); err != nil {
 			return paths, err

@@ -1,6 +1,7 @@
 // Package baseline reads, applies and updates a list of known failures, in
 // deqp-runner's form: name,Status, with # comments. Comments of a set form record
-// how each kernel failed, so that a worse failure is news. A name with a * is a pattern.
+// how each kernel failed, so that a worse failure is news, and what was checked, so that
+// checking less is news too. A name with a * is a pattern.
 package baseline
 
 import (
@@ -18,7 +19,8 @@ type Baseline struct {
 	// patterns has the longest first.
 	patterns []*pattern
 	// records says how kernels failed, at each level that they were run at. An entry may have none.
-	records map[result.ID][]result.Severity
+	records  map[result.ID][]result.Severity
+	coverage coverage
 }
 
 // line is a line of the file as it was read. A comment has neither an id nor a pattern.

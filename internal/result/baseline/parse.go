@@ -42,6 +42,7 @@ func Parse(text string) (*Baseline, error) {
 		return nil, fmt.Errorf("this is not text: save it as CSV, in UTF-8")
 	}
 	b := &Baseline{expects: map[result.ID]Status{}, records: map[result.ID][]result.Severity{}}
+	b.coverage.checked = map[string]int{}
 	for raw := range strings.Lines(text) {
 		l := line{text: strings.TrimSuffix(raw, "\n")}
 		if err := b.parseLine(&l); err != nil {
@@ -57,6 +58,10 @@ func (b *Baseline) parseLine(l *line) error {
 		record, err := parseRecord(m[2])
 		id := parseName(m[1])
 		l.record, b.records[id] = true, append(b.records[id], record)
+		return err
+	}
+	if found, err := b.coverage.parse(l.text); found {
+		l.record = true
 		return err
 	}
 	if remark.MatchString(l.text) {

@@ -65,7 +65,7 @@ func (b *Baseline) longestMatch(id result.ID) *pattern {
 // Unused lists the patterns that a report proves to be of no use: those whose kernels have all
 // passed, and those that match no kernel. Only a run of the whole of a pattern's suite proves that.
 func (b *Baseline) Unused(report *result.Report) (passed, unmatched []string) {
-	if report.Filter != "" || report.OnlyFailed != "" || report.Shards.Lacks() != nil {
+	if !isWhole(report) {
 		return nil, nil
 	}
 	for _, p := range b.patterns {

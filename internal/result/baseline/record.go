@@ -27,13 +27,15 @@ func formatRecord(id result.ID, s result.Severity) string {
 	if s.ULP > 0 {
 		text += fmt.Sprint(" ulp=", s.ULP)
 	}
+	if s.Nonfinite > 0 {
+		text += fmt.Sprint(" nonfinite=", s.Nonfinite)
+	}
 	return text + fmt.Sprintf(" level=%s seed=%d version=%s\n", s.Level, s.Seed, s.Version)
 }
 
 func parseRecord(text string) (s result.Severity, err error) {
-	text, _, _ = strings.Cut(text, "#")
-	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		switch key, value, _ := strings.Cut(word, "="); key {
+	err = parseWords(text, func(key, value string) (err error) {
+		switch key {
 		case "status":
 			if s.Status = result.Status(value); !slices.Contains(result.Statuses, s.Status) || !(result.Result{Status: s.Status}).Failed() {
 				err = errors.ErrUnsupported
@@ -47,6 +49,8 @@ func parseRecord(text string) (s result.Severity, err error) {
 			}
 		case "ulp":
 			s.ULP, err = strconv.ParseFloat(value, 64)
+		case "nonfinite":
+			s.Nonfinite, err = strconv.ParseUint(value, 10, 64)
 		case "level":
 			s.Level = inputs.Level(value)
 		case "seed":
@@ -56,9 +60,22 @@ func parseRecord(text string) (s result.Severity, err error) {
 		default:
 			err = errors.ErrUnsupported
 		}
-		if err != nil {
-			return s, fmt.Errorf("%.80q does not belong in the record of a failure: delete the line, and --write-baseline writes it again", word)
+		return err
+	})
+	return s, err
+}
+
+// parseWords hands set each key=value of a record, in lower case, up to any further comment.
+func parseWords(text string, set func(key, value string) error) error {
+	text, _, _ = strings.Cut(text, "#")
+	for word := range strings.FieldsSeq(strings.ToLower(text)) {
+		if key, value, _ := strings.Cut(word, "="); set(key, value) != nil {
+			return damaged(word)
 		}
 	}
-	return s, nil
+	return nil
+}
+
+func damaged(word string) error {
+	return fmt.Errorf("%.80q does not belong in this record: delete the line, and --write-baseline writes it again", word)
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -43,7 +44,7 @@ func (b *Baseline) Update(report *result.Report) string {
 			write(line{id: r.ID})
 		}
 	}
-	return text.String()
+	return text.String() + b.coverage.update(report)
 }
 
 // entry returns a kernel's line as a result leaves it, and then its records.
@@ -56,6 +57,8 @@ func (b *Baseline) entry(l line, sample result.Sample, r result.Result) string {
 			return Name(l.id) + "," + string(Pass) + trailingComment.FindString(l.text) + "\n"
 		}
 		return ""
+	case lost(r):
+		records = nil // with them, the skip would stay news
 	case !r.Failed():
 	case r.Known && r.Status == result.Flaky && (len(records) > 0 || b.expects[l.id] != Flake): // this run tells no more than the entry
 	default:
@@ -73,13 +76,33 @@ func (b *Baseline) entry(l line, sample result.Sample, r result.Result) string {
 	return text
 }
 
+const heading = "# Known failures, for bitexact run --baseline"
+
 // ReadOrNew is Read, but for a file that does not exist yet it returns an empty baseline.
 func ReadOrNew(path string) (*Baseline, error) {
 	b, err := Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return Parse("# Known failures, for bitexact run --baseline\n")
+		return Parse(heading + "\n")
 	}
 	return b, err
+}
+
+// CheckWritable returns an error if Write could not write a file, or would change one that is no baseline.
+func CheckWritable(path string) error {
+	if err := result.CheckWritable(path); err != nil {
+		return err
+	}
+	b, err := ReadOrNew(path)
+	if err != nil {
+		return err
+	}
+	// A header, a script or a page of headings reads as nothing but comments.
+	ours := func(l line) bool { return l.id != "" || l.pattern != "" || l.record || l.text == heading }
+	named := slices.Contains([]string{"", ".csv", ".tsv", ".txt"}, strings.ToLower(filepath.Ext(path)))
+	if len(b.lines) > 0 && !named && !slices.ContainsFunc(b.lines, ours) {
+		return fmt.Errorf("%s is there already, and is no baseline", path)
+	}
+	return nil
 }
 
 // Write brings the baseline at path up to date with a report, or creates it.

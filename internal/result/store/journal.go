@@ -53,7 +53,10 @@ func Load(path string) (*result.Report, error) {
 		return nil, err
 	}
 	r, err := result.ReadReport(path)
-	if err != nil {
+	if _, lacks := os.Stat(filepath.Join(dir, PreviousName)); lacks == nil && errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; the last command that was to write there was refused, and %s is from before it",
+			err, PreviousName)
+	} else if err != nil {
 		return nil, err
 	}
 	if len(journal) > 0 {

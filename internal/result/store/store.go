@@ -13,15 +13,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/bitexact/bitexact/internal/result"
 )
-
-// PreviousName is where a new run keeps the report that it replaces.
-const PreviousName = "report.previous.json"
 
 // Store is an output folder that one run holds.
 type Store struct {
@@ -29,14 +25,19 @@ type Store struct {
 	journal *os.File
 	// report is what report.json held when the folder was opened, then what this run has so far.
 	report     *result.Report
-	unreadable error // why there is a report.json but no report
-	folded     int64 // how much of the journal the report has
+	unreadable error    // why there is a report.json but no report
+	folded     int64    // how much of the journal the report has
+	unmet      []string // for Close to add
 	stop, done chan struct{}
 }
 
 // Open takes hold of a folder, and changes no report in it. If another run has
-// the folder, it waits or returns ErrBusy.
+// the folder, it waits or returns ErrBusy. It refuses a folder where a user's own file has the name
+// of the report or of the journal.
 func Open(dir string, wait bool) (*Store, error) {
+	if err := checkOurs(dir, JournalName); err != nil {
+		return nil, fmt.Errorf("output folder: %w", err)
+	}
 	journal, err := lock(dir, wait)
 	if err != nil {
 		return nil, fmt.Errorf("output folder: %w", err)
@@ -44,6 +45,11 @@ func Open(dir string, wait bool) (*Store, error) {
 	s := &Store{dir: dir, journal: journal}
 	if s.report, err = Load(dir); !errors.Is(err, fs.ErrNotExist) {
 		s.unreadable = err
+	}
+	if s.unreadable != nil {
+		if err := checkOurs(dir, result.FileName); err != nil {
+			return nil, errors.Join(err, s.Close())
+		}
 	}
 	return s, nil
 }
@@ -60,65 +66,51 @@ func (s *Store) Start(run result.Run, planned []result.Result) (*Journal, error)
 	return s.begin(result.NewReport(run, planned))
 }
 
-// KeepEarlier saves the report that Open found as PreviousName, if it has any result.
-func (s *Store) KeepEarlier() error {
-	previous := filepath.Join(s.dir, PreviousName)
-	if s.unreadable != nil {
-		return os.Rename(filepath.Join(s.dir, result.FileName), previous)
-	}
-	ran := func(r result.Result) bool { return r.Status != result.Missing && r.Status != result.Skip }
-	if s.report == nil || !slices.ContainsFunc(s.report.Results, ran) {
-		return nil
-	}
-	data, err := result.Encode(s.report)
-	if err != nil {
-		return err
-	}
-	return result.WriteFile(previous, data)
-}
-
-// Resume carries on the run in the folder, and returns the finished results that keep accepts,
-// as it returns them. It refuses a run with other settings. In a folder with no report it is
-// Start, and so it is if another release wrote the report, since that one judged by other rules.
-func (s *Store) Resume(run result.Run, planned []result.Result, keep func(result.Result) (result.Result, bool)) (*Journal, map[result.ID]result.Result, error) {
+// Resume carries on the run in the folder, and returns the finished results that keep accepts, as it returns
+// them. It refuses a run with other flags or suites. In a folder with no report it is Start, and so it is if the
+// report is that of another compiler, driver or bitexact, since none of its results says anything of this one.
+func (s *Store) Resume(
+	run result.Run, planned []result.Result, keep func(result.Result) (result.Result, bool),
+) (*Journal, map[result.ID]result.Result, error) {
+	earlier, finished := s.report, map[result.ID]result.Result{}
 	if s.unreadable != nil {
 		return nil, nil, fmt.Errorf("cannot resume: %w", s.unreadable)
 	}
-	finished := map[result.ID]result.Result{}
-	if earlier := s.report; earlier != nil {
-		if differences := differences(earlier.Run, run); len(differences) > 0 {
+	if earlier != nil {
+		if differences := refusals(earlier.Run, run); len(differences) > 0 {
 			return nil, nil, fmt.Errorf("cannot resume the run in %s: this one has %s", s.dir, result.JoinDifferences(differences))
 		}
 		run.Vendor, run.Product = cmp.Or(run.Vendor, earlier.Vendor), cmp.Or(run.Product, earlier.Product)
-		if earlier.Version != run.Version {
-			journal, err := s.Start(run, planned)
-			return journal, finished, err
-		}
-		run.Started = earlier.Started
-		for _, r := range earlier.Results {
-			if kept, ok := keep(r); ok && r.Status != result.Missing {
-				finished[r.ID] = kept
-			}
+	}
+	if earlier == nil || len(result.ToolDifferences(earlier.Run, run)) > 0 {
+		journal, err := s.Start(run, planned)
+		return journal, finished, err
+	}
+	for _, r := range earlier.Results {
+		if kept, ok := keep(r); ok && r.Status != result.Missing {
+			finished[r.ID] = kept
 		}
 	}
 	results := slices.Clone(planned)
 	for i, r := range results {
-		if done, ok := finished[r.ID]; ok {
+		if done, ok := finished[r.ID]; ok && r.Status == result.Missing {
 			results[i] = done
+			run.Kept++
 		}
+	}
+	if run.Started = earlier.Started; run.ID == earlier.ID { // a further part of one run
+		run.Kept, run.Unmet = earlier.Kept, earlier.Unmet
 	}
 	journal, err := s.begin(result.NewReport(run, results))
 	return journal, finished, err
 }
 
-// differences lists what keeps a run from carrying on an earlier one.
-func differences(earlier, run result.Run) []result.Difference {
-	if earlier.Version != run.Version { // another release has other archives, and describes a device in its own way
-		target := earlier.Device.Target
-		earlier.Version, earlier.Commit, earlier.Archives, earlier.Device = run.Version, run.Commit, run.Archives, run.Device
-		earlier.Device.Target = target
+// refusals lists what a user has changed, so that a run is not the earlier one again.
+func refusals(earlier, run result.Run) []result.Difference {
+	all := result.FlagDifferences(earlier, run)
+	if len(result.ToolDifferences(earlier, run)) == 0 { // another release has other archives
+		all = append(all, result.ArchiveDifferences(earlier.Archives, run.Archives)...)
 	}
-	all := result.Differences(earlier, run)
 	if d := (result.Difference{Setting: "--shard", Old: shardName(earlier.Shards), New: shardName(run.Shards)}); d.Old != d.New {
 		all = append(all, d)
 	}
@@ -136,6 +128,9 @@ func shardName(s *result.Shards) string {
 }
 
 func (s *Store) begin(r *result.Report) (*Journal, error) {
+	if err := s.RemoveViews(); err != nil {
+		return nil, err
+	}
 	if err := result.WriteReport(s.dir, r); err != nil {
 		return nil, err
 	}
@@ -180,6 +175,9 @@ func (s *Store) fold() error {
 	return nil
 }
 
+// AddUnmet has Close add to the report's Unmet.
+func (s *Store) AddUnmet(unmet []string) { s.unmet = append(s.unmet, unmet...) }
+
 // Close brings report.json up to date, removes the journal and lets go of the
 // folder. If the report cannot be written, the journal stays.
 func (s *Store) Close() error {
@@ -192,6 +190,10 @@ func (s *Store) Close() error {
 	}
 	close(s.stop)
 	<-s.done
+	if len(s.unmet) > 0 {
+		s.report.Unmet = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.report.Unmet, s.unmet))))
+		s.folded = -1 // so that the report is written, whatever the journal holds
+	}
 	if err := s.fold(); err != nil {
 		return fmt.Errorf("%w; the results so far are in %s, and --resume carries on from them", err, s.journal.Name())
 	}

@@ -3,6 +3,7 @@ package session
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,7 +19,7 @@ func (s *Session) openBaselines() (err error) {
 		if err := s.tryWriteBaseline(); err != nil {
 			return fmt.Errorf("--write-baseline: %w", err)
 		}
-		if absolute(s.Baseline) == absolute(s.WriteBaseline) {
+		if s.rewritesBaseline() {
 			read = baseline.ReadOrNew
 		}
 	}
@@ -28,17 +29,29 @@ func (s *Session) openBaselines() (err error) {
 	return err
 }
 
+// rewritesBaseline reports whether the run is judged by the file that it writes.
+func (s *Session) rewritesBaseline() bool {
+	return absolute(s.Baseline) == absolute(s.WriteBaseline) || result.SameFile(s.Baseline, s.WriteBaseline)
+}
+
+// writeBaseline never lets a run excuse itself: if the file took in its bad news, the same job would pass when tried again.
+func (s *Session) writeBaseline(r *result.Report) error {
+	worse := func(r result.Result) bool { return r.Failed() && !r.Known }
+	if s.rewritesBaseline() && (len(r.Unmet) > 0 || slices.ContainsFunc(r.Results, worse)) {
+		s.note("%s is left as it is, since this run is worse than that. To accept the run, write the file without --baseline.",
+			s.WriteBaseline)
+		return nil
+	}
+	return baseline.Write(s.WriteBaseline, r)
+}
+
 func (s *Session) tryWriteBaseline() error {
 	for _, name := range []string{result.FileName, store.PreviousName, store.JournalName} {
 		if s.Out != "" && strings.HasPrefix(filepath.Join(absolute(s.Out), name)+"/", absolute(s.WriteBaseline)+"/") {
 			return fmt.Errorf("--out needs %s for the report", s.WriteBaseline)
 		}
 	}
-	err := result.CheckWritable(s.WriteBaseline)
-	if err == nil {
-		_, err = baseline.ReadOrNew(s.WriteBaseline)
-	}
-	return err
+	return baseline.CheckWritable(s.WriteBaseline)
 }
 
 func absolute(path string) string {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -27,7 +26,7 @@ type Config struct {
 	targets.Options
 	Target, Level, Filter string
 	OnlyFailed            string // the folder of an earlier report
-	Without               []string
+	Without, Require      []string
 	Seed                  uint64
 	Timeout               time.Duration
 	Strict                bool
@@ -36,7 +35,7 @@ type Config struct {
 	Shard                 plan.Shard
 
 	Out, Baseline, WriteBaseline string
-	Resume                       bool
+	Resume, Details              bool
 	Vendor, Product              string
 }
 
@@ -71,7 +70,7 @@ func (c *Config) InputFlags(f *pflag.FlagSet) {
 	f.StringSliceVar(&c.Without, "without", c.Without, "treat this `extension` as missing; may be repeated")
 	f.DurationVar(&c.Timeout, "timeout", c.Timeout, "the most that one build or launch may take")
 	f.BoolVar(&c.Strict, "strict", c.Strict, "fail on advisories, and on entry points that name no op")
-	f.Var((*bound)(&c.MaxULP), "max-ulp", "hold every op that has an error bound to this many `ulp` instead")
+	f.Var((*bound)(&c.MaxULP), "max-ulp", "hold every float op that need not be exact to this many `ulp`")
 }
 
 // words is the value of a flag that gains by being repeated.
@@ -115,26 +114,18 @@ func (c *Config) RunFlags(f *pflag.FlagSet) {
 	f.IntVar(&c.Jobs, "jobs", c.Jobs, "how many processes use the target at once")
 	f.Var(&c.Shard, "shard", "run part I of N, counted from 1")
 	f.StringVar(&c.Out, "out", c.Out, "write report.json to this `folder`, as results come")
-	f.BoolVar(&c.Resume, "resume", c.Resume, "do only what the run in --out has not finished")
+	f.BoolVar(&c.Resume, "resume", c.Resume, "carry on the run in --out, if it is unfinished")
+	f.StringSliceVar(&c.Require, "require", c.Require, "fail if the target lacks this `extension`; may be repeated")
 	f.StringVar(&c.Baseline, "baseline", c.Baseline, "known failures; only news against this `file` fails the run")
 	f.StringVar(&c.WriteBaseline, "write-baseline", c.WriteBaseline, "bring this baseline `file` up to date with the run")
 	f.StringVar(&c.Vendor, "vendor", c.Vendor, "the vendor's `name`, for the report")
 	f.StringVar(&c.Product, "product", c.Product, "the product's `name`, for the report")
 }
 
-// FromEnvironment gives each of a run's flags that is not set the value of its variable.
-func FromEnvironment(f *pflag.FlagSet) (err error) {
-	known := pflag.NewFlagSet("", pflag.ContinueOnError)
-	new(Config).RunFlags(known)
-	f.VisitAll(func(flag *pflag.Flag) {
-		name := "BITEXACT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(name); value != "" && !flag.Changed && known.Lookup(flag.Name) != nil {
-			if setErr := flag.Value.Set(value); setErr != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", name, setErr))
-			}
-		}
-	})
-	return err
+// CommandFlags declares those, and the flags that settle only what is printed.
+func (c *Config) CommandFlags(f *pflag.FlagSet) {
+	c.RunFlags(f)
+	f.BoolVar(&c.Details, "details", c.Details, "print every finding in full, with its inputs, log and replay line")
 }
 
 // Anchor makes relative paths start at a folder.
@@ -169,12 +160,17 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 	case c.Resume && c.Out == "":
 		return choice, errors.New("--resume needs --out, the folder of the run to carry on")
 	}
-	for _, text := range c.Without {
-		name := ext.Name(strings.ToLower(strings.TrimSpace(text)))
-		if !slices.Contains(ext.All, name) {
-			return choice, usertext.Unknown("extension", name, ext.All)
+	if choice.Without, err = extensions(c.Without); err != nil {
+		return choice, err
+	}
+	required, err := extensions(c.Require)
+	if err != nil {
+		return choice, err
+	}
+	for _, name := range required {
+		if slices.Contains(choice.Without, name) {
+			return choice, fmt.Errorf("--require and --without both name %s", name)
 		}
-		choice.Without = ext.Union(choice.Without, []ext.Name{name})
 	}
 	if choice.Shard = c.Shard; c.Filter != "" {
 		if choice.Filter, err = regexp.Compile(c.Filter); err != nil {
@@ -182,4 +178,16 @@ func (c *Config) Check() (choice plan.Choice, err error) {
 		}
 	}
 	return choice, targets.Validate(c.Target, c.Options)
+}
+
+// extensions reads the names that a user has given.
+func extensions(texts []string) (names []ext.Name, err error) {
+	for _, text := range texts {
+		name := ext.Name(strings.ToLower(strings.TrimSpace(text)))
+		if !slices.Contains(ext.All, name) {
+			return nil, usertext.Unknown("extension", name, ext.All)
+		}
+		names = append(names, name)
+	}
+	return ext.Union(names), nil
 }

@@ -3,8 +3,6 @@ package session
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/result"
@@ -20,7 +18,7 @@ func (s *Session) openFailed() (err error) {
 	if s.failed, err = store.Load(s.OnlyFailed); err != nil {
 		return fmt.Errorf("--only-failed: %w", err)
 	}
-	if s.Out != "" && (sameFile(s.OnlyFailed, s.Out) || sameFile(s.OnlyFailed, filepath.Join(s.Out, result.FileName))) {
+	if store.Holds(s.Out, s.OnlyFailed) {
 		return fmt.Errorf("--out %s would replace the report that --only-failed reads; give it another folder", s.Out)
 	}
 	s.choice.Only = map[string]map[result.ID]bool{}
@@ -38,12 +36,6 @@ func (s *Session) openFailed() (err error) {
 	return nil
 }
 
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a) // a path that is not there is the same as no other
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
-}
-
 // failedSuites names the suites that --only-failed runs if the user names none.
 func (s *Session) failedSuites() ([]string, error) {
 	for _, archive := range s.failed.Archives {
@@ -52,6 +44,48 @@ func (s *Session) failedSuites() ([]string, error) {
 		}
 	}
 	return slices.Sorted(maps.Keys(s.choice.Only)), nil
+}
+
+// rerunLosses says why a rerun that passes has not shown that the failures are fixed: it asks less of
+// them, or it skips them, or they are gone. What the user's choice of suites and filters leaves out is no loss.
+func (s *Session) rerunLosses(now *result.Report, part Part) []string {
+	if s.failed == nil {
+		return nil
+	}
+	losses := result.Looser(s.failed, now)
+	results := map[result.ID]result.Result{}
+	for _, r := range now.Results {
+		results[r.ID] = r
+	}
+	planned := s.plannedInAllShards(part)
+	var skipped, gone []string
+	for _, was := range s.failed.Results {
+		ids, chosen := planned[was.ID.Suite()]
+		switch is := results[was.ID]; {
+		case was.Status.OK() || !chosen || s.choice.Filter != nil && !s.choice.Filter.MatchString(string(was.ID)):
+		case !ids[was.ID]:
+			gone = append(gone, string(was.ID))
+		case is.Skip == result.SkipDialect && was.Status == result.Missing: // only a build can find that out
+		case is.Status == result.Skip && !isOmitted(is):
+			skipped = append(skipped, string(was.ID))
+		}
+	}
+	return slices.Concat(losses, result.ListKernels("did not pass, and now skipped", skipped),
+		result.ListKernels("did not pass, and now gone", gone))
+}
+
+// plannedInAllShards returns the ids of each suite that a part runs.
+func (s *Session) plannedInAllShards(part Part) map[string]map[result.ID]bool {
+	all := map[string]map[result.ID]bool{}
+	for _, p := range s.Plans {
+		if part.Suite == "" || p.Suite.Name == part.Suite {
+			all[p.Suite.Name] = map[result.ID]bool{}
+			for _, r := range s.unsharded(p).Results() {
+				all[p.Suite.Name][r.ID] = true
+			}
+		}
+	}
+	return all
 }
 
 // noteRerun tells the user why a rerun may pass though nothing is fixed.

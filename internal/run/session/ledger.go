@@ -19,12 +19,14 @@ type ledger struct {
 // omitted is the reason of a kernel that a Part omits.
 const omitted = "left out by Ginkgo's filters"
 
+func isOmitted(r result.Result) bool { return r.Skip == result.SkipUser && r.Reason == omitted }
+
 // begin enters every result that takes no work, and returns the kernels that remain.
 func (l *ledger) begin(plans []*plan.Plan, finished map[result.ID]result.Result, part Part) (map[result.ID]bool, error) {
 	wanted := map[result.ID]bool{}
 	for _, p := range plans {
 		for _, r := range p.Results() {
-			if earlier, ok := finished[r.ID]; ok {
+			if earlier, ok := finished[r.ID]; ok && r.Status == result.Missing {
 				r = earlier
 			}
 			switch l.results[r.ID] = r; {

@@ -12,11 +12,11 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/result/baseline"
 	"github.com/bitexact/bitexact/internal/result/store"
 	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
+	"github.com/bitexact/bitexact/internal/suite"
 )
 
 // Part makes a session one of several that take turns to write one report, as
@@ -26,6 +26,8 @@ type Part struct {
 	Run string
 	// Suite is the one that this session runs. The others that it has planned are only recorded.
 	Suite string
+	// Others lists the suites that the other sessions run.
+	Others []string
 	// Omits, if set, reports whether the user has left a kernel out.
 	Omits func(result.ID) bool
 }
@@ -34,27 +36,18 @@ type Part struct {
 // result of the report. After an error the report, if any, holds what was finished.
 func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) (_ *result.Report, err error) {
 	defer func() { err = s.Secrets().HideError(err) }()
-	run, planned := s.describe(cmp.Or(part.Run, rand.Text())), s.Planned()
-	l := &ledger{results: map[result.ID]result.Result{}, each: each}
+	if err := s.selfTest(ctx, part); err != nil {
+		return nil, s.Refuse(err)
+	}
+	run, l := s.describe(cmp.Or(part.Run, rand.Text())), &ledger{results: map[result.ID]result.Result{}, each: each}
+	var folder *store.Store
 	var finished map[result.ID]result.Result
 	if s.Out != "" {
-		folder, openErr := store.Open(s.Out, part.Run != "")
-		if openErr != nil {
-			return nil, openErr
+		if folder, err = store.Open(s.Out, part.Run != ""); err != nil {
+			return nil, err
 		}
 		defer func() { err = errors.Join(err, folder.Close()) }()
-		if earlier := folder.Earlier(); s.Resume || earlier != nil && earlier.ID == run.ID {
-			l.journal, finished, err = folder.Resume(run, planned, func(r result.Result) (result.Result, bool) {
-				return s.known.Mark(run.Sample(), r), s.keeps(r, part)
-			})
-			if err == nil && earlier != nil && earlier.Version != run.Version {
-				s.note("bitexact %s began the run in %s, and judged by other rules. So the run starts again, and those results are kept in %s.",
-					earlier.Version, s.Out, store.PreviousName)
-			}
-		} else {
-			l.journal, err = folder.Start(run, planned)
-		}
-		if err != nil {
+		if l.journal, finished, err = s.begin(folder, run, part); err != nil {
 			return nil, err
 		}
 	}
@@ -64,19 +57,13 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 		err = s.execute(ctx, run, plans, wanted, l)
 	}
 	r := result.NewReport(run, slices.Collect(maps.Values(l.results)))
+	if r.Unmet = s.unmet(r, part); folder != nil {
+		folder.AddUnmet(r.Unmet)
+	}
 	if err == nil && s.WriteBaseline != "" {
-		err = baseline.Write(s.WriteBaseline, r)
+		err = s.writeBaseline(r)
 	}
 	return r, err
-}
-
-// keeps reports whether an earlier result stands. A part that does not resume keeps only the other
-// parts' results, and what the user left out then is to run now.
-func (s *Session) keeps(r result.Result, part Part) bool {
-	if part.Suite != "" && r.ID.Suite() != part.Suite {
-		return true
-	}
-	return s.Resume && (r.Skip != result.SkipUser || r.Reason != omitted)
 }
 
 // Engine returns the engine for the session's settings, with one worker and nothing to deliver to.
@@ -130,9 +117,12 @@ func (s *Session) describe(id string) result.Run {
 		Level: inputs.Level(s.Level), Seed: s.Seed, Arch: s.Arch, BuildOptions: s.BuildOptions, Source: s.Source, Compiler: s.Compiler,
 		Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, OnlyFailed: s.OnlyFailed, Without: s.choice.Without, Shards: s.Shard.Record(),
 		Timeout: result.Duration(s.Timeout), RuleChanges: result.NameChanges(s.Device.Math), Baseline: s.Baseline,
+		Tools: s.tools, Require: s.required,
 	}
 	for _, p := range s.Plans {
-		run.Archives = append(run.Archives, result.Archive{Name: p.Suite.Name, Digest: digestOf(p.Suite), Own: p.Suite.Own()})
+		run.Archives = append(run.Archives, result.Archive{
+			Name: p.Suite.Name, Digest: digestOf(p.Suite), Own: p.Suite.Own(), Bounds: boundsOf(p.Suite),
+		})
 		for _, ignored := range p.Suite.Ignored {
 			run.Ignored = append(run.Ignored, p.Suite.Name+"/"+ignored.Name)
 		}
@@ -140,14 +130,31 @@ func (s *Session) describe(id string) result.Run {
 	return run.WithoutSecrets()
 }
 
+// boundsOf returns the error bounds that a user's manifest sets.
+func boundsOf(s *suite.Suite) map[string]float64 {
+	bounds := map[string]float64{}
+	for _, t := range s.Tests {
+		if s.Own() && t.ULP != nil {
+			bounds[t.Name] = *t.ULP
+		}
+	}
+	if len(bounds) == 0 {
+		return nil
+	}
+	return bounds
+}
+
 // RunWhole is Run for a session that has the report to itself. It is an error if nothing is checked.
 func (s *Session) RunWhole(ctx context.Context, each func(result.Result)) (*result.Report, error) {
 	if err := s.Idle(); err != nil {
-		return nil, err
+		return nil, s.Refuse(err)
 	}
 	r, err := s.Run(ctx, Part{}, each)
 	if err == nil {
 		err = s.AllSkipped(r.Results)
+	}
+	if err == nil {
+		err = r.BadInput()
 	}
 	if err == nil && s.failed != nil {
 		s.noteRerun(r)

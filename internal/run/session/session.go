@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/baseline"
 	"github.com/bitexact/bitexact/internal/run/plan"
@@ -26,13 +27,17 @@ type Session struct {
 	Config
 	Device target.Device
 	Plans  []*plan.Plan
+	// Kept holds the kernels whose results the last Run took over from an unfinished run.
+	Kept map[result.ID]bool
 	// Notes takes what the user should know before the run ends.
 	Notes io.Writer
 
-	choice plan.Choice
-	known  *baseline.Baseline
-	failed *result.Report // that --only-failed names
-	worker *worker.Worker
+	choice   plan.Choice
+	required []ext.Name
+	tools    string // the digest of the compiler and the driver, if there is a report to hold it
+	known    *baseline.Baseline
+	failed   *result.Report // that --only-failed names
+	worker   *worker.Worker
 	// openBuiltin, if set, takes the place of archives.Open.
 	openBuiltin func(string) (fs.FS, string, error)
 }
@@ -44,6 +49,7 @@ func Open(ctx context.Context, c Config) (_ *Session, err error) {
 	if s.choice, err = s.Check(); err != nil {
 		return nil, err
 	}
+	s.required, _ = extensions(s.Require) // Check has read them
 	if err = s.openBaselines(); err != nil {
 		return nil, err
 	}
@@ -53,6 +59,9 @@ func Open(ctx context.Context, c Config) (_ *Session, err error) {
 	s.worker = worker.New(s.Target, s.Options, s.Timeout)
 	if s.Device, err = s.worker.Device(ctx); err != nil {
 		return nil, err
+	}
+	if s.Out != "" {
+		s.tools = s.digestTools(ctx)
 	}
 	return s, nil
 }
@@ -129,11 +138,17 @@ func (s *Session) Planned() []result.Result {
 
 // Runnable lists the planned results of a suite's chosen kernels that the device can run, in all shards.
 func (s *Session) Runnable(p *plan.Plan) []result.Result {
-	if choice := s.choice; choice.Shard.Count > 1 {
-		choice.Shard = plan.Shard{}
-		p = plan.New(p.Suite, s.Device, choice)
+	return slices.DeleteFunc(s.unsharded(p).Results(), func(r result.Result) bool { return r.Status != result.Missing })
+}
+
+// unsharded returns a plan as it is for all shards together.
+func (s *Session) unsharded(p *plan.Plan) *plan.Plan {
+	if s.choice.Shard.Count <= 1 {
+		return p
 	}
-	return slices.DeleteFunc(p.Results(), func(r result.Result) bool { return r.Status != result.Missing })
+	choice := s.choice
+	choice.Shard = plan.Shard{}
+	return plan.New(p.Suite, s.Device, choice)
 }
 
 // Idle returns an error that says why the run would check nothing, if so. One shard of a run may be idle.

@@ -80,10 +80,26 @@ func TestResuming(t *testing.T) {
 	c.Out, c.Resume = t.TempDir(), true
 	_, _, err := run(t, c, Part{})
 	testenv.Must(t, err)
-	mark(t, c.Out, func(*result.Report) {})
-	if r, _, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 1 {
-		t.Errorf("a finished kernel is run again: %+v, %v", r, err)
+	unfinish := func(r *result.Report) {
+		r.Results = append(r.Results, result.Result{ID: "integer/zz/scalar", Status: result.Missing})
 	}
+	mark(t, c.Out, unfinish)
+	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 1 || !strings.Contains(notes, "kept 1 result,") {
+		t.Errorf("a finished kernel is run again: %+v, %q, %v", r, notes, err)
+	}
+	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 || !strings.Contains(notes, "is finished") {
+		t.Errorf("a finished run's pass stands: %+v, %q, %v", r, notes, err)
+	}
+	for _, again := range []result.Result{{Status: result.Timeout}, {Status: result.Error, Blame: result.BlameTool}} {
+		mark(t, c.Out, func(r *result.Report) {
+			r.Results[0].Status, r.Results[0].Blame = again.Status, again.Blame
+			unfinish(r)
+		})
+		if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 || !strings.Contains(notes, "kept 0") {
+			t.Errorf("a %s stands: %+v, %q, %v", again.Shown(), r, notes, err)
+		}
+	}
+	mark(t, c.Out, unfinish)
 	strict, loose := c, c
 	strict.Strict, loose.MaxULP = true, 9
 	for flag, other := range map[string]Config{"--strict": strict, "--max-ulp": loose} {

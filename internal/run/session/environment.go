@@ -1,0 +1,43 @@
+package session
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+const variablePrefix = "BITEXACT_"
+
+// reserved holds the starts of the variables that are for bitexact's own processes and tests.
+var reserved = []string{variablePrefix + "INTERNAL_", variablePrefix + "TEST_"}
+
+// FromEnvironment gives each of a run's flags that is not set the value of its variable.
+// It refuses a variable that names no flag of a run, since that is a setting which would be lost.
+func FromEnvironment(f *pflag.FlagSet) (err error) {
+	all, flagOf := pflag.NewFlagSet("", pflag.ContinueOnError), map[string]string{}
+	new(Config).CommandFlags(all)
+	all.VisitAll(func(flag *pflag.Flag) {
+		flagOf[variablePrefix+strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))] = flag.Name
+	})
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		starts := func(prefix string) bool { return strings.HasPrefix(strings.ToUpper(name), prefix) }
+		switch flag := f.Lookup(flagOf[name]); {
+		case value == "" || !starts(variablePrefix) || slices.ContainsFunc(reserved, starts):
+		case flagOf[name] == "":
+			err = errors.Join(err, usertext.Unknown("variable", name, slices.Sorted(maps.Keys(flagOf))))
+		case flag != nil && !flag.Changed:
+			if setErr := flag.Value.Set(value); setErr != nil {
+				err = errors.Join(err, fmt.Errorf("%s: %w", name, setErr))
+			}
+		}
+	}
+	return err
+}
