@@ -80,8 +80,9 @@ func (s *Session) Add(ctx context.Context, names ...string) (err error) {
 		names = archives.Names()
 	}
 	options := &suite.Options{
-		Entries:  func(src target.Source) ([]string, error) { return s.worker.Entries(ctx, src) },
-		RulesOut: s.choice.RulesOut, Open: s.openBuiltin,
+		Entries:   func(src target.Source) ([]string, error) { return s.worker.Entries(ctx, src) },
+		Functions: func(src target.Source) ([]string, bool) { return s.worker.Functions(ctx, src) },
+		RulesOut:  s.choice.RulesOut, Open: s.openBuiltin,
 	}
 	for _, name := range names {
 		if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Suite.Origin == name }) {
