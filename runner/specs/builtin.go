@@ -35,6 +35,11 @@ func Describe(t *testing.T, name string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(s.Close)
+	t.Cleanup(func() {
+		if err := hideHomeInReports(); err != nil {
+			t.Error(err)
+		}
+	})
 	gomega.RegisterFailHandler(ginkgo.Fail)
 	own := s.Plans[0]
 	ginkgo.Describe(name, ginkgo.Label(name), func() { declare(own, s.await) })

@@ -42,7 +42,7 @@ func (p place) name() string {
 
 // file returns the kernel's file, which it does not read.
 func (p place) file() types.CodeLocation {
-	path := literally(usertext.Line(filepath.Join(p.folder, p.name())))
+	path := literally(usertext.Line(withoutHome(filepath.Join(p.folder, p.name()))))
 	return types.CodeLocation{FileName: path, CustomMessage: path}
 }
 
