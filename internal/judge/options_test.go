@@ -130,14 +130,14 @@ const underOptions = `# opencl ieee -O0 -cl-opt-disable
 # llvm libclc -fdenormal-fp-math=preserve-sign
 	flushed add_rte_float 0x1 0x1 0
 # llvm ieee -ffp-contract=fast
-	open add_rte_float(mul_rte_float(a,a),b) 0.1 1 7
+	wrong add_rte_float(mul_rte_float(a,a),b) 0.1 1 7
 # cuda ieee --ftz=true --fmad=true
 	flushed add_rtz_float 0x1 0x1 0
 	wrong add_rtz_double 0x1 0x1 0
 	right nextafter_float 0 1 0x00800000
 	wrong nextafter_double 0 1 0x0010000000000000
 	wrong fdivide_float 1 3 0x3eaaaaaa
-	open lt_float(fabs_float(a),b) 0x1 0x2 0
+	right lt_float(fabs_float(a),b) 0x1 0x2 0
 	wrong lt_double(fabs_double(a),b) 0x1 0x2 0
 	wrong add_rte_float(mul_rte_float(a,a),b) 0.1 1 7
 # cuda ieee --prec-div=false

@@ -8,6 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/exact"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -27,7 +28,7 @@ func call(t *testing.T, env Env, words ...string) (*Rule, Call) {
 	name, second := strings.CutSuffix(words[0], "'")
 	row, err := catalog.Lookup(name)
 	if body, notOne := op.ParseExpr(name, catalog.Lookup); notOne == nil {
-		row, err = op.Compose(body)
+		row, err = exact.Stepwise(body, catalog.Find)
 	}
 	if err != nil {
 		t.Fatal(err)

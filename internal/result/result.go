@@ -190,6 +190,8 @@ type Worst struct {
 	// ULP is the distance from the exact value, in units in the last place.
 	ULP  float64 `json:"ulp"`
 	Args []Value `json:"args"`
+	// Where names the element of a stated case, which has no arguments.
+	Where string `json:"where,omitempty"`
 	Got  Value   `json:"got"`
 	Want Value   `json:"want"`
 	// Bound is the error that the rule allows for this call, in the same units. Zero means that it sets none.

@@ -103,6 +103,9 @@ func (w Worst) BoundText() string {
 
 // Input writes the arguments as `bitexact eval` takes them, with commas between.
 func (w Worst) Input() string {
+	if w.Where != "" {
+		return w.Where
+	}
 	args := make([]string, len(w.Args))
 	for i, arg := range w.Args {
 		args[i] = cmp.Or(arg.Value, arg.Bits)

@@ -25,9 +25,9 @@ func (c *calc[T]) erfcx(x T) T {
 	rough := x.float()
 	excess := func(k float64) float64 { return k / (rough + math.Sqrt(math.FMA(rough, rough, k+k))) }
 	k := 1.0
-	for err := 1.0; err > pow2(-c.bits); k++ {
+	for err := number(1); err.top() > -c.bits; k++ {
 		e := excess(k)
-		err *= e / (rough + e)
+		err = fast{hi: err.hi * (e / (rough + e)), exp: err.exp}.normal()
 	}
 	t := x.add(c.of(excess(k))).widen(1 - x.top())
 	for k--; k > 0; k-- {

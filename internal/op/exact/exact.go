@@ -1,16 +1,14 @@
-// Package exact gives an expression the value that it has when none of its ops rounds,
-// from which a user's bound counts.
+// Package exact gives a user's expression its rule: a bound around the value that it has when none of
+// its ops rounds, or without a bound, every result that its steps may have in a dialect.
 //
-// Values are intervals. Sums and products are exact, quotients and roots have 192 bits, and a math
-// function is the library's on doubles, which is right to 67. An input is left unchecked if that
-// does not settle the value to 1/256 of an ulp, as happens after heavy cancellation.
+// Values are intervals. Sums and products are exact. Quotients, roots and math functions are computed
+// again with more bits until the value is known to 1/256 of an ulp. A result is judged against the
+// interval that is left, however wide.
 package exact
 
 import (
-	"cmp"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"sync"
 
@@ -34,28 +32,35 @@ func Op(body *op.Expr, ulp float64, find Find) (*op.Row, error) {
 		return nil, err
 	}
 	t := r.Result
-	r.RoundFrom(func(x op.Args) num.Real {
-		exact, _ := value(x).real(t)
-		return exact
-	})
-	r.Domain = func(x op.Args) bool {
-		_, known := value(x).real(t)
-		return known
-	}
+	r.RoundFrom(func(x op.Args) num.Real { return value(x).exact })
+	r.Domain = func(x op.Args) bool { return !value(x).unspecified }
 	if !body.IsPlain() {
 		r.AimAtEdges()
 	}
 	rule := op.OwnBound(ulp)
-	// What is not known of the value is never held against a kernel.
 	rule.Allows = func(o op.Outcome) bool {
 		v := value(o.Args)
-		if exact, known := v.real(t); !known || v.isPoint() || v.isNaN || !t.IsFinite(o.Got) || t.ULPError(o.Got, exact) <= ulp {
-			return false
+		if v.settled && !v.exact.Special() && t.ULPError(o.Got, v.exact) < ulp {
+			return false // the bound allows it, and measures it
 		}
-		return slices.ContainsFunc(v.ends(), func(end *big.Float) bool { return !end.IsInf() && t.ULPError(o.Got, softfloat.RealOf(end)) <= ulp })
+		return slices.ContainsFunc(v.all, func(v interval) bool { return v.admits(t, o.Got, ulp) })
 	}
+	rule.Undecided = func(o op.Outcome) bool { return !value(o.Args).settled }
 	r.Everywhere(rule)
 	return r, nil
+}
+
+// admits reports whether a result may be within a bound of the value. What is not known is never held against a kernel.
+func (v interval) admits(t num.Type, got uint64, ulp float64) bool {
+	if !v.isNumber() || t.IsNaN(got) {
+		return !v.isNumber() && (!v.isNaN || t.IsNaN(got))
+	}
+	return v.has(big.NewFloat(t.Float64(got))) || slices.ContainsFunc(v.ends(), func(end *big.Float) bool {
+		if ulp <= 0.5 {
+			return got == roundTo(t, num.RTE, end)
+		}
+		return !end.IsInf() && t.ULPError(got, softfloat.RealOf(end)) <= ulp
+	})
 }
 
 // Measured returns a catalog's op with an exact value for its result, which an op that
@@ -64,7 +69,7 @@ func Measured(row *op.Row, find Find) (*op.Row, error) {
 	if row.Exact != nil {
 		return row, nil
 	}
-	if _, rounds := unrounded(row, find); !rounds {
+	if !unrounded(row, find).rounds {
 		return nil, noValue(row)
 	}
 	value, err := valueIn(row.Call(), find)
@@ -72,10 +77,7 @@ func Measured(row *op.Row, find Find) (*op.Row, error) {
 		return nil, err
 	}
 	measured := *row
-	measured.Exact = func(x op.Args) num.Real {
-		exact, _ := value(x).real(row.Result) // one op on its operands always has a value, or NaN
-		return exact
-	}
+	measured.Exact = func(x op.Args) num.Real { return value(x).exact } // one op on its operands always has a value, or NaN
 	return &measured, nil
 }
 
@@ -83,137 +85,70 @@ func noValue(row *op.Row) error {
 	return fmt.Errorf("%s has no unrounded value to count a bound from; arithmetic, conversions to floats and the math functions do", row.Name)
 }
 
-type evaluator func(loaded op.Args) interval
+// value is what is known of a formula on one input.
+type value struct {
+	// all has an interval for each sign that a zero on the way may have. The first is the reference's.
+	all []interval
+	// exact stands for the first, and settled means that each is known well enough to measure errors from.
+	exact   num.Real
+	settled bool
+	// unspecified means that it hangs on a signalling NaN, or on an op's result outside its domain.
+	unspecified bool
+}
 
-// valueIn returns an expression's evaluator, for any number of goroutines. It remembers
-// the last input, since a judge asks several questions of each.
-func valueIn(body *op.Expr, find Find) (evaluator, error) {
-	if _, _, err := compile(body, find); err != nil {
+// mostZeros bounds the zeros whose signs are tried in every combination.
+const mostZeros = 4
+
+// valueIn returns an expression's evaluator, for any number of goroutines.
+func valueIn(body *op.Expr, find Find) (func(op.Args) value, error) {
+	if _, err := compile(body, find); err != nil {
 		return nil, err
 	}
-	type memo struct {
-		evaluate evaluator
-		x        op.Args
-		value    interval
+	return remembered(func() func(op.Args) value {
+		f, _ := compile(body, find) // it has compiled once
+		return func(x op.Args) value { return f.value(body.Type, x) }
+	}), nil
+}
+
+func (f *formula) value(t num.Type, x op.Args) value {
+	v := value{settled: true}
+	for signs, zeros := uint(0), 0; signs < 1<<min(zeros, mostZeros); signs++ {
+		one, exact, known := unknown, num.Real{}, false
+		for _, bits := range precisions {
+			c := calculator{bits: bits, signs: signs}
+			one = f.evaluate(&c, x)
+			exact, known = one.real(t)
+			zeros, v.unspecified = max(zeros, c.zeros), v.unspecified || !known && !f.specified(x)
+			if known || v.unspecified {
+				break
+			}
+		}
+		if signs == 0 {
+			v.exact = exact
+		}
+		v.all, v.settled = append(v.all, one), v.settled && known
+		if zeros > mostZeros {
+			return value{all: []interval{unknown}, exact: v.exact}
+		}
 	}
-	pool := sync.Pool{New: func() any {
-		evaluate, _, _ := compile(body, find) // it has compiled once
-		return &memo{evaluate: evaluate}
-	}}
-	return func(x op.Args) interval {
+	return v
+}
+
+// remembered makes a function for any number of goroutines out of functions that are each for one.
+// It keeps the last answer, since a judge asks several questions of each input.
+func remembered[T any](build func() func(op.Args) T) func(op.Args) T {
+	type memo struct {
+		compute func(op.Args) T
+		x       op.Args
+		answer  T
+	}
+	pool := sync.Pool{New: func() any { return &memo{compute: build()} }}
+	return func(x op.Args) T {
 		m := pool.Get().(*memo)
 		defer pool.Put(m)
 		if !slices.Equal(m.x, x) {
-			m.x, m.value = append(m.x[:0], x...), m.evaluate(x)
+			m.x, m.answer = append(m.x[:0], x...), m.compute(x)
 		}
-		return m.value
-	}, nil
-}
-
-// compile returns an expression's evaluator, for one goroutine, and the first op in it that would have rounded, if any.
-func compile(e *op.Expr, find Find) (_ evaluator, rounding *op.Row, err error) {
-	if e.Op == nil {
-		return byReference(e), nil, nil
+		return m.answer
 	}
-	args := make([]evaluator, len(e.Args))
-	for i, arg := range e.Args {
-		var inner *op.Row
-		if args[i], inner, err = compile(arg, find); err != nil {
-			return nil, nil, err
-		}
-		rounding = cmp.Or(rounding, inner)
-	}
-	f, rounds := unrounded(e.Op, find)
-	switch {
-	case f == nil && e.Type.IsFloat() && (e.Op.Exact != nil || e.Op.Rounded != nil):
-		return nil, nil, noValue(e.Op)
-	case f == nil && rounding != nil:
-		return nil, nil, fmt.Errorf("%s cannot take the unrounded result of %s, as it would have to under a bound", e.Op.Name, rounding.Name)
-	case !rounds && rounding == nil:
-		return byReference(e), nil, nil
-	}
-	x := make([]interval, len(args))
-	return func(loaded op.Args) interval {
-		for i, arg := range args {
-			x[i] = arg(loaded)
-		}
-		return f(x)
-	}, cmp.Or(rounding, e.Op), nil
-}
-
-// byReference evaluates an expression in which nothing is to be left unrounded.
-func byReference(e *op.Expr) evaluator {
-	value := e.Evaluator()
-	var domains []op.Domain
-	for call := range e.All {
-		if call.Op != nil && call.Op.Domain != nil {
-			operands := call.Operands()
-			domains = append(domains, func(loaded op.Args) bool { return call.Op.Domain(operands(loaded)) })
-		}
-	}
-	return func(loaded op.Args) interval {
-		if slices.ContainsFunc(domains, func(holds op.Domain) bool { return !holds(loaded) }) {
-			return unknown
-		}
-		return valueOf(e.Type, value(loaded))
-	}
-}
-
-// operation is an op on real numbers.
-type operation func(x []interval) interval
-
-// rounded holds the operations whose ops round, and moving those whose ops give one of their operands, or its negation.
-var (
-	rounded = map[string]operation{
-		"add":     func(x []interval) interval { return add(x[0], x[1]) },
-		"sub":     func(x []interval) interval { return add(x[0], x[1].neg()) },
-		"mul":     func(x []interval) interval { return mul(x[0], x[1]) },
-		"div":     func(x []interval) interval { return div(x[0], x[1]) },
-		"fdivide": func(x []interval) interval { return div(x[0], x[1]) },
-		"fma":     func(x []interval) interval { return add(mul(x[0], x[1]), x[2]) },
-		"mad":     func(x []interval) interval { return add(mul(x[0], x[1]), x[2]) },
-		"rcp":     func(x []interval) interval { return div(point(number().SetInt64(1)), x[0]) },
-		"sqrt":    func(x []interval) interval { return sqrt(x[0]) },
-		"convert": func(x []interval) interval { return x[0] },
-	}
-	moving = map[string]operation{
-		"neg":  func(x []interval) interval { return x[0].neg() },
-		"fabs": func(x []interval) interval { return x[0].abs() },
-		"fmin": func(x []interval) interval { return extreme(x[0], x[1], least) },
-		"fmax": func(x []interval) interval { return extreme(x[0], x[1], greatest) },
-		"select": func(x []interval) interval {
-			if !x[2].isNumber() {
-				return unknown
-			}
-			return x[x[2].abs().lo.Sign()]
-		},
-	}
-)
-
-var (
-	onFloats   = regexp.MustCompile(`^([a-z0-9]+|cyl_bessel_i[01])(?:_rt[eznp])?_(?:half|bf16|float|double)$`)
-	conversion = regexp.MustCompile(`^convert_(?:half|bf16|float|double)(?:_rt[eznp])?_[a-z0-9]+$`)
-)
-
-// unrounded returns what an op is on real numbers, or nil, and whether the op rounds that.
-func unrounded(row *op.Row, find Find) (_ operation, rounds bool) {
-	if row.Family == "" { // a program's own op, whatever it is called
-		return nil, false
-	}
-	var name string
-	if match := onFloats.FindStringSubmatch(row.Name); match != nil {
-		name = match[1]
-	} else if conversion.MatchString(row.Name) {
-		name = "convert"
-	}
-	if f, ok := moving[name]; ok {
-		return f, false
-	}
-	if f, ok := rounded[name]; ok {
-		return f, true
-	}
-	if twin, ok := find(name + "_double"); ok && twin.Family == "math" && twin.Exact != nil {
-		return function{twin, waves.MatchString(twin.Name)}.of, true
-	}
-	return nil, false
 }

@@ -9,8 +9,10 @@ import (
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/exact"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // build makes the op of an expression in which _T stands for a type's name.
@@ -42,21 +44,20 @@ func apart(t num.Type, x, y num.Real) float64 {
 
 // Each formula would lose many bits if its ops rounded. The library computes the same function in another way.
 func TestAFormulaHasTheValueOfItsFunction(t *testing.T) {
-	for _, c := range []struct {
-		formula, function string
-		percent           int // of the inputs with a finite result, at least, that are settled
-	}{
-		{"sub_rte_T(exp_T(a), 1)", "expm1", 50},
-		{"log_T(add_rte_T(1, a))", "log1p", 70},
-		{"sqrt_rte_T(fma_T(a, a, mul_rte_T(b, b)))", "hypot", 99},
-		{"div_rte_T(sin_T(a), cos_T(a))", "tan", 99},
-		{"exp_T(mul_rte_T(a, log_T(10)))", "exp10", 70},
-		{"sin_T(mul_rte_T(div_rte_T(a, 3), 3))", "sin", 60},
-		{"sinpi_T(mul_rte_T(div_rte_T(a, 3), 3))", "sinpi", 50},
-		{"cos_T(mul_rte_T(a, mul_rte_T(4, atan_T(1))))", "cospi", 50},
-		{"div_rte_T(sub_rte_T(exp_T(a), exp_T(neg_T(a))), add_rte_T(exp_T(a), exp_T(neg_T(a))))", "tanh", 40},
-		{"atan2_T(div_rte_T(a, 7), div_rte_T(b, 7))", "atan2", 80},
-		{"mul_rte_T(0.5, erfc_T(div_rte_T(a, neg_T(sqrt_rte_T(2)))))", "normcdf", 80},
+	for _, c := range []struct{ formula, function string }{
+		{"sub_rte_T(exp_T(a), 1)", "expm1"},
+		{"log_T(add_rte_T(1, a))", "log1p"},
+		{"sqrt_rte_T(fma_T(a, a, mul_rte_T(b, b)))", "hypot"},
+		{"div_rte_T(sin_T(a), cos_T(a))", "tan"},
+		{"exp_T(mul_rte_T(a, log_T(10)))", "exp10"},
+		{"sin_T(mul_rte_T(div_rte_T(a, 3), 3))", "sin"},
+		{"sinpi_T(mul_rte_T(div_rte_T(a, 3), 3))", "sinpi"},
+		{"cos_T(mul_rte_T(a, mul_rte_T(4, atan_T(1))))", "cospi"},
+		{"div_rte_T(sub_rte_T(exp_T(a), exp_T(neg_T(a))), add_rte_T(exp_T(a), exp_T(neg_T(a))))", "tanh"},
+		{"atan2_T(div_rte_T(a, 7), div_rte_T(b, 7))", "atan2"},
+		{"mul_rte_T(0.5, erfc_T(div_rte_T(a, neg_T(sqrt_rte_T(2)))))", "normcdf"},
+		{"sub_rte_T(1, erf_T(a))", "erfc"},
+		{"log_T(add_rte_T(a, sqrt_rte_T(fma_T(a, a, 1))))", "asinh"},
 	} {
 		for _, typ := range []num.Type{num.Float, num.Double} {
 			row, err := build(c.formula, typ)
@@ -64,22 +65,17 @@ func TestAFormulaHasTheValueOfItsFunction(t *testing.T) {
 				t.Fatal(err)
 			}
 			library, _ := catalog.Find(c.function + "_" + typ.String())
-			r, settled, all := inputs.NewRand(1), 0, 0
-			for range 600 {
+			r := inputs.NewRand(1)
+			for range 300 {
 				x := draw(r, row.Args)
 				want, value := library.Both(x)
 				if !typ.IsFinite(want) || !typ.IsFinite(x[0]) || !typ.IsFinite(x[len(x)-1]) {
 					continue
 				}
-				if all++; !row.Domain(x) {
-					continue
+				if row.PTX.Rule.Undecided(op.Outcome{Args: x}) || !(apart(typ, row.Exact(x), value) <= 0x1p-8) {
+					t.Errorf("%s of %#x is %v, and the formula gives %v", library.Name, x, value, row.Exact(x))
+					break
 				}
-				if settled++; !(apart(typ, row.Exact(x), value) <= 0x1p-9) {
-					t.Fatalf("%s of %#x is %v, and the formula gives %v", library.Name, x, value, row.Exact(x))
-				}
-			}
-			if 100*settled < c.percent*all {
-				t.Errorf("%s: only %d of %d inputs are settled", library.Name, settled, all)
 			}
 		}
 	}
@@ -93,8 +89,11 @@ func TestSpecialAndFarValues(t *testing.T) {
 		{sigmoid, "-100", "3.8e-44"}, // where the exponential is too large for a float
 		{sigmoid, "0x7f800001", "unchecked"},
 		{elu, "3", "3"}, {elu, "-inf", "-1"},
-		{"sub_rte_T(exp_T(a), 1)", "1e-30", "unchecked"},
-		{"div_rte_T(exp_T(a), exp_T(add_rte_T(a, 1)))", "1e30", "unchecked"},
+		{"sub_rte_T(exp_T(a), 1)", "1e-30", "1e-30"},
+		{"div_rte_T(exp_T(a), exp_T(add_rte_T(a, 1)))", "1e30", "0.36787944"},
+		{"log1p_T(exp_T(a))", "710", "710"}, {"log1p_T(exp_T(a))", "1e30", "1e30"}, {"log1p_T(exp_T(a))", "-1e30", "0"},
+		{"mul_rte_T(a, add_rte_T(1, erf_T(a)))", "-8", "-8.979438e-29"}, {"mul_rte_T(a, add_rte_T(1, erf_T(a)))", "-3e38", "0"},
+		{"sub_rte_T(a, sin_T(a))", "1e-10", "1.6666668e-31"},
 		{"neg_T(exp_T(mul_rte_T(a, a)))", "1e30", "-inf"},
 		{"sub_rte_T(a, a)", "inf", "nan"},
 		{"div_rte_T(1, mul_rte_T(a, 2))", "-0", "-inf"},
@@ -152,5 +151,26 @@ func TestEveryMeasuredOpRoundsToItsReference(t *testing.T) {
 	}
 	if count < 100 {
 		t.Errorf("only %d ops", count)
+	}
+}
+
+func TestAResultIsJudgedAgainstAllThatIsOpen(t *testing.T) {
+	const bessel = "sub_rte_T(j0_T(a), 1)" // which has no formula to any precision
+	for _, c := range [][3]string{
+		{"div_rte_T(1, fmax_T(mul_rte_T(2, a), b))", "0 -0 inf", "right"},
+		{"div_rte_T(1, fmax_T(mul_rte_T(2, a), b))", "0 -0 -inf", "right"},
+		{"div_rte_T(1, fmax_T(mul_rte_T(2, a), b))", "0 -0 123", "wrong"},
+		{"div_rte_T(1, fmax_T(mul_rte_T(2, a), b))", "0 0 -inf", "wrong"},
+		{"div_rte_T(1, fmin_T(a, b))", "0 -0 inf", "right"},
+		{"div_rte_T(1, fmin_T(a, b))", "0 -0 nan", "wrong"},
+		{bessel, "1e-20 123", "wrong"}, {bessel, "1e-20 nan", "wrong"}, {bessel, "1e-20 1e-30", "undecided"},
+	} {
+		row, err := build(c[0], num.Float)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := verdict(row, dialect.OpenCL, target.Device{}, c[1]); got != c[2] {
+			t.Errorf("%s on %s is %s", c[0], c[1], got)
+		}
 	}
 }

@@ -22,6 +22,7 @@ const maxWaveStep = 0x1p-10
 // function is a function of the math library, given by its op on doubles.
 type function struct {
 	*op.Row
+	name  string
 	waves bool
 }
 
@@ -41,8 +42,24 @@ func (f function) at(x op.Args) interval {
 	return enclose(scaled(value.Add(value, big.NewFloat(r.Lo)), r.Exp), functionBits)
 }
 
-// of returns the function's value on real numbers. It starts from the nearest doubles, and follows the slope in each operand.
-func (f function) of(operands []interval) interval {
+// of returns the function's value on real numbers. The library knows the special cases, and is the quickest.
+func (f function) of(c *calculator, operands []interval) interval {
+	rough := f.byLibrary(operands)
+	if c.bits == firstBits || rough.isNaN || rough.isPoint() {
+		return rough
+	}
+	finer := c.precisely(f.name, operands)
+	if !finer.isNumber() {
+		return rough
+	}
+	if rough.regular() && finer.hi.Cmp(rough.hi) > 0 && finer.lo.Cmp(rough.lo) < 0 {
+		return rough
+	}
+	return finer
+}
+
+// byLibrary starts from the nearest doubles, and follows the slope in each operand.
+func (f function) byLibrary(operands []interval) interval {
 	x := make(op.Args, len(operands))
 	var between []int
 	for j, v := range operands {
@@ -80,7 +97,7 @@ func (f function) change(x op.Args, j int, to, centre interval) interval {
 	if math.IsInf(from, 0) {
 		return unknown
 	}
-	move := add(to, point(number().SetFloat64(-from)))
+	move := add(to, constant(-from))
 	reach, _ := move.abs().hi.Float64()
 	step := max(2*reach, math.Nextafter(math.Abs(from), math.Inf(1))-math.Abs(from))
 	_, exp := math.Frexp(step)
@@ -105,7 +122,7 @@ func (f function) change(x op.Args, j int, to, centre interval) interval {
 		return point(number()) // flat, or far out of range throughout
 	}
 	slope := func(a, b interval, run float64) interval {
-		return div(add(b, a.neg()), point(number().SetFloat64(run)))
+		return div(add(b, a.neg()), constant(run), firstBits)
 	}
 	before, after := slope(below, centre, from-left), slope(centre, above, right-from)
 	bend := add(after, before.neg()).abs()

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// precision holds a*b + c of any three doubles. A quotient or a root has quotientBits.
-	precision, quotientBits = 4400, 192
+	// precision holds a*b + c of any three doubles.
+	precision = 4400
 	// Of a number beyond 2^±farOut, only that much is kept.
 	farOut = 5000
 )
@@ -19,6 +19,8 @@ const (
 type interval struct {
 	lo, hi *big.Float
 	isNaN  bool
+	// log, if set, holds the logarithm of the magnitude of a number that is too far out for its ends to say much.
+	log *interval
 }
 
 var (
@@ -77,6 +79,27 @@ func (v interval) isNumber() bool { return v.lo != nil }
 
 func (v interval) isPoint() bool { return v.isNumber() && order(v.lo, v.hi) == 0 }
 
+func (v interval) isZero() bool { return v.isPoint() && v.lo.Sign() == 0 }
+
+// sign is that of the lower end, or 0 without one.
+func (v interval) sign() int {
+	if !v.isNumber() {
+		return 0
+	}
+	return v.lo.Sign()
+}
+
+func (v interval) has(x *big.Float) bool { return v.lo.Cmp(x) <= 0 && x.Cmp(v.hi) <= 0 }
+
+// between returns the numbers from one float to another.
+func between(t num.Type, low, high uint64) interval {
+	return interval{lo: valueOf(t, low).lo, hi: valueOf(t, high).hi}
+}
+
+func roundTo(t num.Type, mode num.Mode, x *big.Float) uint64 {
+	return softfloat.FromReal(t, mode, softfloat.RealOf(x))
+}
+
 func (v interval) ends() []*big.Float {
 	if v.isPoint() {
 		return []*big.Float{v.lo}
@@ -117,7 +140,7 @@ func (v interval) neg() interval {
 	if !v.isNumber() {
 		return v
 	}
-	return interval{lo: number().Neg(v.hi), hi: number().Neg(v.lo)}
+	return interval{lo: number().Neg(v.hi), hi: number().Neg(v.lo), log: v.log}
 }
 
 func (v interval) abs() interval {
@@ -164,14 +187,14 @@ func add(x, y interval) interval { return corners(x, y, (*big.Float).Add) }
 
 func mul(x, y interval) interval { return corners(x, y, (*big.Float).Mul) }
 
-func div(x, y interval) interval {
+func div(x, y interval, bits int) interval {
 	if y.isNumber() && y.lo.Signbit() != y.hi.Signbit() {
 		return interval{isNaN: x.isNaN}
 	}
-	return corners(x, y, func(z, x, y *big.Float) *big.Float { return z.SetPrec(quotientBits).Quo(x, y) })
+	return corners(x, y, func(z, x, y *big.Float) *big.Float { return z.SetPrec(uint(bits)).Quo(x, y) })
 }
 
-func sqrt(x interval) interval {
+func sqrt(x interval, bits int) interval {
 	switch {
 	case !x.isNumber():
 		return x
@@ -179,29 +202,16 @@ func sqrt(x interval) interval {
 		return interval{isNaN: x.hi.Sign() < 0}
 	}
 	root := func(x *big.Float) interval {
-		z := new(big.Float).SetPrec(quotientBits).Sqrt(x)
+		z := new(big.Float).SetPrec(uint(bits)).Sqrt(x)
 		if square := number().Mul(z, z); square.Acc() == big.Exact && square.Cmp(x) == 0 {
 			return point(z)
 		}
-		return enclose(z, quotientBits-2)
+		return enclose(z, bits-2)
 	}
 	if x.isPoint() {
 		return root(x.lo)
 	}
 	return interval{lo: root(x.lo).lo, hi: root(x.hi).hi}
-}
-
-// extreme is fmin or fmax, which pass over a NaN.
-func extreme(x, y interval, pick func(x, y *big.Float) *big.Float) interval {
-	switch {
-	case x.isNaN:
-		return y
-	case y.isNaN:
-		return x
-	case !x.isNumber() || !y.isNumber():
-		return unknown
-	}
-	return interval{lo: pick(x.lo, y.lo), hi: pick(x.hi, y.hi)}
 }
 
 // tolerance is the exponent of the part of an ulp to which a value must be known.
@@ -221,8 +231,11 @@ func (v interval) real(t num.Type) (_ num.Real, known bool) {
 		}
 		return softfloat.RealOf(v.lo), true
 	}
-	if v.lo.IsInf() || v.hi.IsInf() {
-		return num.Real{Hi: math.NaN()}, false
+	switch {
+	case v.lo.IsInf():
+		return softfloat.RealOf(v.hi), false
+	case v.hi.IsInf():
+		return softfloat.RealOf(v.lo), false
 	}
 	r := softfloat.RealOf(v.middle())
 	return r, v.width().MantExp(nil) <= t.ULP(r)+tolerance || v.width().Sign() == 0

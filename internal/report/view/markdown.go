@@ -175,14 +175,23 @@ func ticks(text string, least int) string {
 func span(text string) string {
 	text = usertext.Line(text)
 	mark := ticks(text, 1)
-	if text == "" || len(mark) > 1 {
+	if text == "" || len(mark) > 1 || text[0] == ' ' && strings.TrimSpace(text) != "" { // a renderer takes a space from each end
 		text = " " + text + " "
 	}
 	return mark + text + mark
 }
 
 // cell is span inside a table, where a bar ends the cell even in a code span. Renderers
-// disagree on a backslash before an escaped bar, so a space keeps them apart.
+// disagree on a backslash before an escaped bar, so the span ends between them.
 func cell(text string) string {
-	return strings.NewReplacer(`\|`, `\ \|`, "|", `\|`).Replace(span(text))
+	parts := strings.Split(text, `\|`)
+	for i, part := range parts {
+		if i < len(parts)-1 {
+			part += `\`
+		}
+		if part != "" || len(parts) == 1 {
+			parts[i] = strings.ReplaceAll(span(part), "|", `\|`)
+		}
+	}
+	return strings.Join(parts, `\|`)
 }

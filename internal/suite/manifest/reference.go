@@ -67,7 +67,7 @@ func (t Terms) ofExpression(text string) (row *op.Row, err error) {
 	switch {
 	case err != nil:
 	case t.ULP == nil:
-		row, err = op.Compose(body)
+		row, err = exact.Stepwise(body, catalog.Find)
 	default:
 		if err := op.CheckBound(body.Type, *t.ULP); err != nil {
 			return nil, inField("ulp", err)
