@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -99,42 +97,3 @@ const ptxSelfTest = `.version 6.0
 	st.global.u32 [%%at], %%constant;
 	ret;
 }`
-
-// CheckMachine returns an error if the errors or crashes among a job's outcomes may be the machine's, since
-// a folder has filled or the target has stopped working since its self-test. They are then no results.
-func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) error {
-	suspect, retest := false, dialect.Dialect("")
-	for _, o := range outcomes {
-		r, unit := o.Result, job.Kernels[o.Index].Unit
-		// What an interpreter finds in a launch owes nothing to the machine.
-		if r.Status != result.Error && r.Status != result.Crash || w.device.Interpreted && !o.BuildFailed {
-			continue
-		}
-		if len(scratch(w.device)) > 0 {
-			if complaint := noRoom.FindString(r.Reason + "\n" + r.Log); complaint != "" {
-				return cmp.Or(checkRoom(w.device), fmt.Errorf("a build could not write its files: %s", complaint))
-			}
-		}
-		suspect = true
-		switch {
-		case r.Blame == result.BlameTool:
-		case unit == nil:
-			retest = dialect.OpenCL // which a Khronos test has beside its SPIR
-		case !o.BuildFailed || unit.Once: // the kernels of a wider unit are yet to be built apart
-			retest = unit.Dialect
-		}
-	}
-	if !suspect {
-		return nil
-	}
-	if err := checkRoom(w.device); err != nil || retest == "" {
-		return err
-	}
-	entry := fmt.Sprint(selfTestEntry, "_", rand.Uint32()) // which no cache of builds has
-	again := func() error { return w.selfTest(ctx, retest, entry, "can no longer run") }
-	if err := again(); err == nil || errors.As(err, new(*OpenError)) {
-		return err
-	}
-	w.Close() // a kernel may have damaged only its own process
-	return again()
-}
