@@ -22,19 +22,22 @@ func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) 
 	suspect, retest := false, dialect.Dialect("")
 	for _, o := range outcomes {
 		r, unit := o.Result, job.Kernels[o.Index].Unit
-		// What an interpreter finds in a launch owes nothing to the machine.
-		if r.Status != result.Error && r.Status != result.Crash || w.device.Interpreted && !o.BuildFailed {
+		// A fault that an interpreter finds in a launch owes nothing to the machine.
+		crashed := r.Status == result.Crash && (o.BuildFailed || !w.device.Interpreted)
+		if r.Status != result.Error && !crashed {
 			continue
 		}
 		if complaint := noRoom.FindString(r.Reason + "\n" + r.Log); complaint != "" {
-			return cmp.Or(checkRoom(w.device), fmt.Errorf("a file could not be written, so no kernel is to blame: %s", complaint))
+			unwritten := fmt.Errorf("a file could not be written, so no kernel is to blame: %s", complaint)
+			return cmp.Or(checkRoom(w.device), unwritten)
+		}
+		if r.Blame == result.BlameTool {
+			continue
 		}
 		suspect = true
-		switch {
-		case r.Blame == result.BlameTool:
-		case unit == nil:
+		if unit == nil {
 			retest = dialect.OpenCL // which a Khronos test has beside its SPIR
-		case !o.BuildFailed || unit.Once: // the kernels of a wider unit are yet to be built apart
+		} else if !o.BuildFailed || unit.Once { // the kernels of a wider unit are yet to be built apart
 			retest = unit.Dialect
 		}
 	}
