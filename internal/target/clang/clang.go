@@ -68,6 +68,13 @@ func newestIn(dir string) string {
 	return path
 }
 
+// release returns the first number of the version.
+func (c Clang) release() int {
+	major, _, _ := strings.Cut(c.Version, ".")
+	n, _ := strconv.Atoi(major)
+	return n
+}
+
 func (c Clang) String() string { return fmt.Sprintf("Clang %s (%s)", c.Version, c.Path) }
 
 // Run gives Clang its standard input and returns its standard output. If Clang

@@ -136,5 +136,23 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	}
 	text, err := c.clang.compile(ctx, src, c.arguments(src))
-	return text, cmp.Or(LibclcGap(src, text, err), err)
+	return text, cmp.Or(LibclcGap(src, text, err), c.newerIR(src, err), err)
+}
+
+var (
+	opaquePointer       = regexp.MustCompile(`[(,]\s*ptr\s`)
+	undeclaredIntrinsic = regexp.MustCompile(`use of undefined value '@llvm\.`)
+)
+
+// newerIR returns a skip if Clang has refused LLVM IR that is written as only a later release reads it.
+func (c *NVPTX) newerIR(src target.Source, err error) error {
+	refusal, refused := errors.AsType[*target.BuildError](err)
+	switch release := c.clang.release(); {
+	case !refused || src.Dialect != dialect.LLVM:
+	case release < 15 && opaquePointer.Match(src.Text):
+		return &target.Unsupported{Reason: "its LLVM IR has opaque pointers, which need Clang 15"}
+	case release < 19 && undeclaredIntrinsic.MatchString(refusal.Log):
+		return &target.Unsupported{Reason: "its LLVM IR calls intrinsics without declaring them, which needs Clang 19"}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
@@ -78,7 +79,7 @@ func OpenSPIRV(device spirv.Support, openCLC int) (*SPIRV, error) {
 
 // findTranslator looks on PATH, beside Clang and in CONDA_PREFIX, first for the name that has Clang's release.
 func findTranslator(c Clang) (string, error) {
-	release, _, _ := strings.Cut(c.Version, ".")
+	release := strconv.Itoa(c.release())
 	resolved, _ := filepath.EvalSymlinks(c.Path)
 	for _, name := range []string{"llvm-spirv-" + release, "llvm-spirv"} {
 		for _, place := range []string{name, filepath.Join(filepath.Dir(resolved), name), filepath.Join("/", os.Getenv("CONDA_PREFIX"), "bin", name)} {
