@@ -51,7 +51,8 @@ func TestAFullCacheIsNotPoCLsFault(t *testing.T) {
 func plantedCompiler(t *testing.T, lines string) *exec.Cmd {
 	scratch(t, "k.cl", "kernel void clz_uint__own(global uint *out, global uint *a, uint n) {}\n",
 		"cc.sh", lines+planted, "head.txt", ptxHead, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
-	return command(t, "run", "k.cl", "--jobs=1", "--target=custom+sim", "--source=opencl", "--compiler=sh cc.sh {in} {out}")
+	return command(t, "run", "k.cl", "--jobs=1", "--target=custom+sim", "--source=opencl",
+		"--compiler=sh cc.sh {in} {out}")
 }
 
 func TestACompilerThatBreaksInTheMiddleOfARun(t *testing.T) {

@@ -38,7 +38,8 @@ func TestClangsOptionsLoosenNothingInLLVMIR(t *testing.T) {
 	bitexact(t, 1, "run mine --target clang+sim --build-options -ffast-math --out out",
 		"For LLVM IR, the build options change no rule")
 	got := results(t, "out")
-	for label, want := range map[string]result.Status{"right": result.Pass, "wrong": result.Fail, "opencl": result.Skip} {
+	statuses := map[string]result.Status{"right": result.Pass, "wrong": result.Fail, "opencl": result.Skip}
+	for label, want := range statuses {
 		if r := got["mine/add_rte_float/"+label]; r.Status != want {
 			t.Errorf("%s is %+v, want %s", label, r, want)
 		}

@@ -14,7 +14,8 @@ func sample(ids ...string) string { return " --jobs 1 --filter ^(" + strings.Joi
 
 // These are OpenCL C that needs libclc's integer, float and double functions, and then LLVM IR.
 var clangSample = "run integer math combined warp --target clang+sim" + sample("integer/clz_uint/(scalar|v3)",
-	"math/floor_float/scalar", "math/exp_double/scalar", "combined/shift_of_mask_int/low.ir", "warp/shfl_down_sync_int/full")
+	"math/floor_float/scalar", "math/exp_double/scalar", "combined/shift_of_mask_int/low.ir",
+	"warp/shfl_down_sync_int/full")
 
 func TestOtherReleasesOfClang(t *testing.T) {
 	for release, want := range map[string][]string{
@@ -28,7 +29,8 @@ func TestOtherReleasesOfClang(t *testing.T) {
 			scratch(t)
 			bitexact(t, 0, clangSample+" --out out", want...)
 			compiler := load(t, "out").Run.Device.Compiler
-			if !strings.HasPrefix(compiler, "Clang "+release) || strings.Contains(compiler, "libdevice") != (release == "22") {
+			if !strings.HasPrefix(compiler, "Clang "+release) ||
+				strings.Contains(compiler, "libdevice") != (release == "22") {
 				t.Errorf("the compiler is %s", compiler)
 			}
 		})
@@ -44,18 +46,21 @@ func TestClang22WithoutLibdevice(t *testing.T) {
 	scratch(t, "k.cl", kernel(t, dialect.OpenCL, "sqrt_float", "libclc")+kernel(t, dialect.OpenCL, "clz_uint", "right")+
 		kernel(t, dialect.OpenCL, "clz_uint", "wrong", "clz(", "popcount("))
 	// A later architecture needs a later version of PTX.
-	bitexact(t, 1, "run k.cl --target clang+sim --arch sm_90", "1 pass, 1 fail, 1 skip", "libdevice, which is not linked")
+	bitexact(t, 1, "run k.cl --target clang+sim --arch sm_90",
+		"1 pass, 1 fail, 1 skip", "libdevice, which is not linked")
 }
 
 func TestClang21sEmptyKernelsAreSaidOnce(t *testing.T) {
 	testenv.ClangRelease(t, "21")
-	blamesNobody(t, command(t, strings.Fields(clangSample)...), "Clang 21", "OpenCL C that only stores a constant", "stores nothing")
+	blamesNobody(t, command(t, strings.Fields(clangSample)...),
+		"Clang 21", "OpenCL C that only stores a constant", "stores nothing")
 	bitexact(t, 0, "run combined --target clang+sim"+sample("combined/shift_of_mask_int/low.ir"), "1 pass")
 }
 
 func TestOtherReleasesOfNVRTC(t *testing.T) {
 	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" + sample("integer/clz_uint/scalar",
-		"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar", "warp/shfl_down_sync_int/full")
+		"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar",
+		"warp/shfl_down_sync_int/full")
 	for release, want := range map[string][]string{
 		"12.0": {"Kernels: 4 pass, 2 skip", "this NVRTC declares __dp4a, and does not define it", "declares __dp2a_lo"},
 		"13.2": {"Kernels: 6 pass;"},
@@ -73,6 +78,7 @@ func TestOtherReleasesOfNVRTC(t *testing.T) {
 
 func TestAUsersUndefinedFunctionIsNoGapOfNVRTCs(t *testing.T) {
 	testenv.CUDARelease(t, "12.0")
-	scratch(t, "k.cu", "__device__ int __mine(int, int);\n"+kernel(t, dialect.CUDA, "hadd_int", "own", "__hadd", "__mine"))
+	scratch(t, "k.cu", "__device__ int __mine(int, int);\n"+
+		kernel(t, dialect.CUDA, "hadd_int", "own", "__hadd", "__mine"))
 	bitexact(t, 1, "run k.cu --target nvrtc+sim", "__mine", "is declared, and not defined", "1 error")
 }

@@ -68,7 +68,8 @@ func FuzzParse(f *testing.F) {
 	f.Add("cc -Xarch_host -Ofast '{in}' 2>é | llc \\\n -o $1 # -O2")
 	f.Fuzz(func(t *testing.T, line string) {
 		words := append(strings.Split(line, " "), "-c", line)
-		if s, v := Parse(words), Standard(words); (s == 0) != (s.Note() == "") || v < 0 || v > 990 || Parse(append(words, "k.cl")) != s {
+		s, v := Parse(words), Standard(words)
+		if (s == 0) != (s.Note() == "") || v < 0 || v > 990 || Parse(append(words, "k.cl")) != s {
 			t.Errorf("%q: %b, version %d", line, s, v)
 		}
 	})

@@ -120,7 +120,8 @@ var families = []family{
 // dialects, or in any if none is named. Of an option and its opposite, the last one counts.
 func Parse(words []string, in ...dialect.Dialect) (s Set) {
 	worksOn := func(dialects []dialect.Dialect) bool {
-		return len(in) == 0 || slices.ContainsFunc(in, func(d dialect.Dialect) bool { return slices.Contains(dialects, d) })
+		listed := func(d dialect.Dialect) bool { return slices.Contains(dialects, d) }
+		return len(in) == 0 || slices.ContainsFunc(in, listed)
 	}
 	for _, command := range commands(words) {
 		if !worksOn(offloading) {

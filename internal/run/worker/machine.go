@@ -85,8 +85,8 @@ func checkRoom(device target.Device) error {
 			if cause, ok := errors.AsType[*fs.PathError](err); ok {
 				err = cause.Err
 			}
-			return fmt.Errorf("the target writes its files to %s, which cannot take %d MiB more (%w), so no kernel is to blame; "+
-				"make room there, or choose another folder", folder, roomNeeded>>20, err)
+			return fmt.Errorf("the target writes its files to %s, which cannot take %d MiB more (%w), "+
+				"so no kernel is to blame; make room there, or choose another folder", folder, roomNeeded>>20, err)
 		}
 	}
 	return nil

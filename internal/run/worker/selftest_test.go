@@ -19,8 +19,9 @@ func TestTheSelfTestInSPIRVRuns(t *testing.T) {
 	device, err := w.Device(t.Context())
 	testenv.Must(t, err)
 	testenv.Must(t, w.SelfTest(t.Context(), dialect.SPIRV))
+	out := []judge.Arg{{Data: make([]byte, 4)}}
 	left, stopped, err := w.Launch(t.Context(), Single{
-		Launch: judge.Launch{Entry: selfTestEntry, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{{Data: make([]byte, 4)}}},
+		Launch: judge.Launch{Entry: selfTestEntry, Global: []int{1}, Local: []int{1}, Args: out},
 		Source: target.Source{Dialect: dialect.SPIRV, Text: storeConstant(dialect.SPIRV, device, selfTestEntry)},
 	})
 	if err != nil || stopped.Result.Status != "" || string(left.Arrays[0]) != string(testenv.Value(selfTestConstant)) {

@@ -27,7 +27,8 @@ func findLibraries(c Clang) ([]string, error) {
 		[]string{conda, filepath.Dir(filepath.Dir(resolved)), filepath.Dir(filepath.Dir(c.Path)), "/usr/local", "/usr"},
 		[]string{"share/clc", "lib/clc", "lib64/clc"}, "nvptx64--nvidiacl.bc")
 	if libclc == "" {
-		return nil, fmt.Errorf("no libclc for %v; install one no newer than it, such as Debian's libclc-19 or libclc-15", c)
+		const advice = "install one no newer than it, such as Debian's libclc-19 or libclc-15"
+		return nil, fmt.Errorf("no libclc for %v; %s", c, advice)
 	}
 	bitcode, err := os.ReadFile(libclc)
 	if err != nil {

@@ -55,7 +55,7 @@ func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 // knownArchs matches the list that Clang prints for an architecture that it does not have.
 var knownArchs = regexp.MustCompile(`sm_\w+(, sm_\w+)+`)
 
-// leastPTX matches the complaint of a Clang that, like release 22, does not choose a version of PTX to suit the architecture.
+// leastPTX matches the complaint of a Clang that, like release 22, does not choose a version of PTX.
 var leastPTX = regexp.MustCompile(`Minimum required PTX version is (\d+)\.(\d)`)
 
 // chooseVersion names the first version of PTX that has the architecture, if Clang needs to be told.

@@ -46,7 +46,8 @@ func TestTypesThatHiprtcHasBuiltIn(t *testing.T) {
 	builtIn := "-include" + write(t, filepath.Join(t.TempDir(), "built-in.h"), class("__hip_bfloat16", "__device__")+
 		class("__hip_fp8_e4m3", "__host__")+class("__hip_fp8_e4m3_fnuz", "__device__"))
 	checkExtensions(t, c, map[ext.Name]bool{ext.BF16: true, ext.FP8: false, ext.FP8FNUZ: true}, builtIn)
-	_, err = c.Bitcode(source("#include <hip/hip_bf16.h>\n#include <hip/hip_fp8.h>\n"+hipFloats[0].use()), builtIn, gfx90a)
+	const includes = "#include <hip/hip_bf16.h>\n#include <hip/hip_fp8.h>\n"
+	_, err = c.Bitcode(source(includes+hipFloats[0].use()), builtIn, gfx90a)
 	testenv.Must(t, err)
 }
 

@@ -148,7 +148,7 @@ func (c *NVRTC) Compile(_ context.Context, src target.Source) ([]byte, error) {
 	// NVRTC 12.0 declares __dp4a and __dp2a, and has no code for them.
 	for _, f := range entry.Undefined(text) {
 		if f.Mangled && strings.HasPrefix(f.Name, "__") && c.declares(f.Name) {
-			return nil, &target.Unsupported{Reason: fmt.Sprintf("this NVRTC declares %s, and does not define it", f.Name)}
+			return nil, &target.Unsupported{Reason: "this NVRTC declares " + f.Name + ", and does not define it"}
 		}
 	}
 	return text, err
@@ -164,7 +164,7 @@ func (c *NVRTC) compile(src target.Source) ([]byte, error) {
 // declares reports whether a name is NVRTC's own, and not a source's.
 func (c *NVRTC) declares(name string) bool {
 	if _, asked := c.declared[name]; !asked {
-		_, err := c.compile(target.Source{Name: "probe.cu", Text: fmt.Appendf(nil, "namespace probe { using ::%s; }", name)})
+		_, err := c.compile(target.Source{Name: "probe.cu", Text: []byte("namespace probe { using ::" + name + "; }")})
 		c.declared[name] = err == nil
 	}
 	return c.declared[name]

@@ -1,9 +1,6 @@
 package spirv
 
-import (
-	"encoding/binary"
-	"slices"
-)
+import "encoding/binary"
 
 // StoreConstant returns a module of SPIR-V 1.0 with one kernel, which stores a uint through its only parameter.
 func StoreConstant(entry string, value uint32, addressBits int) []byte {
@@ -26,7 +23,7 @@ func StoreConstant(entry string, value uint32, addressBits int) []byte {
 		bound
 	)
 	name := make([]uint32, len(entry)/4+1)
-	_, _ = binary.Decode(slices.Concat([]byte(entry), make([]byte, 4)), binary.LittleEndian, name) // there are enough bytes
+	_, _ = binary.Decode([]byte(entry+"\x00\x00\x00\x00"), binary.LittleEndian, name) // there are enough bytes
 	words := []uint32{magic, 1 << 16, 0, bound, 0}
 	for _, instruction := range [][]uint32{
 		{opCapability, addresses},
