@@ -3,8 +3,8 @@ package target
 // Choices is what an interpreter had to choose in one launch, where hardware may choose otherwise.
 // A result that rests on such a choice is no pass.
 type Choices struct {
-	// Order means that threads met at atomic or volatile accesses, so that their order may show in the results.
-	Order bool
+	// Arbitrary means that a launch with Reversed set may give other results, as where threads met at atomic accesses.
+	Arbitrary bool
 	// Undefined lists the bytes of the buffers that were left with undefined bits, in order of argument and offset.
 	Undefined []UndefinedByte
 }

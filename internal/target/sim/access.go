@@ -4,11 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/sim/race"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 // hints change no result here.
-var hints = strings.Fields("volatile weak relaxed acquire release acq_rel cta cluster gpu sys nc ca cg cs lu cv wb wt")
+var hints = strings.Fields("weak nc ca cg cs lu cv wb wt")
 
 // access is an instruction's way to memory.
 type access struct {
@@ -16,13 +17,15 @@ type access struct {
 	size   int
 	keep   uint64 // the bits of an address that count
 	writes bool
+	site   int // in kernel.sites
 }
 
-func (d *decoder) access(o ptx.Operand, size int, writes bool) access {
+func (d *decoder) access(o ptx.Operand, size int, kind race.Kind) *access {
+	site := d.site(size, kind)
 	d.suffixes = slices.DeleteFunc(d.suffixes, func(s string) bool {
 		return slices.Contains(hints, s) || strings.HasPrefix(s, "L1::") || strings.HasPrefix(s, "L2::")
 	})
-	space, a := d.space(), access{d.address(o), size, d.addressMask(), writes}
+	space, a := d.space(), &access{d.address(o), size, d.addressMask(), kind != race.Read, site}
 	if a.of == nil {
 		a.space = space
 	}
@@ -38,105 +41,185 @@ type cursor struct {
 	*access
 	m         *Machine
 	addresses []uint64
-	base      uint64
-	data      []byte
+	region    region
+	// reach is how many of the region's bytes another lane may be given without a search.
+	reach uint64
 }
 
 func (a *access) in(m *Machine) cursor { return cursor{access: a, m: m, addresses: m.row(a.base)} }
 
-// hit returns a lane's memory if it lies in the last region, and nil otherwise.
-func (c *cursor) hit(lane int32) []byte {
-	if at := (c.addresses[lane]+c.offset)&c.keep - c.base; at < uint64(len(c.data)) && at&uint64(c.size-1) == 0 {
-		return c.data[at:]
-	}
-	return nil
-}
-
-func (c *cursor) seek(lane int32) ([]byte, error) {
+// seek finds a lane's region, and returns the offset in it.
+func (c *cursor) seek(lane int32) (int, error) {
 	address := (c.addresses[lane] + c.offset) & c.keep
+	if at := address - c.region.base; at < c.reach && at&uint64(c.size-1) == 0 {
+		return int(at), nil
+	}
 	r, err := c.m.find(c.space, address, c.size, c.writes, lane)
-	if err != nil {
-		return nil, err
+	if c.region, c.reach = r, 0; r.space != ptx.Local { // each lane has its own
+		c.reach = uint64(len(r.data) & -c.size)
 	}
-	if c.space != ptx.Local && (c.space != generic || spaceOf(address) != ptx.Local) { // each lane has its own
-		c.base, c.data = r.base, r.data[:len(r.data)&-c.size]
-	}
-	return r.data[address-r.base:], nil
+	return int(address - r.base), err
 }
 
-// run returns the memory of the commonest access, in which the first lanes have
-// neighbouring elements of one region. For any other it returns nil.
-func (c *cursor) run(active lanes) []byte {
-	n, size := len(active), uint64(c.size)
-	if int(active[n-1]) != n-1 || !counts(c.addresses[:n], size) {
-		return nil
+// strided finds the commonest access, in which the lanes' addresses are evenly spaced in one region, and
+// are proven to be in no race. It returns the memory from the first lane's on, or nil for any other access.
+func (c *cursor) strided(active lanes) (data []byte, stride int) {
+	first, last := active[0], active[len(active)-1]
+	from, step := c.addresses[first], uint64(c.size)
+	if first != last {
+		step = (c.addresses[active[1]] - from) / uint64(active[1]-first)
 	}
-	if _, err := c.seek(0); err != nil || c.hit(int32(n-1)) == nil {
-		return nil
+	if step >= bufferGap || step&uint64(c.size-1) != 0 || c.space == ptx.Local {
+		return nil, 0
 	}
-	return c.hit(0)
+	if int(last-first) == len(active)-1 {
+		if !counts(c.addresses[first:last+1], step) {
+			return nil, 0
+		}
+	} else if slices.ContainsFunc(active, func(l int32) bool { return c.addresses[l] != from+uint64(l-first)*step }) {
+		return nil, 0
+	}
+	at, err := c.seek(first)
+	if err != nil || uint64(at)+uint64(last-first)*step >= c.reach ||
+		c.region.watched() && !c.m.races.Strided(c.region.number, c.site, active, at, int(step)) {
+		return nil, 0
+	}
+	return c.region.data[at:], int(step)
 }
 
 const memoryTypes = "b8 s8 u8 " + scalarTypes
 
+// transfer is a load or a store of one or more elements.
+type transfer struct {
+	*access
+	regs []reg
+	// kind is an element's, and keeps has the bits of each register.
+	kind  integer
+	keeps []uint64
+}
+
 func (d *decoder) ld() {
 	n, t := d.vectorSize(), d.typed(memoryTypes)
 	size, kind := t.Bits()/8, integerOf(t)
-	a := d.access(d.in.Operands[1], n*size, false)
-	if n > 1 { // a destination may be the address
-		a.base = d.value(move, a.base)
-	}
-	for i, o := range d.elements(d.in.Operands[0], n) {
+	load := transfer{access: d.access(d.in.Operands[1], n*size, race.Read), kind: kind}
+	for _, o := range d.elements(d.in.Operands[0], n) {
 		dst := d.register(o)
-		keep, at := mask(d.widths[dst]), int(a.offset-gap)+i*size
-		if a.space == ptx.Param && a.base == d.literal(0) && at >= 0 && at%size == 0 && at <= d.paramSize-size {
-			value := d.temp()
-			d.uniforms = append(d.uniforms, uniform{value, func(m *Machine) uint64 { return kind.wide(load(m.params[at:], size)) & keep }})
-			d.set(dst, move, value)
-			continue
-		}
-		d.emit(step{effect: func(m *Machine, active lanes) (err error) {
-			c, row := a.in(m), m.row(dst)
-			if data := c.run(active); data != nil && n == 1 {
-				loadRun(row[:len(active)], data, size, kind, keep)
-				return nil
-			}
-			for _, lane := range active {
-				data := c.hit(lane)
-				if data == nil {
-					if data, err = c.seek(lane); err != nil {
-						return err
-					}
-				}
-				row[lane] = kind.wide(load(data[i*size:], size)) & keep
-			}
-			return nil
-		}})
+		load.regs, load.keeps = append(load.regs, dst), append(load.keeps, mask(d.widths[dst]))
 	}
+	at := int(load.offset - gap)
+	if load.space == ptx.Param && load.base == d.literal(0) && at >= 0 && at%size == 0 && at <= d.paramSize-n*size {
+		for i, dst := range load.regs {
+			d.set(dst, move, d.parameter(at+i*size, kind, load.keeps[i]))
+		}
+		return
+	}
+	d.emitAccess(step{effect: load.load, access: load.access, writes: load.regs})
+}
+
+// parameter returns a register that holds a part of the kernel's parameters.
+func (d *decoder) parameter(at int, kind integer, keep uint64) reg {
+	r := d.temp()
+	d.uniforms = append(d.uniforms, uniform{r, func(m *Machine) uint64 {
+		return kind.wide(load(m.params[at:], kind.width/8)) & keep
+	}})
+	return r
+}
+
+func (t *transfer) load(m *Machine, active lanes) error {
+	c, size := t.in(m), t.kind.width/8
+	data, stride := c.strided(active)
+	if data != nil && m.shadow(c.region, 0) == nil {
+		for i, r := range t.regs {
+			loadRun(m.row(r), active, data[i*size:], stride, t.kind, t.keeps[i])
+			m.define(r, active)
+		}
+		return nil
+	}
+	for _, lane := range active {
+		at, err := c.seek(lane)
+		if err == nil && data == nil {
+			err = c.watch(lane, at, false)
+		}
+		if err != nil {
+			return err
+		}
+		for i, r := range t.regs {
+			m.row(r)[lane] = t.kind.wide(load(c.region.data[at+i*size:], size)) & t.keeps[i]
+			found := c.loadMark(lane, at+i*size, size)
+			found.bits = t.kind.wide(found.bits) & t.keeps[i]
+			m.setMark(r, lane, found)
+		}
+	}
+	return nil
 }
 
 func (d *decoder) st() {
 	n, t := d.vectorSize(), d.typed(memoryTypes)
-	size := t.Bits() / 8
-	a := d.access(d.in.Operands[0], n*size, true)
-	for i, o := range d.elements(d.in.Operands[1], n) {
-		src := d.source(o, t)
-		d.emit(step{effect: func(m *Machine, active lanes) (err error) {
-			c, row := a.in(m), m.row(src)
-			if data := c.run(active); data != nil && n == 1 {
-				storeRun(data, size, row[:len(active)])
-				return nil
-			}
-			for _, lane := range active {
-				data := c.hit(lane)
-				if data == nil {
-					if data, err = c.seek(lane); err != nil {
-						return err
-					}
-				}
-				store(data[i*size:], size, row[lane])
-			}
-			return nil
-		}})
+	store := transfer{access: d.access(d.in.Operands[0], n*t.Bits()/8, race.Write), kind: integerOf(t)}
+	for _, o := range d.elements(d.in.Operands[1], n) {
+		store.regs = append(store.regs, d.source(o, t))
+	}
+	d.emitAccess(step{effect: store.store, access: store.access, reads: store.regs})
+}
+
+func (t *transfer) store(m *Machine, active lanes) error {
+	c, size := t.in(m), t.kind.width/8
+	data, stride := c.strided(active)
+	if data != nil && m.shadow(c.region, 0) == nil && !m.marked(t.regs...) {
+		for i, r := range t.regs {
+			storeRun(data[i*size:], stride, size, m.row(r), active)
+		}
+		return nil
+	}
+	for _, lane := range m.inTurn(active) {
+		at, err := c.seek(lane)
+		if err == nil && data == nil && c.region.watched() {
+			m.races.Alone()
+			err = c.watch(lane, at, t.changes(m, lane, c.region.data[at:]))
+		}
+		if err != nil {
+			return err
+		}
+		for i, r := range t.regs {
+			store(c.region.data[at+i*size:], size, m.row(r)[lane])
+			c.storeMark(lane, at+i*size, size, m.mark(r, lane))
+		}
+	}
+	return nil
+}
+
+// changes reports whether a lane's store would change its memory.
+func (t *transfer) changes(m *Machine, lane int32, data []byte) bool {
+	for i, r := range t.regs {
+		if size := t.kind.width / 8; load(data[i*size:], size) != m.row(r)[lane]&t.kind.mask {
+			return true
+		}
+	}
+	return false
+}
+
+// loadRun gives each lane an element. The first lane's starts the data, and the others' follow at a stride.
+func loadRun(row []uint64, active lanes, data []byte, stride int, kind integer, keep uint64) {
+	first, size := active[0], kind.width/8
+	if dense(active) && size == 4 && stride == 4 {
+		loadWords(row[first:][:len(active)], data, kind, keep)
+		return
+	}
+	for _, lane := range active {
+		row[lane] = kind.wide(load(data[int(lane-first)*stride:], size)) & keep
 	}
 }
+
+func storeRun(data []byte, stride, size int, row []uint64, active lanes) {
+	first := active[0]
+	if dense(active) && stride == size {
+		storeAll(data, size, row[first:][:len(active)])
+		return
+	}
+	for _, lane := range active {
+		store(data[int(lane-first)*stride:], size, row[lane])
+	}
+}
+
+// dense reports whether no lane is missing between the first and the last.
+func dense(l lanes) bool { return int(l[len(l)-1]-l[0]) == len(l)-1 }

@@ -2,34 +2,47 @@ package sim
 
 import (
 	"github.com/bitexact/bitexact/internal/target/sim/fp"
+	"github.com/bitexact/bitexact/internal/target/sim/race"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 // atom decodes atom and red. The lanes take their turns in order.
 func (d *decoder) atom() {
 	name := d.need("add inc dec min max and or xor exch cas")
-	t, returns := d.typed(scalarTypes), d.in.Op == ptx.Atom
-	d.communicates = true
+	t, kind := d.typed(scalarTypes), race.Reduce
 	operands, dst, size := d.in.Operands, d.temp(), t.Bits()/8
-	if returns {
-		dst, operands = d.register(operands[0]), operands[1:]
+	if d.in.Op == ptx.Atom {
+		kind, dst, operands = race.Update, d.register(operands[0]), operands[1:]
 	}
-	a, b, c := d.access(operands[0], size, true), d.source(operands[1], t), d.source(operands[len(operands)-1], t)
+	a, b, c := d.access(operands[0], size, kind), d.source(operands[1], t), d.source(operands[len(operands)-1], t)
 	// Only the float add in global memory flushes subnormal numbers.
 	update := atomicUpdate(name, t, t == ptx.F32 && a.space != ptx.Shared)
-	d.emit(step{effect: func(m *Machine, active lanes) error {
+	s, updateAll := step{access: a, reads: []reg{b, c}, writes: []reg{dst}}, ternary(update)
+	if name == "cas" {
+		s.expects = b
+	}
+	s.effect = func(m *Machine, active lanes) error {
 		cursor := a.in(m)
-		for _, lane := range active {
-			cell, err := cursor.seek(lane)
+		for _, lane := range m.inTurn(active) {
+			at, err := cursor.seek(lane)
 			if err != nil {
 				return err
 			}
-			old := load(cell, size)
-			store(cell, size, update(old, m.row(b)[lane], m.row(c)[lane]))
-			m.row(dst)[lane] = old
+			cell := cursor.region.data[at:]
+			x := [3]uint64{load(cell, size), m.row(b)[lane], m.row(c)[lane]}
+			updated := update(x[0], x[1], x[2]) & mask(8*size)
+			if err := cursor.watch(lane, at, updated != x[0]); err != nil {
+				return err
+			}
+			found := [3]mark{cursor.loadMark(lane, at, size), m.mark(b, lane), m.mark(c, lane)}
+			store(cell, size, updated)
+			cursor.storeMark(lane, at, size, m.probe(updateAll, x, found))
+			m.row(dst)[lane] = x[0]
+			m.setMark(dst, lane, found[0])
 		}
 		return nil
-	}})
+	}
+	d.emit(s)
 }
 
 func atomicUpdate(name string, t ptx.Type, flushes bool) func(old, b, c uint64) uint64 {

@@ -183,4 +183,5 @@ func (d *decoder) fns() {
 		}
 		return mask(32)
 	}), t, t, t)
+	d.within(domain{0, 31, baseTooHigh})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/sim/race"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -28,6 +29,8 @@ type kernel struct {
 	functions map[uint64]*function // by address
 
 	initial   []uint64 // each register's value at the start of a launch
+	widths    []int    // of each register
+	names     []string // of each that the text declares
 	uniforms  []uniform
 	positions []position
 
@@ -38,9 +41,17 @@ type kernel struct {
 
 	// cooperates means that threads of one block depend on each other.
 	cooperates bool
-	// communicates means that it has atomics or names a global variable.
+	// communicates means that it has atomic or volatile accesses or fences, or names a global variable.
 	communicates bool
-	stacks       bool // threads have local memory or make calls
+	// polls means that it may wait in a loop for what another thread writes.
+	polls    bool
+	barriers bool // for the whole block
+	stacks   bool // threads have local memory or make calls
+
+	sites   []race.Site
+	reached map[int][]bool // for leadsTo
+	// unspecified is the result of a division by zero in the launch under way.
+	unspecified uint64
 
 	approximations []*approximation
 	skew           int // of the launch under way
@@ -56,7 +67,6 @@ type uniform struct {
 type decoder struct {
 	*Module
 	*kernel
-	widths    []int // of each register
 	constants map[uint64]reg
 	specials  map[string]reg
 	placed    map[*symbol]uint64 // the module's shared variables
@@ -96,15 +106,17 @@ func init() {
 
 func decode(m *Module, entry *ptx.Func) *kernel {
 	d := &decoder{
-		Module: m, kernel: &kernel{functions: map[uint64]*function{}},
+		Module: m, kernel: &kernel{functions: map[uint64]*function{}, reached: map[int][]bool{}},
 		constants: map[uint64]reg{}, specials: map[string]reg{}, placed: map[*symbol]uint64{},
 	}
 	d.newReg(64) // none
 	d.carry = d.newReg(1)
+	d.names[d.carry] = "the carry flag"
 	d.entry = d.function(entry)
 	for ; len(d.pending) > 0; d.pending = d.pending[1:] {
 		d.body(d.pending[0])
 	}
+	d.classifyLoads()
 	return d.kernel
 }
 
@@ -115,7 +127,7 @@ func (d *decoder) newReg(width int) reg {
 	if len(d.widths) == maxRegisters {
 		d.lacks("room for more than %d registers and constants", maxRegisters)
 	}
-	d.widths, d.initial = append(d.widths, width), append(d.initial, junk&mask(width))
+	d.widths, d.names, d.initial = append(d.widths, width), append(d.names, ""), append(d.initial, junk&mask(width))
 	return reg(len(d.widths) - 1)
 }
 
@@ -227,6 +239,14 @@ func (d *decoder) set(dst reg, f compute, sources ...reg) {
 	s := step{compute: f, dst: dst}
 	copy(s.src[:], sources)
 	d.emit(s)
+}
+
+// within gives the last step a domain, unless its second source is a constant in it.
+func (d *decoder) within(defined domain) {
+	s := &d.code[len(d.code)-1]
+	if value := d.initial[s.src[1]]; d.constants[value] != s.src[1] || !defined.holds(value) {
+		s.domain = &defined
+	}
 }
 
 // value emits f(sources) into a new register.

@@ -21,9 +21,31 @@ type Fault struct {
 	Message string
 	// Overrun marks an access just outside a buffer or a variable.
 	Overrun bool
+	// Undefined marks what hardware may let pass, and the ISA gives no meaning, such as a data race.
+	Undefined bool
 }
 
 func (f *Fault) Error() string { return f.Message }
+
+// BadLaunch is a launch that a driver would refuse for its shape.
+type BadLaunch struct{ message string }
+
+func (b *BadLaunch) Error() string { return b.message }
+
+func (m *Machine) fault(lane int32, overrun bool, format string, args ...any) *Fault {
+	place := fmt.Sprintf("%s:%d: thread %d: ", m.module.name, m.kernel.code[m.pc].line, m.first+int(lane))
+	return &Fault{Message: place + fmt.Sprintf(format, args...), Overrun: overrun}
+}
+
+func (m *Machine) undefinedAct(lane int32, format string, args ...any) *Fault {
+	f := m.fault(lane, false, format, args...)
+	f.Undefined = true
+	return f
+}
+
+func (m *Machine) lack(format string, args ...any) error {
+	return m.module.lack(m.kernel.code[m.pc].line, format, args...)
+}
 
 func (m *Module) lack(line int, format string, args ...any) error {
 	return &Lack{fmt.Sprintf("%s:%d: the interpreter lacks %s", m.name, line, fmt.Sprintf(format, args...))}

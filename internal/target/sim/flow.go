@@ -29,7 +29,7 @@ func (d *decoder) trap() {
 func (d *decoder) bra() {
 	d.has("uni")
 	to := d.label(nameOf(d.in.Operands[0]))
-	d.emit(step{jump: func(m *Machine, active lanes) error {
+	d.emit(step{targets: []*label{to}, jump: func(m *Machine, active lanes) error {
 		m.send(to.pc, active)
 		return nil
 	}})
@@ -43,7 +43,7 @@ func (d *decoder) brx() {
 		targets = append(targets, d.label(name))
 	}
 	index := d.source(d.in.Operands[0], ptx.U32)
-	d.emit(step{jump: func(m *Machine, active lanes) error {
+	d.emit(step{targets: targets, controls: []reg{index}, jump: func(m *Machine, active lanes) error {
 		return m.scatter(active, func(lane int32) (int, error) {
 			i := m.row(index)[lane]
 			if i >= uint64(len(targets)) {
@@ -73,7 +73,8 @@ type function struct {
 	start           int
 	params, results []slot
 	regs            []reg
-	frame           reg // holds the local address of the frame
+	unwritten       []reg // those that it may read before it writes them
+	frame           reg   // holds the local address of the frame
 	frameSize       int
 	alignment       int // of the frame
 }
@@ -88,9 +89,16 @@ type slot struct {
 
 // thread is what one lane has beside its registers.
 type thread struct {
-	stack []byte
-	calls []activation
-	saved []uint64
+	stack  []byte
+	shadow shadow // of the stack
+	calls  []activation
+	saved  []held
+}
+
+// held is a value outside a register: one that a call saves, or a piece of one that it passes.
+type held struct {
+	value uint64
+	mark
 }
 
 type activation struct {
@@ -139,6 +147,7 @@ func (d *decoder) body(f *function) {
 	}
 	d.block(f.Body)
 	d.leave()
+	f.unwritten = d.unwritten(f)
 }
 
 func (d *decoder) formal(v *ptx.Var) []slot {
@@ -195,9 +204,23 @@ func (d *decoder) call() {
 	}
 	target := d.sum(d.address(operands[0]), ptx.U64)
 	d.stacks = true
-	d.emit(step{jump: func(m *Machine, active lanes) error {
-		return m.scatter(active, func(lane int32) (int, error) { return m.enter(lane, s, m.kernel.functions[m.row(target)[lane]]) })
-	}})
+	call := step{calls: true, reads: registersOf(s.args), writes: registersOf(s.results), controls: []reg{target}}
+	call.jump = func(m *Machine, active lanes) error {
+		return m.scatter(active, func(lane int32) (int, error) {
+			return m.enter(lane, s, m.kernel.functions[m.row(target)[lane]])
+		})
+	}
+	d.emit(call)
+}
+
+// registersOf lists the registers that are slots.
+func registersOf(slots []slot) (regs []reg) {
+	for _, s := range slots {
+		if !s.framed {
+			regs = append(regs, s.reg)
+		}
+	}
+	return regs
 }
 
 // formalsOf returns the parameters that a prototype, a list of functions or a table of them gives to a call through a pointer.
@@ -228,13 +251,22 @@ func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
 	m.gather(lane, s.args)
 	a := activation{callee, s, m.pc + 1, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}
 	for i := 0; a.reentered && i < len(callee.regs); i++ {
-		t.saved = append(t.saved, m.row(callee.regs[i])[lane])
+		t.saved = append(t.saved, held{m.row(callee.regs[i])[lane], m.mark(callee.regs[i], lane)})
 	}
-	t.calls, t.stack = append(t.calls, a), slices.Grow(t.stack, frame+callee.frameSize)[:frame+callee.frameSize]
-	soil(t.stack[frame:])
+	t.calls = append(t.calls, a)
+	t.extend(frame + callee.frameSize)
+	m.undefine(callee, lane)
 	m.row(callee.frame)[lane] = gap + uint64(frame)
 	m.deal(lane, callee.params)
 	return callee.start, nil
+}
+
+// extend adds unwritten bytes to the stack, up to a size.
+func (t *thread) extend(size int) {
+	from := len(t.stack)
+	t.stack = slices.Grow(t.stack, size-from)[:size]
+	soil(t.stack[from:])
+	t.shadow.blank(from, size)
 }
 
 func (d *decoder) ret() {
@@ -247,7 +279,8 @@ func (d *decoder) leave() {
 		d.emit(step{jump: end})
 		return
 	}
-	d.emit(step{jump: func(m *Machine, active lanes) error { return m.scatter(active, m.leave) }})
+	leave := func(m *Machine, active lanes) error { return m.scatter(active, m.leave) }
+	d.emit(step{reads: registersOf(d.fn.results), jump: leave})
 }
 
 func (m *Machine) leave(lane int32) (int, error) {
@@ -257,7 +290,8 @@ func (m *Machine) leave(lane int32) (int, error) {
 	if t.calls, t.stack = t.calls[:len(t.calls)-1], t.stack[:a.stackSize]; a.reentered {
 		rest := len(t.saved) - len(a.callee.regs)
 		for i, r := range a.callee.regs {
-			m.row(r)[lane] = t.saved[rest+i]
+			m.row(r)[lane] = t.saved[rest+i].value
+			m.setMark(r, lane, t.saved[rest+i].mark)
 		}
 		t.saved = t.saved[:rest]
 	}
@@ -265,28 +299,37 @@ func (m *Machine) leave(lane int32) (int, error) {
 	return a.resume, nil
 }
 
+// piece is how many bytes of a slot are passed at a time: all of a register's, and as many of a frame's as divide it.
+func (s slot) piece() int { return min(s.size&-s.size, 8) }
+
 // gather copies arguments or results to where deal finds them.
 func (m *Machine) gather(lane int32, from []slot) {
+	t := &m.threads[lane]
 	m.passing = m.passing[:0]
 	for _, s := range from {
-		value, at := m.row(s.reg)[lane], len(m.passing)
-		if s.framed {
-			m.passing = append(m.passing, m.threads[lane].stack[value-gap+s.offset:][:s.size]...)
-		} else {
-			m.passing = slices.Grow(m.passing, s.size)[:at+s.size]
-			store(m.passing[at:], s.size, value)
+		value, size := m.row(s.reg)[lane], s.piece()
+		if !s.framed {
+			m.passing = append(m.passing, held{value & mask(8*size), m.mark(s.reg, lane)})
+			continue
+		}
+		for i, at := 0, int(value-gap+s.offset); i < s.size; i += size {
+			m.passing = append(m.passing, held{load(t.stack[at+i:], size), t.shadow.load(at+i, size)})
 		}
 	}
 }
 
 func (m *Machine) deal(lane int32, to []slot) {
-	values := m.passing
+	t, pieces := &m.threads[lane], m.passing
 	for _, s := range to {
-		if cell := &m.row(s.reg)[lane]; s.framed {
-			copy(m.threads[lane].stack[*cell-gap+s.offset:], values[:s.size])
-		} else {
-			*cell = load(values, s.size)
+		cell, size := &m.row(s.reg)[lane], s.piece()
+		for i := 0; i < s.size; i, pieces = i+size, pieces[1:] {
+			if at := int(*cell-gap+s.offset) + i; s.framed {
+				store(t.stack[at:], size, pieces[0].value)
+				t.shadow.store(at, size, pieces[0].mark)
+			} else {
+				*cell = pieces[0].value
+				m.setMark(s.reg, lane, pieces[0].mark)
+			}
 		}
-		values = values[s.size:]
 	}
 }

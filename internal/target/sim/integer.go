@@ -162,13 +162,13 @@ func (d *decoder) product24() {
 	}
 }
 
-// quotient decodes div and rem. PTX leaves division by zero unspecified: here it gives all ones.
+// quotient decodes div and rem. PTX leaves division by zero unspecified.
 func (d *decoder) quotient() {
 	t, wantsRest := d.typed(integerTypes), d.in.Op == ptx.Rem
-	n := integerOf(t)
+	n, k := integerOf(t), d.kernel
 	d.simple(binaryOp(func(a, b uint64) uint64 {
 		if b == 0 {
-			return n.mask
+			return k.unspecified & n.mask
 		}
 		q := a / b
 		if n.sign != 0 {
@@ -179,6 +179,7 @@ func (d *decoder) quotient() {
 		}
 		return q & n.mask
 	}), t, t)
+	d.within(domain{1, n.mask, zeroDivisor})
 }
 
 func (d *decoder) signOfInteger() {

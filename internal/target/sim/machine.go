@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
+	"github.com/bitexact/bitexact/internal/target/sim/race"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -16,6 +16,7 @@ import (
 const (
 	MaxBlock  = 1024     // threads
 	MaxShared = 96 << 10 // bytes
+	WarpSize  = warpSize
 	// maxStaticShared is the part of that which a kernel's own variables may take. Beyond it, ptxas refuses most kernels.
 	maxStaticShared = 48 << 10
 	// wideGroup is how many threads run together where blocks need not be kept apart.
@@ -29,9 +30,20 @@ type Launch struct {
 	Args        []Arg
 	// Shared is the size of the dynamic shared memory.
 	Shared int
-	// Skew picks another legal result for each approximate instruction: 1 the nearest,
-	// greater ones those further from zero, and negative ones those nearer to it.
+	// Skew picks a result for each approximate instruction, as in target.Launch.
 	Skew int
+	// Reversed makes the other choice wherever Choices.Arbitrary would be set.
+	Reversed bool
+	// Choices, if set, is filled in.
+	Choices *Choices
+}
+
+// Choices is what the interpreter had to choose in a launch.
+type Choices struct {
+	// Arbitrary means that the results may depend on the order of the threads, or on a branch on an unspecified value.
+	Arbitrary bool
+	// Undefined is in order of argument and offset.
+	Undefined []UndefinedByte
 }
 
 // Arg is a value, or memory that is passed by its address.
@@ -51,7 +63,14 @@ type Machine struct {
 	threads     []thread
 	scheduler
 	pc      int    // of the step under way
-	passing []byte // a call's arguments or results
+	passing []held // a call's arguments or results
+
+	// These are for the checks.
+	attendance
+	marks
+	shadows   []shadow // by the number of their region
+	races     race.Detector
+	arbitrary bool // as in Choices
 }
 
 // binding is a launch with its memory laid out.
@@ -68,15 +87,19 @@ type binding struct {
 // row returns a register in every lane.
 func (m *Machine) row(r reg) []uint64 { return m.file[int(r)*m.stride:][:m.size] }
 
-// Run runs a launch to its end. The error is a *Refusal, a *Lack, a *Fault, or says where the context found the kernel.
+// Run runs a launch to its end. The error is a *Refusal, a *Lack, a *BadLaunch or a *Fault,
+// or says where the context found the kernel.
 func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error) {
 	if m.kernel, err = module.decoded(l.Entry); err != nil {
 		return err
 	}
 	m.Launch, m.module, m.kernel.skew = l, module, l.Skew
+	if m.kernel.unspecified = junk; l.Reversed {
+		m.kernel.unspecified = 0
+	}
 	block, blocks := volume(l.Block), volume(l.Grid)
-	if block < 1 || block > MaxBlock {
-		return fmt.Errorf("a block has %d threads, and the limit is %d", block, MaxBlock)
+	if err := l.checkShape(); err != nil {
+		return err
 	} else if m.kernel.sharedSize+l.Shared > MaxShared {
 		return module.lack(m.kernel.entry.Line, "room for more than %d KiB of shared memory", MaxShared>>10)
 	}
@@ -87,11 +110,51 @@ func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error)
 	if !m.kernel.cooperates {
 		m.stride = min(wideGroup, block*blocks)
 	}
-	parts := min(runtime.GOMAXPROCS(0), block*blocks/longLaunch)
+	m.watchRegions(block * blocks)
+	machines, parts := []*Machine{m}, min(runtime.GOMAXPROCS(0), block*blocks/longLaunch)
 	if parts < 2 || m.kernel.cooperates || m.kernel.communicates {
-		return m.runRange(ctx, 0, block*blocks)
+		err = m.runRange(ctx, 0, block*blocks)
+	} else {
+		err = m.runParts(ctx, parts, block*blocks)
+		machines = m.helpers[:parts]
 	}
-	return m.runParts(ctx, parts, block*blocks)
+	if err == nil && l.Choices != nil {
+		arbitrary := slices.ContainsFunc(machines, func(m *Machine) bool { return m.arbitrary })
+		*l.Choices = Choices{arbitrary || m.races.Contended, m.undefinedBytes(machines)}
+	}
+	return err
+}
+
+// The greatest sizes of a block and of a grid in each dimension.
+var (
+	maxBlockShape = [3]uint32{1024, 1024, 64}
+	maxGridShape  = [3]uint32{1<<31 - 1, 65535, 65535}
+)
+
+func (l Launch) checkShape() error {
+	for i, axis := range "xyz" {
+		const format = "a %s has the size %d in %c, which must be from 1 to %d"
+		if l.Block[i] < 1 || l.Block[i] > maxBlockShape[i] {
+			return &BadLaunch{fmt.Sprintf(format, "block", l.Block[i], axis, maxBlockShape[i])}
+		} else if l.Grid[i] < 1 || l.Grid[i] > maxGridShape[i] {
+			return &BadLaunch{fmt.Sprintf(format, "grid", l.Grid[i], axis, maxGridShape[i])}
+		}
+	}
+	if threads := volume(l.Block); threads > MaxBlock {
+		return &BadLaunch{fmt.Sprintf("a block has %d threads, and the limit is %d", threads, MaxBlock)}
+	}
+	return nil
+}
+
+// watchRegions numbers the global regions and then the shared ones, and starts the race check on them.
+func (m *Machine) watchRegions(threads int) {
+	m.races.Start(race.Launch{Threads: threads, BlockSize: volume(m.Block), WarpSize: warpSize, Sites: m.kernel.sites})
+	for i, r := range m.globals {
+		m.globals[i].number = m.races.Add(len(r.data), false)
+	}
+	for i, r := range m.shared {
+		m.shared[i].number = m.races.Add(len(r.data), true)
+	}
 }
 
 // longLaunch is how many threads make it worth while to use another core.
@@ -103,18 +166,23 @@ func (m *Machine) runParts(ctx context.Context, parts, threads int) error {
 		m.helpers = append(m.helpers, new(Machine))
 	}
 	errs, share := make([]error, parts), alignUp(threads/parts+1, m.stride)
-	var group sync.WaitGroup
-	for i, h := range m.helpers[:parts] {
-		h.binding = m.binding
-		group.Go(func() { errs[i] = h.runRange(ctx, i*share, min((i+1)*share, threads)) })
+	var detectors []*race.Detector
+	for _, h := range m.helpers[:parts] {
+		h.binding, detectors = m.binding, append(detectors, &h.races)
 	}
-	group.Wait()
+	m.races.Parallel(detectors, func(i int) { errs[i] = m.helpers[i].runRange(ctx, i*share, min((i+1)*share, threads)) })
 	return cmp.Or(errs...)
 }
 
 func (m *Machine) runRange(ctx context.Context, from, to int) error {
 	m.reset()
-	for m.first = from; m.first < to; m.first += m.stride {
+	groups := (to - from + m.stride - 1) / m.stride
+	for i := range groups {
+		// A block that waits for an earlier one would wait for ever if it ran first.
+		if m.Reversed && !m.kernel.polls {
+			i = groups - 1 - i
+		}
+		m.first = from + i*m.stride
 		m.size = min(m.stride, to-m.first)
 		m.startGroup()
 		if err := m.runGroup(ctx); err != nil {
@@ -160,7 +228,7 @@ func (m *Machine) bind() error {
 	for i, r := range m.shared {
 		m.shared[i].data, free = free[:len(r.data)], free[len(r.data):]
 	}
-	m.shared = append(m.shared, region{"the dynamic shared memory", dynamicBase, free})
+	m.shared = append(m.shared, region{name: "the dynamic shared memory", base: dynamicBase, data: free})
 	return nil
 }
 
@@ -175,18 +243,31 @@ func (m *Machine) reset() {
 	for _, p := range m.kernel.uniforms {
 		fill(m.row(p.reg), p.value(m))
 	}
+	m.defineAll()
+	m.markRows, m.arbitrary = resized(m.markRows, len(m.kernel.initial)), false
+	m.shadows = resized(m.shadows, len(m.globals)+len(m.shared))
+	for i, s := range m.shadows {
+		m.shadows[i] = shadow{bits: s.bits[:0]}
+	}
 }
 
 func (m *Machine) startGroup() {
 	for _, p := range m.kernel.positions {
 		p.fill(m, m.row(p.reg))
 	}
+	m.races.Begin(m.first, m.size)
+	m.defineAll()
+	m.undefine(m.kernel.entry, everyLane[:m.size]...)
 	if m.kernel.cooperates {
 		soil(m.sharedBytes)
+		clear(m.lastWrite[:m.size])
+		for _, r := range m.shared {
+			m.shadows[r.number].blank(0, len(r.data))
+		}
 	}
 	for i := 0; m.kernel.stacks && i < m.size; i++ {
 		t := &m.threads[i]
-		t.calls, t.saved, t.stack = t.calls[:0], t.saved[:0], resized(t.stack, m.kernel.entry.frameSize)
-		soil(t.stack)
+		t.calls, t.saved, t.stack = t.calls[:0], t.saved[:0], t.stack[:0]
+		t.extend(m.kernel.entry.frameSize)
 	}
 }

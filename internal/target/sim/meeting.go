@@ -2,96 +2,117 @@ package sim
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/target/sim/fp"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// meeting is an instruction at which threads wait until no other can run: a barrier, or an operation on a warp.
+// meeting is an instruction at which threads wait for others: a barrier, or an operation on a warp.
 type meeting struct {
-	ofBlock bool
-	barrier reg
-	// hold, if set, computes each lane's result from what the lanes that meet have brought.
-	hold func(m *Machine, present lanes, lane int32) uint64
-	dst  reg
-	// members is the mask of the lanes whose values a .sync operation on a warp waits for.
+	form string // the mnemonic
+	// ofBlock marks a barrier for the block. If it is aligned, all the threads must reach it by one instruction.
+	ofBlock, aligned bool
+	barrier          reg
+	// members is the mask of the lanes that a .sync operation on a warp waits for.
 	members reg
+
+	// hold, if set, computes each lane's result from the value that the lanes which meet have brought.
+	hold       func(m *Machine, present lanes, lane int32) uint64
+	value, dst reg
+	// source, if set, is the one lane whose value a lane takes, which the selectors choose.
+	source    func(m *Machine, lane int32) (from int32, inRange bool)
+	selectors []reg
 }
 
 var meetingInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Bar: (*decoder).barrier, ptx.Barrier: (*decoder).barrier, ptx.Vote: (*decoder).vote, ptx.Shfl: (*decoder).shfl,
 	"match": (*decoder).match, "redux": (*decoder).redux, "elect": (*decoder).elect,
-	ptx.Activemask: func(d *decoder) {
-		d.need("b32")
-		d.meet(meeting{hold: ballot(d.literal(1), d.literal(mask(32)))}, d.destination())
-	},
+	ptx.Activemask: (*decoder).activemask,
 }
 
 // meet emits a meeting, and moves its result to dst.
 func (d *decoder) meet(m meeting, dst reg) {
-	m.dst, d.cooperates = d.temp(), true
-	if operands := d.in.Operands; m.hold != nil && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
+	m.form, m.dst, d.cooperates = d.in.Mnemonic(), d.temp(), true
+	if operands := d.in.Operands; !m.ofBlock && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
 		m.members = d.source(operands[len(operands)-1], ptx.B32)
 	}
-	if d.emit(step{meet: &m}); dst != none {
+	d.emit(step{meet: &m, dst: m.dst, reads: append([]reg{m.value}, m.selectors...), controls: []reg{m.members, m.barrier}})
+	if dst != none {
 		d.set(dst, move, m.dst)
 	}
 }
 
-// convene lets waiting threads go on: those that wait for their warp, or else the
-// whole block. Threads that have exited count as arrived.
-func (m *Machine) convene() error {
-	meetingOf := func(w wave) *meeting { return m.kernel.code[w.pc].meet }
-	from, to := 0, len(m.waiting)
-	for i, w := range m.waiting {
-		if !meetingOf(w).ofBlock {
-			from, to = i, i+1
+// hold gives the lanes that meet their results.
+func (m *Machine) hold(s *meeting, present lanes) {
+	for _, lane := range present {
+		m.row(s.dst)[lane] = s.hold(m, present, lane)
+	}
+	switch m.define(s.dst, present); {
+	case s.source != nil:
+		for _, lane := range present {
+			m.setMark(s.dst, lane, m.shuffledMark(s, lane))
+		}
+	case m.marked(s.value) && s.ofBlock:
+		m.probeMeeting(s, present, present)
+	case m.marked(s.value):
+		for warp := range warps(present) {
+			m.probeMeeting(s, present, warp)
 		}
 	}
-	met := m.waiting[from:to]
-	barrierOf := func(w wave) uint64 { return m.row(meetingOf(w).barrier)[w.lanes[0]] }
-	for _, w := range met {
-		s := meetingOf(w)
-		if m.pc = w.pc; barrierOf(w) != barrierOf(met[0]) {
-			return m.fault(w.lanes[0], false, "the block's threads wait at different barriers")
-		} else if len(met) > 1 && s.hold != nil {
-			return m.lack("a reduction at a barrier that threads reach by different instructions")
-		} else if s.members != none && m.missesMember(w, s.members) {
-			return m.lack("an operation on a warp whose members wait at different instructions")
-		}
-		for i := 0; s.hold != nil && i < len(w.lanes); i++ {
-			m.row(s.dst)[w.lanes[i]] = s.hold(m, w.lanes, w.lanes[i])
-		}
-		m.send(w.pc+1, w.lanes)
-		m.release(w.lanes)
-	}
-	m.waiting = slices.Delete(m.waiting, from, to)
-	return nil
 }
 
-// missesMember reports whether a wave's member masks name a thread that waits somewhere else.
-func (m *Machine) missesMember(w wave, members reg) bool {
-	var named [MaxBlock / warpSize]uint64
-	for _, lane := range w.lanes {
-		named[lane/warpSize] |= m.row(members)[lane]
+func (m *Machine) shuffledMark(s *meeting, lane int32) mark {
+	for _, r := range s.selectors {
+		if found := m.mark(r, lane); found.bits&0x1f1f != 0 {
+			return mark{mask(33), found.origin}
+		}
 	}
-	return slices.ContainsFunc(m.waiting, func(other wave) bool {
-		return other.pc != w.pc && slices.ContainsFunc(other.lanes, func(lane int32) bool { return named[lane/warpSize]>>(lane%warpSize)&1 != 0 })
-	})
+	from, _ := s.source(m, lane)
+	if !m.arrived.has(from) || s.members != none && m.row(s.members)[lane]>>(from%warpSize)&1 == 0 {
+		return mark{mask(32), m.originHere(absentLane, lane, int(from%warpSize))}
+	}
+	return m.mark(s.value, from)
+}
+
+// probeMeeting is probe for the results of some lanes, which depend on those lanes alone.
+func (m *Machine) probeMeeting(s *meeting, present, some lanes) {
+	first := slices.IndexFunc(some, func(lane int32) bool { return m.mark(s.value, lane).bits != 0 })
+	if first < 0 {
+		return
+	}
+	values, from := m.row(s.value), m.mark(s.value, some[first]).origin
+	saved := slices.Clone(values)
+	for _, p := range probes {
+		for _, lane := range some {
+			open := m.mark(s.value, lane).bits
+			values[lane] = saved[lane]&^open | p&open
+		}
+		for _, lane := range some {
+			changed := s.hold(m, present, lane) ^ m.row(s.dst)[lane]
+			m.setMark(s.dst, lane, mark{m.mark(s.dst, lane).bits | changed, from})
+		}
+	}
+	copy(values, saved)
 }
 
 func (d *decoder) barrier() {
 	d.has("cta")
-	d.has("aligned")
-	ofWarp, operands := d.has("warp"), d.in.Operands
+	aligned, operands := d.has("aligned") || d.in.Op == ptx.Bar || d.arch < independent, d.in.Operands
+	if d.has("warp") {
+		d.need("sync")
+		d.meet(meeting{}, none)
+		return
+	}
+	d.barriers = true
 	if d.need("sync red") == "sync" {
-		d.meet(meeting{ofBlock: !ofWarp, barrier: d.source(operands[0], ptx.U32)}, none)
+		d.meet(meeting{ofBlock: true, aligned: aligned, barrier: d.source(operands[0], ptx.U32)}, none)
 		return
 	}
 	operation, _ := d.need("popc and or"), d.typed("u32 pred")
 	x := d.sources(ptx.U32, ptx.Pred)
-	d.meet(meeting{ofBlock: true, barrier: x[0], hold: func(m *Machine, present lanes, _ int32) (count uint64) {
+	reduce := func(m *Machine, present lanes, _ int32) (count uint64) {
 		for _, lane := range present {
 			count += m.row(x[1])[lane]
 		}
@@ -102,7 +123,24 @@ func (d *decoder) barrier() {
 			return truth(count > 0)
 		}
 		return count
-	}}, d.register(operands[0]))
+	}
+	d.meet(meeting{ofBlock: true, aligned: aligned, barrier: x[0], value: x[1], hold: reduce}, d.register(operands[0]))
+}
+
+// activemask gives the lanes that arrive together. From sm_70 on, nothing keeps together those of a warp that has
+// parted, so in a reversed launch each of them is alone.
+func (d *decoder) activemask() {
+	d.need("b32")
+	parts := d.arch >= independent
+	d.meet(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+		active := uint64(m.arrived[lane/warpSize])
+		if parts && active != mask(min(m.size-int(lane&-warpSize), warpSize)) {
+			if m.arbitrary = true; m.Reversed {
+				return 1 << (lane % warpSize)
+			}
+		}
+		return active
+	}}, d.destination())
 }
 
 // ballot gathers a predicate from those of a lane's warp that are present and in its member mask.
@@ -127,7 +165,7 @@ func (d *decoder) withMembers(types ...ptx.Type) []reg {
 func (d *decoder) vote() {
 	mode, t, x := d.need("all any uni ballot"), d.typed("pred b32"), d.withMembers(ptx.Pred)
 	ayes, voters := ballot(x[0], x[1]), ballot(d.literal(1), x[1])
-	d.meet(meeting{hold: func(m *Machine, present lanes, lane int32) uint64 {
+	d.meet(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) uint64 {
 		votes := ayes(m, present, lane)
 		switch all := votes == voters(m, present, lane); mode {
 		case "all":
@@ -144,23 +182,36 @@ func (d *decoder) vote() {
 func (d *decoder) shfl() {
 	mode, t := d.need("up down bfly idx"), d.typed("b32")
 	x := d.withMembers(t, t, t)
-	d.flagged(func(m *Machine, _ lanes, lane int32) uint64 {
-		own, b, c := int64(lane%warpSize), int64(m.row(x[1])[lane]&31), int64(m.row(x[2])[lane])
+	source := func(m *Machine, lane int32) (int32, bool) {
+		own, b, c := lane%warpSize, int32(m.row(x[1])[lane]&31), int32(m.row(x[2])[lane])
 		segment := c >> 8 & 31
-		limit := own&segment | c&31&^segment
-		other := map[string]int64{"up": own - b, "down": own + b, "bfly": own ^ b, "idx": own&segment | b&^segment}[mode]
-		valid := mode == "up" && other >= limit || mode != "up" && other <= limit
-		if from := int64(lane) - own + other; valid && from < int64(m.size) {
-			lane = int32(from)
+		limit, other := own&segment|c&31&^segment, own&segment|b&^segment
+		switch mode {
+		case "up":
+			other = own - b
+		case "down":
+			other = own + b
+		case "bfly":
+			other = own ^ b
 		}
-		return m.row(x[0])[lane] | truth(valid)<<32
-	})
+		if mode == "up" && other < limit || mode != "up" && other > limit {
+			return lane, false
+		}
+		return lane - own + other, true
+	}
+	d.flagged(meeting{value: x[0], selectors: x[1:3], source: source, hold: func(m *Machine, _ lanes, lane int32) uint64 {
+		from, inRange := source(m, lane)
+		if int(from) >= m.size {
+			from = lane
+		}
+		return m.row(x[0])[from] | truth(inRange)<<32
+	}})
 }
 
 // flagged emits a meeting whose result is a word, with a bit above it for the predicate that may stand beside the destination.
-func (d *decoder) flagged(hold func(m *Machine, present lanes, lane int32) uint64) {
+func (d *decoder) flagged(m meeting) {
 	both := d.temp()
-	d.meet(meeting{hold: hold}, both)
+	d.meet(m, both)
 	to := d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
 		d.set(d.register(pair.Second), unary(func(a uint64) uint64 { return a >> 32 }), both)
@@ -183,7 +234,7 @@ func (m *Machine) partners(present lanes, lane int32, members reg) iter.Seq[int3
 
 func (d *decoder) match() {
 	wantsAll, x := d.need("any all") == "all", d.withMembers(d.typed("b32 b64"))
-	d.flagged(func(m *Machine, present lanes, lane int32) (alike uint64) {
+	d.flagged(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) (alike uint64) {
 		for other := range m.partners(present, lane, x[1]) {
 			if m.row(x[0])[other] == m.row(x[0])[lane] {
 				alike |= 1 << (other % warpSize)
@@ -192,7 +243,7 @@ func (d *decoder) match() {
 			}
 		}
 		return alike | 1<<32
-	})
+	}})
 }
 
 func (d *decoder) redux() {
@@ -201,7 +252,7 @@ func (d *decoder) redux() {
 	if t == ptx.F32 {
 		combine = d.extreme(fp.Single, name == "min")
 	}
-	d.meet(meeting{hold: func(m *Machine, present lanes, lane int32) uint64 {
+	d.meet(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) uint64 {
 		result := m.row(x[0])[lane]
 		for other := range m.partners(present, lane, x[1]) {
 			if other != lane || t == ptx.F32 { // .abs and the rule for NaNs hold for a lane on its own too
@@ -212,13 +263,15 @@ func (d *decoder) redux() {
 	}}, d.destination())
 }
 
-// elect picks the lowest lane.
+// elect picks the lowest lane, or in a reversed launch the highest.
 func (d *decoder) elect() {
 	members := d.withMembers()[0]
-	d.flagged(func(m *Machine, present lanes, lane int32) uint64 {
-		for leader := range m.partners(present, lane, members) {
-			return uint64(leader%warpSize) | truth(leader == lane)<<32
+	d.flagged(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+		candidates := m.arrived[lane/warpSize] & uint32(m.row(members)[lane])
+		leader := int32(bits.TrailingZeros32(candidates))
+		if m.arbitrary = true; m.Reversed {
+			leader = int32(bits.Len32(candidates) - 1)
 		}
-		return 0
-	})
+		return uint64(leader) | truth(leader == lane%warpSize)<<32
+	}})
 }

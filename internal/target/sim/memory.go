@@ -2,7 +2,6 @@ package sim
 
 import (
 	"encoding/binary"
-	"fmt"
 
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -52,6 +51,10 @@ type region struct {
 	name string
 	base uint64
 	data []byte
+	// space is set in a region that find returns.
+	space ptx.Space
+	// number is that of a global or a shared region in the launch under way.
+	number int
 }
 
 // next returns the address of the next region in a space that starts at base.
@@ -69,7 +72,7 @@ func next(regions []region, base uint64) uint64 {
 // add appends a region to those of a space that starts at base, and returns its address.
 func add(regions *[]region, base uint64, name string, data []byte) uint64 {
 	base = next(*regions, base)
-	*regions = append(*regions, region{name, base, data})
+	*regions = append(*regions, region{name: name, base: base, data: data})
 	return base
 }
 
@@ -100,16 +103,16 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 	case ptx.Shared:
 		regions = m.shared
 	case ptx.Param:
-		one[0] = region{"the parameters", gap, m.params}
+		one[0] = region{name: "the parameters", base: gap, data: m.params}
 		regions = one[:]
 	case ptx.Local:
-		one[0] = region{"the thread's local memory", gap, m.threads[lane].stack}
+		one[0] = region{name: "the thread's local memory", base: gap, data: m.threads[lane].stack}
 		regions = one[:]
 	}
 	var nearest region
 	distance := uint64(bufferGap)
 	for _, r := range regions {
-		r.base += offset
+		r.base, r.space = r.base+offset, space
 		at := address - r.base
 		if at < uint64(len(r.data)) && size <= len(r.data)-int(at) {
 			return r, nil
@@ -126,14 +129,6 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 	default:
 		return region{}, m.fault(lane, true, "out-of-bounds %s past the end of %s, at byte %d of %d", verb, nearest.name, at, len(nearest.data))
 	}
-}
-
-func (m *Machine) fault(lane int32, overrun bool, format string, args ...any) *Fault {
-	return &Fault{fmt.Sprintf("%s:%d: thread %d: %s", m.module.name, m.kernel.code[m.pc].line, m.first+int(lane), fmt.Sprintf(format, args...)), overrun}
-}
-
-func (m *Machine) lack(format string, args ...any) error {
-	return m.module.lack(m.kernel.code[m.pc].line, format, args...)
 }
 
 func load(data []byte, size int) uint64 {
@@ -168,17 +163,7 @@ func soil(data []byte) {
 	}
 }
 
-func loadRun(row []uint64, data []byte, size int, kind integer, keep uint64) {
-	if size == 4 {
-		loadWords(row, data, kind, keep)
-		return
-	}
-	for i := range row {
-		row[i] = kind.wide(load(data[i*size:], size)) & keep
-	}
-}
-
-func storeRun(data []byte, size int, row []uint64) {
+func storeAll(data []byte, size int, row []uint64) {
 	switch size {
 	case 1:
 		for i, value := range row {

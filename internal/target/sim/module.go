@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target/sim/verify"
@@ -18,6 +19,7 @@ import (
 type Module struct {
 	name        string
 	addressBits int
+	arch        int // the number in its .target
 	funcs       []*ptx.Func
 	symbols     map[string]*symbol
 	globals     []region
@@ -54,6 +56,11 @@ func Load(name string, text []byte) (*Module, error) {
 	var problem *verify.Problem
 	if m.doubts, problem = verify.Module(tree); problem != nil {
 		return nil, m.errorOf(problem)
+	}
+	for _, word := range tree.Target {
+		if _, number, ok := strings.Cut(strings.TrimRight(word, "af"), "_"); ok && m.arch == 0 {
+			m.arch, _ = strconv.Atoi(number) // an option, such as texmode_unified, leaves it zero
+		}
 	}
 	for _, decl := range tree.Decls {
 		switch decl := decl.(type) {

@@ -10,8 +10,9 @@ import (
 var moveInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Mov: (*decoder).mov, ptx.Cvt: (*decoder).cvt, ptx.Cvta: (*decoder).cvta, ptx.Isspacep: (*decoder).isspacep,
 	ptx.Ld: (*decoder).ld, ptx.Ldu: (*decoder).ld, ptx.St: (*decoder).st, ptx.Atom: (*decoder).atom, ptx.Red: (*decoder).atom,
-	// Memory is always in order here, and has no cache.
-	ptx.Prefetch: (*decoder).nothing, ptx.Prefetchu: (*decoder).nothing, ptx.Membar: (*decoder).nothing, "fence": (*decoder).nothing,
+	ptx.Membar: (*decoder).fence, "fence": (*decoder).fence,
+	// Memory has no cache here, and nothing keeps time.
+	ptx.Prefetch: (*decoder).nothing, ptx.Prefetchu: (*decoder).nothing,
 	ptx.Pmevent: (*decoder).nothing, "nanosleep": (*decoder).nothing,
 }
 

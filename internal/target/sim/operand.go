@@ -47,6 +47,7 @@ func (d *decoder) declared(o ptx.Operand) reg {
 	key := number + "." + strconv.Itoa(strings.Index("xyzwrgba", component)%4)
 	if s.regs[key] == none {
 		s.regs[key] = d.newReg(s.Type.Bits())
+		d.names[s.regs[key]] = nameOf(o)
 		d.fn.regs = append(d.fn.regs, s.regs[key])
 	}
 	return s.regs[key]

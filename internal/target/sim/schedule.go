@@ -29,6 +29,16 @@ type step struct {
 	jump func(*Machine, lanes) error
 	// meet makes the lanes wait for others.
 	meet *meeting
+
+	// domain, if set, is where a compute is defined.
+	domain *domain
+	// The rest says what the other functions do, for the checks. They take the values in reads, and give those in
+	// writes. Controls decide where a jump goes or who meets, and expects is what a compare-and-swap compares with.
+	reads, writes, controls []reg
+	expects                 reg
+	access                  *access
+	targets                 []*label
+	calls                   bool // the jump comes back to the next step
 }
 
 // wave is the threads that are at one instruction.
@@ -39,11 +49,12 @@ type wave struct {
 
 // scheduler runs the wave that is furthest behind, so threads that part come together again.
 type scheduler struct {
-	waves   []wave // in order, the furthest behind last
-	waiting []wave // each at a meeting
-	spare   []lanes
-	turns   uint
-	scratch [4][MaxBlock]uint64
+	waves    []wave // in order, the furthest behind last
+	waiting  []wave // each at a meeting
+	spare    []lanes
+	reversed lanes
+	turns    uint
+	scratch  [4][MaxBlock]uint64
 }
 
 var everyLane = func() (all [MaxBlock]int32) {
@@ -97,13 +108,12 @@ func (m *Machine) runGroup(ctx context.Context) error {
 	m.waves, m.waiting = m.waves[:0], m.waiting[:0]
 	m.send(0, everyLane[:m.size])
 	for m.turns = 1; len(m.waves)+len(m.waiting) > 0; m.turns++ {
-		next := len(m.waves) - 1
-		if next < 0 {
+		if len(m.waves) == 0 || m.turns%fairness == 0 && len(m.waiting) > 0 {
 			if err := m.convene(); err != nil {
 				return err
 			}
-			continue
 		}
+		next := len(m.waves) - 1
 		if m.turns%fairness == 0 || m.turns == 1 && m.first%(64*m.stride) == 0 {
 			if next = int(m.turns / fairness % uint(len(m.waves))); ctx.Err() != nil {
 				return fmt.Errorf("%s:%d: still running: %w", m.module.name, m.kernel.code[m.waves[next].pc].line, ctx.Err())
@@ -131,11 +141,21 @@ func (m *Machine) runWave(w wave, stop int) error {
 		if resting = resting[:0]; s.guard != none {
 			active, resting = split(m.row(s.guard), s.when, w.lanes, acting, resting)
 		}
-		switch m.pc = pc; {
+		if m.pc = pc; m.dirty > 0 && s.compute == nil {
+			if err := m.checkControls(s, w.lanes, active); err != nil {
+				return err
+			}
+		}
+		switch {
+		case s.compute != nil && (m.dirty > 0 || s.domain != nil):
+			m.computeMarked(s, w.lanes, active)
 		case len(active) == 0:
 		case s.compute != nil:
 			m.compute(s, active)
 		case s.effect != nil:
+			if m.kernel.barriers {
+				m.noteWrite(s, active)
+			}
 			if err := s.effect(m, active); err != nil {
 				return err
 			}

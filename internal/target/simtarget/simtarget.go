@@ -2,6 +2,7 @@
 package simtarget
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,7 @@ func Open() target.Target { return new(simTarget) }
 func (*simTarget) Device() target.Device {
 	d := target.Device{
 		Name: "bitexact PTX interpreter", Note: "PTX ran on an interpreter of the PTX ISA, not on a GPU.",
-		Dialects: []dialect.Dialect{dialect.PTX}, AddressBits: 64, Interpreted: true,
+		Dialects: []dialect.Dialect{dialect.PTX}, AddressBits: 64, Interpreted: true, WarpSize: sim.WarpSize,
 		Limits: target.Limits{GroupSize: sim.MaxBlock, LocalMemory: sim.MaxShared},
 	}
 	for _, name := range ext.All {
@@ -84,18 +85,22 @@ type program struct {
 }
 
 func (p program) Launch(ctx context.Context, l target.Launch) error {
-	if params, ok := p.Table[l.Entry]; ok {
-		err := entry.Check(l.Entry, params, l.Args, p.PointerSize())
+	if e, ok := p.Table[l.Entry]; ok {
+		err := entry.Check(l.Entry, e, l.Args, p.PointerSize())
 		if visible, ok := p.visible[l.Entry]; ok && err != nil {
 			err = entry.Check(l.Entry, visible, l.Args, p.PointerSize())
 		}
-		if err != nil {
+		if err = cmp.Or(err, e.Group.Admit(l.Entry, l.Local)); err != nil {
 			return err
 		}
 	}
-	launch := sim.Launch{Entry: l.Entry, Skew: l.Skew, Args: p.on.args[:0]}
+	launch := sim.Launch{Entry: l.Entry, Skew: l.Skew, Reversed: l.Reversed, Args: p.on.args[:0]}
+	if l.Choices != nil {
+		launch.Choices = new(sim.Choices)
+	}
+	var places []int // of the interpreter's arguments in the launch's
 	launch.Grid, launch.Block = native.Grid(l)
-	for _, arg := range l.Args {
+	for i, arg := range l.Args {
 		switch arg := arg.(type) {
 		case target.Pointer:
 			launch.Args = append(launch.Args, sim.Arg{Bytes: arg.Buffer.Bytes()[arg.Offset:][:arg.Size], Pointer: true})
@@ -103,10 +108,20 @@ func (p program) Launch(ctx context.Context, l target.Launch) error {
 			launch.Args = append(launch.Args, sim.Arg{Bytes: arg})
 		case target.LocalMemory:
 			launch.Shared += int(arg)
+			continue
 		}
+		places = append(places, i)
 	}
 	p.on.args = launch.Args
-	return translate(p.on.machine.Run(ctx, p.Module, launch))
+	if err := p.on.machine.Run(ctx, p.Module, launch); err != nil || l.Choices == nil {
+		return translate(err)
+	}
+	*l.Choices = target.Choices{Arbitrary: launch.Choices.Arbitrary}
+	for _, b := range launch.Choices.Undefined {
+		b.Arg = places[b.Arg]
+		l.Choices.Undefined = append(l.Choices.Undefined, target.UndefinedByte(b))
+	}
+	return nil
 }
 
 func (program) Close() error { return nil }
@@ -119,7 +134,10 @@ func translate(err error) error {
 		return &target.Unimplemented{Reason: lack.Error()}
 	}
 	if fault, ok := errors.AsType[*sim.Fault](err); ok {
-		return &target.Fault{Message: fault.Message, Overrun: fault.Overrun}
+		return &target.Fault{Message: fault.Message, Overrun: fault.Overrun, Undefined: fault.Undefined}
+	}
+	if bad, ok := errors.AsType[*sim.BadLaunch](err); ok {
+		return &target.Misfit{Reason: bad.Error()}
 	}
 	return err
 }

@@ -1,0 +1,197 @@
+package sim
+
+// This file holds what is worked out from a kernel's steps before it runs.
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/bitexact/bitexact/ptx"
+)
+
+// bitset is a set of registers.
+type bitset []uint64
+
+func newBitset(size int) bitset { return make(bitset, size/64+1) }
+
+func (b bitset) has(r reg) bool { return b[r/64]>>(r%64)&1 != 0 }
+
+func (b bitset) add(r reg) { b[r/64] |= 1 << (r % 64) }
+
+// intersect keeps what another set has too, and reports whether that took anything away.
+func (b bitset) intersect(other bitset) (changed bool) {
+	for i, word := range other {
+		changed = changed || b[i]&^word != 0
+		b[i] &= word
+	}
+	return changed
+}
+
+// inputs yields each register that a step reads.
+func (s *step) inputs(yield func(reg) bool) {
+	own := [...]reg{s.guard, s.src[0], s.src[1], s.src[2], none}
+	if s.access != nil {
+		own[4] = s.access.base
+	}
+	for _, list := range [...][]reg{own[:], s.reads, s.controls} {
+		for _, r := range list {
+			if r != none && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+// outputs yields each register that a step writes.
+func (s *step) outputs(yield func(reg) bool) {
+	if s.dst != none && !yield(s.dst) {
+		return
+	}
+	for _, r := range s.writes {
+		if !yield(r) {
+			return
+		}
+	}
+}
+
+// continues reports whether a thread may go on to the next step.
+func (s *step) continues() bool { return s.jump == nil || s.guard != none || s.calls }
+
+// successors yields the steps of its own function that can follow one.
+func (k *kernel) successors(pc int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, l := range k.code[pc].targets {
+			if !yield(l.pc) {
+				return
+			}
+		}
+		if k.code[pc].continues() {
+			yield(pc + 1)
+		}
+	}
+}
+
+// unwritten returns the registers of the function in hand that some path reads before it writes them.
+// No other register needs watching.
+func (d *decoder) unwritten(f *function) (regs []reg) {
+	// written has the registers that every path has written, at each step that a branch can go to.
+	written, found := map[int]bitset{}, newBitset(len(d.widths))
+	joins := map[int]bool{}
+	for _, s := range d.code[f.start:] {
+		for _, l := range s.targets {
+			joins[l.pc] = true
+		}
+	}
+	var pending []int
+	reach := func(pc int, now bitset) {
+		if written[pc] == nil {
+			written[pc] = slices.Clone(now)
+		} else if !written[pc].intersect(now) {
+			return
+		}
+		if i, listed := slices.BinarySearch(pending, pc); !listed {
+			pending = slices.Insert(pending, i, pc)
+		}
+	}
+	now := newBitset(len(d.widths))
+	for _, p := range f.params {
+		now.add(p.reg)
+	}
+	for reach(f.start, now); len(pending) > 0; {
+		pc := pending[0]
+		pending = pending[1:]
+		for copy(now, written[pc]); ; pc++ {
+			s := &d.code[pc]
+			for r := range s.inputs {
+				if d.names[r] != "" && !now.has(r) && !found.has(r) {
+					found.add(r)
+					regs = append(regs, r)
+				}
+			}
+			for r := range s.outputs {
+				if s.guard == none {
+					now.add(r)
+				}
+			}
+			for _, l := range s.targets {
+				reach(l.pc, now)
+			}
+			if !s.continues() {
+				break
+			} else if joins[pc+1] {
+				reach(pc+1, now)
+				break
+			}
+		}
+	}
+	return regs
+}
+
+// sourcesOf returns the registers whose values may flow into those that roots gives for any step. Values
+// flow through calls, and through local and shared memory, each of which counts as one register.
+func (k *kernel) sourcesOf(roots func(*step) []reg) bitset {
+	local, shared := reg(len(k.initial)), reg(len(k.initial)+1)
+	from, set := make([][]reg, shared+1), newBitset(int(shared)+1)
+	var pending []reg
+	link := func(to []reg, sources ...reg) {
+		for _, r := range to {
+			from[r] = append(from[r], sources...)
+		}
+	}
+	for _, f := range k.functions {
+		for _, p := range f.params {
+			link([]reg{p.reg}, local)
+		}
+	}
+	for pc := range k.code {
+		s := &k.code[pc]
+		pending = append(pending, roots(s)...)
+		var memory []reg
+		switch {
+		case s.access == nil && s.jump == nil:
+			link(slices.Collect(s.outputs), slices.Collect(s.inputs)...)
+		case s.access == nil || s.access.space == ptx.Local:
+			memory = []reg{local}
+		case s.access.space == ptx.Shared:
+			memory = []reg{shared}
+		case s.access.space == generic:
+			memory = []reg{local, shared}
+		}
+		link(memory, s.reads...)
+		link(s.writes, memory...)
+	}
+	for len(pending) > 0 {
+		r := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; r != none && !set.has(r) {
+			set.add(r)
+			pending = append(pending, from[r]...)
+		}
+	}
+	return set
+}
+
+// loops reports whether the kernel has a branch that goes back.
+func (k *kernel) loops() bool {
+	for pc := range k.code {
+		if slices.ContainsFunc(k.code[pc].targets, func(l *label) bool { return l.pc <= pc }) {
+			return true
+		}
+	}
+	return false
+}
+
+// leadsTo reports whether a path within one function goes from one step to another.
+func (k *kernel) leadsTo(from, to int) bool {
+	if k.reached[from] == nil {
+		reached := make([]bool, len(k.code))
+		for pending := []int{from}; len(pending) > 0; pending = pending[1:] {
+			for next := range k.successors(pending[0]) {
+				if !reached[next] {
+					reached[next], pending = true, append(pending, next)
+				}
+			}
+		}
+		k.reached[from] = reached
+	}
+	return k.reached[from][to]
+}
