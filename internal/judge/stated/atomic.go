@@ -112,10 +112,19 @@ func (op atomic) judge(t *Trial) {
 		switch n := len(c.calls); {
 		case n == 0 || c.calls[n-1] < len(c.old.After):
 			op.judgeChain(c)
+			continue
 		case op.ordered:
 			c.judgeLastStore()
 		default:
 			c.judgeLast(op.fold(c), "")
+		}
+		// A chain with a gap could have led to any value.
+		for _, call := range c.calls {
+			if call < len(c.old.After) && c.old.unwritten(call) {
+				c.old.Wrong(call, c.cells.Before[c.index], "")
+			} else if call < len(c.old.After) {
+				c.old.omit(call, result.Undecided)
+			}
 		}
 	}
 }

@@ -180,14 +180,15 @@ func (g geometric) rule(t *Trial, f num.Type, n, lane int) *judge.Rule {
 			return op.Bound{Absolute: limit * greatest * greatest * epsilon}
 		}
 	}
+	env := t.env()
 	if g.name == "cross" && lane == 3 { // which is no sum
-		rule = op.Rule{Text: "a zero", Bound: op.Bound{}.Always()}
+		rule, env.MaxULP = op.Rule{Text: "a zero", Bound: op.Bound{}.Always()}, 0
 	}
 	if strings.HasSuffix(g.name, "normalize") && t.Device.Math.Has(mathopt.FiniteOnly) { // which may violate edge cases, such as the zero vector
 		rule.Domain = func(x op.Args) bool { return slices.ContainsFunc(x, func(lane uint64) bool { return !f.IsZero(lane) }) }
 	}
 	row.Everywhere(rule)
-	return judge.NewRule(row, judge.Env{Dialect: t.Dialect, Device: t.Device}, false)
+	return judge.NewRule(row, env, false)
 }
 
 func (g geometric) judge(t *Trial) {

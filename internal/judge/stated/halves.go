@@ -21,7 +21,7 @@ func init() {
 		},
 		Judge: func(t *Trial) {
 			row, _ := catalog.Find("vload_half")
-			rule := judge.NewRule(row, judge.Env{Dialect: t.Dialect, Device: t.Device}, false)
+			rule := judge.NewRule(row, t.env(), false)
 			for i, half := range t.Arg("a").Before {
 				t.Hold(t.Arg("out"), i, rule, op.Args{half})
 			}

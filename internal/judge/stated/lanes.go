@@ -1,7 +1,8 @@
 package stated
 
 // This file judges functions that the lanes of a warp, a sub-group or a work-group compute together.
-// The kernel tells where the device put each work-item, so nothing here assumes a size or a mapping.
+// The kernel tells where the device put each work-item, so nothing here assumes a mapping, or a size that the
+// target does not state.
 
 import (
 	"errors"
@@ -92,6 +93,11 @@ type subGroup struct {
 func (j *laneJudge) subGroups() (all []subGroup, sound bool) {
 	place, size := j.Arg("place"), product(j.Local)
 	word := func(item, which int) uint64 { return place.After[placeWords*item+which] }
+	// warp is the size that the sub-groups must have, if it is known. A whole work-group is one of any size.
+	warp := j.Device.WarpSize
+	if warp != 0 && word(0, placeSize) == uint64(size) && word(0, placeMost) == uint64(size) {
+		warp = size
+	}
 	for first := 0; first < product(j.Global); first += size {
 		members := make([][]int, size)
 		for item := first; item < first+size; item++ {
@@ -101,7 +107,11 @@ func (j *laneJudge) subGroups() (all []subGroup, sound bool) {
 				j.wrong(place, placeWords*item+placeGroup, answer{}, "", "or another sub-group's number", nil)
 			}
 		}
+		short := 0
 		for number, items := range members {
+			if len(items) > 0 && len(items) < warp {
+				short++
+			}
 			g := subGroup{first / size, number, int(word(0, placeMost)), slices.Repeat([]int{-1}, len(items))}
 			for _, item := range items {
 				blame := func(which, want int, note string) {
@@ -112,6 +122,10 @@ func (j *laneJudge) subGroups() (all []subGroup, sound bool) {
 					blame(placeSize, len(items), fmt.Sprintf("the number of work-items that say they are in sub-group %d", number))
 				case word(item, placeMost) != word(0, placeMost) || g.most < len(items):
 					blame(placeMost, max(g.most, len(items)), "the greatest size is the same everywhere, and no less than any size")
+				case warp != 0 && g.most != warp:
+					blame(placeMost, warp, "the size of the device's warps")
+				case len(items) < warp && short > 1:
+					blame(placeSize, warp, "only one warp of a work-group can be short")
 				case lane >= uint64(len(items)) || g.items[lane] >= 0:
 					blame(placeLane, slices.Index(g.items, -1), "or another lane that no work-item has")
 				default:
@@ -232,7 +246,7 @@ func (j *laneJudge) judgeCall(c *laneCall, out *Elements, i int) {
 	switch {
 	case a.undefined, out.Type.IsFloat() && out.Type.IsInf(a.bits) && j.Device.Float.Of(out.Type).NoInfNaN:
 	case (out.After[i]^a.bits)&^a.open != 0:
-		if len(j.wrongs) == judge.MaxExamples {
+		if !out.shows(i, a.bits) {
 			out.Wrong(i, a.bits, "")
 		} else {
 			j.wrong(out, i, a, c.String(), c.explain(a), j.operands(c))
@@ -261,7 +275,7 @@ func (j *laneJudge) operands(c *laneCall) (values []result.Value) {
 
 func (j *laneJudge) wrong(e *Elements, i int, a answer, lane, note string, operands []result.Value) {
 	e.Wrong(i, a.bits, note, operands...)
-	if m, kept := e.wrong[i]; kept && len(j.wrongs) < judge.MaxExamples {
+	if m, kept := e.wrong[i]; kept {
 		if lane != "" {
 			m.Where += ", " + lane
 		}

@@ -21,13 +21,42 @@ func (c *Case) shape(limits target.Limits) (global, local []int) {
 	if c.Local != nil {
 		return c.Global, c.Local
 	}
-	local = slices.Repeat([]int{1}, len(c.Global))
-	for size := 2; size <= usualGroup; size++ {
-		if c.Global[0]%size == 0 && (limits.GroupSize == 0 || size <= limits.GroupSize) {
-			local[0] = size
-		}
+	return c.Global, largestGroup(c.Global, usualGroup, limits)
+}
+
+// largestGroup returns the largest work-group along the first dimension, up to a size, that divides a global size.
+func largestGroup(global []int, most int, limits target.Limits) []int {
+	local := slices.Repeat([]int{1}, len(global))
+	for local[0] = min(most, cmp.Or(limits.GroupSize, most), global[0]); global[0]%local[0] != 0; {
+		local[0]--
 	}
-	return c.Global, local
+	return local
+}
+
+// In returns the case with the work-group that an entry point declares, if it leaves that open.
+// The error is a *target.Misfit if the two disagree.
+func (c *Case) In(g target.Group, entry string, limits target.Limits) (*Case, error) {
+	shaped := *c
+	switch {
+	case c.Local != nil:
+	case g.Required != nil && c.Global == nil:
+		shaped.Global, shaped.Local = g.Required, g.Required
+	case g.Required != nil:
+		padded := func(shape []int) []int {
+			return append(slices.Clone(shape), 1, 1)[:max(len(c.Global), len(g.Required))]
+		}
+		shaped.Global, shaped.Local = padded(c.Global), padded(g.Required)
+		for i, size := range shaped.Local {
+			if shaped.Global[i]%size != 0 {
+				const format = "%s requires work-groups of %v, which do not divide the case's global size, %v"
+				return nil, &target.Misfit{Reason: fmt.Sprintf(format, entry, g.Required, c.Global)}
+			}
+		}
+	case g.Most != 0 && c.Global != nil:
+		shaped.Local = largestGroup(c.Global, g.Most, limits)
+	}
+	_, local := shaped.shape(limits)
+	return &shaped, g.Admit(entry, local)
 }
 
 // fits returns a *target.Unsupported if the case asks for more than the device offers.
@@ -71,7 +100,7 @@ func (c *Case) fits(device target.Device) error {
 
 // launch runs the kernel once, and fills in each argument's After.
 func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
-	l := target.Launch{Entry: k.Entry, Global: t.Global, Local: t.Local, Skew: skew}
+	l := target.Launch{Entry: k.Entry, Global: t.Global, Local: t.Local, Skew: skew, Reversed: t.reversed, Choices: &t.choices}
 	var buffers judge.Buffers
 	defer func() { err = cmp.Or(err, buffers.Free()) }()
 	for _, e := range t.args {

@@ -28,6 +28,13 @@ func (c *Case) Replay(device target.Device, d dialect.Dialect, seed uint64, roun
 	return Replay{t, c.Check, t.Global[0]}
 }
 
+// Within returns the round as it is judged under a Kernel's MaxULP.
+func (r Replay) Within(maxULP float64) Replay {
+	r.trial = r.copied()
+	r.trial.MaxULP = maxULP
+	return r
+}
+
 // Launch returns the launch of an entry point.
 func (r Replay) Launch(entry string) judge.Launch {
 	l := judge.Launch{Entry: entry, Global: r.trial.Global, Local: r.trial.Local}

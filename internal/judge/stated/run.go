@@ -1,9 +1,7 @@
 package stated
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge"
@@ -18,17 +16,24 @@ type Kernel struct {
 	Program target.Program
 	Entry   string
 	Dialect dialect.Dialect
+	// MaxULP is as in judge.Env. It holds the named checks' functions, and no argument's own bound.
+	MaxULP float64
 }
 
 // Run launches a valid case and judges it. It fills in the result's status, counts,
 // reason and examples. An error is the target's own, for the caller to classify.
 func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, error) {
-	if err := c.fits(k.Target.Device()); err != nil {
+	c, err := c.In(target.GroupOf(k.Program, k.Entry), k.Entry, k.Target.Device().Limits)
+	if err == nil {
+		err = c.fits(k.Target.Device())
+	}
+	if err != nil {
 		return result.Result{}, err
 	}
 	var r result.Result
 	var faults []string
 	var errs judge.Errors
+	var ignored uint64
 	for round := 0; round < max(c.Rounds, 1) && faults == nil; round++ {
 		t, err := c.try(ctx, k, seed, round, 0)
 		if err == nil {
@@ -37,10 +42,9 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 		if err != nil {
 			return result.Result{}, err
 		}
-		faults = t.tally(&r)
-		errs.Merge(&t.errors)
+		faults, ignored = t.tally(&r), ignored+t.count(notWanted)
+		t.addErrors(&r, &errs)
 	}
-	errs.Report(&r, false)
 	if compiled, ok := k.Program.(target.PTXProgram); ok && c.PTX != nil {
 		lacking, text, err := c.unmatched(compiled.PTX(), k.Entry)
 		if err != nil {
@@ -50,22 +54,19 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 			faults, r.Log = append(faults, "no line of the PTX matches "+strings.Join(lacking, " or ")), text
 		}
 	}
-	switch {
-	case faults != nil:
+	if r.Status = result.Pass; faults != nil {
 		r.Status, r.Reason = result.Fail, strings.Join(faults, "; ")
-	case r.Inputs == 0:
-		r.Status, r.Reason = result.Error, "no element was checked"
-	default:
-		r.Status = result.Pass
 	}
-	judge.SkipUnspecified(&r, k.Target.Device())
+	judge.RequireEvidence(&r, k.Target.Device())
+	// Padding and scratch space take nothing from the evidence, however much there is of them.
+	r.Unchecked.Add(result.Unspecified, ignored)
 	return r, nil
 }
 
-func (c *Case) try(ctx context.Context, k Kernel, seed uint64, round, skew int) (*Trial, error) {
+func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew int, reversed bool) (*Trial, error) {
 	var t *Trial
 	judge.Aside(func() { t = c.newTrial(k.Target.Device(), seed, round) })
-	t.Dialect = k.Dialect
+	t.Dialect, t.MaxULP, t.reversed = k.Dialect, k.MaxULP, reversed
 	if err := t.launch(ctx, k, skew); err != nil {
 		return nil, err
 	}
@@ -93,41 +94,4 @@ func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64
 		}
 	}
 	return nil
-}
-
-func (t *Trial) count(v verdict) (n uint64) {
-	for _, e := range t.args {
-		for _, found := range e.verdicts {
-			if found == v {
-				n++
-			}
-		}
-	}
-	return n
-}
-
-// tally adds a round to the result, and returns what was wrong with it.
-func (t *Trial) tally(r *result.Result) (faults []string) {
-	r.Mismatches += t.count(wrong)
-	r.Inputs += t.count(right) + t.count(wrong)
-	if r.Mismatches > 0 {
-		faults = append(faults, fmt.Sprintf("%d of %d elements are wrong", r.Mismatches, r.Inputs))
-	}
-	for _, e := range t.args {
-		if e.overrun != "" {
-			faults, r.Stray = append(faults, e.overrun), true
-		}
-		for i, v := range e.verdicts {
-			if v == unjudged {
-				r.Unchecked.Add(cmp.Or(e.omitted[i], result.Unspecified), 1)
-			}
-			if v != wrong || len(r.Examples) == judge.MaxExamples {
-				continue
-			}
-			if example, ok := e.wrong[i]; ok {
-				r.Examples = append(r.Examples, example)
-			}
-		}
-	}
-	return faults
 }

@@ -44,14 +44,19 @@ func allChecked(a Arg) bool {
 type Trial struct {
 	Device        target.Device
 	Dialect       dialect.Dialect
+	MaxULP        float64 // as in Kernel
 	Global, Local []int
 	// Round counts from zero. Rand depends only on it and on the run's seed.
 	Round int
 	Rand  *rand.Rand
 
-	args    []*Elements
-	errors  judge.Errors
-	excerpt *excerpt
+	args       []*Elements
+	errors     judge.Errors
+	advisories []result.Advisory
+	excerpt    *excerpt
+	// These are as in target.Launch.
+	reversed bool
+	choices  target.Choices
 	// held, if set, is told of each call that Hold judges. A reproducer takes its allowed set from that.
 	held func(out *Elements, i int, rule *judge.Rule, c judge.Call)
 }
@@ -67,7 +72,8 @@ type Elements struct {
 	rules    []rule
 	verdicts []verdict
 	omitted  map[int]result.Omission // why an element is unjudged, where that is not that its result is unspecified
-	wrong    map[int]result.Mismatch // the first few
+	wrong    map[int]result.Mismatch // the first few, and the worst
+	worst    int                     // which of those
 	overrun  string                  // says how a guard was damaged
 }
 
@@ -77,6 +83,7 @@ const (
 	unjudged verdict = iota
 	right
 	wrong
+	notWanted // "any"
 	uncounted // as it has to be, which is no evidence of what the kernel computes
 )
 
@@ -105,16 +112,39 @@ func (e *Elements) omit(i int, why result.Omission) { e.verdicts[i], e.omitted[i
 // a note on what else would, and the operands behind it.
 func (e *Elements) Wrong(i int, want uint64, note string, operands ...result.Value) {
 	e.verdicts[i] = wrong
-	if len(e.wrong) == judge.MaxExamples {
+	if !e.shows(i, want) {
 		return
 	}
 	if e.unwritten(i) {
 		note = "never written"
 	}
-	e.wrong[i] = result.Mismatch{
-		Index: uint64(i), Where: fmt.Sprintf("%s[%d]", e.Name, i), Args: operands,
+	m := e.mismatch(i, want, note, operands)
+	if len(e.wrong) > judge.MaxExamples {
+		delete(e.wrong, e.worst)
+	}
+	if worst, ok := e.wrong[e.worst]; !ok || m.ULP > worst.ULP {
+		e.worst = i
+	}
+	e.wrong[i] = m
+}
+
+// shows reports whether a wrong element would be an example: one of the first, or the worst so far.
+func (e *Elements) shows(i int, want uint64) bool {
+	return len(e.wrong) < judge.MaxExamples || judge.Distance(e.Type, e.After[i], want) > e.wrong[e.worst].ULP
+}
+
+func (e *Elements) place(i int) string { return fmt.Sprintf("%s[%d]", e.Name, i) }
+
+func (e *Elements) mismatch(i int, want uint64, note string, operands []result.Value) result.Mismatch {
+	return result.Mismatch{
+		Index: uint64(i), Where: e.place(i), Args: operands, ULP: judge.Distance(e.Type, e.After[i], want),
 		Got: result.NewValue(e.Type, e.After[i]), Want: result.NewValue(e.Type, want), Note: note,
 	}
+}
+
+// env is what the rules of a named check's functions depend on.
+func (t *Trial) env() judge.Env {
+	return judge.Env{Dialect: t.Dialect, Device: t.Device, MaxULP: t.MaxULP}
 }
 
 // Hold judges element i of an output as a call of an op.
@@ -126,10 +156,23 @@ func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
 	if t.held != nil {
 		t.held(out, i, rule, c)
 	}
+	operands := func() []result.Value {
+		if rule == out.near { // whose operand is the wanted value
+			return nil
+		}
+		return judge.Values(rule.Row.Args, x)
+	}
 	verdict := rule.Check(c)
-	if t.errors.Add(rule, c, verdict); verdict == judge.Wrong {
-		out.Wrong(i, c.Want, rule.Explain(c), judge.Values(rule.Row.Args, x)...)
-	} else {
+	switch t.errors.Add(rule, c, verdict); verdict {
+	case judge.Wrong:
+		out.Wrong(i, c.Want, rule.Explain(c), operands()...)
+	case judge.Undecided:
+		out.omit(i, result.Undecided)
+	case judge.Advised:
+		examples := []result.Mismatch{out.mismatch(i, c.Want, "", operands())}
+		t.advisories = addAdvisory(t.advisories, result.Advisory{Text: rule.Advises(c).Text, Count: 1, Examples: examples})
+		fallthrough
+	default:
 		out.Right(i)
 	}
 }
@@ -224,6 +267,8 @@ func (t *Trial) judge(check Check) {
 				if e.verdicts[i] = uncounted; got != e.Before[i] {
 					e.Wrong(i, e.Before[i], "must not be written")
 				}
+			case e.rules[i] == ruleAny:
+				e.verdicts[i] = notWanted
 			case e.rules[i] != ruleEqual:
 			case e.ULP != 0:
 				t.Hold(e, i, e.near, e.want[i:i+1])
@@ -237,4 +282,5 @@ func (t *Trial) judge(check Check) {
 	if check.Judge != nil {
 		check.Judge(t)
 	}
+	t.refuseUndefined()
 }
