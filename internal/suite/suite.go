@@ -172,6 +172,11 @@ func (s *Suite) loadSPIR() error {
 	}
 	loaded, err := spir.Load(s.tree, s.stem(), table)
 	s.Name, s.SPIR = loaded.Name, loaded.Tests
+	for _, name := range slices.Sorted(maps.Keys(s.tree)) {
+		if d, isSource := dialect.OfFile(name); isSource && d != dialect.OpenCL {
+			s.ignore(name, errors.New("beside .bc32 or .bc64 files, only OpenCL C is checked, against those"))
+		}
+	}
 	return err
 }
 

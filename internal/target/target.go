@@ -87,15 +87,15 @@ func Commands(compiler any, src Source, in, out string) [][]string {
 	return nil
 }
 
-// Lister is a Target whose compiler can tell which functions a source exports.
+// Lister is a Target or a compiler that can tell which functions a source exports.
 type Lister interface {
 	// Functions returns their symbols. Kernels are not among them, and nor need inline functions be.
 	Functions(ctx context.Context, src Source) ([]string, error)
 }
 
-// Functions lists a source's functions, or returns errors.ErrUnsupported if the target is no Lister.
-func Functions(ctx context.Context, t Target, src Source) ([]string, error) {
-	if lister, ok := t.(Lister); ok {
+// Functions lists a source's functions, or returns errors.ErrUnsupported if what builds it is no Lister.
+func Functions(ctx context.Context, compiler any, src Source) ([]string, error) {
+	if lister, ok := compiler.(Lister); ok {
 		return lister.Functions(ctx, src)
 	}
 	return nil, errors.ErrUnsupported

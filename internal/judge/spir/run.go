@@ -109,42 +109,55 @@ func fail(format string, args ...any) result.Result {
 	return result.Result{Status: result.Fail, Reason: fmt.Sprintf(format, args...)}
 }
 
-// comparePrograms fails a test if any kernel fails, and passes it if any other passes.
+// comparePrograms fails a test if any kernel fails, and skips it if any kernel's two forms differ as they may.
+// Otherwise it passes if any kernel does.
 func (r *run) comparePrograms(ctx context.Context) (result.Result, error) {
 	entries := slices.Sorted(slices.Values(r.fromSource.Entries()))
 	if others := slices.Sorted(slices.Values(r.fromBinary.Entries())); !slices.Equal(entries, others) {
 		return fail("the source has the kernels %q, and the binary %q", entries, others), nil
 	}
-	total := skip(result.SkipDialect, "the source has no kernel")
+	total, open := skip(result.SkipDialect, "the source has no kernel"), false
+	var inputs uint64
+	var unchecked result.Unchecked
 	for _, entry := range entries {
 		one, err := r.compareKernels(ctx, entry)
-		switch {
-		case err != nil || one.Status == result.Fail:
-			return one, err
-		case total.Status == result.Skip:
-			total = one
-		default:
-			total.Inputs += one.Inputs
+		if err != nil || one.Status == result.Fail {
+			return one.Result, err
+		}
+		inputs += one.Inputs
+		for why, n := range one.Unchecked {
+			unchecked.Add(why, n)
+		}
+		if !open && (one.open || total.Status == result.Skip) {
+			total, open = one.Result, one.open
 		}
 	}
+	total.Inputs, total.Unchecked = inputs, unchecked
 	return total, nil
 }
 
-func (r *run) compareKernels(ctx context.Context, entry string) (result.Result, error) {
+// comparison is the result of one kernel.
+type comparison struct {
+	result.Result
+	// open marks a skip whose two forms differ, and may both be right.
+	open bool
+}
+
+func (r *run) compareKernels(ctx context.Context, entry string) (comparison, error) {
 	signature, err := r.fromSource.Signature(entry)
 	if err != nil {
-		return result.Result{}, fmt.Errorf("the source: %w", err)
+		return comparison{}, fmt.Errorf("the source: %w", err)
 	}
 	other, err := r.fromBinary.Signature(entry)
 	if err != nil {
-		return result.Result{}, fmt.Errorf("the binary: %w", err)
+		return comparison{}, fmt.Errorf("the binary: %w", err)
 	}
 	if difference := r.source.compareSignatures(signature, other); difference != "" {
-		return fail("%s has %s", entry, difference), nil
+		return comparison{Result: fail("%s has %s", entry, difference)}, nil
 	}
 	c, err := r.call(ctx, entry, signature)
 	if err != nil {
-		return result.Result{}, err
+		return comparison{}, err
 	}
 
 	// An empty kernel is a test of its parameters: that both forms take them, and leave them alone.
@@ -154,18 +167,23 @@ func (r *run) compareKernels(ctx context.Context, entry string) (result.Result, 
 	}
 	for round := range launches {
 		verdict, wrote, err := r.compareLaunches(ctx, c, round)
-		if err != nil || verdict.Status != result.Pass {
-			if verdict.Status == result.Fail {
-				verdict.Inputs = uint64((round + 1) * each)
-			}
-			return verdict, err
+		switch {
+		case err != nil || verdict.Status == result.Fail:
+			verdict.Inputs = uint64((round + 1) * each)
+			return comparison{Result: verdict}, err
+		case verdict.Status == result.Skip:
+			verdict.Inputs = uint64(round * each)
+			verdict.Unchecked.Add(result.Unspecified, uint64((launches-round)*each))
+			return comparison{verdict, true}, nil
 		}
 		evidence = evidence || wrote
 	}
-	if !evidence {
-		return skip(result.SkipDialect, "%s writes to no buffer or image, so there is nothing to compare", entry), nil
+	if evidence {
+		return comparison{Result: result.Result{Status: result.Pass, Inputs: uint64(launches * each)}}, nil
 	}
-	return result.Result{Status: result.Pass, Inputs: uint64(launches * each)}, nil
+	idle := skip(result.SkipDialect, "%s writes to no buffer or image, so there is nothing to compare", entry)
+	idle.Unchecked.Add(result.Undecided, uint64(launches*each))
+	return comparison{Result: idle}, nil
 }
 
 func (r *run) call(ctx context.Context, entry string, s target.Signature) (c call, err error) {

@@ -52,6 +52,7 @@ func TestRun(t *testing.T) {
 		needs        Needs
 		want         result.Status
 		reason       string
+		unchecked    bool
 	}{
 		{name: "the same", source: mapping("int4", "int4", "rotate(a[i], b[i])"), want: result.Pass},
 		{name: "wrong on negative values", source: mapping("int", "int", "max(a[i], b[i])"), old: "max(a[i], b[i])", new: "max((uint)a[i], (uint)b[i])", want: result.Fail, reason: "differs"},
@@ -61,9 +62,13 @@ func TestRun(t *testing.T) {
 		{name: "other results for crossed limits", source: mapping("short", "short", "clamp(a[i], b[i], c[i])"), old: "clamp(a[i], b[i], c[i])", new: "max(min(a[i], c[i]), b[i])", want: result.Pass},
 		{name: "within the bound", source: mapping("float", "float", "degrees(a[i])"), old: "degrees(a[i])", new: "nextafter(degrees(a[i]), 0)", want: result.Pass},
 		{name: "beyond the bound", source: mapping("float", "float", "degrees(a[i])"), old: "degrees(a[i])", new: "57.2957f * a[i]", want: result.Fail, reason: "differs"},
-		{name: "left to the implementation", source: mapping("float", "float", "native_sin(a[i])"), old: "native_sin(a[i])", new: "0", want: result.Skip, reason: "native_sin"},
+		{name: "left to the implementation", source: mapping("float", "float", "native_sin(a[i])"), old: "native_sin(a[i])", new: "0", want: result.Skip, reason: "native_sin", unchecked: true},
+		{name: "left open beside a kernel that passes", source: "kernel void a(global int *p) { *p = 1; }" + mapping("float", "float", "native_sin(a[i])"),
+			old: "native_sin(a[i])", new: "42", want: result.Skip, reason: "native_sin", unchecked: true},
+		{name: "no evidence beside a kernel that passes", source: "kernel void a(local int *p) { *p = 1; }" + mapping("int", "int", "a[i]"),
+			want: result.Pass, unchecked: true},
 		{name: "an overrun", source: mapping("int4", "int4", "a[i]"), old: "a[i];", new: "out[32] = a[i];", want: result.Fail, reason: "wrote past the end of out"},
-		{name: "no evidence", source: "kernel void k(local int *p) { *p = 1; }", want: result.Skip, reason: "nothing to compare"},
+		{name: "no evidence", source: "kernel void k(local int *p) { *p = 1; }", want: result.Skip, reason: "nothing to compare", unchecked: true},
 		{name: "parameters alone", source: parameters, want: result.Pass},
 		{name: "another parameter", source: parameters, old: "global int", new: "constant int", want: result.Fail, reason: "constant int* in the binary"},
 		{name: "another kernel", source: parameters, old: "void k", new: "void other", want: result.Fail, reason: "other"},
@@ -74,6 +79,9 @@ func TestRun(t *testing.T) {
 		got, err := Test{Source: "k.cl", Binary64: "k.bc64", Needs: c.needs}.Run(t.Context(), device, files, Options{Level: inputs.Quick, Seed: 1})
 		if err != nil || got.Status != c.want || !strings.Contains(got.Reason, c.reason) || c.want == result.Pass && got.Inputs == 0 {
 			t.Errorf("%s: got %+v, %v; want %s: %s", c.name, got, err, c.want, cmp.Or(c.reason, "with inputs"))
+		}
+		if got.Unchecked.Total() > 0 != c.unchecked {
+			t.Errorf("%s leaves %v unchecked", c.name, got.Unchecked)
 		}
 	}
 

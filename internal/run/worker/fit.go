@@ -14,10 +14,10 @@ import (
 )
 
 // admit returns an error if a program lacks a kernel, or the device cannot run the work-groups that it requires.
-func (c *child) admit(program target.Program, k Kernel) error {
-	e, known := target.Describe(program, k.Entry)
-	if !known && !slices.Contains(program.Entries(), k.Entry) {
-		return &target.Misfit{Reason: fmt.Sprintf("%s has no entry point %s", k.Unit.Name, k.Entry)}
+func (c *child) admit(b *built, k Kernel) error {
+	e, known := target.Describe(b.program, k.Entry)
+	if !known && !slices.Contains(b.program.Entries(), k.Entry) {
+		return &target.Misfit{Reason: fmt.Sprintf("%s has no entry point %s", b.file, k.Entry)}
 	}
 	return e.Group.Fits(c.target.Device().Limits)
 }

@@ -19,6 +19,7 @@ import (
 
 // built is a unit's program, or why there is none.
 type built struct {
+	file    string
 	program target.Program
 	err     error
 	once    bool
@@ -29,20 +30,16 @@ func (c *child) run(job *Job) error {
 	ops := map[dialect.Dialect][]sweep.Kernel{}
 	for i, k := range job.Kernels {
 		start := time.Now()
+		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
 		var program target.Program
 		if k.Unit != nil {
 			b := c.build(k.Unit, i)
-			if program = b.program; b.err != nil {
-				if err := c.finish(Outcome{Index: i, BuildFailed: true}, b.err); err != nil {
-					return err
-				}
-				continue
+			err := b.err
+			if program = b.program; err == nil {
+				err = watch(func(context.Context) error { return c.admit(b, k) })
 			}
-		}
-		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
-		if program != nil {
-			if err := watch(func(context.Context) error { return c.admit(program, k) }); err != nil {
-				if err := c.finish(Outcome{Index: i}, err); err != nil {
+			if err != nil {
+				if err := c.finish(Outcome{Index: i, BuildFailed: b.err != nil}, err); err != nil {
 					return err
 				}
 				continue
@@ -93,7 +90,7 @@ func (c *child) build(u *Unit, kernel int) *built {
 	if b := c.programs[u.Key]; b != nil {
 		return b
 	}
-	b := &built{once: u.Once}
+	b := &built{file: u.Name, once: u.Once}
 	c.programs[u.Key] = b
 	b.err = c.watch(building, kernel, func(ctx context.Context) error {
 		program, err := c.target.Build(ctx, u.Source)

@@ -13,7 +13,7 @@ var (
 	// cLinks matches what makes a function without a body in braces: an alias, assembly code or a digraph.
 	cLinks = regexp.MustCompile(`\b_*(?:alias|ifunc|weakref)_*\s*\(|\b_*asm_*\s*(?:\w+\s*)?\(|<%|\?\?<`)
 	// cUnlisted matches what may keep a function off a compiler's list.
-	cUnlisted = regexp.MustCompile(`(?i)inline|\b(?:static|constexpr|template|struct|class|union|namespace|auto)\b`)
+	cUnlisted = regexp.MustCompile(`(?i)inline|\b(?:static|constexpr|template|struct|class|union|auto)\b|\bnamespace\s*\{`)
 	cPragma   = regexp.MustCompile(`^#\s*pragma\s+(?:weak|redefine_extname)\s+(\w+)`)
 )
 

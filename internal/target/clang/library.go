@@ -6,14 +6,30 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/spirv"
 )
 
-// LibraryOptions returns none: Clang writes every function that OpenCL C exports.
-func (*NVPTX) LibraryOptions() []string { return nil }
+// Functions lists the functions that a source exports. Their LLVM IR says which those are, and their PTX does not.
+func (c *NVPTX) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	text, err := c.clang.compile(ctx, src, append(c.arguments(src), "-emit-llvm"))
+	return entry.ExportsOfIR(string(text)), err
+}
 
-// LibraryOptions returns none, as NVPTX's does.
-func (*SPIRV) LibraryOptions() []string { return nil }
+// Functions lists the functions that a source exports.
+func (c *SPIRV) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	binary, err := c.Compile(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	module, err := spirv.Parse(binary)
+	if err != nil {
+		return nil, err
+	}
+	return module.Functions(), nil
+}
 
 // FindForROCm is Find, but prefers ROCm's own Clang, which is sure to read its bitcode.
 func FindForROCm() (Clang, error) {

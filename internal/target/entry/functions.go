@@ -52,10 +52,10 @@ func ExportsOfPTX(module *ptx.Module) (symbols []string) {
 
 var (
 	irAlias    = regexp.MustCompile(`(?m)^@([-\w$.]+|"[^"\n]*") = [\w ]*\balias [^,\n]*\(`)
-	irNoExport = regexp.MustCompile(`^[^"(]*\b(?:private|internal|available_externally|amdgpu_kernel) `)
+	irNoExport = regexp.MustCompile(`^[^"(]*\b(?:private|internal|available_externally|(?:amdgpu|ptx|spir)_kernel) `)
 )
 
-// ExportsOfIR is ExportsOfPTX for LLVM IR, as Clang prints it for AMD's GPUs.
+// ExportsOfIR is ExportsOfPTX for LLVM IR, as Clang prints it.
 func ExportsOfIR(text string) (symbols []string) {
 	for _, match := range append(irHeader.FindAllStringSubmatch(text, -1), irAlias.FindAllStringSubmatch(text, -1)...) {
 		if !irNoExport.MatchString(match[0]) {
