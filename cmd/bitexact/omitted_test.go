@@ -23,7 +23,7 @@ func TestAUsersKernelThatDoesNotFitIsBadInput(t *testing.T) {
 			t.Errorf("%s is %s:\n%s", path, r.Verdict, printed)
 		}
 	}
-	misfit("testdata/own/triton-exp.ptx", "has 5 parameters, not 3", ".u32 exp_float_param_2", "(float *out, const float *a, uint n)")
+	misfit("testdata/own/triton-exp.ptx", "has 5 parameters, not 3", ".u32 exp_float_param_2", "float *out, const float *a, uint n")
 
 	popc := ptxHead + kernel(t, dialect.PTX, "popc_uint", "a")
 	scratch(t, "sizes.ptx", ptxHead+kernel(t, dialect.PTX, "not_uint", "a", "not_uint", "not_ulong"),

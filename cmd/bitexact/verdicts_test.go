@@ -83,7 +83,7 @@ func TestAVendorsNameTakesTheVendorsTypesOrTheOps(t *testing.T) {
 		source += `extern "C" ` + fmt.Sprintf(text, k...)
 	}
 	scratch(t, "mine.cu", source+`extern "C" __global__ void brev_uint(unsigned *out, unsigned n) {}`)
-	bitexact(t, 1, "run mine.cu --target nvrtc+sim --out out")
+	bitexact(t, 2, "run mine.cu --target nvrtc+sim --out out")
 	got := results(t, "out")
 	for id, want := range map[string]string{
 		"popc_ulong/vendor": "pass", "popc_ulong/op": "pass", "clz_long/vendor": "pass", "ffs_long/wrong": "inputs wrong",

@@ -86,6 +86,9 @@ func (s *Suite) whyEmpty(files []survey) error {
 			return fmt.Errorf("%s is %s, whose entry points only a target that builds it can tell: try --target %s", found.file, found.dialect.Title(), TargetFor(found.dialect))
 		}
 	}
+	if len(files) == 1 && files[0].dialect == dialect.SPIRV && files[0].unknown == nil && len(files[0].entries) == 0 {
+		return errors.New("has no kernel, and bitexact writes none for a function in SPIR-V; run the library's source with --target clang+opencl")
+	}
 	if len(s.Ignored) > 0 {
 		return fmt.Errorf("no entry point or function is named <op> or <op>__<label>, and fits that op; %s: %w", s.Ignored[0].Name, s.Ignored[0].Why())
 	}
@@ -96,9 +99,6 @@ func (s *Suite) whyEmpty(files []survey) error {
 	}
 	if s.isOneFile() && len(files) == 0 {
 		return errors.New("is not PTX, since it has no .version; compile with --target=nvptx64")
-	}
-	if len(files) == 1 && files[0].dialect == dialect.SPIRV {
-		return errors.New("has no kernel, and bitexact writes none for a function in SPIR-V; run the library's source with --target clang+opencl")
 	}
 	return errors.New("holds no " + manifest.FileName + " and no entry point, nor a function that is named after an op")
 }

@@ -34,15 +34,19 @@ func (e *Fault) Error() string { return e.Message }
 // work-group. In a user's suite that is bad input. In a built-in one it is the fault of whatever built the kernel.
 type Misfit struct {
 	Reason string
-	// Params lists the kernel's parameters as they are declared, if they are at fault and the target knows them.
-	Params []string
+	// Where its parameters are at fault, Params and Expected list those that it has and should have, if they are known.
+	Params, Expected []string
 }
 
 func (e *Misfit) Error() string {
-	if len(e.Params) == 0 {
-		return e.Reason
+	text := e.Reason
+	if len(e.Expected) > 0 {
+		text += "; expected are: " + strings.Join(e.Expected, ", ")
 	}
-	return fmt.Sprintf("%s; it has (%.1000s)", e.Reason, strings.Join(e.Params, ", "))
+	if len(e.Params) > 0 {
+		text += fmt.Sprintf("; it has (%.1000s)", strings.Join(e.Params, ", "))
+	}
+	return text
 }
 
 // Unsupported means that a target cannot give this kernel a meaning, through no

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/num"
@@ -46,9 +45,10 @@ func (c *child) fit(kernel *sweep.Kernel, order Kernel) error {
 	return nil
 }
 
-// withSignature adds the parameters that an op's kernel must have to an error which says that it has others.
+// withSignature has a *target.Misfit spell the parameters that are expected in the op's own types.
 func withSignature(err error, shape op.Shape) error {
-	if _, ok := errors.AsType[*target.Misfit](err); !ok {
+	misfit, ok := errors.AsType[*target.Misfit](err)
+	if !ok {
 		return err
 	}
 	var params []string
@@ -58,7 +58,8 @@ func withSignature(err error, shape op.Shape) error {
 	for j, t := range shape.Row.Args {
 		params = append(params, fmt.Sprintf("const %v *%s", t, op.OperandName(j)))
 	}
-	return fmt.Errorf("%w; its op needs (%s, uint n)", err, strings.Join(params, ", "))
+	misfit.Expected = append(params, "uint n")
+	return err
 }
 
 // Group returns what the entry point of a launch declares of its work-groups, or nothing if its source does not build.

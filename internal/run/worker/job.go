@@ -71,6 +71,7 @@ func (c *child) run(job *Job) error {
 			} else {
 				d := k.Unit.Dialect
 				kernel := stated.Kernel{Target: forDialect{on, d}, Program: program, Entry: k.Entry, Dialect: d}
+				kernel.MaxULP = job.MaxULP
 				r, err = k.Shape.Case.Run(ctx, kernel, job.Seed)
 			}
 			return err

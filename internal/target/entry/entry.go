@@ -68,7 +68,7 @@ func Compare(name string, params, expected []Param) error {
 	if reason == "" {
 		return nil
 	}
-	misfit := &target.Misfit{Reason: reason}
+	misfit := &target.Misfit{Reason: reason, Expected: spell(expected)}
 	if !slices.Contains(params, Param{}) {
 		misfit.Params = spell(params)
 	}
@@ -77,8 +77,7 @@ func Compare(name string, params, expected []Param) error {
 
 func difference(name string, params, expected []Param) string {
 	if len(params) != len(expected) {
-		has, list := usertext.Plural(len(params), "parameter"), cmp.Or(strings.Join(spell(expected), ", "), "none")
-		return fmt.Sprintf("%s has %s, not %d; expected are: %s", name, has, len(expected), list)
+		return fmt.Sprintf("%s has %s, not %d", name, usertext.Plural(len(params), "parameter"), len(expected))
 	}
 	for i, p := range params {
 		if e := expected[i]; differ(p.Kind, e.Kind) || differ(p.Size, e.Size) {

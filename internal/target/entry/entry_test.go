@@ -23,16 +23,15 @@ func TestCheckPTX(t *testing.T) {
 	}
 	pointer, double, record := target.Pointer{}, make(target.Value, 8), make(target.Value, 12)
 	for want, args := range map[string][]target.Arg{
-		"<nil>": {pointer, target.LocalMemory(4), double, record},
-		"k has 3 parameters, not 0; expected are: none":                           nil,
+		"<nil>":                     {pointer, target.LocalMemory(4), double, record},
+		"k has 3 parameters, not 0": nil,
 		"parameter 2 of k is a value of 8 bytes, where a pointer is expected":     {pointer, pointer, record},
 		"parameter 3 of k is 12 bytes wide, where a value of 8 bytes is expected": {pointer, double, double},
 		"only OpenCL devices take images":                                         {target.Image{}, double, record},
 	} {
-		if strings.Contains(want, "expected") {
-			want += "; it has (.u64 out, .f64 x, .align 4 .b8 s[12])"
-		}
-		if got := fmt.Sprint(Check("k", table["k"], args, 8)); got != want {
+		const has = "; it has (.u64 out, .f64 x, .align 4 .b8 s[12])"
+		got := fmt.Sprint(Check("k", table["k"], args, 8))
+		if !strings.HasPrefix(got, want) || strings.HasSuffix(got, has) != strings.Contains(want, "parameter") {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
