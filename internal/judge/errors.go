@@ -26,7 +26,9 @@ func Distance(t num.Type, got, want uint64) float64 {
 	if t.IsInf(want) {
 		return math.MaxFloat64
 	}
-	return t.ULPError(got, num.Real{Hi: t.Float64(want)})
+	// At a power of two the unit is the gap above it, so that no neighbour is further than 1 away.
+	value := t.Float64(want)
+	return t.ULPError(got, num.Real{Hi: value, Lo: value * 0x1p-100})
 }
 
 // Errors gathers the errors of a kernel's float results, in any order.
