@@ -108,7 +108,8 @@ func (b Bound) InULP(t num.Type, exact num.Real) float64 {
 		return b.ULP
 	}
 	unit := t.ULP(exact)
-	return max(b.ULP, min(math.Ldexp(b.Absolute, -unit), Unbounded.ULP/2), math.Ldexp(b.Relative*math.Abs(exact.Hi), exact.Exp-unit))
+	scaled := max(math.Ldexp(b.Absolute, -unit), math.Ldexp(b.Relative*math.Abs(exact.Hi), exact.Exp-unit))
+	return max(b.ULP, min(scaled, Unbounded.ULP/2)) // which an error too large to count still exceeds
 }
 
 // Advisory returns the rule that allows what loose does, and advises against what should does not.

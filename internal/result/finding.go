@@ -11,7 +11,7 @@ import (
 
 // Finding is a set of kernels that fail alike, most likely through one fault.
 type Finding struct {
-	// Result is the scalar kernel or else the first, which speaks for them all.
+	// Result speaks for them all. It is the scalar kernel or else the first, unless another is much worse.
 	Result
 	// Kernels lists them all, that one included.
 	Kernels []ID
@@ -50,7 +50,7 @@ func group(results []Result, likenesses func(Result) []likeness) []Finding {
 		if at == len(findings) {
 			findings = append(findings, Finding{Result: r})
 		}
-		if _, _, label := r.ID.Parts(); label == "scalar" && r.ID.Test() == findings[at].ID.Test() {
+		if speaksBetter(r, findings[at].Result) {
 			findings[at].Result = r
 		}
 		findings[at].Kernels = append(findings[at].Kernels, r.ID)
@@ -59,6 +59,21 @@ func group(results []Result, likenesses func(Result) []likeness) []Finding {
 		}
 	}
 	return findings
+}
+
+// speaksBetter reports whether a kernel shows a finding better than another: it is the
+// scalar one of the test, unless one of the two has a much worse example.
+func speaksBetter(r, other Result) bool {
+	const muchWorse = 16
+	worst := func(r Result) float64 {
+		if len(r.Examples) == 0 {
+			return 0
+		}
+		return max(r.Examples[0].ULP, 1)
+	}
+	_, _, label := r.ID.Parts()
+	scalar := label == "scalar" && r.ID.Test() == other.ID.Test()
+	return worst(r)/muchWorse > worst(other) || scalar && worst(other)/muchWorse <= worst(r)
 }
 
 // likenesses returns the ways in which r may be like another result. One is enough.
