@@ -1,20 +1,16 @@
 package intrinsics
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/op/lower"
-	"github.com/bitexact/bitexact/ptx"
 )
 
-// The functions that trade accuracy for speed: OpenCL's half_ and native_ ones, the fast
-// intrinsics of CUDA and HIP, and PTX's approximate instructions. Each op's reference is
-// the correctly rounded function.
+// The functions that trade accuracy for speed: OpenCL's half_ and native_ ones, and the fast
+// intrinsics of CUDA and HIP. Each op's reference is the correctly rounded function.
 
 func approximateRows() []op.Row {
 	by := map[string]function{}
@@ -103,84 +99,15 @@ func fastRows(by map[string]function) (rows []op.Row) {
 		if r.HIP = r.CUDA; f.bound != nil {
 			rule.Should = &op.Rule{Text: "should be within " + f.text + `, as CUDA has observed (CUDA Programming Guide, "Intrinsic Functions")`, Bound: f.bound}
 		}
+		if f.name == "divide" { // whose result for a huge divisor is documented, and so no gross error
+			rule.Should.Allows = func(o op.Outcome) bool {
+				return hugeDivisor(o.Args) && num.Float.Same(o.Got, fastQuotientOf(o.Args))
+			}
+		}
 		r.Everywhere(rule)
 		rows = append(rows, r)
 	}
 	both := sincosRow("fast_sincos", rows[0], rows[1])
 	both.OpenCL.Spelling = op.Spelling{}
 	return append(rows, both)
-}
-
-// approxRows takes its bounds from the notes on each instruction in the PTX ISA.
-func approxRows(by map[string]function) (rows []op.Row) {
-	anything := op.Anything.Always()
-	angle := between(0, 0, 2*math.Pi, absolute(-20.5), between(0, 0, 100*math.Pi, absolute(-14.7), anything))
-	relative := func(exp float64) func(op.Args) op.Bound { return op.Bound{Relative: Exp2(exp)}.Always() }
-	for _, in := range []approx{
-		{ptx.Rcp, ptx.Approx, by["recip"], "within 1 ulp", op.Steps(1).Always()},
-		{ptx.Sqrt, ptx.Approx, by["sqrt"], "a relative error of 2^-23", relative(-23)},
-		{ptx.Rsqrt, ptx.Approx, by["rsqrt"], "a relative error of 2^-22.9", relative(-22.9)},
-		{ptx.Sin, ptx.Approx, by["sin"], "an error of 2^-20.5 up to 2 pi, and of 2^-14.7 up to 100 pi", angle},
-		{ptx.Cos, ptx.Approx, by["cos"], "an error of 2^-20.5 up to 2 pi, and of 2^-14.7 up to 100 pi", angle},
-		{ptx.Lg2, ptx.Approx, by["log2"], "an error of 2^-22: absolute from 0.5 to 2, and relative elsewhere", between(0, 0.5, 2, absolute(-22), relative(-22))},
-		{ptx.Ex2, ptx.Approx, by["exp2"], "within 2 ulp", op.Steps(2).Always()},
-		{ptx.Div, ptx.Approx, by["divide"], "within 2 ulp, where |b| lies from 2^-126 to 2^126", between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},
-		{ptx.Div, ptx.Full, by["divide"], "within 2 ulp", op.Steps(2).Always()},
-	} {
-		rows = append(rows, in.row(num.Float, false), in.row(num.Float, true))
-	}
-	tanh := approx{"tanh", ptx.Approx, by["tanh"], "a relative error of 2^-11", relative(-11)}.row(num.Float, false)
-	tanh.PTX.Needs = op.Needs{Version: ptx.Version{Major: 7}, SM: 75}
-	rcp := approx{ptx.Rcp, ptx.Approx, by["recip"], "any error", anything}
-	rsqrt := approx{ptx.Rsqrt, ptx.Approx, by["rsqrt"], "any error", anything}
-	return append(rows, tanh, rcp.row(num.Double, true), rsqrt.row(num.Double, false), rsqrt.row(num.Double, true))
-}
-
-// approx is an approximate instruction of PTX.
-type approx struct {
-	opcode ptx.Opcode
-	form   ptx.Modifier
-	function
-	text  string
-	bound func(op.Args) op.Bound
-}
-
-// row is named <opcode>_<form>[_ftz]_<type>.
-func (in approx) row(t num.Type, ftz bool) op.Row {
-	name, doc, suffixes, f := string(in.opcode)+"_"+string(in.form), in.doc, []ptx.Suffix{in.form}, in.real
-	flush := func(x uint64) uint64 {
-		if ftz && t.IsSubnormal(x) {
-			return x & t.SignBit()
-		}
-		return x
-	}
-	if ftz {
-		name, doc, suffixes = name+"_ftz", doc+", with subnormal numbers flushed to zeros of their sign", append(suffixes, ptx.FTZ)
-		f.exact = func(t num.Type, x op.Args) num.Real {
-			exact := in.real.exact(t, op.Args{flush(x[0]), flush(x[len(x)-1])})
-			// Nearer to the least normal number, an error within the bound decides whether a result is flushed.
-			if !exact.Special() && math.Abs(math.Ldexp(exact.Hi, exact.Exp+t.Bias()-1)) < 1-0x1p-18 {
-				return num.Real{Hi: math.Copysign(0, exact.Hi)}
-			}
-			return exact
-		}
-	}
-	r := approximated(name, t, doc, f, in.inputs)
-	r.PTX.Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
-	rule := op.Rule{Text: fmt.Sprintf("%s (PTX ISA, %s)", in.text, in.opcode), Bound: in.bound}
-	if in.opcode != ptx.Div { // which has no table of special cases
-		rule.Prescribed = func(x op.Args, exact num.Real) bool {
-			return t.IsZero(flush(x[0])) || !t.IsFinite(x[0]) || in.opcode == ptx.Ex2 && exact.Hi == 0
-		}
-	}
-	if ftz {
-		rule.Allows = func(o op.Outcome) bool {
-			return o.Got == o.Want&t.SignBit() && !t.IsZero(o.Want) && t.Abs(o.Want) <= t.MinNormal()+2
-		}
-	}
-	if ftz && t == num.Double { // it reads the upper word alone, which may make a NaN an infinity
-		rule.Domain = func(x op.Args) bool { return !t.IsNaN(x[0]) || t.IsNaN(x[0]>>32<<32) }
-	}
-	r.Everywhere(rule)
-	return r
 }

@@ -80,6 +80,12 @@ func fnsRow[T uint32 | uint64]() op.Row {
 	if r.HIP = op.Intrinsic(fmt.Sprint("__fns", t.Bits()), 3); t == num.UInt {
 		r.PTX.Lower, r.CUDA = lower.Instruction("fns", ptx.B32), op.Intrinsic("__fns", 3)
 		r.HIP.Spelling, r.HIP.Also = r.CUDA.Spelling, []op.Spelling{r.HIP.Spelling}
+		r.PTX.Rule = op.Advisory(op.Rule{
+			Text:   "0 for the least c, whose magnitude is no int: ptxas's own code gives that",
+			Strict: func(x op.Args) bool { return x[2] != num.Int.Min() },
+			Allows: func(o op.Outcome) bool { return o.Args[2] == num.Int.Min() && o.Got == 0 },
+		}, op.Rule{Text: "should find no bit for the least c (PTX ISA, fns)"})
+		r.CUDA.Rule = r.PTX.Rule
 	}
 	r.HIP.Rule = op.Advisory(op.Rule{
 		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates (C99 6.5)",

@@ -202,15 +202,24 @@ func nextafter(t num.Type, x, y uint64) uint64 {
 func nextafterRow(t num.Type) op.Row {
 	r := exactRow("nextafter", t, 2, "The value that follows a in the direction of b, or b if they are equal.", func(x op.Args) uint64 { return nextafter(t, x[0], x[1]) })
 	r.Inputs = nil
-	r.OpenCL.Rule = op.Rule{
-		Text: `a device that flushes subnormal numbers may step over them (OpenCL C, "Edge Case Behavior in Flush to Zero Mode")`,
-		In: func(rule *op.Rule, env op.Env) {
-			if env.Flushes {
-				rule.Allows = func(o op.Outcome) bool {
-					return t.IsZero(o.Args[0]) && t.Abs(o.Want) == 1 && o.Got == o.Want-1+t.MinNormal()
-				}
+	// The step toward zero from the least subnormal number is the only one whose sign C99 leaves open.
+	reachesZero := func(x op.Args) bool { return t.Abs(x[0]) == 1 && t.IsZero(nextafter(t, x[0], x[1])) }
+	should := op.Rule{Text: "a step to zero should keep the sign (IEEE 754-2008, 5.3.1)"}
+	rule := op.Advisory(op.Rule{
+		Text:   "a step to zero may give either zero (C99 7.12.11.3, F.9.8.3)",
+		Strict: func(x op.Args) bool { return !reachesZero(x) },
+		Allows: func(o op.Outcome) bool { return reachesZero(o.Args) && t.IsZero(o.Got) },
+	}, should)
+	r.Everywhere(rule)
+	r.OpenCL.Rule.Text += `; a device that flushes subnormal numbers may step over them ` +
+		`(OpenCL C, "Edge Case Behavior in Flush to Zero Mode")`
+	r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
+		if env.Flushes { // then a subnormal operand may be either zero anyway
+			rule.Strict, rule.Should = nil, nil
+			rule.Allows = func(o op.Outcome) bool {
+				return t.IsZero(o.Args[0]) && t.Abs(o.Want) == 1 && o.Got == o.Want-1+t.MinNormal()
 			}
-		},
+		}
 	}
 	return r
 }
@@ -231,18 +240,28 @@ func madRow(t num.Type) op.Row {
 	r.Everywhere(op.Rule{
 		Text: `in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; otherwise anything (OpenCL C, "Relative Error as ULPs")`,
 		In: func(rule *op.Rule, env op.Env) {
-			rule.Allows = func(o op.Outcome) bool {
-				product := softfloat.Mul(t, num.RTE, o.Args[0], o.Args[1])
-				adds := func(product uint64) bool {
-					sum := softfloat.Add(t, num.RTE, product, o.Args[2])
-					return t.Same(o.Got, sum) || env.Flushes && t.IsZero(o.Got) && t.IsSubnormal(sum)
+			rule.Allows = func(o op.Outcome) bool { return roundedTwice(t, env.Flushes, o) }
+			if !env.BoundsMad(t) {
+				rule.Should = &op.Rule{
+					Text:   "should be a * b + c with one rounding or two, though this version of OpenCL C allows any error",
+					Allows: rule.Allows, DefaultRounding: true,
 				}
-				return !env.BoundsMad(t) || adds(product) || env.Flushes && t.Abs(product) <= t.MinNormal() && (adds(0) || adds(t.SignBit())) ||
-					t == num.Half && o.Got == fmaInFloat(o.Args)
+				rule.Allows = func(op.Outcome) bool { return true }
 			}
 		},
 	})
 	return r
+}
+
+// roundedTwice reports whether a result of mad is a product, rounded or flushed, and then a sum.
+func roundedTwice(t num.Type, flushes bool, o op.Outcome) bool {
+	product := softfloat.Mul(t, num.RTE, o.Args[0], o.Args[1])
+	adds := func(product uint64) bool {
+		sum := softfloat.Add(t, num.RTE, product, o.Args[2])
+		return t.Same(o.Got, sum) || flushes && t.IsZero(o.Got) && t.IsSubnormal(sum)
+	}
+	return adds(product) || flushes && t.Abs(product) <= t.MinNormal() && (adds(0) || adds(t.SignBit())) ||
+		t == num.Half && o.Got == fmaInFloat(o.Args)
 }
 
 // fmaInFloat is a * b + c on halves, rounded to float first. The product is exact there.

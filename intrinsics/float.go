@@ -222,6 +222,11 @@ func fabsRow(t num.Type) op.Row {
 	r.PTX.Lower = lower.Instruction(ptx.Abs, lower.Type(t))
 	cLibrary(&r, "fabs")
 	onBits(&r)
+	if t == num.Double {
+		r.PTX.Rule = op.Rule{Text: "a NaN keeps its payload, and may keep its sign (PTX ISA, abs)", Requires: func(o op.Outcome) bool {
+			return !t.IsNaN(o.Want) || o.Got|t.NaN() == o.Want|t.NaN() || o.Got|t.NaN() == o.Args[0]|t.NaN()
+		}}
+	}
 	return r
 }
 

@@ -59,7 +59,7 @@ func TestEdgeCases(t *testing.T) {
 		llround_float -2.5 = -3
 		llrint_double -2.5 = -2
 		sqrt_double 0x3fefffffffffffff = 0x3fefffffffffffff
-		rcp_approx_ftz_double 0x3fefffffffffffff = 0x3ff0000000000001
+		rcp_approx_ftz_double 0x3fefffffffffffff = 0x3ff0000100000000
 		ex2_approx_ftz_float -130 = 0
 		rcp_approx_ftz_float 0x80000001 = -inf
 		isnan_half nan = 1

@@ -282,15 +282,21 @@ func (c narrowConversion) clampingRow() op.Row {
 		needs = fromPTX(8, 6, 100)
 	case newer:
 		needs = fromPTX(7, 8, 90)
-	case c.sat:
+	case c.sat: // ptxas takes it on half for earlier architectures too, but writes no valid machine code
 		needs = fromPTX(8, 1, 80)
 	}
 	r.PTX.Lower, r.PTX.Needs = c.cvt(lower.Type(c.dst), ptx.F32, lower.Bits(c.dst)), needs
 	if c.dst != num.TF32 {
 		r.PTX.Pair = c.pairOfFloats(needs)
 	}
-	if c.dst == num.Half && !c.relu {
-		r.PTX.SM = 70
+	if c.dst == num.TF32 && !c.sat && !c.relu {
+		r.PTX.Rule = op.Rule{
+			Text:   "a NaN may become the infinity of its sign: only .satfinite and .relu have a rule for it (PTX ISA, cvt)",
+			Strict: func(x op.Args) bool { return !c.src.IsNaN(x[0]) },
+			Allows: func(o op.Outcome) bool {
+				return c.src.IsNaN(o.Args[0]) && o.Got == o.Args[0]&c.src.SignBit()|c.src.Inf()
+			},
+		}
 	}
 	return r
 }

@@ -98,9 +98,9 @@ func TestWhatARuleAllows(t *testing.T) {
 		wrong spirv ieee half_exp2_float 0 0x3f7f0000
 		wrong opencl ieee half_exp2_float 0 0x3f7ffb49
 		wrong spirv ieee convert_int_sat_float nan 0x80000000
-		right opencl ieee mad_double 2 3 1 8
+		advised opencl ieee mad_double 2 3 1 8
 		wrong spirv 1.2 mad_double 2 3 1 8
-		right spirv embedded mad_double 2 3 1 8
+		advised spirv embedded mad_double 2 3 1 8
 		wrong spirv ieee mad_half 2 3 1 8
 		right spirv ieee mad_half 3 683 0x0001 2048
 		right spirv embedded div_rte_double 1 3 0x3fd5555555555558
@@ -199,7 +199,7 @@ func TestWhatARuleAllows(t *testing.T) {
 		open cuda ieee frexp_float' inf 1
 		right opencl ieee mad_float 0x3f800001 0x3f800001 0xbf800002 0
 		wrong opencl ieee mad_float 2 3 1 6
-		right opencl 1.2 mad_float 2 3 1 6
+		advised opencl 1.2 mad_float 2 3 1 6
 		right opencl flushing nextafter_float 0 -1 0x80800000
 		wrong opencl ieee nextafter_float 0 -1 0x80800000
 		wrong opencl ieee nan_float 1 0x7f800001
