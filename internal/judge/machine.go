@@ -1,19 +1,6 @@
 package judge
 
-import (
-	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/target"
-)
-
-// Skews lists the other legal choices of the bits that PTX leaves open, under which a wrong
-// result of a kernel is tried again. One that then comes out right is left unchecked. PTX
-// that is itself under test has none, since it must be right whatever those bits are.
-func Skews(p target.Program, entry string, d dialect.Dialect) []int {
-	if a, ok := p.(target.Approximator); ok && d != dialect.PTX && a.Approximates(entry) {
-		return target.Skews
-	}
-	return nil
-}
+import "github.com/bitexact/bitexact/internal/target"
 
 // Guesses names the instructions that a kernel can reach, and whose stand-ins may not give the hardware's bits.
 func Guesses(p target.Program, entry string) []string {

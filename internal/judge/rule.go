@@ -12,7 +12,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/mathopt"
-	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -131,13 +130,6 @@ func (r *Rule) config(t num.Type) (c target.FloatConfig) {
 // unsigned reports whether a value is a zero whose sign "is not significant" (OpenCL API, "Optimization Options").
 func (r *Rule) unsigned(t num.Type, x uint64) bool {
 	return r.math.Has(mathopt.NoSignedZeros) && t.IsFloat() && t.IsZero(x) && !slices.Contains(r.Row.StoresOnly, t)
-}
-
-// SkipUnspecified turns the error of a kernel that had nothing to check into a skip, if build options may be the cause.
-func SkipUnspecified(r *result.Result, d target.Device) {
-	if r.Status == result.Error && r.Blame == "" && r.Inputs == 0 && d.Math&^mathopt.RoundedDivide != 0 {
-		*r = result.Result{Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave no result specified"}
-	}
 }
 
 // Total reports whether every input has a specified result.

@@ -114,6 +114,11 @@ func (b Bound) InULP(t num.Type, exact num.Real) float64 {
 
 // Advisory returns the rule that allows what loose does, and advises against what should does not.
 func Advisory(loose, should Rule) Rule {
+	if should.Should != nil { // the stricter of the two is the advice
+		text := should.Text
+		should = *should.Should
+		should.Text = text
+	}
 	loose.Should = &should
 	return loose
 }

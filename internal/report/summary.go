@@ -51,6 +51,7 @@ func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	if unchecked := result.CountUnchecked(r.Results); unchecked != nil {
 		fmt.Fprintf(&b, "Inputs not checked: %s\n", usertext.Line(unchecked.String()))
 	}
+	writeApproximations(&b, r.Results)
 	if paths := result.Paths(r.Results); paths != "" {
 		fmt.Fprintf(&b, "Inputs: %s\n", paths)
 	}

@@ -3,6 +3,8 @@ package result
 import (
 	"slices"
 	"strings"
+
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // Advisories groups the results' advisories as Findings groups failures: those of one op
@@ -31,8 +33,15 @@ func CountAdvised(results []Result) (n int) {
 	return n
 }
 
-// Strictly returns a result with its advisories counted as failures.
+// Strictly returns a result with its advisories counted as failures. A kernel is then not checked if
+// the bits of an approximate instruction decide whether there is one, for more than 1 input in 100.
 func Strictly(r Result) Result {
+	open := r.Unchecked[Approximate]
+	if open > r.Inputs/100 && len(r.Advisories) == 0 && r.Status == Pass {
+		r.Status, r.Blame = Error, BlameTool
+		r.Reason = "not checked: the hardware's own bits decide whether there is an advisory for " +
+			usertext.Plural(open, "input")
+	}
 	if len(r.Advisories) == 0 || r.Status != Pass && r.Status != Fail {
 		return r
 	}
@@ -49,6 +58,7 @@ func Strictly(r Result) Result {
 		r.Mismatches += a.Count
 		r.Examples = slices.Concat(r.Examples, a.Examples)
 	}
+	WorstFirst(r.Examples)
 	r.Status, r.Reason, r.Advisories = Fail, strings.Join(reasons, "; "), nil
 	return r
 }

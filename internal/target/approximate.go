@@ -11,19 +11,20 @@ type Guesser interface {
 // open in .approx instructions and div.full.
 type Approximator interface {
 	Program
-	// Approximates reports whether the entry can reach such an instruction.
-	Approximates(entry string) bool
+	// Approximations lists each such instruction that the entry can reach.
+	Approximations(entry string) []Approximation
 }
 
-// InexactReporter is an Approximator that knows where it has had to choose.
-type InexactReporter interface {
-	// Inexact names the approximate instructions, such as ex2.approx.ftz.f32, whose exact result
-	// had to be rounded in the entry's launches so far. If there is none, no choice changed a result.
-	Inexact(entry string) []string
-}
-
-// Skews lists the values of Launch.Skew under which a wrong result is tried again.
-var Skews = []int{1, 2, -1, 3, -2, 4, -4}
+// The values of Launch.Skew, each of which picks a result from every approximate instruction's range.
+const (
+	// SkewTruncated cuts the exact result short, so that no instruction passes for its correctly rounded twin.
+	SkewTruncated = iota
+	SkewNearest
+	SkewLeast
+	SkewGreatest
+	// SkewMixed, and each value above it, picks by a hash of the opcode and the operands, most often at an end.
+	SkewMixed
+)
 
 // Approximation is an instruction whose last bits PTX leaves open.
 type Approximation struct {

@@ -57,6 +57,7 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 	if r.Status = result.Pass; faults != nil {
 		r.Status, r.Reason = result.Fail, strings.Join(faults, "; ")
 	}
+	judge.ApproximationsOf(k.Program, k.Entry).Report(&r, r.Unchecked[result.Approximate])
 	judge.RequireEvidence(&r, k.Target.Device())
 	// Padding and scratch space take nothing from the evidence, however much there is of them.
 	r.Unchecked.Add(result.Unspecified, ignored)
@@ -72,26 +73,4 @@ func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew i
 	}
 	judge.Aside(func() { t.judge(checks[c.Check]) })
 	return t, nil
-}
-
-// withdrawApproximations withdraws the verdict on each wrong element that comes out
-// right under another legal choice of the bits that PTX leaves open.
-func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64, t *Trial) error {
-	for _, skew := range judge.Skews(k.Program, k.Entry, k.Dialect) {
-		if t.count(wrong) == 0 {
-			break
-		}
-		other, err := c.try(ctx, k, seed, t.Round, skew)
-		if err != nil {
-			return err
-		}
-		for n, e := range t.args {
-			for i, v := range e.verdicts {
-				if v == wrong && other.args[n].verdicts[i] == right {
-					e.omit(i, result.Approximate)
-				}
-			}
-		}
-	}
-	return nil
 }

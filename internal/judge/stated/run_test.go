@@ -2,7 +2,6 @@ package stated_test
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -131,31 +130,6 @@ func TestFaultIsTheCallers(t *testing.T) {
 	f := &fake{kernel: copyFour, fault: &target.Fault{Message: "misaligned"}}
 	if _, err := mustParse(t, copyCase).Run(t.Context(), stated.Kernel{Target: f, Program: f}, 1); !errors.Is(err, f.fault) || f.live != 0 {
 		t.Errorf("error %v, with %d buffers not freed", err, f.live)
-	}
-}
-
-type approximate struct{ *fake }
-
-func (approximate) Approximates(string) bool { return true }
-
-func TestApproximationsDoNotConvict(t *testing.T) {
-	wrap := func(f *fake) target.Program { return approximate{f} }
-	for _, test := range []struct {
-		errors [4]int
-		want   string
-	}{
-		{[4]int{0, 1, -2, 0}, "pass 2 0"},
-		{[4]int{0, 1, 3, 0}, "fail 3 1"},
-		{[4]int{1, 1, 1, 1}, "error 0 0"},
-	} {
-		r := run(t, mustParse(t, copyCase), func(l launch) {
-			for i, off := range test.errors {
-				l.words(0, 0)[i] = l.words(1, 0)[i] + uint32(off+l.Skew)
-			}
-		}, wrap)
-		if got := fmt.Sprint(r.Status, " ", r.Inputs, r.Mismatches); got != test.want {
-			t.Errorf("errors of %v: %s", test.errors, got)
-		}
 	}
 }
 

@@ -2,34 +2,38 @@ package sweep
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
-// firstSkew gives approximate instructions their nearest results where errors are measured,
-// so that the errors are the library's own.
-func (k *running) firstSkew() int {
-	if k.measured && k.skews != nil {
-		return k.skews[0]
-	}
-	return 0
-}
+// trials is one output's tally under each skew. The first is that of the launch with none.
+type trials []*tally
 
 // settle queues a kernel's outputs for judging. Where they hang on bits that PTX leaves
-// open, they are judged here, under each legal choice of those.
+// open, they are judged here, under each skew.
 func (b *block) settle(i int) error {
 	k := b.kernels[i]
-	if k.skews == nil {
+	if k.approximations == nil {
 		b.live = append(b.live, i)
 		return nil
 	}
-	var tallies []*tally
-	for n, out := range b.out[i] {
-		judge.Aside(func() { tallies = append(tallies, b.compare(n, bytes.Clone(out.Bytes()), map[int]bool{})) })
+	outputs, departs := make([]trials, len(b.Outputs)), false
+	compare := func() {
+		for n, out := range b.out[i] {
+			if !slices.ContainsFunc(outputs[n], func(t *tally) bool { return bytes.Equal(t.got, out.Bytes()) }) {
+				t := b.compare(n, bytes.Clone(out.Bytes()), nil)
+				outputs[n], departs = append(outputs[n], t), departs || t.departs()
+			}
+		}
 	}
-	for _, skew := range k.skews {
-		if skew == k.firstSkew() || !slices.ContainsFunc(tallies, (*tally).departs) {
+	judge.Aside(compare)
+	for _, skew := range k.approximations.Skews() {
+		if skew == target.SkewNearest && !departs {
 			continue
 		}
 		for n, out := range b.out[i] {
@@ -38,58 +42,131 @@ func (b *block) settle(i int) error {
 		if err := b.launch(i, skew); err != nil {
 			return err
 		}
-		for n, out := range b.out[i] {
-			judge.Aside(func() { b.withdraw(n, out.Bytes(), tallies[n]) })
-		}
+		judge.Aside(compare)
 	}
-	judge.Aside(func() {
-		for n, t := range tallies {
-			if len(t.withdrawn) > 0 { // what is left unchecked has no error to show
-				t.errors = b.compare(n, t.got, t.withdrawn).errors
-			}
-		}
-		k.add(b, tallies)
-	})
+	judge.Aside(func() { k.add(b, b.reconcile(k, outputs)) })
 	return nil
 }
 
-// withdraw leaves unchecked each element that departed from the rule, and that another launch has right.
-func (b *block) withdraw(output int, got []byte, t *tally) {
-	read, stored := b.Reader(b.operands), b.Outputs[output].Stored
-	keep := func(elements []int, unless func(judge.Verdict) bool) []int {
-		return slices.DeleteFunc(elements, func(i int) bool {
-			_, verdict := b.check(output, i, read(i), stored.Load(got, i))
-			gone := unless(verdict) && stored.Load(got, i) != stored.Load(b.expected[output].Poison, i)
-			if gone {
-				t.withdrawn[i] = true
+// reconcile returns a tally for each output, without the inputs whose verdict depends on the skew.
+func (b *block) reconcile(k *running, outputs []trials) (tallies []*tally) {
+	// Of the inputs that are withdrawn, the open ones may be wrong, and the others at most advised against.
+	withdrawn, open, failed := map[int]bool{}, map[int]bool{}, map[int]bool{}
+	for n, all := range outputs {
+		// PTX that is itself under test must give an exact op's result whatever those bits are.
+		binding := k.Dialect == dialect.PTX && !b.Outputs[n].Measures()
+		wrong, departs := all.count()
+		for i, departures := range departs {
+			_, wrongAtFirst := slices.BinarySearch(all[0].wrong, i)
+			steady := departures == len(all) && (wrong[i] == 0 || wrong[i] == len(all)) && !b.straddles(n, i, all)
+			switch {
+			case wrongAtFirst && (steady || binding):
+				failed[i] = true
+			case !steady:
+				withdrawn[i], open[i] = true, open[i] || wrong[i] > 0
 			}
-			if gone && i < b.counted {
-				t.checked--
-			}
-			return gone
-		})
+		}
 	}
-	t.wrong = keep(t.wrong, func(v judge.Verdict) bool { return v != judge.Wrong })
-	t.advised = keep(t.advised, func(v judge.Verdict) bool { return v < judge.Advised })
+	maps.DeleteFunc(withdrawn, func(i int, _ bool) bool { return failed[i] })
+	// A pass shows no error that only some choices have. A kernel that is not checked shows how large it may be.
+	unmeasured := maps.Clone(withdrawn)
+	maps.DeleteFunc(unmeasured, func(i int, _ bool) bool { return open[i] })
+	for n, all := range outputs {
+		errors := b.worstErrors(n, all, unmeasured)
+		t := all[0]
+		if len(withdrawn) > 0 {
+			t = b.compare(n, t.got, withdrawn)
+			t.wrong = slices.DeleteFunc(t.wrong, func(i int) bool { return withdrawn[i] }) // which a screen may list
+		}
+		t.errors, tallies = errors, append(tallies, t)
+	}
+	for i := range withdrawn {
+		if b.leaveOut(tallies[0], i) && open[i] {
+			k.open.Add(1)
+		}
+	}
+	return tallies
 }
 
-// withoutGuesses leaves each departure unchecked, unless it is a missing store or the result is prescribed.
+// count says of each element that ever departs from its rule how often it is wrong, and how often it departs.
+func (all trials) count() (wrong, departs map[int]int) {
+	wrong, departs = map[int]int{}, map[int]int{}
+	for _, t := range all {
+		for _, i := range t.wrong {
+			wrong[i]++
+		}
+		for _, i := range slices.Concat(t.wrong, t.advised) {
+			departs[i]++
+		}
+	}
+	return wrong, departs
+}
+
+func (b *block) straddles(output, i int, all trials) bool {
+	stored, got := b.Outputs[output].Stored, make([]uint64, len(all))
+	for n, t := range all {
+		got[n] = stored.Load(t.got, i)
+	}
+	return judge.Straddles(stored, stored.Load(b.expected[output].Want, i), got)
+}
+
+// worstErrors gathers the errors of every trial, less those that some elements have where they depart.
+func (b *block) worstErrors(output int, all trials, unmeasured map[int]bool) (worst judge.Errors) {
+	for _, t := range all {
+		if slices.ContainsFunc(t.advised, func(i int) bool { return unmeasured[i] }) {
+			t = b.compare(output, t.got, unmeasured)
+		}
+		worst.Merge(&t.errors)
+	}
+	return worst
+}
+
+// leaveOut counts an element of the first output as hanging on the hardware, and reports whether it was a checked one.
+func (b *block) leaveOut(t *tally, i int) bool {
+	if open := b.expected[0].open; i >= b.counted || len(open) > 0 && open[i] {
+		return false
+	}
+	t.checked, t.approximate = t.checked-1, t.approximate+1
+	return true
+}
+
+// withoutGuesses leaves unchecked each result that a stand-in may have made wrong, or brought within
+// a bound that is required. Missing stores and prescribed results stay.
 func (r *record) withoutGuesses(b *block, shared []*tally) (own []*tally) {
-	read := b.Reader(b.operands)
+	read, guessed, open := b.Reader(b.operands), map[int]bool{}, map[int]bool{}
 	for output, t := range shared {
 		o, rest := b.Outputs[output], *t
-		guess := func(i int) bool {
+		guess := func(i int, decides bool) bool {
 			c := b.call(output, i, read(i), 0)
-			if o.Stored.Load(t.got, i) == o.Stored.Load(b.expected[output].Poison, i) || o.Prescribed != nil && o.Prescribed(c.Args, c.Exact) {
+			unwritten := o.Stored.Load(t.got, i) == o.Stored.Load(b.expected[output].Poison, i)
+			if unwritten || o.Prescribed != nil && o.Prescribed(c.Args, c.Exact) {
 				return false
 			}
-			if i < b.counted {
-				rest.checked--
-			}
+			guessed[i], open[i] = true, open[i] || decides
 			return true
 		}
-		rest.wrong, rest.advised = slices.DeleteFunc(slices.Clone(t.wrong), guess), slices.DeleteFunc(slices.Clone(t.advised), guess)
-		r.guessed, own = r.guessed+uint64(len(t.wrong)-len(rest.wrong)), append(own, &rest)
+		rest.wrong = slices.DeleteFunc(slices.Clone(t.wrong), func(i int) bool { return guess(i, true) })
+		rest.advised = slices.DeleteFunc(slices.Clone(t.advised), func(i int) bool { return guess(i, false) })
+		for i := 0; i < b.counted && o.Measures(); i++ {
+			if o.Bound(read(i)).Limits() {
+				guess(i, true)
+			}
+		}
+		own = append(own, &rest)
+	}
+	for i := range guessed {
+		if b.leaveOut(own[0], i) && open[i] {
+			r.open.Add(1)
+		}
 	}
 	return own
+}
+
+// qualify says what a result owes to approximate instructions, or to stand-ins for them.
+func (k *running) qualify(r *result.Result) {
+	if k.guesses != nil {
+		judge.Withhold(r, k.guesses, k.open.Load())
+	} else {
+		k.approximations.Report(r, k.open.Load())
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // block is one launch's worth of a stream, and the memory that holds it.
@@ -158,7 +159,7 @@ func (b *block) launchAll() error {
 		if k.err != nil {
 			continue
 		}
-		if k.err = b.launch(i, k.firstSkew()); k.err == nil && k.stray == "" {
+		if k.err = b.launch(i, 0); k.err == nil && k.stray == "" {
 			k.err = b.settle(i)
 		} else if k.err == nil {
 			b.live = append(b.live, i)
@@ -178,7 +179,7 @@ func (b *block) launchAll() error {
 func (b *block) launch(i, skew int) error {
 	k := b.kernels[i]
 	l := k.Launch(b.n, b.Target.Device().Limits, slices.Concat(b.out[i], b.in))
-	l.Skew = skew
+	l.Skew, l.Choices = skew, new(target.Choices)
 	err := k.Watch(func(ctx context.Context) (err error) {
 		for _, out := range b.out[i] {
 			err = cmp.Or(err, out.Upload())
@@ -193,6 +194,9 @@ func (b *block) launch(i, skew int) error {
 		}
 		return errors.Join(err, b.Target.Wait(ctx))
 	})
+	if err == nil {
+		err = b.undefinedResult(l.Choices)
+	}
 	if err == nil {
 		k.stray = cmp.Or(k.stray, b.stray(i))
 	}

@@ -88,7 +88,7 @@ func (s *sweep) suitsDigests() bool {
 	device := s.Target.Device()
 	return s.Prepare != nil && s.Source.Exhaustive && s.Source.Count > sizes.direct &&
 		!s.Source.Restricted() && !device.Interpreted && slices.ContainsFunc(device.Dialects, digest.Speaks) && s.alive() &&
-		!slices.ContainsFunc(s.kernels, func(k *running) bool { return !k.Digests || k.skews != nil || k.guesses != nil })
+		!slices.ContainsFunc(s.kernels, func(k *running) bool { return !k.Digests || k.guesses != nil })
 }
 
 func (s *sweep) noteAll(note string) {

@@ -18,7 +18,7 @@ func (b *block) resolveDoubts(i int) error {
 		for _, in := range b.in {
 			k.err = cmp.Or(k.err, in.Upload())
 		}
-		k.err = cmp.Or(k.err, b.launch(i, k.firstSkew()))
+		k.err = cmp.Or(k.err, b.launch(i, 0))
 		var tallies []*tally
 		others := make([][]byte, len(b.Outputs))
 		for n, out := range b.out[i] {
@@ -27,7 +27,7 @@ func (b *block) resolveDoubts(i int) error {
 			out.Set(others[n])
 		}
 		if k.err == nil && k.stray == "" {
-			k.err = b.launch(i, k.firstSkew())
+			k.err = b.launch(i, 0)
 		}
 		if k.stray != "" {
 			return ErrStray

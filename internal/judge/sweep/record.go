@@ -5,22 +5,22 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // record is what one kernel has made of its stream so far. Blocks may be added in any order.
 type record struct {
 	shape op.Shape
 	stray string // where it wrote that it must not
-	// guesses is as in judge.Guesses, and guessed counts the wrong results that they may explain.
+	// guesses is as in judge.Guesses.
 	guesses []string
-	guessed uint64
+	// open counts the inputs that are right or wrong by bits which only the hardware knows.
+	open atomic.Uint64
 
 	mu        sync.Mutex
 	checked   uint64
@@ -161,6 +161,7 @@ func (r *record) wrong() bool { return r.counted.count+r.filler.count > 0 || r.s
 // result is the record's, with the dialect whose rules a failure broke.
 func (k *running) result(exhaustive bool) result.Result {
 	out := k.record.result(exhaustive)
+	k.qualify(&out)
 	if out.Status == result.Fail {
 		out.Dialect = k.Dialect
 	}
@@ -191,10 +192,6 @@ func (r *record) result(exhaustive bool) result.Result {
 			}
 		}
 	case r.stray != "":
-	case r.guessed > 0:
-		out.Status, out.Blame = result.Error, result.BlameTool
-		out.Reason = fmt.Sprintf("not checked: the hardware's own bits for %s may explain the difference in %s",
-			strings.Join(r.guesses, ", "), usertext.Plural(r.guessed, "result"))
 	default:
 		out.Status = result.Pass
 	}

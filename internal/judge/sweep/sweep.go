@@ -72,7 +72,7 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 			} else if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && k.Shape.Computes(first.Shape) {
 				s.kernels = append(s.kernels, &running{
 					Kernel: k, record: &record{shape: k.Shape, guesses: guesses, advisories: map[string]*mismatches{}},
-					skews: judge.Skews(k.Program, k.Entry, k.Dialect), measured: s.Outputs[0].Measures(),
+					approximations: judge.ApproximationsOf(k.Program, k.Entry),
 				})
 			} else {
 				rest = append(rest, k)
@@ -119,9 +119,8 @@ type sweep struct {
 type running struct {
 	Kernel
 	*record
-	skews    []int
-	measured bool
-	err      error // ends the kernel's sweep
+	approximations judge.Approximations
+	err            error // ends the kernel's sweep
 	// digested and digestNote are as in the result.
 	digested   atomic.Uint64
 	digestNote string

@@ -7,11 +7,6 @@ type approximator struct {
 	inner target.Approximator
 }
 
-func (a approximator) Approximates(name string) bool { return a.inner.Approximates(a.Symbol(name)) }
-
-func (a approximator) Inexact(name string) []string {
-	if reporter, ok := a.inner.(target.InexactReporter); ok {
-		return reporter.Inexact(a.Symbol(name))
-	}
-	return nil
+func (a approximator) Approximations(name string) []target.Approximation {
+	return a.inner.Approximations(a.Symbol(name))
 }

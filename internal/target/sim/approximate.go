@@ -2,136 +2,166 @@ package sim
 
 import (
 	"math"
-	"slices"
-	"sync/atomic"
 
 	"github.com/bitexact/bitexact/internal/target/sim/fp"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// approximations gives each approximate function, and an error in ulp that is within the ISA's bound for .f32.
-// For every other type, the error is under one ulp.
-var approximations = map[ptx.Opcode]struct {
-	value func(a, b float64) fp.Exact
-	ulps  uint64
-}{
-	ptx.Rcp:   {func(a, _ float64) fp.Exact { return fp.Div(1, a) }, 1},
-	ptx.Sqrt:  {func(a, _ float64) fp.Exact { return fp.Sqrt(a) }, 1},
-	ptx.Rsqrt: {func(a, _ float64) fp.Exact { return fp.Rsqrt(a) }, 1},
-	ptx.Sin:   {inDouble(fp.Sin), 2},
-	ptx.Cos:   {inDouble(fp.Cos), 2},
-	ptx.Lg2:   {ulps: 2}, // its value depends on the skew
-	ptx.Ex2:   {inDouble(fp.Exp2), 2},
-	"tanh":    {inDouble(fp.Tanh), 2},
-	ptx.Div:   {fp.Div, 2},
-}
+// The values of Launch.Skew. Any above SkewMixed is another mix.
+const (
+	SkewTruncated = iota
+	SkewNearest
+	SkewLeast
+	SkewGreatest
+	SkewMixed
+)
 
-func inDouble(f func(float64) float64) func(a, _ float64) fp.Exact {
-	return func(a, _ float64) fp.Exact { return fp.Exact{Near: f(a)} }
-}
-
-// fastQuotient is div.approx, which multiplies by a reciprocal that it flushes to zero.
-func fastQuotient(a, b float64) fp.Exact {
-	if math.Abs(b) > 0x1p126 {
-		return fp.Exact{Near: a * math.Copysign(0, b)}
-	}
-	return fp.Div(a, b)
+// Approximation is an instruction whose last bits PTX leaves open.
+type Approximation struct {
+	Instruction string
+	// Recorded means that its results are those that GPUs are recorded to give, and not all that the ISA allows.
+	Recorded bool
 }
 
 // approximation is one approximate instruction of a kernel.
 type approximation struct {
-	mnemonic string
-	format   fp.Format
-	ulps     uint64
-	dropped  int  // low bits of the result that are always zero
-	skew     *int // of the launch under way
-	inexact  atomic.Bool
-}
-
-// round picks one of the results that the ISA allows. An exact result stays exact under every skew, since
-// libraries rely on that. A skew of 0 truncates, so that the instruction does not pass for its correctly
-// rounded twin. A skew of 1 gives the nearest result, and the others lie around it.
-func (a *approximation) round(x fp.Exact) uint64 {
-	f := a.format
-	nearest := f.Round(x, fp.Nearest)
-	if f.IsNaN(nearest) || x.Side == 0 && f.Value(nearest>>a.dropped<<a.dropped) == x.Near {
-		return nearest
-	}
-	if !a.inexact.Load() {
-		a.inexact.Store(true)
-	}
-	// From here on the results are magnitudes, in units of the last bit that is kept.
-	sign, binade := nearest&f.Sign(), f.LeastNormal()>>a.dropped
-	below := f.Round(x, fp.Zero) &^ sign >> a.dropped
-	result := (nearest&^sign + 1<<a.dropped>>1) >> a.dropped
-	switch least, most := below+1-a.ulps, min(below+a.ulps, below&^(binade-1)+binade); {
-	case least <= binade || below <= binade || most >= f.Inf()>>a.dropped: // no choice decides an underflow or an overflow
-	case *a.skew == 0:
-		result = below
-	default:
-		result = min(max(result+uint64(*a.skew-int(truth(*a.skew > 0))), least), most)
-	}
-	return sign | result<<a.dropped
-}
-
-// farSkew is the skew, of either sign, that uses an absolute error where the ISA allows one.
-const farSkew = 4
-
-// log2 is lg2.approx. Near 1 the ISA allows an absolute error of 2^-22, and CUDA's hlog relies on the hardware's.
-func (a *approximation) log2(x, _ float64) fp.Exact {
-	y := fp.Log2(x)
-	if x > 0.5 && x < 2 && x != 1 {
-		y += float64(float64(*a.skew/farSkew) * 0x1p-23)
-	}
-	return fp.Exact{Near: y}
+	Approximation
+	estimator
+	format  fp.Format
+	dropped int    // low bits of the result that are always zero
+	salt    uint64 // is the same for instructions of one opcode
+	skew    *int   // of the launch under way
 }
 
 // approximate decodes the instructions whose last bits PTX leaves open.
 func (d *decoder) approximate() {
-	function, t, sources := approximations[d.in.Op], d.typed(floatTypes), 1
-	a := &approximation{mnemonic: d.in.Mnemonic(), format: format(t), ulps: 1, skew: &d.skew}
-	d.approximations = append(d.approximations, a)
-	if t == ptx.F32 {
-		a.ulps = function.ulps
-	}
-	if fast := d.need("approx full") == "approx"; d.in.Op == ptx.Div {
-		if sources = 2; fast {
-			function.value = fastQuotient
-		}
-	} else if d.in.Op == ptx.Lg2 {
-		function.value = a.log2
-	}
-	f := a.format
-	if t != ptx.F64 || !d.has("ftz") {
-		d.finish(t, sources, keepingNaN(f, func(x, y, _ uint64) uint64 { return a.round(function.value(f.Value(x), f.Value(y))) }))
-		return
+	t, fast := d.typed(floatTypes), d.need("approx full") == "approx"
+	a := &approximation{format: format(t), skew: &d.skew}
+	for _, c := range d.in.Op {
+		a.salt = a.salt<<8 | uint64(c)
 	}
 	// On a double, .ftz marks the coarse form, which looks at and gives the upper word alone.
-	a.dropped = 32
-	d.finish(t, 1, func(x, _, _ uint64) uint64 {
-		result := a.round(function.value(f.Value(f.Flush(x)&^mask(32)), 0))
-		if f.IsNaN(result) {
-			return 0x7fffffff << 32
-		}
-		return f.Flush(result)
-	})
+	if t == ptx.F64 && d.has("ftz") {
+		a.dropped = 32
+	}
+	a.estimator = estimatorOf(d.in.Op, a.format, fast, a.dropped > 0)
+	a.Approximation = Approximation{Instruction: d.in.Mnemonic(), Recorded: a.recorded}
+	d.approximations = append(d.approximations, a)
+	if a.dropped > 0 {
+		d.finish(t, 1, a.coarse)
+		return
+	}
+	sources := 1
+	if d.in.Op == ptx.Div {
+		sources = 2
+	}
+	d.finish(t, sources, keepingNaN(a.format, func(x, y, _ uint64) uint64 { return a.choose(x, y) }))
 }
 
-// Approximates reports whether an entry point can reach an instruction whose last bits PTX leaves open.
-func (m *Module) Approximates(entry string) bool {
-	k, err := m.decoded(entry)
-	return err == nil && len(k.approximations) > 0
+func (a *approximation) coarse(x, _, _ uint64) uint64 {
+	f := a.format
+	result := a.choose(f.Flush(x)&^mask(a.dropped), 0)
+	if f.IsNaN(result) {
+		return 0x7fffffff << 32
+	}
+	return f.Flush(result)
 }
 
-// Inexact lists, in order of name, the approximate instructions that have had to round in an entry point's launches so far.
-func (m *Module) Inexact(entry string) (mnemonics []string) {
-	if k := m.kernels[entry]; k != nil {
+// choose picks the result that the launch's skew asks for. It is a function of the operands, as a GPU's is.
+func (a *approximation) choose(x, y uint64) uint64 {
+	f := a.format
+	first, second := f.Value(x), f.Value(y)
+	exact := a.value(first, second)
+	nearest := a.round(exact, fp.Nearest)
+	// The ISA's tables fix the special cases, and no choice decides an overflow or a result of zero.
+	if size := nearest &^ f.Sign(); size == 0 || size >= f.Inf() || first == 0 || math.IsInf(first, 0) {
+		return nearest
+	}
+	skew := *a.skew
+	if skew == SkewNearest {
+		return nearest
+	}
+	low, high := a.ends(exact, nearest, first, second)
+	var rank int64
+	switch skew {
+	case SkewTruncated:
+		rank = min(max(a.rank(a.round(exact, fp.Zero)), low), high)
+	case SkewLeast:
+		rank = low
+	case SkewGreatest:
+		rank = high
+	default:
+		rank = drawn(low, high, scramble(scramble(x^a.salt<<32)+scramble(y+uint64(skew)<<32)))
+	}
+	if rank == 0 {
+		return nearest & f.Sign()
+	}
+	return uint64(max(rank, -rank))<<a.dropped | f.Sign()*truth(rank < 0)
+}
+
+// drawn puts three draws in eight at each end of a range, and the others anywhere in it.
+func drawn(low, high int64, draw uint64) int64 {
+	switch {
+	case draw%8 < 3:
+		return low
+	case draw%8 < 6:
+		return high
+	}
+	return low + int64(draw/8%uint64(high-low+1))
+}
+
+// ends returns the ranks of the least and the greatest result. The nearest is always among them.
+func (a *approximation) ends(exact fp.Exact, nearest uint64, x, y float64) (low, high int64) {
+	middle, greatest := a.rank(nearest), a.rank(a.format.Inf())-1
+	if exact.Side == 0 && a.format.Value(nearest) == exact.Near && a.staysExact != nil && a.staysExact(x, y) {
+		return middle, middle
+	}
+	if a.reach == nil {
+		return middle - 1, middle + 1
+	}
+	least, most := a.reach(estimate{x, exact.Near, math.Ldexp(a.format.ULP(exact.Near), a.dropped)})
+	low, high = a.rank(a.round(fp.Exact{Near: least}, fp.Up)), a.rank(a.round(fp.Exact{Near: most}, fp.Down))
+	return max(min(low, middle), -greatest), min(max(high, middle), greatest)
+}
+
+// round rounds to the bits that the instruction keeps.
+func (a *approximation) round(x fp.Exact, d fp.Direction) uint64 {
+	bits := a.format.Round(x, d)
+	if a.dropped == 0 || a.format.IsNaN(bits) {
+		return bits
+	}
+	switch negative := bits&a.format.Sign() != 0; {
+	case d == fp.Nearest:
+		bits += 1 << (a.dropped - 1)
+	case d == fp.Up && !negative, d == fp.Down && negative:
+		bits += mask(a.dropped)
+	}
+	return bits &^ mask(a.dropped)
+}
+
+// rank numbers the results in their order, with both zeros at 0.
+func (a *approximation) rank(bits uint64) int64 {
+	size := int64(bits &^ a.format.Sign() >> a.dropped)
+	if bits&a.format.Sign() != 0 {
+		return -size
+	}
+	return size
+}
+
+// scramble spreads each bit of x over the whole word.
+func scramble(x uint64) uint64 {
+	for range 2 {
+		x = (x ^ x>>32) * 0x9e3779b97f4a7c15
+	}
+	return x ^ x>>32
+}
+
+// Approximations lists each instruction that an entry point can reach, and whose last bits PTX leaves open.
+func (m *Module) Approximations(entry string) (all []Approximation) {
+	if k, err := m.decoded(entry); err == nil {
 		for _, a := range k.approximations {
-			if a.inexact.Load() {
-				mnemonics = append(mnemonics, a.mnemonic)
-			}
+			all = append(all, a.Approximation)
 		}
 	}
-	slices.Sort(mnemonics)
-	return slices.Compact(mnemonics)
+	return all
 }

@@ -135,11 +135,20 @@ func (d *decoder) roundedOrApproximate() {
 	}
 }
 
+// signOfFloat decodes abs and neg. The ISA does not promise that they change only a NaN's sign, so they do not.
 func (d *decoder) signOfFloat() {
 	t := d.typed(floatTypes)
-	sign := format(t).Sign()
-	cleared := sign * truth(d.in.Op == ptx.Abs)
-	d.finish(t, 1, func(a, _, _ uint64) uint64 { return (a ^ sign) &^ cleared })
+	f := format(t)
+	cleared := f.Sign() * truth(d.in.Op == ptx.Abs)
+	d.finish(t, 1, func(a, _, _ uint64) uint64 {
+		switch {
+		case !f.IsNaN(a):
+			return (a ^ f.Sign()) &^ cleared
+		case f == fp.Double:
+			return a
+		}
+		return f.Nearest(math.NaN())
+	})
 }
 
 // extreme returns the lesser or the greater of two floats, as .NaN and .abs have it.

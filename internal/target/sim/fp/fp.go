@@ -94,6 +94,11 @@ func (f Format) Nearest(v float64) uint64 {
 // Subnormal reports whether a bit pattern is too small to be normal, and not zero.
 func (f Format) Subnormal(bits uint64) bool { return bits&^f.Sign()-1 < f.LeastNormal()-1 }
 
+// ULP returns the distance between the format's numbers around a finite value other than zero.
+func (f Format) ULP(v float64) float64 {
+	return max(math.Ldexp(1, math.Ilogb(v)-int(layouts[f&3].fraction)), f.Value(1))
+}
+
 // Flush turns a subnormal number into a zero of the same sign.
 func (f Format) Flush(bits uint64) uint64 {
 	if f.Subnormal(bits) {

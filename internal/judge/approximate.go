@@ -1,0 +1,69 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/usertext"
+)
+
+// Approximations lists the approximate instructions that a kernel can reach on an interpreter.
+// A result of such a kernel is right, or wrong, only if it is so under every one of their skews.
+type Approximations []target.Approximation
+
+// ApproximationsOf returns those of an entry point, with an element for each place in its code.
+func ApproximationsOf(p target.Program, entry string) Approximations {
+	if a, ok := p.(target.Approximator); ok {
+		return a.Approximations(entry)
+	}
+	return nil
+}
+
+// mixedLaunches is how many launches look for errors of several instructions that add up only in opposite directions.
+const mixedLaunches = 3
+
+// Skews lists the launches that follow the first, which has none. The nearest results
+// come last, since they are wanted only to acquit a result that has departed from its rule.
+func (a Approximations) Skews() []int {
+	if len(a) == 0 {
+		return nil
+	}
+	skews := []int{target.SkewLeast, target.SkewGreatest, target.SkewMixed} // even one may be in a loop
+	for n := 1; n < mixedLaunches && len(a) > 1; n++ {
+		skews = append(skews, target.SkewMixed+n)
+	}
+	return append(skews, target.SkewNearest)
+}
+
+// Report names the instructions in a result, of which some inputs were wrong under some skews only.
+func (a Approximations) Report(r *result.Result, open uint64) {
+	r.Approximations = slices.Compact(slices.SortedFunc(slices.Values(a), func(x, y target.Approximation) int {
+		return cmp.Compare(x.Instruction, y.Instruction)
+	}))
+	var names []string
+	for _, each := range r.Approximations {
+		names = append(names, each.Instruction)
+	}
+	Withhold(r, names, open)
+}
+
+// Withhold takes the pass from a kernel if the hardware's bits for some instructions decide the verdict on any input.
+func Withhold(r *result.Result, instructions []string, open uint64) {
+	if open > 0 && r.Status == result.Pass {
+		r.Status, r.Blame = result.Error, result.BlameTool
+		r.Reason = fmt.Sprintf("not checked: the hardware's own bits for %s decide the verdict on %s",
+			strings.Join(instructions, ", "), usertext.Plural(open, "input"))
+	}
+}
+
+// Straddles reports whether a float came out on both sides of the wanted one, so that a choice in between may give that.
+func Straddles(t num.Type, want uint64, got []uint64) bool {
+	return t.IsFloat() &&
+		slices.ContainsFunc(got, func(x uint64) bool { return t.Float64(x) < t.Float64(want) }) &&
+		slices.ContainsFunc(got, func(x uint64) bool { return t.Float64(x) > t.Float64(want) })
+}
