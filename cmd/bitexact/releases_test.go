@@ -9,11 +9,11 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// sample returns the flags that choose some kernels, for one process.
-func sample(ids ...string) string { return " --jobs 1 --filter ^(" + strings.Join(ids, "|") + ")$" }
+// onlyIDs returns the flags that choose some kernels, for one process.
+func onlyIDs(ids ...string) string { return " --jobs 1 --filter ^(" + strings.Join(ids, "|") + ")$" }
 
 // These are OpenCL C that needs libclc's integer, float and double functions, and then LLVM IR.
-var clangSample = "run integer math combined warp --target clang+sim" + sample("integer/clz_uint/(scalar|v3)",
+var clangSample = "run integer math combined warp --target clang+sim" + onlyIDs("integer/clz_uint/(scalar|v3)",
 	"math/floor_float/scalar", "math/exp_double/scalar", "combined/shift_of_mask_int/low.ir",
 	"warp/shfl_down_sync_int/full")
 
@@ -54,11 +54,11 @@ func TestClang21sEmptyKernelsAreSaidOnce(t *testing.T) {
 	testenv.ClangRelease(t, "21")
 	blamesNobody(t, command(t, strings.Fields(clangSample)...),
 		"Clang 21", "OpenCL C that only stores a constant", "stores nothing")
-	bitexact(t, 0, "run combined --target clang+sim"+sample("combined/shift_of_mask_int/low.ir"), "1 pass")
+	bitexact(t, 0, "run combined --target clang+sim"+onlyIDs("combined/shift_of_mask_int/low.ir"), "1 pass")
 }
 
 func TestOtherReleasesOfNVRTC(t *testing.T) {
-	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" + sample("integer/clz_uint/scalar",
+	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" + onlyIDs("integer/clz_uint/scalar",
 		"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar",
 		"warp/shfl_down_sync_int/full")
 	for release, want := range map[string][]string{
