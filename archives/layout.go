@@ -10,7 +10,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/store"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -28,12 +27,12 @@ func isText(name string) bool {
 	return isSource && d != dialect.SPIRV || isManifest(name)
 }
 
-var clutter = []string{"__macosx", "thumbs.db", "desktop.ini", result.FileName, store.PreviousName, store.JournalName}
+var clutter = []string{"__macosx", "thumbs.db", "desktop.ini"}
 
 // isClutter reports whether a file manager, a version control system or a run with --out made the file.
 func isClutter(name string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(name), "/"), func(part string) bool {
-		return strings.HasPrefix(part, ".") || slices.Contains(clutter, part)
+		return strings.HasPrefix(part, ".") || slices.Contains(clutter, part) || store.Writes(part)
 	})
 }
 

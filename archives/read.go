@@ -125,7 +125,11 @@ func readFolder(root string) (Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return readEntries(entries)
+	tree, err := readEntries(entries)
+	if err != nil {
+		return nil, err
+	}
+	return tree.rooted()
 }
 
 // readZip reads a zip whose entries are stored, deflated or compressed with zstd.
@@ -153,7 +157,12 @@ func readZip(r io.ReaderAt, size int64) (Tree, error) {
 		}
 		entries = append(entries, entry{name, f.UncompressedSize64, f.Open})
 	}
-	return readEntries(entries)
+	tree, err := readEntries(entries)
+	// What WriteZip wrote has no folder around it, even if all of its files lie in one.
+	if err != nil || archive.Comment != "" && archive.Comment == tree.Digest() {
+		return tree, err
+	}
+	return tree.rooted()
 }
 
 func (e entry) checkSize() error {
@@ -201,7 +210,7 @@ func readEntries(entries []entry) (Tree, error) {
 			tree[name] = data
 		}
 	}
-	return tree.rooted()
+	return tree, nil
 }
 
 // read returns the file, with the line ends and the encoding of a source or a manifest made plain.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/google/renameio/v2"
@@ -44,7 +45,7 @@ func (t Tree) WriteZip(name string) error {
 	if err := archive.Close(); err != nil {
 		return err
 	}
-	return renameio.WriteFile(name, data.Bytes(), 0o644)
+	return renameio.WriteFile(name, data.Bytes(), 0o644, renameio.WithTempDir(filepath.Dir(name)))
 }
 
 // holds reports whether a zip has the files with a digest, and says so in its comment.
@@ -61,21 +62,54 @@ func holds(name, digest string) bool {
 	return archive.Comment == digest
 }
 
-// WriteFolder stores the tree in a folder that is empty or does not exist yet.
+// WriteFolder stores the tree in a folder that is empty or does not exist yet. It replaces
+// no file, and after an error it leaves nothing of what it has made.
 func (t Tree) WriteFolder(dir string) error {
 	if old, err := os.ReadDir(dir); len(old) > 0 {
 		return fmt.Errorf("%s is not empty; name a new folder", dir)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	var made creations
 	for _, name := range t.names() {
-		location := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(location), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(location, t[name], 0o644); err != nil {
+		if err := made.file(filepath.Join(dir, name), t[name]); err != nil {
+			for _, path := range slices.Backward(made) {
+				err = errors.Join(err, os.Remove(path))
+			}
 			return err
 		}
 	}
 	return nil
+}
+
+// creations lists the files and folders that have been made, in that order.
+type creations []string
+
+func (c *creations) folder(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) || path == filepath.Dir(path) {
+		return err
+	}
+	err := c.folder(filepath.Dir(path))
+	if err == nil {
+		err = os.Mkdir(path, 0o755)
+	}
+	if err == nil {
+		*c = append(*c, path)
+	} else if errors.Is(err, fs.ErrExist) { // another command has made it meanwhile
+		return nil
+	}
+	return err
+}
+
+func (c *creations) file(path string, data []byte) error {
+	if err := c.folder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	*c = append(*c, path)
+	_, err = file.Write(data)
+	return errors.Join(err, file.Close())
 }

@@ -58,11 +58,11 @@ where the suite is, if it is your own.`,
 		}
 		r, err := shrink.Case{Engine: s.Engine(), Plan: p, Kernel: p.Tests[0].Kernels[0], Run: ran.Run, Result: ran.Results[0], Timeout: s.Timeout}.Reproducer(cmd.Context())
 		var files archives.Tree
-		if err == nil {
+		if r.Secrets = s.Secrets(); err == nil {
 			files, err = r.Files()
 		}
 		if err != nil {
-			return fmt.Errorf("%s: %w", id, err)
+			return r.Secrets.HideError(fmt.Errorf("%s: %w", id, err))
 		}
 		if err := files.WriteFolder(*dir); err != nil {
 			return err
@@ -84,5 +84,9 @@ func outcome(r repro.Reproducer) string {
 	case found.Status == result.Pass:
 		return usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its advisory, with %s: %s", found.ID, r.Run.Device.Target, r.Size(), found.Advisories[0].Text))
 	}
-	return fmt.Sprintf("%s\n\nThe program still fails with %s.", report.Failure(found), r.Size())
+	text := fmt.Sprintf("%s\n\nThe program still fails with %s.", report.Failure(found), r.Size())
+	if r.Unreached {
+		text += "\nThat needs some code which the kernel does not reach, so read the source before you send it."
+	}
+	return text
 }

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/usertext"
@@ -12,10 +13,18 @@ import (
 // WithoutSecrets returns the description of a run as it may be written.
 func (run Run) WithoutSecrets() Run {
 	s := usertext.SecretsOf(run.Compiler)
+	if run.Variables == "" {
+		run.Variables = s.Digest()
+	}
 	for _, line := range []*string{&run.Compiler, &run.BuildOptions, &run.Device.Options} {
 		*line = s.HideWords(*line)
 	}
-	for _, text := range []*string{&run.OnlyFailed, &run.Device.Compiler, &run.Device.Driver, &run.Device.Note} {
+	run.Unmet = slices.Clone(run.Unmet)
+	texts := []*string{&run.OnlyFailed, &run.Baseline, &run.Device.Compiler, &run.Device.Driver, &run.Device.Note}
+	for i := range run.Unmet {
+		texts = append(texts, &run.Unmet[i])
+	}
+	for _, text := range texts {
 		*text = s.Hide(*text)
 	}
 	return run

@@ -92,6 +92,14 @@ func (s *Secrets) addHome() {
 	}
 }
 
+// Names lists the variables.
+func (s Secrets) Names() (names []string) {
+	for _, v := range s.variables {
+		names = append(names, v.name)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
 // Home returns the secrets without the variables.
 func (s Secrets) Home() Secrets { return Secrets{secrets: s.home, home: s.home} }
 

@@ -38,7 +38,7 @@ func assigned(words []string, each func(i int, v variable)) {
 	inSetter, previous := false, ""
 	for i, word := range words {
 		m := assignment.FindStringSubmatch(word)
-		sets := m != nil &&
+		sets := m != nil && previous != "-S" &&
 			(m[1] != "" || inSetter || !strings.HasPrefix(previous, "-") || slices.Contains(settingOptions, previous))
 		if sets && m[3] != "" && !strings.Contains(word, "{in}") && !strings.Contains(word, "{out}") {
 			each(i, variable{name: m[2], value: m[3]})

@@ -17,7 +17,6 @@ import (
 	"github.com/bitexact/bitexact/internal/target/rtc"
 	"github.com/bitexact/bitexact/internal/target/spirv"
 	"github.com/bitexact/bitexact/internal/target/targets"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // program is what the templates of the host program and its Makefile are filled from.
@@ -52,7 +51,8 @@ func newProgram(r Reproducer, headers bool) program {
 	switch kind, _, _ := strings.Cut(device.Target, ":"); {
 	case device.Via == dialect.SPIRV:
 		p.API, p.Loaded, p.Flags = "opencl", SourceFile(device.Via), spirv.DriverOptions(words(r.Run.BuildOptions))
-		if strings.HasPrefix(kind, "custom") { // the compiler is under test, so make runs it
+		// Make runs the compiler if that is under test, or has written a path into the module, as with -g.
+		if module := string(p.Module); strings.HasPrefix(kind, "custom") || r.Secrets.Hide(module) != module {
 			p.Module = nil
 		}
 	case r.Source.Dialect == dialect.SPIRV:
@@ -60,12 +60,15 @@ func newProgram(r Reproducer, headers bool) program {
 	case kind == "opencl":
 		p.API, p.Flags = "opencl", append(strings.Fields(device.StandardOption(r.Source.OpenCLC)), p.Flags...)
 	case r.Commands != nil:
-		p.Loaded = SourceFile(device.Via)
+		p.Loaded, p.Flags = SourceFile(device.Via), nil
 	case r.Source.Dialect == dialect.HIP:
 		p.API, p.Flags = "hip", append(rtc.HIPOptions(r.Source), p.Flags...)
 	}
 	if headers && p.Loaded == p.File {
 		p.Flags = append(p.Flags, "-I.")
+	}
+	for i, flag := range p.Flags {
+		p.Flags[i] = r.Secrets.Hide(flag)
 	}
 	for i, a := range r.Args {
 		array := fmt.Sprintf("arg%d_%s", i, notWord.ReplaceAllString(a.Name, "_"))
@@ -178,14 +181,31 @@ func cString(text any) string {
 	return `"` + b.String() + `"`
 }
 
-// recipe writes a command as a line of a Makefile, which passes each word unchanged.
-func recipe(words []string) (string, error) {
-	if strings.Contains(strings.Join(words, ""), "\n") {
-		return "", errors.New("a Makefile cannot hold a command with a line feed in it")
+// home stands for the home folder in an option.
+const home = "${HOME}"
+
+// NeedsHome reports whether an option of the program's names the home folder, which make then passes to it.
+func (p program) NeedsHome() bool { return strings.Contains(p.Options(), home) }
+
+// cOption is cString for options.
+func cOption(text string) string {
+	pieces := strings.Split(text, home)
+	for i, piece := range pieces {
+		pieces[i] = cString(piece)
 	}
+	return strings.Join(pieces, " HOME_FOLDER ")
+}
+
+// Recipe writes a command as a line of a Makefile, which passes each word unchanged, and takes the secrets from
+// the environment.
+func (p program) Recipe(words []string) (string, error) {
 	// env keeps a first word that starts with @, - or + from make.
 	if strings.ContainsAny(words[0][:1], "@-+") {
 		words = append([]string{"env", "--"}, words...)
 	}
-	return strings.ReplaceAll(usertext.Command(words...), "$", "$$"), nil
+	line := p.Secrets.Command(words...)
+	if strings.Contains(line, "\n") {
+		return "", errors.New("a Makefile cannot hold a command with a line feed in it")
+	}
+	return strings.ReplaceAll(line, "$", "$$"), nil
 }

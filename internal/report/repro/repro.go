@@ -28,6 +28,10 @@ type Reproducer struct {
 	Timeout time.Duration
 
 	Source target.Source
+	// Unreached means that the source holds code which the kernel does not reach, since the failure needs that.
+	Unreached bool
+	// Secrets are what none of the files may hold.
+	Secrets usertext.Secrets
 	Build
 	judge.Launch
 	// Inputs counts the different inputs of an op's kernel.
@@ -132,7 +136,7 @@ const Ticket = "ticket.md"
 var files embed.FS
 
 var templates = template.Must(template.New("").Funcs(view.MarkdownFuncs).Funcs(template.FuncMap{
-	"string": cString, "recipe": recipe, "plural": usertext.Plural[int],
+	"string": cString, "option": cOption, "plural": usertext.Plural[int],
 }).ParseFS(files, "templates/*"))
 
 // mostInline is the most bytes of inputs that stand in main.c. More go to a file that it includes.
@@ -141,6 +145,7 @@ const mostInline = 4 << 10
 // Files returns the reproducer's files.
 func (r Reproducer) Files() (archives.Tree, error) {
 	text, headers := include.Export(r.Source, "include")
+	r.Reason, r.Log = r.Secrets.Hide(r.Reason), r.Secrets.Hide(r.Log)
 	p := newProgram(r, headers != nil)
 	tree := archives.Tree{p.File: text}
 	maps.Copy(tree, headers)

@@ -14,7 +14,8 @@ import (
 type ticket struct {
 	program
 	Title string
-	Facts []result.Fact
+	// Verbatim holds the facts that a table would change: the command, and any with a bar or a tab.
+	Facts, Verbatim []result.Fact
 	// Kernel is the source, if it is short.
 	Kernel, Log string
 }
@@ -49,12 +50,19 @@ func newTicket(p program, source []byte) ticket {
 		{Name: "In the whole run", Value: p.inTheRun()},
 		{Name: "Found by", Value: p.Result.Replay},
 	} {
-		if f.Value != "" {
+		switch {
+		case f.Value == "":
+		case f.Value == p.Result.Replay || strings.ContainsAny(f.Value, "|\t") && !strings.Contains(f.Value, "\n"):
+			t.Verbatim = append(t.Verbatim, f)
+		default:
 			t.Facts = append(t.Facts, f)
 		}
 	}
 	return t
 }
+
+// Variables names those that the compiler's command needs.
+func (t ticket) Variables() string { return strings.Join(t.Secrets.Names(), ", ") }
 
 // clause cites the specification, as a report does for the kernel's cause.
 func (r Reproducer) clause() string {

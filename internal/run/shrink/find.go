@@ -14,7 +14,6 @@ import (
 	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -42,7 +41,7 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	s := &shrinker{ctx: ctx, worker: c.Engine.Workers[0]}
 	defer s.worker.Close()
 	r := repro.Reproducer{Run: c.Run, Result: c.Result, Timeout: c.Timeout, Tries: 1}
-	if c.Result.Status == result.Flaky || c.Kernel.Shape.Case != nil && c.replay(0).Atomic() != "" {
+	if c.Result.Status == result.Flaky || c.Kernel.Shape.Case != nil && c.replay(c.Kernel.Shape.Case, 0).Atomic() != "" {
 		r.Tries = tries
 	}
 	orders, err := c.orders()
@@ -51,12 +50,18 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	}
 	var chosen step
 	for i := 0; i < len(orders) && s.steps == nil && s.err == nil; i++ {
-		if chosen = c.find(s, orders[i], r.Tries); s.steps != nil {
-			s.deadline = time.Now().Add(max(patience*c.Timeout, leastTime))
-			if orders[i].SPIR == nil {
-				s.cutSource(orders[i].Entry, c.Kernel.Entry)
+		var seen sighting
+		if chosen, seen = c.find(s, orders[i], r.Tries); s.err != nil || seen.Status == "" && i < len(orders)-1 {
+			continue
+		}
+		s.deadline = time.Now().Add(max(patience*c.Timeout, leastTime))
+		// No step has the whole source, so none that is gone back to can give it away.
+		if chosen, r.Unreached = c.cut(s, chosen, seen, r.Tries); seen.Status != "" {
+			s.symptom, s.steps = seen.Symptom, []step{chosen}
+			if c.Plan.Suite.Own() && c.Kernel.Row != nil {
+				s.got = seen.Mismatch.Got
 			}
-			s.best().shrink(s)
+			chosen.shrink(s)
 		}
 	}
 	seen, confirmed := s.confirm(r.Tries)
@@ -66,10 +71,9 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	case confirmed:
 		chosen, r.Failure = s.best(), seen.Failure
 	default:
-		if !c.failed() && c.Kernel.SPIR == nil {
-			chosen.source.Text = source.Trim(c.Kernel.Dialect, chosen.source.Text, c.Kernel.Entry, chosen.source.Headers)
+		if seen = chosen.run(s, chosen.source); c.Plan.Suite.Own() {
+			r.Result.Log = "" // which may quote what has been cut
 		}
-		seen = chosen.run(s, chosen.source)
 	}
 	r.Source = chosen.source
 	chosen.describe(&r, seen)
@@ -82,29 +86,30 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	return r, s.err
 }
 
-// find makes the run's launches until one fails, which is then the shrinker's first step. It returns the first of them.
-func (c Case) find(s *shrinker, order worker.Kernel, tries int) (first step) {
+// find makes the run's launches until one fails, and returns that, or else the first of them, with what it showed.
+func (c Case) find(s *shrinker, order worker.Kernel, tries int) (first step, firstSeen sighting) {
 	src := target.Source{Dialect: dialect.OpenCL}
 	if order.SPIR != nil {
 		src.Name, src.Text = order.SPIR.Source, order.Files[order.SPIR.Source]
 	} else {
 		src = order.Unit.Source
 	}
+	if !c.failed() {
+		tries = 1
+	}
 	for t := range c.trials(s, order) {
+		seen := s.see(step{t, src}, tries)
+		if seen.Status != "" && c.failed() {
+			return step{t, src}, seen
+		}
 		if first.trial == nil {
-			first = step{t, src}
+			first, firstSeen = step{t, src}, sighting{left: seen.left}
 		}
 		if !c.failed() || s.err != nil {
 			break
 		}
-		if seen := s.see(step{t, src}, tries); seen.Status != "" {
-			if s.symptom, s.steps = seen.Symptom, []step{{t, src}}; c.Plan.Suite.Own() && c.Kernel.Row != nil {
-				s.got = seen.Mismatch.Got
-			}
-			break
-		}
 	}
-	return first
+	return first, firstSeen
 }
 
 // confirm goes back to the last step that fails in a new process. Earlier launches may have brought a driver to fail.
@@ -124,6 +129,18 @@ func (s *shrinker) see(st step, most int) (seen sighting) {
 		seen = st.run(s, st.source)
 	}
 	return seen
+}
+
+// device is the target's, with the rules that its options give the kernel's dialect.
+func (c Case) device() target.Device { return c.Run.Device.For(c.Kernel.Dialect) }
+
+// declaredGroup returns what a kernel of the user's own says of its work-groups.
+func (c Case) declaredGroup(s *shrinker, order worker.Kernel) (declared target.Group) {
+	if c.Plan.Suite.Own() && s.err == nil {
+		entry := worker.Single{Launch: judge.Launch{Entry: order.Entry}, Source: order.Unit.Source}
+		declared, s.err = s.worker.Group(s.ctx, entry)
+	}
+	return declared
 }
 
 // failed reports whether there is a fault or an advisory to show.
@@ -167,5 +184,5 @@ func (c Case) trials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	case c.Kernel.Row != nil:
 		return c.opTrials(s, order)
 	}
-	return c.statedTrials(order)
+	return c.statedTrials(s, order)
 }

@@ -29,6 +29,8 @@ type opTrial struct {
 	operands [][]byte
 	inputs   int
 	local    int
+	// group is the shape of the work-groups if the kernel declares one. Then they do not shrink.
+	group []int
 	// at is the input whose result the run found wrong, or negative. That is the result of one call, in one output.
 	at, call, output int
 	// worst is the verdict from which on a result counts as wrong: Wrong, or Advised to show an advisory.
@@ -36,14 +38,15 @@ type opTrial struct {
 	poison byte
 }
 
-// opTrials yields the launch that held the first wrong result, or else each launch of the run.
+// opTrials yields the launch that held the worst wrong result, or else each launch of the run.
 func (c Case) opTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
-		t := c.newOpTrial(order, c.Kernel.Row)
+		declared := c.declaredGroup(s, order)
+		t := c.newOpTrial(order, c.Kernel.Row, declared)
 		if order.Returns != (num.Type{}) && t.stores(s, order.Returns) {
 			row := *c.Kernel.Row
 			row.Result = order.Returns
-			t = c.newOpTrial(order, &row)
+			t = c.newOpTrial(order, &row, declared)
 		}
 		switch examples := c.examples(); {
 		case len(examples) > 0:
@@ -57,10 +60,17 @@ func (c Case) opTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	}
 }
 
-func (c Case) newOpTrial(order worker.Kernel, row *op.Row) opTrial {
-	stream := sweep.NewStream(c.Kernel.Shape.Shape(row), cmp.Or(c.Kernel.Shape.Rules, c.Kernel.Dialect), c.Run.Device, c.Engine.Options)
-	local := sweep.Kernel{}.Launch(1, c.Run.Device.Limits, nil).Local[0]
-	return opTrial{Stream: *stream, order: order, kernel: c.Kernel.Entry, local: local, at: -1, worst: judge.Wrong, poison: poisons[0]}
+func (c Case) newOpTrial(order worker.Kernel, row *op.Row, declared target.Group) opTrial {
+	stream := sweep.NewStream(c.Kernel.Shape.Shape(row), cmp.Or(c.Kernel.Shape.Rules, c.Kernel.Dialect), c.device(), c.Engine.Options)
+	group := declared.Shape(sweep.GroupSize, c.Run.Device.Limits)
+	local := target.Items(group)
+	if declared.Required == nil && declared.Most == 0 {
+		group = nil
+	}
+	return opTrial{
+		Stream: *stream, order: order, kernel: c.Kernel.Entry, local: local, group: group,
+		at: -1, worst: judge.Wrong, poison: poisons[0],
+	}
 }
 
 // poisons are the bytes that may fill the outputs.
@@ -135,7 +145,10 @@ func (t opTrial) pick(inputs []int) opTrial {
 // window returns the launch of some of the threads, in work-groups of a size.
 func (t opTrial) window(from, to, local int) opTrial {
 	t = t.pick(numbers(from*t.Lanes, to*t.Lanes))
-	if t.local = local; t.at >= 0 {
+	if t.group == nil {
+		t.local = local
+	}
+	if t.at >= 0 {
 		t.at -= from * t.Lanes
 	}
 	return t
@@ -147,7 +160,10 @@ func (t opTrial) threads() int { return t.inputs / t.Lanes }
 func (t opTrial) thread() int { return (t.at+t.Lanes)/t.Lanes - 1 }
 
 func (t opTrial) launch() judge.Launch {
-	l := judge.Launch{Entry: t.order.Entry, Global: []int{(t.threads() + t.local - 1) / t.local * t.local}, Local: []int{t.local}}
+	l := judge.Launch{Entry: t.order.Entry, Global: sweep.Grid(t.threads(), []int{t.local}), Local: []int{t.local}}
+	if t.group != nil {
+		l.Global, l.Local = sweep.Grid(t.threads()+sweep.Spare(t.group), t.group), t.group
+	}
 	for i, o := range t.Outputs {
 		each := len(t.Calls) * o.Stored.Size()
 		l.Args = append(l.Args, judge.Arg{Name: op.ResultName(i), Type: o.Stored, Data: bytes.Repeat([]byte{t.poison}, t.inputs*each)})
@@ -193,6 +209,8 @@ func (e element) verdict(stored uint64) judge.Verdict {
 	return v
 }
 
+func (t opTrial) entryPoint() string { return t.order.Entry }
+
 func (t opTrial) run(s *shrinker, src target.Source) sighting {
 	seen := s.launch(worker.Single{Launch: t.launch(), Source: src})
 	if !seen.ended() || t.at < 0 {
@@ -204,13 +222,14 @@ func (t opTrial) run(s *shrinker, src target.Source) sighting {
 	if !e.Specified(e.call.Args, e.call.Want) || e.verdict(got) < t.worst && !unwritten {
 		return seen
 	}
+	c, _ := t.Check(e.Output, e.index, e.call, got)
 	rule := e.Rule
 	if t.worst == judge.Advised {
-		rule = rule.Advice
+		rule = cmp.Or(rule.Advises(c), rule)
 	}
 	m := t.Place(0, e.call.Args, t.output, e.index, t.Lanes)
 	m.Got, m.Want = result.NewValue(e.Stored, got), result.NewValue(e.Stored, e.want())
-	if c, _ := t.Check(e.Output, e.index, e.call, got); unwritten {
+	if unwritten {
 		m.Note = result.NoteUnwritten
 	} else if rule.Explains() {
 		m.Note = rule.Explain(c)
@@ -243,7 +262,11 @@ func (t opTrial) shrink(s *shrinker) {
 		}
 	}
 	found := t.at < 0 && t.threads() > t.local
-	for local := 1; local <= t.local && !found; local *= 2 {
+	smallest := 1
+	if t.group != nil {
+		smallest = t.local
+	}
+	for local := smallest; local <= t.local && !found; local *= 2 {
 		for size := 1; size <= local && !found; size *= 2 {
 			found = takeWindow(size, local)
 		}

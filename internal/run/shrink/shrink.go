@@ -3,10 +3,8 @@
 package shrink
 
 import (
-	"bytes"
 	"context"
 	"iter"
-	"regexp"
 	"slices"
 	"time"
 
@@ -14,7 +12,6 @@ import (
 	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -22,6 +19,8 @@ import (
 type trial interface {
 	// run makes the launch, and says what goes wrong.
 	run(s *shrinker, src target.Source) sighting
+	// entryPoint names the kernel that is launched.
+	entryPoint() string
 	// shrink offers smaller trials to the shrinker.
 	shrink(s *shrinker)
 	// describe fills in the launch and what a program must check, given what was seen of it.
@@ -107,10 +106,12 @@ const finest = 128
 
 // drop finds which of n things a failure can do without: all of them, or else halves, quarters and so on.
 // One of them, if keep is not negative, always stays. Try is given those that stay, and says whether they fail.
-func (s *shrinker) drop(n, keep int, try func(stay []int) bool) {
+func (s *shrinker) drop(n, keep int, try func(stay []int) bool) { drop(n, keep, s.spent, try) }
+
+func drop(n, keep int, spent func() bool, try func(stay []int) bool) {
 	stay := numbers(0, n)
 	for size := n; size >= max(n/finest, 1); size = (size + 1) / 2 * min(size-1, 1) {
-		for from := 0; from < n && !s.spent(); from += size {
+		for from := 0; from < n && !spent(); from += size {
 			rest := slices.DeleteFunc(slices.Clone(stay), func(i int) bool { return from <= i && i < from+size && i != keep })
 			if 0 < len(rest) && len(rest) < len(stay) && try(rest) {
 				stay = rest
@@ -135,32 +136,5 @@ func windows(n, size, at int) iter.Seq2[int, int] {
 				return
 			}
 		}
-	}
-}
-
-// branch matches a line of source.File.Batch's switch.
-var branch = regexp.MustCompile(`(?m)^    case \d+: (\w+)\(.*\n`)
-
-// cutSource drops the other branches of a shared entry point, and then what nothing calls, as far as the failure allows.
-func (s *shrinker) cutSource(entry, kernel string) {
-	first := s.best()
-	trimmed := func(text []byte) []byte { return source.Trim(first.source.Dialect, text, entry, first.source.Headers) }
-	if branches := branch.FindAllSubmatch(first.source.Text, -1); entry == source.BatchEntry {
-		s.drop(len(branches), slices.IndexFunc(branches, func(b [][]byte) bool { return string(b[1]) == kernel }), func(stay []int) bool {
-			n := -1
-			return s.takeText(first.trial, trimmed(branch.ReplaceAllFunc(first.source.Text, func(line []byte) []byte {
-				if n++; slices.Contains(stay, n) {
-					return line
-				}
-				return nil
-			})))
-		})
-	}
-	take := func(text []byte) bool {
-		return bytes.Equal(text, s.best().source.Text) || s.takeText(first.trial, text)
-	}
-	// A text that does not build might go on failing for what is cut from it.
-	if text := s.best().source.Text; s.symptom.Status == result.Error || !take(trimmed(text)) {
-		take(source.Squeeze(first.source.Dialect, text))
 	}
 }

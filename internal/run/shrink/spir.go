@@ -33,6 +33,8 @@ func (c Case) pairTrials(s *shrinker, order worker.Kernel, o spir.Options) iter.
 	}
 }
 
+func (t pairTrial) entryPoint() string { return t.Entry }
+
 func (t pairTrial) run(s *shrinker, src target.Source) sighting {
 	want := s.launch(worker.Single{Launch: t.Launch, Source: src, Form: worker.SPIRSource})
 	if !want.ended() {

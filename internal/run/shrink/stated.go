@@ -1,6 +1,7 @@
 package shrink
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -22,15 +23,20 @@ type statedTrial struct {
 	examples []result.Mismatch
 }
 
-func (c Case) replay(round int) stated.Replay {
-	return c.Kernel.Shape.Case.Replay(c.Run.Device, c.Kernel.Dialect, c.Engine.Seed, round)
+func (c Case) replay(of *stated.Case, round int) stated.Replay {
+	return of.Replay(c.device(), c.Kernel.Dialect, c.Engine.Seed, round).Within(c.Engine.MaxULP)
 }
 
 // statedTrials yields each round.
-func (c Case) statedTrials(order worker.Kernel) iter.Seq[trial] {
+func (c Case) statedTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
-		for round := range max(c.Kernel.Shape.Case.Rounds, 1) {
-			t := statedTrial{Replay: c.replay(round), entry: order.Entry, examples: c.examples()}
+		shaped, err := c.Kernel.Shape.Case.In(c.declaredGroup(s, order), order.Entry, c.Run.Device.Limits)
+		if err != nil {
+			s.err = cmp.Or(s.err, err)
+			return
+		}
+		for round := range max(shaped.Rounds, 1) {
+			t := statedTrial{Replay: c.replay(shaped, round), entry: order.Entry, examples: c.examples()}
 			if t.divisible = t.Grain() > 0 && !c.Plan.Suite.Own(); t.divisible && !c.failed() {
 				t.Replay = t.Pick(numbers(0, t.Group()))
 			}
@@ -59,6 +65,8 @@ func (t statedTrial) described(e stated.Element) result.Mismatch {
 	}
 	return e.Mismatch
 }
+
+func (t statedTrial) entryPoint() string { return t.entry }
 
 func (t statedTrial) run(s *shrinker, src target.Source) sighting {
 	seen := s.launch(worker.Single{Launch: t.Launch(t.entry), Source: src})

@@ -25,6 +25,7 @@ type process struct {
 	replies  chan reply // closed when the child is gone
 	notes    *os.File
 	output   tail
+	tempDir  *tempDir
 }
 
 func start() (_ *process, err error) {
@@ -34,25 +35,27 @@ func start() (_ *process, err error) {
 		return nil, err
 	}
 	p := &process{cmd: exec.Command(self), replies: make(chan reply)}
+	if p.tempDir, err = newTempDir(); err != nil {
+		return nil, fmt.Errorf("starting a worker: the temporary folder, which TMPDIR names, is of no use: %w", err)
+	}
 	requestsIn, requestsOut, err1 := os.Pipe()
 	repliesIn, repliesOut, err2 := os.Pipe()
-	notes, err3 := os.CreateTemp("", "bitexact-")
+	notes, err3 := os.CreateTemp(p.tempDir.dir, "steps-")
 	defer requestsIn.Close()
 	defer repliesOut.Close()
 	if err = errors.Join(err1, err2, err3); err == nil {
-		p.cmd.Env = append(os.Environ(), childVariable+"="+mark())
+		p.cmd.Env = append(os.Environ(), childVariable+"="+mark(), "TMPDIR="+p.tempDir.dir)
 		p.cmd.ExtraFiles = []*os.File{requestsIn, repliesOut, notes}
 		p.cmd.Stdout, p.cmd.Stderr, p.cmd.WaitDelay = &p.output, &p.output, time.Second
 		// In a group of its own, it is spared the terminal's Ctrl-C, and its compilers die with it.
 		p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-		if err = os.Remove(notes.Name()); err == nil {
-			err = p.cmd.Start()
-		}
+		err = p.cmd.Start()
 	}
 	if err != nil {
 		requestsOut.Close()
 		repliesIn.Close()
 		notes.Close()
+		p.tempDir.remove()
 		return nil, fmt.Errorf("starting a worker: %w", err)
 	}
 	p.pipe, p.requests, p.notes = requestsOut, gob.NewEncoder(requestsOut), notes
@@ -67,6 +70,11 @@ func start() (_ *process, err error) {
 			p.replies <- r
 		}
 	}()
+	if err := p.tempDir.cleanAfterParent(p.cmd.Process.Pid); err != nil {
+		repliesOut.Close()
+		_ = p.stop()
+		return nil, fmt.Errorf("starting a worker: %w", err)
+	}
 	return p, nil
 }
 
@@ -153,6 +161,7 @@ func (p *process) stop() *death {
 	_ = p.cmd.Wait() // ProcessState has the cause
 	for range p.replies {
 	}
+	defer p.tempDir.remove()
 	defer p.notes.Close()
 	d := &death{step: readStep(p.notes), cause: p.cmd.ProcessState.String(), log: p.output.take()}
 	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
@@ -189,6 +198,9 @@ func (t *tail) Write(text []byte) (int, error) {
 func (t *tail) take() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if len(t.text) == tailSize { // its first line has been cut, perhaps within a secret
+		t.text = t.text[bytes.IndexByte(t.text, '\n')+1:]
+	}
 	text := strings.TrimSpace(string(t.text))
 	t.text = nil
 	return text

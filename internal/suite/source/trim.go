@@ -2,105 +2,245 @@ package source
 
 import (
 	"bytes"
+	"maps"
 	"regexp"
-	"strings"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
-var (
-	// beforeBody matches all that stands before a function's body, and finds its name.
-	beforeBody = regexp.MustCompile(`^[^=]*?([\w$%]+)\s*\([^()]*\)\s*$`)
-	// irFunction matches a definition or a declaration in LLVM IR, as its printer lays them out.
-	irFunction    = regexp.MustCompile(`(?m)^(?:define [^@\n]*@([\w$.]+)\((?s:.*?)^\}|declare [^@\n]*@([\w$.]+)\(.*)\r?\n`)
-	symbol        = regexp.MustCompile(`[\w$%]+(?:\.\w+)*`)
-	ptxDirectives = regexp.MustCompile(`^(?:\.(?:version|target|address_size|file)\b.*\s*)*`)
-	lineNumbers   = regexp.MustCompile(`(?m)^#line \d+$`)
-	blankLines    = regexp.MustCompile(`\n\s*\n`)
-	// nameless matches what can call a function without its name.
-	nameless = regexp.MustCompile(`##|\boperator\b`)
+// Trim returns what an entry point reaches in a source and its headers, without comments or debugging information.
+// It goes by names and compiles nothing, so the result must be tried. Lines do not keep their numbers.
+func Trim(src target.Source, entry string) target.Source { return Divide(src, entry).With(nil) }
+
+// Parts is a source as functions, variables, types, macros and so on, each of which may stay or go.
+type Parts struct {
+	src target.Source
+	// texts holds the files without their comments. The source's own has no name.
+	texts map[string][]byte
+	all   []*part
+	// roots are the names that are used from outside the source.
+	roots []string
+
+	spare, doubtful []*part
+}
+
+// part is what stays or goes together. It stays if a part that stays uses a name that it defines, or needs it.
+type part struct {
+	spans         []span
+	defines, uses []string
+	needs         []*part
+	// always means that it stays whether or not it is used. A member stays only if its owner does.
+	always bool
+	owner  *part
+
+	// body is a function's, where a semicolon can take its place.
+	body span
+	kind kind
+	// shadows lists the names that it may have for a parameter, a local variable or a field.
+	shadows []string
+}
+
+// kind tells the parts whose use a name alone may not settle.
+type kind uint8
+
+const (
+	other kind = iota
+	prototype
+	function
+	operator // or anything else that is called without its name
+	variable
 )
 
-// Trim returns a text without blank lines in a row, and without the functions that are not the entry point,
-// and that nothing else names, in it or in the files that it includes. Lines do not keep their numbers.
-func Trim(d dialect.Dialect, text []byte, entry string, headers map[string][]byte) []byte {
-	if d == dialect.SPIRV {
-		return text
-	}
-	words := word
-	if d == dialect.LLVM {
-		words = symbol
-	}
-	for {
-		uses, opaque := map[string]int{}, false
-		count := func(text []byte) {
-			for _, w := range words.FindAll(text, -1) {
-				uses[string(w)]++
-			}
-			opaque = opaque || nameless.Match(text)
-		}
-		count(text)
-		for _, header := range headers {
-			count(header)
-		}
-		var rest []byte
-		done := 0
-		for _, f := range definitions(d, text) {
-			if !opaque && uses[f.name] == 1 && !names(entry, f.name) {
-				rest, done = append(rest, text[done:f.start]...), f.end
-			}
-		}
-		if done == 0 {
-			return Squeeze(d, text)
-		}
-		text = append(rest, text[done:]...)
-	}
-}
-
-// Squeeze returns a text without blank lines in a row, and without the directives that number its lines.
-func Squeeze(d dialect.Dialect, text []byte) []byte {
-	if d == dialect.SPIRV {
-		return text
-	}
-	return append(bytes.TrimSpace(blankLines.ReplaceAll(lineNumbers.ReplaceAll(text, nil), []byte("\n\n"))), '\n')
-}
-
-// names reports whether an entry point may be a function of some name, if either is a C++ symbol.
-func names(entry, function string) bool {
-	plain := word.FindString(entry) == entry && !strings.HasPrefix(entry, "_Z") && !strings.HasPrefix(function, "_Z")
-	return entry == function || !plain && (strings.Contains(entry, function) || strings.Contains(function, word.FindString(entry)))
-}
-
-// definition is a function, and where it stands in a text.
-type definition struct {
-	name       string
+// span is some bytes of a file.
+type span struct {
+	file       string
 	start, end int
 }
 
-// definitions finds the functions at the top of a text that hold no directive.
-func definitions(d dialect.Dialect, text []byte) (all []definition) {
-	if d == dialect.LLVM {
-		for _, at := range irFunction.FindAllSubmatchIndex(text, -1) {
-			all = append(all, definition{string(text[max(at[2], at[4]):max(at[3], at[5])]), at[0], at[1]})
-		}
-		return all
+// Divide finds the parts of a source, and those that an entry point reaches.
+func Divide(src target.Source, entry string) *Parts {
+	p := &Parts{src: src, texts: map[string][]byte{}, roots: []string{entry}}
+	switch src.Dialect {
+	case dialect.PTX:
+		p.dividePTX(entry)
+	case dialect.LLVM:
+		p.divideLLVM(entry)
+	case dialect.SPIRV:
+		p.divideSPIRV(entry)
+	default:
+		p.divideC(entry)
 	}
-	code, _ := Strip(text)
-	for done := 0; ; {
-		open := done + bytes.IndexAny(code[done:], "{;")
-		if open < done {
-			return all
+	reached := p.reach(nil, nil)
+	p.spare = slices.DeleteFunc(slices.Clone(p.all), func(x *part) bool { return reached[x] })
+	p.findDoubtful(reached)
+	return p
+}
+
+func (p *Parts) add(x *part) *part {
+	p.all = append(p.all, x)
+	return x
+}
+
+// reach returns the parts that stay if some do for their own sake, and others are gone.
+func (p *Parts) reach(also, gone []*part) map[*part]bool {
+	byName, waiting, isGone := map[string][]*part{}, map[*part][]*part{}, map[*part]bool{}
+	queue := slices.Clone(also)
+	for _, x := range p.all {
+		for _, name := range x.defines {
+			byName[name] = append(byName[name], x)
 		}
-		start, end := open-len(bytes.TrimLeft(code[done:open], " \t\r\n")), open+1
-		if code[open] == '{' {
-			if d == dialect.PTX { // whose directives have no semicolon
-				start += len(ptxDirectives.Find(code[start:open]))
-			}
-			end = Closing(code, open)
-			if m := beforeBody.FindSubmatch(code[start:open]); m != nil && !bytes.Contains(text[start:end], []byte("#")) {
-				all = append(all, definition{string(m[1]), start, end})
-			}
+		if x.always {
+			queue = append(queue, x)
 		}
-		done = end
 	}
+	for _, x := range gone {
+		isGone[x] = true
+	}
+	use := func(names []string) {
+		for _, name := range names {
+			queue = append(queue, byName[name]...)
+			delete(byName, name)
+		}
+	}
+	reached := map[*part]bool{}
+	for use(p.roots); len(queue) > 0; queue = queue[1:] {
+		switch x := queue[0]; {
+		case x == nil || reached[x] || isGone[x]:
+		case x.owner != nil && !reached[x.owner]:
+			waiting[x.owner] = append(waiting[x.owner], x)
+		default:
+			reached[x], queue = true, append(append(queue, x.needs...), waiting[x]...)
+			use(x.uses)
+		}
+	}
+	return reached
+}
+
+func (p *Parts) findDoubtful(reached map[*part]bool) {
+	// A function's prototype and its definition are one meaning, so they are counted apart.
+	type meaning struct {
+		name      string
+		prototype bool
+	}
+	count := map[meaning]int{}
+	for x := range reached {
+		for _, name := range x.shadows {
+			count[meaning{name: name}]++
+		}
+		for _, name := range x.defines {
+			if x.kind != other {
+				count[meaning{name, x.kind == prototype}]++
+			}
+		}
+	}
+	for _, x := range p.all {
+		ambiguous := func(name string) bool { return count[meaning{name, x.kind == prototype}] > 1 }
+		if reached[x] && (x.kind == operator || x.kind != other && slices.ContainsFunc(x.defines, ambiguous)) {
+			p.doubtful = append(p.doubtful, x)
+		}
+	}
+}
+
+// Spare counts the parts that the entry point does not reach.
+func (p *Parts) Spare() int { return len(p.spare) }
+
+// With returns what the entry point reaches, and some of the spare parts with what those reach.
+func (p *Parts) With(spare []int) target.Source {
+	return p.print(p.reach(pick(p.spare, spare), nil), nil)
+}
+
+// Doubtful counts the parts that are reached by a name which may mean something else: overloaded
+// functions and operators, and what has the name of a local variable or a field. Only a compiler can tell.
+func (p *Parts) Doubtful() int { return len(p.doubtful) }
+
+// Undefined returns what the entry point reaches, with some doubtful functions declared and not defined, so that
+// a call of one fails where it might have gone to another overload. The other parts among those are left out.
+func (p *Parts) Undefined(doubtful []int) target.Source {
+	var gone []*part
+	var bodies []span
+	for _, x := range pick(p.doubtful, doubtful) {
+		if x.body.end == 0 {
+			gone = append(gone, x)
+		} else {
+			bodies = append(bodies, x.body)
+		}
+	}
+	return p.print(p.reach(nil, gone), bodies)
+}
+
+// Without returns what the entry point reaches if some of the doubtful parts are not there.
+func (p *Parts) Without(doubtful []int) target.Source {
+	return p.print(p.reach(nil, pick(p.doubtful, doubtful)), nil)
+}
+
+func pick[T any](all []T, numbers []int) (some []T) {
+	for _, i := range numbers {
+		some = append(some, all[i])
+	}
+	return some
+}
+
+// print writes some parts, with a semicolon for each of some bodies. A header that has none of them is empty.
+func (p *Parts) print(parts map[*part]bool, bodies []span) target.Source {
+	texts, kept := map[string][]byte{}, map[string][]bool{}
+	for name, text := range p.texts {
+		texts[name], kept[name] = bytes.Clone(text), make([]bool, len(text))
+	}
+	mark := func(s span, keep bool) {
+		for i, marks := s.start, kept[s.file]; i < s.end; i++ {
+			marks[i] = keep
+		}
+	}
+	for x := range parts {
+		for _, s := range x.spans {
+			mark(s, true)
+		}
+	}
+	for _, body := range bodies {
+		texts[body.file][body.start] = ';'
+		mark(span{body.file, body.start + 1, body.end}, false)
+	}
+	src := p.src
+	if src.Dialect == dialect.SPIRV {
+		src.Text = keptBytes(texts[""], kept[""])
+		return src
+	}
+	src.Text, src.Headers = keptLines(texts[""], kept[""]), maps.Clone(src.Headers)
+	for name := range src.Headers {
+		src.Headers[name] = keptLines(texts[name], kept[name])
+	}
+	return src
+}
+
+func keptBytes(text []byte, kept []bool) (out []byte) {
+	for i, c := range text {
+		if kept[i] {
+			out = append(out, c)
+		}
+	}
+	return out
+}
+
+var blankLines = regexp.MustCompile(`\n{3,}`)
+
+// keptLines keeps the indentation of what stays, and one blank line where there were any.
+func keptLines(text []byte, kept []bool) (out []byte) {
+	for line := range bytes.Lines(text) {
+		rest, marks := bytes.TrimLeft(line, " \t"), kept[:len(line)]
+		kept = kept[len(line):]
+		for i, c := range line {
+			marks[i] = marks[i] || c == ' ' || c == '\t' // so that two words stay two
+		}
+		if left := bytes.TrimSpace(keptBytes(line, marks)); len(left) > 0 {
+			out = append(append(append(out, line[:len(line)-len(rest)]...), left...), '\n')
+		} else if len(bytes.TrimSpace(line)) == 0 {
+			out = append(out, '\n')
+		}
+	}
+	if out = bytes.Trim(blankLines.ReplaceAll(out, []byte("\n\n")), "\n"); len(out) == 0 {
+		return []byte{}
+	}
+	return append(out, '\n')
 }

@@ -70,7 +70,7 @@ func (c *Compiler) run(ctx context.Context, src target.Source, text []byte) ([]b
 	cmd := exec.CommandContext(ctx, c.path, c.Commands(src, from, to)[0][1:]...)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &printed, &printed, 100*time.Millisecond // its children may outlive it
 	err = cmd.Run()
-	log := strings.TrimSpace(strings.ReplaceAll(string(printed), from, src.Name))
+	log := strings.TrimSpace(strings.ReplaceAll(printed.String(), from, src.Name))
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("%s was killed at the deadline\n%s", c.name, log)
@@ -132,4 +132,12 @@ type head []byte
 func (h *head) Write(text []byte) (int, error) {
 	*h = append(*h, text[:min(len(text), maxLog-len(*h))]...)
 	return len(text), nil
+}
+
+// String ends with a whole line if some is lost, since a part of a secret could not be told for one.
+func (h head) String() string {
+	if end := bytes.LastIndexByte(h, '\n'); len(h) == maxLog && end >= 0 {
+		h = h[:end]
+	}
+	return string(h)
 }

@@ -27,7 +27,7 @@ func Gather(name string, text []byte, read func(name string) (text []byte, exist
 	var queue []directive
 	uses, definitions := map[string][]string{}, map[string][]string{} // by macro: the files that include it, and the names that it has
 	scan := func(file string, text []byte) {
-		text = logicalLines(text)
+		text = LogicalLines(text)
 		for _, match := range namedFile().FindAllSubmatch(text, -1) {
 			macro, operand := string(match[1]), string(match[2])
 			definitions[macro] = append(definitions[macro], operand)
@@ -66,6 +66,16 @@ func Gather(name string, text []byte, read func(name string) (text []byte, exist
 		}
 	}
 	return headers, nil
+}
+
+// Find returns the name of the header that a file means by an operand of #include, "name" or <name>.
+func Find(file, operand string, headers map[string][]byte) (string, bool) {
+	for _, place := range (directive{file, operand}).places() {
+		if _, found := headers[place]; found {
+			return place, true
+		}
+	}
+	return "", false
 }
 
 // places lists the names in the suite that a directive can mean, in the order in which they are tried.

@@ -98,7 +98,7 @@ func (s *stage) writeFile(name string, text []byte) error {
 
 // rewrite returns a file's text with each of its directives resolved. Lines keep their numbers.
 func (s *stage) rewrite(file string, text []byte) []byte {
-	text = logicalLines(text)
+	text = LogicalLines(text)
 	out, done := fmt.Appendf(nil, "#line 1 %q\n", file), 0
 	for _, at := range request.FindAllSubmatchIndex(text, -1) {
 		out = append(append(out, text[done:at[2]]...), s.resolve(directive{file, string(text[at[2]:at[3]])})...)
@@ -144,10 +144,10 @@ func (s *stage) reach(name string) bool {
 // file beside the one that includes it, which is where every compiler looks first.
 func (s *stage) namesNeighbours(d directive) bool {
 	definition := regexp.MustCompile(hash + `define` + gap + `\b` + regexp.QuoteMeta(d.operand) + `\b` + gap + `(?:"([^/"\n][^"\n]*)")?`)
-	found := definition.FindAllSubmatch(logicalLines(s.Text), -1)
+	found := definition.FindAllSubmatch(LogicalLines(s.Text), -1)
 	for _, text := range s.Headers {
 		if bytes.Contains(text, []byte(d.operand)) {
-			found = append(found, definition.FindAllSubmatch(logicalLines(text), -1)...)
+			found = append(found, definition.FindAllSubmatch(LogicalLines(text), -1)...)
 		}
 	}
 	return len(found) > 0 && !slices.ContainsFunc(found, func(match [][]byte) bool {

@@ -80,7 +80,7 @@ func TestCompile(t *testing.T) {
 func FuzzRewrite(f *testing.F) {
 	f.Add("#define A \\\n 1\n#include \"op.h\"\n/* */ #include <../x>\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		got, lines := []byte(rewritten(text, None)), logicalLines([]byte(text))
+		got, lines := []byte(rewritten(text, None)), LogicalLines([]byte(text))
 		if bytes.Count(got, []byte("\n")) != bytes.Count(lines, []byte("\n"))+2 {
 			t.Errorf("%q becomes %q", text, got)
 		}

@@ -20,16 +20,16 @@ var (
 
 // hasDirective reports whether a text may ask for a file.
 func hasDirective(text []byte) bool {
-	text = logicalLines(text)
+	text = LogicalLines(text)
 	// The words are far quicker to look for than the pattern.
 	return slices.ContainsFunc([]string{"include", "import", "embed"}, func(word string) bool {
 		return bytes.Contains(text, []byte(word))
 	}) && request.Match(text)
 }
 
-// logicalLines drops a byte-order mark, ends every line with a line feed, and joins the
+// LogicalLines drops a byte-order mark, ends every line with a line feed, and joins the
 // lines that end in a backslash. Blank lines after a joined one keep the numbering.
-func logicalLines(text []byte) []byte {
+func LogicalLines(text []byte) []byte {
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	if !splice.Match(text) {

@@ -1,0 +1,135 @@
+package source
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+)
+
+// role is what a directive does to an #if.
+type role uint8
+
+const (
+	notOfIf role = iota
+	opensIf
+	continuesIf
+	closesIf
+)
+
+func roleOf(keyword string) role {
+	switch keyword {
+	case "if", "ifdef", "ifndef":
+		return opensIf
+	case "elif", "elifdef", "elifndef", "else":
+		return continuesIf
+	case "endif":
+		return closesIf
+	}
+	return notOfIf
+}
+
+// branchesOf lists the text of each branch of each #if in a file, in the order of their starts.
+func branchesOf(file string, tokens []token) (all []span) {
+	var open []int
+	for _, t := range tokens {
+		if !t.isDirective() {
+			continue
+		}
+		keyword, _ := directiveOf(t)
+		role := roleOf(keyword)
+		if role >= continuesIf && len(open) > 0 {
+			all[open[len(open)-1]].end, open = t.start, open[:len(open)-1]
+		}
+		if role == opensIf || role == continuesIf {
+			open, all = append(open, len(all)), append(all, span{file, t.end, t.end})
+		}
+	}
+	return all
+}
+
+// Branches is the branches of every #if in a source and its headers. Only the compiler knows which it takes.
+type Branches struct {
+	src   target.Source
+	texts map[string]string
+	all   []span
+}
+
+// FindBranches finds them. It passes over the guards of headers.
+func FindBranches(src target.Source) *Branches {
+	b := &Branches{src: src, texts: map[string]string{}}
+	if !slices.Contains([]dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP}, src.Dialect) {
+		return b
+	}
+	b.texts[""] = string(uncommented(src.Text))
+	for name, text := range src.Headers {
+		b.texts[name] = string(uncommented(text))
+	}
+	for _, name := range slices.Sorted(maps.Keys(b.texts)) {
+		tokens := tokensOf(b.texts[name], true)
+		branches := branchesOf(name, tokens)
+		if name != "" && isGuarded(tokens) {
+			branches = branches[1:]
+		}
+		b.all = append(b.all, branches...)
+	}
+	return b
+}
+
+// Count counts them.
+func (b *Branches) Count() int { return len(b.all) }
+
+const trap = "bitexact_takes_branch_"
+
+var sprungTrap = regexp.MustCompile(trap + `(\d+)`)
+
+// Trapped returns the source with an #error in each of some branches.
+func (b *Branches) Trapped(branches []int) target.Source {
+	return b.edit(branches, func(i int) (span, string) {
+		s := b.all[i]
+		return span{s.file, s.start, s.start}, fmt.Sprint("\n#error ", trap, i)
+	})
+}
+
+// Taken lists the branches whose #error a compiler's log reports.
+func (b *Branches) Taken(log string) (branches []int) {
+	for _, m := range sprungTrap.FindAllStringSubmatch(log, -1) {
+		i, _ := strconv.Atoi(m[1]) // Trapped wrote it
+		branches = append(branches, i)
+	}
+	return branches
+}
+
+// Without returns the source with nothing in some branches.
+func (b *Branches) Without(branches []int) target.Source {
+	return b.edit(branches, func(i int) (span, string) { return b.all[i], "\n" })
+}
+
+// edit replaces some text for each of some branches, unless that lies within what has been replaced.
+func (b *Branches) edit(branches []int, replace func(branch int) (span, string)) target.Source {
+	edited, done := map[string]*strings.Builder{}, map[string]int{}
+	for name := range b.texts {
+		edited[name] = new(strings.Builder)
+	}
+	for _, i := range slices.Sorted(slices.Values(branches)) {
+		if s, text := replace(i); s.start >= done[s.file] {
+			edited[s.file].WriteString(b.texts[s.file][done[s.file]:s.start] + text)
+			done[s.file] = s.end
+		}
+	}
+	src := b.src
+	src.Headers = maps.Clone(src.Headers)
+	for name, text := range b.texts {
+		if whole := []byte(edited[name].String() + text[done[name]:]); name == "" {
+			src.Text = whole
+		} else {
+			src.Headers[name] = whole
+		}
+	}
+	return src
+}

@@ -1,0 +1,100 @@
+package suite
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/bitexact/bitexact/archives"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/suite/library"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+)
+
+// Used returns the files that the suite's tests need, and the names of the others.
+func (s *Suite) Used() (used archives.Tree, unused []string, err error) {
+	all, err := s.Tree()
+	if err != nil || !s.Own() {
+		return all, nil, err
+	}
+	needed := map[string]bool{manifest.FileName: true}
+	for name := range s.testedSources() {
+		src, err := s.source(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		needed[name] = true
+		for header := range src.Headers {
+			needed[header] = true
+		}
+	}
+	for _, name := range s.dataFiles() {
+		needed[name] = true
+	}
+	used = archives.Tree{}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		if needed[name] {
+			used[name] = all[name]
+		} else {
+			unused = append(unused, name)
+		}
+	}
+	return used, unused, nil
+}
+
+// testedSources lists the sources that hold a test's kernel. Without a manifest, so may one whose entry
+// points only a compiler can tell.
+func (s *Suite) testedSources() map[string]bool {
+	names := map[string]bool{}
+	for _, t := range s.Tests {
+		for _, k := range t.Kernels {
+			for _, name := range k.Files {
+				names[name] = true
+			}
+		}
+	}
+	if _, described := s.tree[manifest.FileName]; !described {
+		for name, found := range s.surveys {
+			if s.mayHoldTests(found) {
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+// mayHoldTests reports whether a source has kernels that its text does not name, as when a macro makes them.
+func (s *Suite) mayHoldTests(found survey) bool {
+	if found.dialect == dialect.LLVM { // whose kernels only a compiler lists, but whose functions have their names in full
+		return slices.ContainsFunc(irDefinition.FindAllSubmatch(s.tree[found.file], -1), func(m [][]byte) bool {
+			name, _ := library.SplitName(plainName(string(m[1])))
+			_, isOp := catalog.Find(name)
+			return isOp
+		})
+	}
+	return found.hidden || len(found.unread) > 0
+}
+
+var irDefinition = regexp.MustCompile(`(?m)^\s*define\b[^@]*@"?([\w$.]+)`)
+
+// dataFiles lists the files that tests read as they are.
+func (s *Suite) dataFiles() (names []string) {
+	for _, t := range s.SPIR {
+		names = append(names, t.Source, t.Binary32, t.Binary64)
+	}
+	for _, t := range s.Tests {
+		for _, k := range t.Kernels {
+			if k.Case == nil {
+				continue
+			}
+			for _, a := range k.Case.Args {
+				for _, run := range slices.Concat(a.Data, a.Want) {
+					names = append(names, path.Clean(run.File))
+				}
+			}
+		}
+	}
+	return names
+}
