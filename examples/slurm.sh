@@ -4,9 +4,10 @@
 #     sbatch --array=1-8 examples/slurm.sh OUT [arguments of bitexact run]...
 #     bitexact report OUT/shard-* --out OUT/merged
 #
-# OUT must be on a file system that every node shares. A task that is requeued, or an
-# array that is submitted again, does only what is left. To submit only some tasks
-# again, give the number of shards: SHARDS=8 sbatch --array=3,5 ...
+# OUT must be on a file system that every node shares. A task that is requeued does
+# only what is left of its shard. A shard that has finished, or whose compiler or driver
+# has changed, starts anew. To finish a run, submit only the tasks that were cut short,
+# and give the number of shards: SHARDS=8 sbatch --array=3,5 ...
 #
 # Each task asks for one GPU. For a target that needs none, submit with --gres=none.
 #SBATCH --job-name=bitexact

@@ -14,7 +14,7 @@ func WriteVerdict(w io.Writer, label string, r *result.Report) error {
 		text += "  " + usertext.Line(gap) + "\n"
 	}
 	if len(r.Unmet) > 0 {
-		text += "The run fails, since it checks less than it should:\n"
+		text += "The run fails, since it falls short:\n"
 	}
 	for _, unmet := range r.Unmet {
 		text += "  " + usertext.Line(unmet) + "\n"

@@ -177,7 +177,7 @@ func (d *comparison) fewerInputs(was, is Result) string {
 	fewer, moreUnchecked := is.Inputs < was.Inputs, now > before
 	// A few inputs are sought around a kernel's worst ones, so the counts are exact only if its errors are the same too.
 	if !d.sameSample() || !reflect.DeepEqual(was.Worst, is.Worst) {
-		fewer = float64(is.Inputs) < 0.9*float64(was.Inputs)-5*math.Sqrt(float64(was.Inputs))
+		fewer = FarFewer(is.Inputs, was.Inputs)
 		moreUnchecked = d.older.Version == d.newer.Version && d.older.Level == d.newer.Level &&
 			grewBeyondChance(before, before+was.Inputs, now, now+is.Inputs)
 	}

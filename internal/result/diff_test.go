@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"testing"
 )
@@ -52,6 +53,27 @@ func TestWhereEachChangeIsListed(t *testing.T) {
 			if got != want {
 				t.Errorf("%+v\nto %+v\nis among %q, want %q", p[0], p[1], got, want)
 			}
+		}
+	}
+}
+
+func TestARaisedBoundInAManifestIsNoFix(t *testing.T) {
+	run := func(bound float64, status Status) *Report {
+		r := &Report{Results: []Result{{ID: "s/t/k", Status: status, Inputs: 9, Worst: &Worst{ULP: 3, Bound: cmp.Or(bound, 4)}}}}
+		if bound != 0 {
+			r.Archives = []Archive{{Name: "s", Bounds: map[string]float64{"t": bound}}}
+		}
+		return r
+	}
+	for _, c := range []struct {
+		was, is   *Report
+		regressed bool
+	}{
+		{run(2, Fail), run(3, Pass), true}, {run(0, Pass), run(5, Pass), true}, {run(3, Pass), run(0, Pass), true},
+		{run(5, Pass), run(3, Pass), false}, {run(0, Pass), run(4, Pass), false}, {run(5, Pass), run(0, Pass), false},
+	} {
+		if d := Compare(c.was, c.is); d.Regressed() != c.regressed || d.Fixes != nil {
+			t.Errorf("from %v to %v: %+v", c.was.Archives, c.is.Archives, d)
 		}
 	}
 }

@@ -88,7 +88,7 @@ func (run Run) UnmetError() error {
 	if len(run.Unmet) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the run checks less than it should: %s", strings.Join(run.Unmet, "; "))
+	return fmt.Errorf("the run falls short: %s", strings.Join(run.Unmet, "; "))
 }
 
 // Settings returns the arguments of `bitexact run` that give a kernel the same target, inputs and rules again.

@@ -58,9 +58,9 @@ func (s Severity) Worse(was Severity) string {
 	case s.moreWrong(was):
 		return fmt.Sprintf("%d of %d wrong, up from %d of %d", s.Wrong, s.Inputs, was.Wrong, was.Inputs)
 	case s.moreNonfinite(was):
-		return fmt.Sprintf("%d wrong by a NaN or an infinity, which is more than before", s.Nonfinite)
-	case s.further(was) && was.ULP > 0 && was.Nonfinite < max(was.Wrong, 1):
-		return s.offBy(was) // unless only NaNs were wrong, and so its error was that of the right results
+		return "more results are wrong by a NaN or an infinity"
+	case s.further(was) && was.ULP > 0 && (was.Nonfinite < was.Wrong || s.Nonfinite >= was.Nonfinite):
+		return s.offBy(was) // unless only NaNs were wrong, and they have become numbers
 	}
 	return ""
 }
@@ -129,3 +129,7 @@ func grewBeyondChance(was, wasOf, is, isOf uint64) bool {
 	pooled := (before*m + now*n) / (m + n)
 	return now-before > 5*math.Sqrt(pooled*(1-pooled)*(1/m+1/n))+min(before, 1-before)/4
 }
+
+// FarFewer reports whether a count of checked inputs has fallen by more than another seed explains,
+// or the search around a kernel's worst inputs.
+func FarFewer(is, was uint64) bool { return float64(is) < 0.9*float64(was)-5*math.Sqrt(float64(was)) }

@@ -42,6 +42,7 @@ func FuzzParse(f *testing.F) {
 	f.Add(format1)
 	f.Add("s/*,Crash\n*/t*/k,Flake\n")
 	f.Add("s/t/k,Fail\n# s/t/k status=error stray=true wrong=1/2 ulp=3 level=full seed=4 version=0.2.0\n")
+	f.Add("# run extensions=fp64+int64 rules=relaxed max-ulp=2\n# suite s kernels=1 inputs=2 advised=0 level=quick\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		b, err := Parse(text)
 		if err != nil {

@@ -3,7 +3,6 @@ package baseline
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,30 +12,22 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// These match the comments that record what a run checked, as recordLine does: its rules, and the size of each suite.
-var (
-	rulesLine = regexp.MustCompile(`(?i)^["\s]*#\s*run\s+(extensions=[^",;]*)`)
-	suiteLine = regexp.MustCompile(`(?i)^["\s]*#\s*suite\s+(\S+)\s+checked=([^",;#\s]*)`)
-)
+// rulesLine matches the comment that records a run's rules, as recordLine does.
+var rulesLine = regexp.MustCompile(`(?i)^["\s]*#\s*run\s+(extensions=[^",;]*)`)
 
 // coverage is what the runs that wrote a baseline checked. A file that is written by hand records none.
 type coverage struct {
 	// rules has one element, unless files have been joined.
-	rules []result.Rules
-	// checked counts the kernels of each suite that were not skipped.
-	checked map[string]int
+	rules  []result.Rules
+	suites []tally
 }
 
 // parse takes in a line, and reports whether it is a record of coverage.
 func (c *coverage) parse(text string) (bool, error) {
 	if m := suiteLine.FindStringSubmatch(text); m != nil {
-		n, err := strconv.ParseUint(m[2], 10, 31)
-		if err != nil {
-			return true, damaged("checked=" + m[2])
-		}
-		suite := string(parseName(m[1]))
-		c.checked[suite] = max(c.checked[suite], int(n))
-		return true, nil
+		t, err := parseTally(m[1], m[2])
+		c.suites = append(c.suites, t)
+		return true, err
 	}
 	m := rulesLine.FindStringSubmatch(text)
 	if m == nil {
@@ -97,10 +88,10 @@ func (c *coverage) update(report *result.Report) string {
 		}
 		text.WriteString("\n")
 	}
-	checked := maps.Clone(c.checked)
-	maps.Copy(checked, wholeSuites(report))
-	for _, suite := range slices.Sorted(maps.Keys(checked)) {
-		fmt.Fprintf(&text, "# suite %s checked=%d\n", Name(result.ID(suite)), checked[suite])
+	suites := append(tallies(report), c.suites...)
+	slices.SortStableFunc(suites, tally.compare)
+	for _, t := range slices.CompactFunc(suites, func(a, b tally) bool { return a.compare(b) == 0 }) {
+		text.WriteString(t.String())
 	}
 	return text.String()
 }
@@ -108,26 +99,6 @@ func (c *coverage) update(report *result.Report) string {
 // isWhole reports whether a run was to check all of its suites.
 func isWhole(report *result.Report) bool {
 	return report.Filter == "" && report.OnlyFailed == "" && report.Shards.Lacks() == nil
-}
-
-// wholeSuites counts the kernels that are not skipped, in each suite of which a report leaves none out.
-func wholeSuites(report *result.Report) map[string]int {
-	checked, partial := map[string]int{}, map[string]bool{}
-	for _, r := range report.Results {
-		suite := r.ID.Suite()
-		without := slices.ContainsFunc(r.Requires, func(name ext.Name) bool { return slices.Contains(report.Without, name) })
-		partial[suite] = partial[suite] || r.Status == result.Missing || r.Skip == result.SkipUser && !without
-		if r.Status != result.Skip {
-			checked[suite]++
-		}
-	}
-	whole := map[string]int{}
-	for _, archive := range report.Archives {
-		if some, ran := partial[archive.Name]; ran && !some && isWhole(report) {
-			whole[archive.Name] = checked[archive.Name]
-		}
-	}
-	return whole
 }
 
 // lost reports whether the target has skipped a kernel, which the user has not asked for.
@@ -147,11 +118,8 @@ func (b *Baseline) Losses(report *result.Report) []string {
 	if len(extensions) > 0 { // the kernels that go with them are no further news
 		return losses
 	}
-	checked := wholeSuites(report)
-	for _, suite := range slices.Sorted(maps.Keys(checked)) {
-		if was := b.coverage.checked[suite]; checked[suite] < was {
-			losses = append(losses, fmt.Sprintf("the kernels that run in %s are down from %d to %d", suite, was, checked[suite]))
-		}
+	for _, t := range tallies(report) {
+		losses = append(losses, t.losses(b.coverage.suites)...)
 	}
 	for _, r := range report.Results {
 		if lost(r) && len(b.recordsOf(r.ID)) > 0 {

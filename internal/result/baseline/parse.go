@@ -42,7 +42,6 @@ func Parse(text string) (*Baseline, error) {
 		return nil, fmt.Errorf("this is not text: save it as CSV, in UTF-8")
 	}
 	b := &Baseline{expects: map[result.ID]Status{}, records: map[result.ID][]result.Severity{}}
-	b.coverage.checked = map[string]int{}
 	for raw := range strings.Lines(text) {
 		l := line{text: strings.TrimSuffix(raw, "\n")}
 		if err := b.parseLine(&l); err != nil {

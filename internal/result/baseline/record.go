@@ -30,7 +30,26 @@ func formatRecord(id result.ID, s result.Severity) string {
 	if s.Nonfinite > 0 {
 		text += fmt.Sprint(" nonfinite=", s.Nonfinite)
 	}
-	return text + fmt.Sprintf(" level=%s seed=%d version=%s\n", s.Level, s.Seed, s.Version)
+	return text + formatSample(s.Sample)
+}
+
+// formatSample ends a record.
+func formatSample(s result.Sample) string {
+	return fmt.Sprintf(" level=%s seed=%d version=%s\n", s.Level, s.Seed, s.Version)
+}
+
+func parseSample(s *result.Sample, key, value string) (err error) {
+	switch key {
+	case "level":
+		s.Level = inputs.Level(value)
+	case "seed":
+		s.Seed, err = strconv.ParseUint(value, 10, 64)
+	case "version":
+		s.Version = value
+	default:
+		err = errors.ErrUnsupported
+	}
+	return err
 }
 
 func parseRecord(text string) (s result.Severity, err error) {
@@ -51,14 +70,8 @@ func parseRecord(text string) (s result.Severity, err error) {
 			s.ULP, err = strconv.ParseFloat(value, 64)
 		case "nonfinite":
 			s.Nonfinite, err = strconv.ParseUint(value, 10, 64)
-		case "level":
-			s.Level = inputs.Level(value)
-		case "seed":
-			s.Seed, err = strconv.ParseUint(value, 10, 64)
-		case "version":
-			s.Version = value
 		default:
-			err = errors.ErrUnsupported
+			err = parseSample(&s.Sample, key, value)
 		}
 		return err
 	})

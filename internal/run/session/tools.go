@@ -131,7 +131,7 @@ func (t *tools) addFile(path string, depth int) bool {
 	return true
 }
 
-var linked = regexp.MustCompile(`(?m)=> (/.*) \(0x[0-9a-f]+\)$`)
+var linked = regexp.MustCompile(`(?m)=> (.*) \(0x[0-9a-f]+\)$`)
 
 // linkedLibraries asks the loader what some programs load, with the search path that a command's words set.
 func linkedLibraries(ctx context.Context, programs, words []string) (paths []string) {
