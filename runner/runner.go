@@ -121,8 +121,8 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 	for i, r := range whole.Results {
 		results[i] = Result{
 			ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason,
-			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Incomplete(), Known: r.Known, Fixed: r.Fixed,
-			Kept: s.Kept[r.ID],
+			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Incomplete(),
+			Known: r.Known, Fixed: r.Fixed, Kept: s.Kept[r.ID],
 		}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)

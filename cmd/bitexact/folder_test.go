@@ -107,8 +107,8 @@ func TestARefusalLeavesNothingToPublish(t *testing.T) {
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --out green")
 	for i, args := range []string{
-		"run k.ptx --target nonsense", "run k.ptx --levle full", "run k.ptx --seed x", "run absent.ptx", "run k.ptx --filter zz",
-		"run k.ptx --baseline absent.csv", "report absent",
+		"run k.ptx --target nonsense", "run k.ptx --levle full", "run k.ptx --seed x", "run absent.ptx",
+		"run k.ptx --filter zz", "run k.ptx --baseline absent.csv", "report absent",
 	} {
 		out := fmt.Sprint("out", i)
 		bitexact(t, 0, "report green --out "+out)
@@ -138,7 +138,8 @@ func TestAUsersOwnFileIsNeverReplaced(t *testing.T) {
 	bitexact(t, 0, "run k.ptx --out green")
 	for name, text := range map[string]string{
 		"report.json": `{"format": 1, "sales": []}`, "journal.jsonl": `{"run":"a","loss":1}` + "\n",
-		"report.html": "<!doctype html>\n<title>Mine</title>", "report.md": "## Mine\n", "cts.json": `{"cmd": "test_basic"}`,
+		"report.html": "<!doctype html>\n<title>Mine</title>", "report.md": "## Mine\n",
+		"cts.json":  `{"cmd": "test_basic"}`,
 		"junit.xml": "<?xml version=\"1.0\"?>\n<testsuites name=\"mine\"/>", "results.csv": "dEQP-VK.api,Pass,0.1\n",
 	} {
 		dir := t.TempDir()

@@ -26,7 +26,8 @@ func TestALooserRuleOrANaNIsARegression(t *testing.T) {
 func TestAskingLessIsARegression(t *testing.T) {
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	for flags, says := range map[string]string{
-		"--strict": "--strict is dropped", "--max-ulp 0.5": "--max-ulp 0.5 is dropped", "--level full": "down from full",
+		"--strict": "--strict is dropped", "--max-ulp 0.5": "--max-ulp 0.5 is dropped",
+		"--level full": "down from full",
 	} {
 		bitexact(t, 0, "run k.ptx --out more "+flags)
 		bitexact(t, 0, "run k.ptx --out less")
@@ -78,7 +79,8 @@ func TestARetryIsNoGreenerForWritingItsBaseline(t *testing.T) {
 
 func TestARerunThatAsksLessShowsNoFix(t *testing.T) {
 	text := func(changes ...string) string {
-		return ptxHead + kernel(t, dialect.PTX, "popc_uint", "x", changes...) + kernel(t, dialect.PTX, "clz_ulong", "x", "clz.b64", "popc.b64")
+		return ptxHead + kernel(t, dialect.PTX, "popc_uint", "x", changes...) +
+			kernel(t, dialect.PTX, "clz_ulong", "x", "clz.b64", "popc.b64")
 	}
 	scratch(t, "k.ptx", text("popc.b32", "clz.b32"))
 	bitexact(t, 1, "run k.ptx --strict --out bad")

@@ -175,7 +175,7 @@ func (run Run) bound(id ID) (ulp float64, ok bool) {
 func (d *comparison) fewerInputs(was, is Result) string {
 	before, now := was.Unchecked.Total(), is.Unchecked.Total()
 	fewer, moreUnchecked := is.Inputs < was.Inputs, now > before
-	// A few inputs are sought around a kernel's worst ones, so the counts are exact only if its errors are the same too.
+	// Inputs are sought around a kernel's worst ones, so the counts are exact only if its errors are the same.
 	if !d.sameSample() || !reflect.DeepEqual(was.Worst, is.Worst) {
 		fewer = FarFewer(is.Inputs, was.Inputs)
 		moreUnchecked = d.older.Version == d.newer.Version && d.older.Level == d.newer.Level &&

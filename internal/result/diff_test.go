@@ -8,12 +8,14 @@ import (
 
 func TestWhereEachChangeIsListed(t *testing.T) {
 	wrong := func(n uint64) Result { return Result{Status: Fail, Inputs: 100, Mismatches: n, MaxULP: 2} }
-	pass, skip, missing, absent := Result{Status: Pass, Inputs: 100}, Result{Status: Skip}, Result{Status: Missing}, Result{}
+	pass, skip := Result{Status: Pass, Inputs: 100}, Result{Status: Skip}
+	missing, absent := Result{Status: Missing}, Result{}
 	crash, unbuilt, lacking := Result{Status: Crash}, Result{Status: Error}, Result{Status: Error, Blame: BlameTool}
 	stray, further, flaky := wrong(10), wrong(10), wrong(10)
 	stray.Stray, further.MaxULP, flaky.Status = true, 3, Flaky
 	loosened, advised, moreAdvised, fewer, unchecked, nan := pass, pass, pass, pass, pass, wrong(10)
-	advised.Advisories, moreAdvised.Advisories = []Advisory{{Text: "should", Count: 1}}, []Advisory{{Text: "should", Count: 2}}
+	advised.Advisories = []Advisory{{Text: "should", Count: 1}}
+	moreAdvised.Advisories = []Advisory{{Text: "should", Count: 2}}
 	loosened.Loosened, fewer.Inputs, unchecked.Unchecked, nan.Nonfinite = true, 99, Unchecked{Undecided: 1}, 10
 	advisedNaN := advised
 	advisedNaN.Nonfinite = 1
@@ -39,12 +41,16 @@ func TestWhereEachChangeIsListed(t *testing.T) {
 		"added":   {{skip, pass}, {lacking, pass}},
 		"advised": {{moreAdvised, advised}, {advised, pass}},
 		"errors":  {{erring(pass, 1, 4), erring(pass, 4, 4)}, {erring(pass, 1, 0), erring(pass, 2, 0)}},
-		"":        {{pass, pass}, {stray, stray}, {stray, wrong(10)}, {lacking, lacking}, {loosened, loosened}, {skip, absent}, {fewer, pass}, {nan, further}},
+		"": {
+			{pass, pass}, {stray, stray}, {stray, wrong(10)}, {lacking, lacking}, {loosened, loosened},
+			{skip, absent}, {fewer, pass}, {nan, further},
+		},
 	} {
 		for _, p := range pairs {
 			d, got := Compare(&Report{Results: p[:1]}, &Report{Results: p[1:]}), ""
 			for name, list := range map[string][]Change{
-				"regressions": d.Regressions, "fixes": d.Fixes, "changed": d.Changed, "reduced": d.Reduced, "added": d.Added, "advised": d.Advised, "errors": d.Errors,
+				"regressions": d.Regressions, "fixes": d.Fixes, "changed": d.Changed, "reduced": d.Reduced,
+				"added": d.Added, "advised": d.Advised, "errors": d.Errors,
 			} {
 				if len(list) > 0 {
 					got += name
@@ -59,7 +65,8 @@ func TestWhereEachChangeIsListed(t *testing.T) {
 
 func TestARaisedBoundInAManifestIsNoFix(t *testing.T) {
 	run := func(bound float64, status Status) *Report {
-		r := &Report{Results: []Result{{ID: "s/t/k", Status: status, Inputs: 9, Worst: &Worst{ULP: 3, Bound: cmp.Or(bound, 4)}}}}
+		worst := &Worst{ULP: 3, Bound: cmp.Or(bound, 4)}
+		r := &Report{Results: []Result{{ID: "s/t/k", Status: status, Inputs: 9, Worst: worst}}}
 		if bound != 0 {
 			r.Archives = []Archive{{Name: "s", Bounds: map[string]float64{"t": bound}}}
 		}

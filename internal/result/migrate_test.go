@@ -25,10 +25,13 @@ func TestTheFirstReleaseGaveAStrayWriteAsTheReason(t *testing.T) {
 }
 
 func TestEarlierReleasesToldOfTheRulesInANote(t *testing.T) {
-	const text = `{"format": 1, "version": "0.3.0", "results": [], "device": {"note": "The build options relax the rules: ` +
-		`subnormal numbers may be flushed; infinities, NaNs and edge cases are unchecked; a zero may have either sign; ` +
+	const text = `{"format": 1, "version": "0.3.0", "results": [], "device": {"note": ` +
+		`"The build options relax the rules: subnormal numbers may be flushed; ` +
+		`infinities, NaNs and edge cases are unchecked; a zero may have either sign; ` +
 		`float has OpenCL's relaxed bounds, and arithmetic on half and double is unchecked."}}`
-	want := []RuleChange{"contract", "finite-only", "flush-double", "flush-float", "flush-narrow", "no-signed-zeros", "relaxed"}
+	want := []RuleChange{
+		"contract", "finite-only", "flush-double", "flush-float", "flush-narrow", "no-signed-zeros", "relaxed",
+	}
 	if r, err := Decode([]byte(text)); err != nil || !slices.Equal(slices.Sorted(slices.Values(r.RuleChanges)), want) {
 		t.Errorf("%+v, %v", r, err)
 	}

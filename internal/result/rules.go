@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/mathopt"
@@ -42,8 +43,8 @@ var ruleChanges = slices.Concat([]ruleChange{
 	{name: "contract", text: "a * b + c may be contracted", option: mathopt.Contract, within: unbounded},
 	{name: "relaxed", text: "OpenCL's relaxed bounds hold", option: mathopt.Relaxed, within: unbounded},
 	{name: "approximate-divide", text: "division is approximate", option: mathopt.ApproximateDivide, within: unbounded},
-	{name: "approximate-root", text: "square roots are approximate", option: mathopt.ApproximateRoot, within: unbounded},
-	{name: "fast-functions", text: "sinf is held to the rules of __sinf", option: mathopt.FastFunctions, within: unbounded},
+	{name: "approximate-root", text: "roots are approximate", option: mathopt.ApproximateRoot, within: unbounded},
+	{name: "fast-functions", text: "sinf has the rules of __sinf", option: mathopt.FastFunctions, within: unbounded},
 	{name: "single-constants", text: "literals of doubles become floats", option: mathopt.SingleConstants},
 	{
 		name: "rounded-divide", text: "division and square roots need not be correctly rounded",
@@ -54,24 +55,24 @@ var ruleChanges = slices.Concat([]ruleChange{
 		declared: func(e target.FloatEnv) bool { return e.Embedded },
 	},
 },
-	changesOfType("half", ext.FP16, 0, func(e target.FloatEnv) target.FloatConfig { return e.Half }),
-	changesOfType("float", "", mathopt.FlushFloat, func(e target.FloatEnv) target.FloatConfig { return e.Float }),
-	changesOfType("double", ext.FP64, mathopt.FlushDouble, func(e target.FloatEnv) target.FloatConfig { return e.Double }),
+	changesOfType(num.Half, ext.FP16, 0),
+	changesOfType(num.Float, "", mathopt.FlushFloat),
+	changesOfType(num.Double, ext.FP64, mathopt.FlushDouble),
 )
 
 // changesOfType lists the liberties that a device may declare for one type.
-func changesOfType(
-	name string, needs ext.Name, flush mathopt.Set, of func(target.FloatEnv) target.FloatConfig,
-) []ruleChange {
+func changesOfType(t num.Type, needs ext.Name, flush mathopt.Set) []ruleChange {
+	name := t.String()
 	return []ruleChange{{
-		name: RuleChange("flush-" + name), text: "subnormals of " + name + " may be flushed", needs: needs, option: flush,
-		declared: func(e target.FloatEnv) bool { return of(e).FlushesSubnormals },
+		name: RuleChange("flush-" + name), text: "subnormals of " + name + " may be flushed", needs: needs,
+		option:   flush,
+		declared: func(e target.FloatEnv) bool { return e.Of(t).FlushesSubnormals },
 	}, {
 		name: RuleChange("round-to-zero-" + name), text: name + " may be rounded toward zero", needs: needs,
-		declared: func(e target.FloatEnv) bool { return of(e).RoundsToZero },
+		declared: func(e target.FloatEnv) bool { return e.Of(t).RoundsToZero },
 	}, {
 		name: RuleChange("finite-" + name), text: name + " has no infinities or NaNs", needs: needs, within: finiteOnly,
-		declared: func(e target.FloatEnv) bool { return of(e).NoInfNaN },
+		declared: func(e target.FloatEnv) bool { return e.Of(t).NoInfNaN },
 	}}
 }
 
@@ -108,7 +109,8 @@ func (r *Report) Rules() Rules {
 		return slices.Contains(r.Without, name)
 	})
 	for _, c := range ruleChanges {
-		if slices.Contains(r.RuleChanges, c.name) || c.declared != nil && c.declared(r.Device.Float) && rules.has(c.needs) {
+		declared := c.declared != nil && c.declared(r.Device.Float) && rules.has(c.needs)
+		if declared || slices.Contains(r.RuleChanges, c.name) {
 			rules.Changes = append(rules.Changes, c.name)
 		}
 	}

@@ -69,7 +69,8 @@ func (s Severity) offBy(was Severity) string {
 	return fmt.Sprintf("off by %s ulp, up from %s", FormatULP(s.ULP), FormatULP(was.ULP))
 }
 
-// errorScatter is how many times larger a fault's worst error can be on other inputs. It may lie beside a zero of the function.
+// errorScatter is how many times larger a fault's worst error can be on other inputs.
+// It may lie beside a zero of the function.
 const errorScatter = 1 << 16
 
 // further reports whether the worst error has grown. A deeper level may find one of any size.

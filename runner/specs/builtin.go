@@ -53,7 +53,8 @@ func Describe(t *testing.T, name string) {
 	if err := s.plan(t.Context()); err != nil {
 		t.Fatal(s.Refuse(err))
 	}
-	if settings, _ := ginkgo.GinkgoConfiguration(); len(s.selected) == 0 && settings.ParallelProcess == 1 && !settings.DryRun {
+	settings, _ := ginkgo.GinkgoConfiguration()
+	if len(s.selected) == 0 && settings.ParallelProcess == 1 && !settings.DryRun {
 		// Ginkgo will run no node. The report must still say why, and a failed kernel that is gone must still fail.
 		r, err := s.Run(t.Context(), s.part(), func(result.Result) {})
 		if err == nil {

@@ -65,7 +65,8 @@ func TestSuitesResumeOnlyWhatTheyLeftUnfinished(t *testing.T) {
 			}
 		}
 		if kept != c.kept || r.Kept != c.kept || len(r.Unfinished()) > 0 {
-			t.Errorf("without %s, %d results are kept, and the report says %d and %q", c.missing, kept, r.Kept, r.Unfinished())
+			t.Errorf("without %s, %d results are kept, and the report says %d and %q",
+				c.missing, kept, r.Kept, r.Unfinished())
 		}
 	}
 	launch(t, dir, false, "BITEXACT_LEVLE=full", `did you mean "BITEXACT_LEVEL"`)
@@ -80,7 +81,8 @@ func TestASuiteThatChecksLessFails(t *testing.T) {
 	testenv.Must(t, os.WriteFile(dir+"/known.csv", []byte("# run extensions=fp64+images\n"), 0o644))
 	launch(t, dir, false, "BITEXACT_BASELINE="+dir+"/known.csv", "images is lost")
 	testenv.Must(t, result.WriteReport(dir, result.NewReport(result.Run{Level: "quick"}, []result.Result{
-		{ID: "atomics/atomic_or_local_int/contended", Status: result.Fail}, {ID: "geometrics/gone/v3", Status: result.Fail},
+		{ID: "atomics/atomic_or_local_int/contended", Status: result.Fail},
+		{ID: "geometrics/gone/v3", Status: result.Fail},
 	})))
 	launch(t, dir, false, "BITEXACT_ONLY_FAILED="+dir, "now gone: geometrics/gone/v3")
 	if r, err := store.Load(dir + "/out"); err != nil || !r.Fails() {

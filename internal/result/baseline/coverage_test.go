@@ -29,7 +29,9 @@ func TestANaNIsWorseThanARecordThatCountsNone(t *testing.T) {
 	b, err := Read("testdata/format2.csv")
 	testenv.Must(t, err)
 	now := result.Sample{Level: "quick", Version: result.Version}
-	same := result.Result{ID: "worse/exp_float/scalar", Status: result.Fail, Inputs: 12550, Mismatches: 1724, MaxULP: 34}
+	same := result.Result{
+		ID: "worse/exp_float/scalar", Status: result.Fail, Inputs: 12550, Mismatches: 1724, MaxULP: 34,
+	}
 	someNaN, allNaN, gross := same, same, same
 	someNaN.Nonfinite, allNaN.Nonfinite, allNaN.MaxULP, gross.MaxULP = 9, 1724, 1, 3e46
 	for i, r := range []result.Result{same, someNaN, allNaN, gross} { // that release may have had those few too
@@ -48,7 +50,9 @@ func whole(edit func(*result.Report)) *result.Report {
 		Run: result.Run{
 			Level: "quick", Strict: true, MaxULP: 2, Archives: []result.Archive{{Name: "my; own"}},
 			RuleChanges: []result.RuleChange{"rounded-divide"},
-			Device:      target.Device{Target: "opencl", Extensions: []target.Extension{{Name: ext.FP64, Present: true}}},
+			Device: target.Device{
+				Target: "opencl", Extensions: []target.Extension{{Name: ext.FP64, Present: true}},
+			},
 		},
 		Results: []result.Result{
 			{ID: "my; own/t/a", Status: result.Pass, Inputs: 9000},
@@ -105,7 +109,9 @@ func TestCheckingLessIsALoss(t *testing.T) {
 }
 
 func TestADamagedRecordOfCoverageIsRefused(t *testing.T) {
-	for _, words := range []string{"run extensions= rules=lax", "run extensions= strict=maybe", "suite s kernels=many"} {
+	for _, words := range []string{
+		"run extensions= rules=lax", "run extensions= strict=maybe", "suite s kernels=many",
+	} {
 		if _, err := Parse("# run it nightly\n# " + words); !strings.Contains(fmt.Sprint(err), "line 2") {
 			t.Errorf("%s gives %v", words, err)
 		}

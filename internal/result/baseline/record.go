@@ -90,5 +90,6 @@ func parseWords(text string, set func(key, value string) error) error {
 }
 
 func damaged(word string) error {
-	return fmt.Errorf("%.80q does not belong in this record: delete the line, and --write-baseline writes it again", word)
+	return fmt.Errorf("%.80q does not belong in this record: delete the line, and --write-baseline writes it again",
+		word)
 }

@@ -28,12 +28,13 @@ func tallies(report *result.Report) (all []tally) {
 	for _, r := range report.Results {
 		bySuite[r.ID.Suite()] = append(bySuite[r.ID.Suite()], r)
 	}
+	without := func(name ext.Name) bool { return slices.Contains(report.Without, name) }
 	leftOut := func(r result.Result) bool {
-		without := slices.ContainsFunc(r.Requires, func(name ext.Name) bool { return slices.Contains(report.Without, name) })
-		return r.Incomplete() || r.Skip == result.SkipUser && !without
+		return r.Incomplete() || r.Skip == result.SkipUser && !slices.ContainsFunc(r.Requires, without)
 	}
 	for _, archive := range report.Archives {
-		if results := bySuite[archive.Name]; isWhole(report) && results != nil && !slices.ContainsFunc(results, leftOut) {
+		results := bySuite[archive.Name]
+		if isWhole(report) && results != nil && !slices.ContainsFunc(results, leftOut) {
 			all = append(all, tally{
 				report.Sample(), archive.Name, uint64(len(results) - result.Count(results).Skipped()),
 				uint64(result.CountAdvised(results)), result.Inputs(results),

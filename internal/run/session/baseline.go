@@ -34,12 +34,13 @@ func (s *Session) rewritesBaseline() bool {
 	return absolute(s.Baseline) == absolute(s.WriteBaseline) || result.SameFile(s.Baseline, s.WriteBaseline)
 }
 
-// writeBaseline never lets a run excuse itself: if the file took in its bad news, the same job would pass when tried again.
+// writeBaseline never lets a run excuse itself: if the file took in its bad news,
+// the same job would pass when tried again.
 func (s *Session) writeBaseline(r *result.Report) error {
 	worse := func(r result.Result) bool { return r.Failed() && !r.Known }
 	if s.rewritesBaseline() && (len(r.Unmet) > 0 || slices.ContainsFunc(r.Results, worse)) {
-		s.note("%s is left as it is, since this run is worse than that. To accept the run, write the file without --baseline.",
-			s.WriteBaseline)
+		s.note("%s is left as it is, since this run is worse than that. "+
+			"To accept the run, write the file without --baseline.", s.WriteBaseline)
 		return nil
 	}
 	return baseline.Write(s.WriteBaseline, r)

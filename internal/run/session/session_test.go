@@ -84,10 +84,12 @@ func TestResuming(t *testing.T) {
 		r.Results = append(r.Results, result.Result{ID: "integer/zz/scalar", Status: result.Missing})
 	}
 	mark(t, c.Out, unfinish)
-	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 1 || !strings.Contains(notes, "kept 1 result,") {
+	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 1 ||
+		!strings.Contains(notes, "kept 1 result,") {
 		t.Errorf("a finished kernel is run again: %+v, %q, %v", r, notes, err)
 	}
-	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 || !strings.Contains(notes, "is finished") {
+	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 ||
+		!strings.Contains(notes, "is finished") {
 		t.Errorf("a finished run's pass stands: %+v, %q, %v", r, notes, err)
 	}
 	for _, again := range []result.Result{{Status: result.Timeout}, {Status: result.Error, Blame: result.BlameTool}} {
@@ -95,7 +97,8 @@ func TestResuming(t *testing.T) {
 			r.Results[0].Status, r.Results[0].Blame = again.Status, again.Blame
 			unfinish(r)
 		})
-		if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 || !strings.Contains(notes, "kept 0") {
+		if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 ||
+			!strings.Contains(notes, "kept 0") {
 			t.Errorf("a %s stands: %+v, %q, %v", again.Shown(), r, notes, err)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// WriteSummary prints the text that a run ends with, up to its verdict. With details or --details, that has every finding in full.
+// WriteSummary prints the text that a run ends with, up to its verdict.
+// With details or --details, that has every finding in full.
 func (s *Session) WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	err := report.WriteSummary(w, r, details || s.Details)
 	if err == nil && s.known != nil {

@@ -33,7 +33,8 @@ func TestTheDigestFollowsACompilersFilesAndNothingElse(t *testing.T) {
 	}
 	write("wrap", "#!/bin/sh\nexec \"$(dirname \"$0\")/real\" \"$@\"\n")
 	write("lib/README", "")
-	build("int pass(void) { return 0; }", "-shared", "-o", "lib/libpasses.so")
+	library := func(n string) { build("int pass(void) { return "+n+"; }", "-shared", "-o", "lib/libpasses.so") }
+	library("0")
 	build("int pass(void); int main(void) { return pass(); }", "-Llib", "-lpasses", "-o", "real")
 	last := digest()
 	for _, step := range []struct {
@@ -43,7 +44,7 @@ func TestTheDigestFollowsACompilersFilesAndNothingElse(t *testing.T) {
 	}{
 		{"a log", func() { testenv.Must(t, os.WriteFile("build.log", []byte("x"), 0o644)) }, false},
 		{"another place", func() { testenv.Must(t, os.Rename(dir, dir+"2")); dir += "2" }, false},
-		{"a linked library", func() { build("int pass(void) { return 1; }", "-shared", "-o", "lib/libpasses.so") }, true},
+		{"a linked library", func() { library("1") }, true},
 		{"the library's built-ins", func() { write("share/passes/kernel.bc", "a") }, true},
 		{"a header", func() { write("include/math.h", "b") }, true},
 		{"bitcode in an option", func() { write("extra.bc", "c") }, true},
