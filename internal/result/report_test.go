@@ -51,7 +51,9 @@ func TestTheAddedFieldsMeetTheSchemaAndReadBack(t *testing.T) {
 	one := Value{"0x3f800000", "1"}
 	r := NewReport(Run{Level: "quick", Strict: true, MaxULP: 0.5, Ignored: []string{"s/typo"}}, []Result{
 		{ID: "s/t/a", Status: Error, Blame: BlameTool},
-		{ID: "s/t/b", Status: Fail, Stray: true, Loosened: true, Worst: &Worst{1, []Value{one}, one, one, 4, []Point{{-1, 1, 4}}}},
+		{ID: "s/t/b", Status: Fail, Stray: true, Loosened: true, Worst: &Worst{
+			ULP: 1, Args: []Value{one}, Where: "out[5]", Got: one, Want: one, Bound: 4, Curve: []Point{{-1, 1, 4}},
+		}},
 		{ID: "s/t/c", Status: Pass, Advisories: []Advisory{{"should", 1, []Mismatch{{Got: one, Want: one}}}}},
 	})
 	text, _ := Encode(r)
