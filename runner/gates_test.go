@@ -39,3 +39,10 @@ func TestARunThatChecksLessIsAnErrorAndLeavesNoStaleReport(t *testing.T) {
 		t.Errorf("a refused run gives %v, and leaves the report", runErr)
 	}
 }
+
+func TestAResultCountsItsUncheckedInputs(t *testing.T) {
+	results, err := runner.Run(t.Context(), runner.Options{Filter: "^integer/clamp_uchar/scalar$", Jobs: 1})
+	if testenv.Must(t, err); results[0].UncheckedInputs.Unspecified == 0 { // the bounds are in the wrong order
+		t.Errorf("%+v", results)
+	}
+}

@@ -53,6 +53,8 @@ type Result struct {
 	Status string
 	// Inputs counts the inputs checked, and Mismatches the wrong results among them.
 	Inputs, Mismatches uint64
+	// UncheckedInputs counts the inputs that were made and not judged.
+	UncheckedInputs UncheckedInputs
 	// Detail says, for a reader, why the status is not a pass.
 	Detail string
 	// Advisories says, for a reader, where the kernel departs from what it should do but need not.
@@ -63,6 +65,16 @@ type Result struct {
 	Known, Fixed bool
 	// Kept marks a result that Resume took over from the unfinished run.
 	Kept bool
+}
+
+// UncheckedInputs has a count for each reason. It is no map, so that results can be compared with ==.
+type UncheckedInputs struct {
+	// Unspecified counts those for which nothing is promised.
+	Unspecified uint64
+	// Approximate counts those whose verdict hangs on bits that only the hardware knows.
+	Approximate uint64
+	// Undecided counts those for which bitexact could not narrow down what the result may be.
+	Undecided uint64
 }
 
 // OK reports whether the result is a pass or a skip.
@@ -123,6 +135,9 @@ func Run(ctx context.Context, o Options, suites ...string) ([]Result, error) {
 			ID: string(r.ID), Status: string(r.Status), Inputs: r.Inputs, Mismatches: r.Mismatches, Detail: r.Reason,
 			Advisories: strings.Join(report.Advisories([]result.Result{r}), "\n"), Unchecked: r.Incomplete(),
 			Known: r.Known, Fixed: r.Fixed, Kept: s.Kept[r.ID],
+			UncheckedInputs: UncheckedInputs{
+				r.Unchecked[result.Unspecified], r.Unchecked[result.Approximate], r.Unchecked[result.Undecided],
+			},
 		}
 		if !r.Status.OK() {
 			results[i].Detail = report.Failure(r)

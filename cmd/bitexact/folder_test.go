@@ -107,7 +107,7 @@ func TestARefusalLeavesNothingToPublish(t *testing.T) {
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --out green")
 	for i, args := range []string{
-		"run k.ptx --target nonsense", "run k.ptx --levle full", "run k.ptx --seed x", "run absent.ptx",
+		"run k.ptx --target nonsense", "run k.ptx --depth full", "run k.ptx --seed x", "run absent.ptx",
 		"run k.ptx --filter zz", "run k.ptx --baseline absent.csv", "report absent",
 	} {
 		out := fmt.Sprint("out", i)
@@ -159,7 +159,7 @@ func TestAnUnknownVariableIsRefused(t *testing.T) {
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	t.Setenv("BITEXACT_JOBS", "1") // which list does not take
 	bitexact(t, 0, "list k.ptx")
-	for _, name := range []string{"BITEXACT_LEVLE", "bitexact_level"} {
+	for _, name := range []string{"BITEXACT_LEVLE", "bitexact_level"} { //nolint:misspell // on purpose
 		cmd := command(t, "run", "k.ptx")
 		cmd.Env = append(cmd.Env, name+"=full")
 		finish(t, cmd, 2, name, `did you mean "BITEXACT_LEVEL"`)

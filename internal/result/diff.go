@@ -138,7 +138,7 @@ func errorGrowth(was, is Severity) string {
 }
 
 // asFailure counts a result's advisories as --strict would.
-func (s Severity) asFailure(r Result) Severity { return s.Sample.Severity(Strictly(r)) }
+func (s Severity) asFailure(r Result) Severity { return s.Severity(Strictly(r)) }
 
 // easier says how a kernel's test has become easier, or returns "".
 func (d *comparison) easier(c Change) string {

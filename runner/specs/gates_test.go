@@ -69,7 +69,7 @@ func TestSuitesResumeOnlyWhatTheyLeftUnfinished(t *testing.T) {
 				c.missing, kept, r.Kept, r.Unfinished())
 		}
 	}
-	launch(t, dir, false, "BITEXACT_LEVLE=full", `did you mean "BITEXACT_LEVEL"`)
+	launch(t, dir, false, "BITEXACT_LEVLE=full", `did you mean "BITEXACT_LEVEL"`) //nolint:misspell // on purpose
 	if _, err := store.Load(dir + "/out"); err == nil {
 		t.Error("a refused run leaves the earlier report")
 	}
