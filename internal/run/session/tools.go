@@ -50,7 +50,7 @@ var (
 	code = regexp.MustCompile(`\.(a|bc|cfg|cl|cuh|dylib|h|hpp|inc|jar|js|ll|pl|py|rb|rsp|rtl|sh|so|spv)$|\.so\.\d`)
 	// separators split a word that is a script, or an option with its value.
 	separators   = regexp.MustCompile("[\\s;|&<>()\"'`=,:@]+")
-	comment      = regexp.MustCompile(`(?m)^\s*#[^!].*`)
+	comment      = regexp.MustCompile(`(?m)^\s*#[^!\n].*`)
 	folderOption = regexp.MustCompile(`^-(I|L|isystem)`)
 )
 
