@@ -102,20 +102,25 @@ func (s *scheduler) join(waves *[]wave, pc int, l lanes) {
 }
 
 // fairness is how often a wave runs out of turn, so that threads which spin on a lock let its holder go on.
-const fairness = 256
+// That is more often in a kernel that polls.
+const fairness, pollingFairness = 256, 8
 
 func (m *Machine) runGroup(ctx context.Context) error {
 	m.waves, m.waiting = m.waves[:0], m.waiting[:0]
 	m.send(0, everyLane[:m.size])
+	period := uint(fairness)
+	if m.kernel.polls {
+		period = pollingFairness
+	}
 	for m.turns = 1; len(m.waves)+len(m.waiting) > 0; m.turns++ {
-		if len(m.waves) == 0 || m.turns%fairness == 0 && len(m.waiting) > 0 {
+		if len(m.waves) == 0 || m.turns%period == 0 && len(m.waiting) > 0 {
 			if err := m.convene(); err != nil {
 				return err
 			}
 		}
 		next := len(m.waves) - 1
-		if m.turns%fairness == 0 || m.turns == 1 && m.first%(64*m.stride) == 0 {
-			if next = int(m.turns / fairness % uint(len(m.waves))); ctx.Err() != nil {
+		if m.turns%period == 0 || m.turns == 1 && m.first%(64*m.stride) == 0 {
+			if next = int(m.turns / period % uint(len(m.waves))); ctx.Err() != nil {
 				return fmt.Errorf("%s:%d: still running: %w", m.module.name, m.kernel.code[m.waves[next].pc].line, ctx.Err())
 			}
 		}
