@@ -30,13 +30,14 @@ func (c *Case) try(ctx context.Context, k Kernel, seed uint64, round, skew int) 
 func (t *Trial) refuseUndefined() {
 	for _, undefined := range t.choices.Undefined {
 		e := t.args[undefined.Arg]
-		i := undefined.Offset / e.Type.Size()
-		if e.verdicts[i] == right || e.verdicts[i] == uncounted {
-			e.Wrong(i, e.After[i], "")
-		}
-		if m, listed := e.wrong[i]; listed {
-			m.Note = "undefined: " + undefined.Cause()
-			e.wrong[i] = m
+		for i, offset := range undefined.Elements(e.Type.Size()) {
+			if e.verdicts[i] == right || e.verdicts[i] == uncounted {
+				e.Wrong(i, e.After[i], "")
+			}
+			if m, listed := e.wrong[i]; listed {
+				m.Note = "undefined: " + undefined.Cause(offset)
+				e.wrong[i] = m
+			}
 		}
 	}
 }

@@ -1,10 +1,6 @@
 package sweep
 
-import (
-	"fmt"
-
-	"github.com/bitexact/bitexact/internal/target"
-)
+import "github.com/bitexact/bitexact/internal/target"
 
 // undefinedResult returns a *target.Fault if an interpreter has left undefined bits in a result that is specified.
 // The bits that it chose for them may well be right.
@@ -12,12 +8,14 @@ func (b *block) undefinedResult(choices *target.Choices) error {
 	for _, undefined := range choices.Undefined {
 		output := undefined.Arg
 		if output >= len(b.Outputs) {
-			break
+			continue
 		}
-		i, open := undefined.Offset/b.Outputs[output].Stored.Size(), b.expected[output].open
-		if i < b.counted && (len(open) == 0 || !open[i]) {
-			place := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, 1).Place()
-			return &target.Fault{Message: fmt.Sprintf("%s: the result is undefined: %s", place, undefined.Cause()), Undefined: true}
+		open := b.expected[output].open
+		for i, offset := range undefined.Elements(b.Outputs[output].Stored.Size()) {
+			if i < b.counted && (len(open) == 0 || !open[i]) {
+				place := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, 1).Place()
+				return &target.Fault{Message: place + ": the result is undefined: " + undefined.Cause(offset), Undefined: true}
+			}
 		}
 	}
 	return nil

@@ -42,8 +42,7 @@ type Launch struct {
 type Choices struct {
 	// Arbitrary means that the results may depend on the order of the threads, or on a branch on an unspecified value.
 	Arbitrary bool
-	// Undefined is in order of argument and offset.
-	Undefined []UndefinedByte
+	Undefined []UndefinedBytes
 }
 
 // Arg is a value, or memory that is passed by its address.

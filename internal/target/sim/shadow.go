@@ -3,7 +3,7 @@ package sim
 // This file follows undefined bits through memory.
 
 import (
-	"maps"
+	"math/bits"
 	"slices"
 
 	"github.com/bitexact/bitexact/ptx"
@@ -12,9 +12,11 @@ import (
 // shadow is the undefined bits of a piece of memory.
 type shadow struct {
 	bits []byte
-	// origins has an entry for each byte to which undefined bits were stored. The others were never written.
-	origins map[int]origin
+	// origins has a page wherever undefined bits were stored. Undefined bits with no origin were never written.
+	origins []*[pageSize]origin
 }
+
+const pageSize = 64
 
 // blank gives the memory a size, and leaves its bytes unwritten from an offset on.
 func (s *shadow) blank(from, size int) {
@@ -22,13 +24,24 @@ func (s *shadow) blank(from, size int) {
 	for i := from; i < size; i++ {
 		s.bits[i] = 0xff
 	}
-	maps.DeleteFunc(s.origins, func(at int, _ origin) bool { return at >= from })
+	for n := from / pageSize; n < len(s.origins); n++ {
+		if page := s.origins[n]; page != nil {
+			clear(page[max(from-n*pageSize, 0):])
+		}
+	}
+}
+
+func (s *shadow) origin(at int) origin {
+	if n := at / pageSize; n < len(s.origins) && s.origins[n] != nil {
+		return s.origins[n][at%pageSize]
+	}
+	return origin{}
 }
 
 // load returns the undefined bits of a value. Their origin has no line if they were never written.
 func (s *shadow) load(at, size int) (found mark) {
 	if found.bits = load(s.bits[at:], size); found.bits != 0 {
-		found.origin = s.origins[at+slices.IndexFunc(s.bits[at:], func(b byte) bool { return b != 0 })]
+		found.origin = s.origin(at + bits.TrailingZeros64(found.bits)/8)
 	}
 	return found
 }
@@ -36,10 +49,14 @@ func (s *shadow) load(at, size int) (found mark) {
 func (s *shadow) store(at, size int, to mark) {
 	store(s.bits[at:], size, to.bits)
 	for i := at; to.bits != 0 && i < at+size; i++ {
-		if s.origins == nil {
-			s.origins = map[int]origin{}
+		n := i / pageSize
+		if n >= len(s.origins) {
+			s.origins = append(s.origins, make([]*[pageSize]origin, n+1-len(s.origins))...)
 		}
-		s.origins[i] = to.origin
+		if s.origins[n] == nil {
+			s.origins[n] = new([pageSize]origin)
+		}
+		s.origins[n][i%pageSize] = to.origin
 	}
 }
 
@@ -80,35 +97,44 @@ func (c *cursor) storeMark(lane int32, at, size int, to mark) {
 	}
 }
 
-// UndefinedByte is a byte of an argument's memory that a launch left with undefined bits.
-type UndefinedByte struct {
-	Arg, Offset int
-	// Cause says where those came from.
-	Cause func() string
+// UndefinedBytes is a range of an argument's memory that a launch left with undefined bits in each byte.
+type UndefinedBytes struct {
+	Arg, From, To int
+	// Cause says where the bits of one of the bytes came from.
+	Cause func(offset int) string
 }
 
 // undefinedBytes lists what the machines that shared a launch have left undefined.
-func (m *Machine) undefinedBytes(machines []*Machine) (all []UndefinedByte) {
-	var explainer *binding
+func (m *Machine) undefinedBytes(machines []*Machine) (all []UndefinedBytes) {
 	number := len(m.module.globals)
 	for arg, a := range m.Args {
 		if !a.Pointer {
 			continue
 		}
-		from := len(all)
 		for _, machine := range machines {
-			s := &machine.shadows[number]
-			for at, o := range s.origins {
-				if explainer == nil { // the next launch changes the machine's own
-					explainer = &binding{module: m.module, kernel: m.kernel, globals: m.globals, shared: slices.Clone(m.shared)}
-				}
-				if explainer := explainer; s.bits[at] != 0 {
-					all = append(all, UndefinedByte{arg, at, func() string { return explainer.explain(o) }})
-				}
+			if s := machine.shadows[number]; s.origins != nil {
+				launch := m.binding
+				launch.shared = slices.Clone(m.shared) // the next launch overwrites them
+				all = s.appendRanges(all, arg, func(offset int) string { return launch.explain(s.origin(offset)) })
 			}
 		}
-		slices.SortFunc(all[from:], func(a, b UndefinedByte) int { return a.Offset - b.Offset })
 		number++
+	}
+	return all
+}
+
+func (s *shadow) appendRanges(all []UndefinedBytes, arg int, cause func(int) string) []UndefinedBytes {
+	end := -1
+	for n, page := range s.origins {
+		for at := n * pageSize; page != nil && at < min((n+1)*pageSize, len(s.bits)); at++ {
+			if s.bits[at] == 0 {
+				continue
+			} else if at != end {
+				all = append(all, UndefinedBytes{arg, at, at, cause})
+			}
+			end = at + 1
+			all[len(all)-1].To = end
+		}
 	}
 	return all
 }

@@ -62,7 +62,8 @@ func (all verdicts) check(t *testing.T) {
 		} else if err != nil {
 			t.Errorf("%s\ngives %v", c.body, err)
 		} else if len(choices.Undefined) > 0 {
-			said = fmt.Sprintf("byte %d: %s", choices.Undefined[0].Offset, choices.Undefined[0].Cause())
+			first := choices.Undefined[0]
+			said = fmt.Sprintf("byte %d: %s", first.From, first.Cause(first.From))
 		}
 		if !strings.Contains(said, c.says) || c.says == "" && said != "" {
 			t.Errorf("%s\ngives %q, not %q", c.body, said, c.says)

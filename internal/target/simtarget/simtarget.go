@@ -119,7 +119,7 @@ func (p program) Launch(ctx context.Context, l target.Launch) error {
 	*l.Choices = target.Choices{Arbitrary: launch.Choices.Arbitrary}
 	for _, b := range launch.Choices.Undefined {
 		b.Arg = places[b.Arg]
-		l.Choices.Undefined = append(l.Choices.Undefined, target.UndefinedByte(b))
+		l.Choices.Undefined = append(l.Choices.Undefined, target.UndefinedBytes(b))
 	}
 	return nil
 }
