@@ -30,7 +30,7 @@ func (t *Trial) tally(r *result.Result) (faults []string) {
 	if r.Mismatches > 0 {
 		faults = append(faults, fmt.Sprintf("%d of %d elements are wrong", r.Mismatches, r.Inputs))
 	}
-	if t.reversed {
+	if r.Mismatches > 0 && t.reversed {
 		faults = append(faults, reversedText)
 	}
 	for _, e := range t.args {
