@@ -37,6 +37,14 @@ func TestOtherReleasesOfClang(t *testing.T) {
 	}
 }
 
+func TestIntrinsicsThatAnOldClangWantsDeclared(t *testing.T) {
+	testenv.ClangRelease(t, "13")
+	typed := strings.NewReplacer("ptr %", "float* %").Replace(read(t, "testdata/add.ll"))
+	scratch(t, "mine/declared.ll", strings.ReplaceAll(typed, "LABEL", "declared"),
+		"mine/undeclared.ll", strings.ReplaceAll(typed, "declare ", "; "))
+	bitexact(t, 0, "run mine --target clang+sim", "Kernels: 1 pass;", "undeclared intrinsics, which needs Clang 19")
+}
+
 func TestClang22WithoutLibdevice(t *testing.T) {
 	testenv.ClangRelease(t, "22")
 	t.Setenv("CUDA_PATH", "")

@@ -135,24 +135,19 @@ func (c *NVPTX) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 	if src.Dialect == dialect.OpenCL && src.OpenCLC > openCLC {
 		return nil, &target.Unsupported{Reason: fmt.Sprintf("needs OpenCL C %d.%d", src.OpenCLC/100, src.OpenCLC/10%10)}
 	}
-	text, err := c.clang.compile(ctx, src, c.arguments(src))
-	return text, cmp.Or(LibclcGap(src, text, err), c.newerIR(src, err), err)
-}
-
-var (
-	opaquePointer       = regexp.MustCompile(`[(,]\s*ptr\s`)
-	undeclaredIntrinsic = regexp.MustCompile(`use of undefined value '@llvm\.`)
-)
-
-// newerIR returns a skip if Clang has refused LLVM IR that is written as only a later release reads it.
-func (c *NVPTX) newerIR(src target.Source, err error) error {
-	refusal, refused := errors.AsType[*target.BuildError](err)
-	switch release := c.clang.release(); {
-	case !refused || src.Dialect != dialect.LLVM:
-	case release < 15 && opaquePointer.Match(src.Text):
-		return &target.Unsupported{Reason: "its LLVM IR has opaque pointers, which need Clang 15"}
-	case release < 19 && undeclaredIntrinsic.MatchString(refusal.Log):
-		return &target.Unsupported{Reason: "its LLVM IR calls intrinsics without declaring them, which needs Clang 19"}
+	isIR, release := src.Dialect == dialect.LLVM, c.clang.release()
+	// Such a Clang crashes on them, unless an option turns them on.
+	if isIR && release < 15 && opaquePointer.Match(src.Text) && !slices.ContainsFunc(src.Options, namesOpaquePointers) {
+		return nil, &target.Unsupported{Reason: "its LLVM IR has opaque pointers, which need Clang 15"}
 	}
-	return nil
+	text, err := c.clang.compile(ctx, src, c.arguments(src))
+	if isIR && release < 19 && err != nil && strings.Contains(err.Error(), "use of undefined value '@llvm.") {
+		return nil, &target.Unsupported{Reason: "its LLVM IR calls undeclared intrinsics, which needs Clang 19"}
+	}
+	return text, cmp.Or(LibclcGap(src, text, err), err)
 }
+
+// opaquePointer matches an operand of the type ptr, outside a comment or a string.
+var opaquePointer = regexp.MustCompile(`(?m)^[^;"\n]*[(,] *ptr `)
+
+func namesOpaquePointers(option string) bool { return strings.HasSuffix(option, "-opaque-pointers") }
