@@ -61,30 +61,33 @@ func (c *cursor) seek(lane int32) (int, error) {
 	return int(address - r.base), err
 }
 
-// strided finds the commonest access, in which the lanes' addresses are evenly spaced in one region, and
-// are proven to be in no race. It returns the memory from the first lane's on, or nil for any other access.
-func (c *cursor) strided(active lanes) (data []byte, stride int) {
+// run is the memory of the commonest access, in which the lanes' addresses are evenly spaced in one region.
+type run struct {
+	// The first lane has the offset at, and the last one's bytes stop at end.
+	at, end, stride int
+}
+
+// strided returns the run that an access is, if it is one that is proven to be in no race.
+func (c *cursor) strided(active lanes) (_ run, proven bool) {
 	first, last := active[0], active[len(active)-1]
 	from, step := c.addresses[first], uint64(c.size)
 	if first != last {
 		step = (c.addresses[active[1]] - from) / uint64(active[1]-first)
 	}
 	if step >= bufferGap || step&uint64(c.size-1) != 0 || c.space == ptx.Local {
-		return nil, 0
+		return run{}, false
 	}
 	if int(last-first) == len(active)-1 {
 		if !counts(c.addresses[first:last+1], step) {
-			return nil, 0
+			return run{}, false
 		}
 	} else if slices.ContainsFunc(active, func(l int32) bool { return c.addresses[l] != from+uint64(l-first)*step }) {
-		return nil, 0
+		return run{}, false
 	}
 	at, err := c.seek(first)
-	if err != nil || uint64(at)+uint64(last-first)*step >= c.reach ||
-		c.region.watched() && !c.m.races.Strided(c.region.number, c.site, active, at, int(step)) {
-		return nil, 0
-	}
-	return c.region.data[at:], int(step)
+	r := run{at, at + int(last-first)*int(step) + c.size, int(step)}
+	return r, err == nil && uint64(r.end) <= c.reach &&
+		(!c.region.watched() || c.m.races.Strided(c.region.number, c.site, active, at, r.stride))
 }
 
 const memoryTypes = "b8 s8 u8 " + scalarTypes
@@ -127,17 +130,17 @@ func (d *decoder) parameter(at int, kind integer, keep uint64) reg {
 
 func (t *transfer) load(m *Machine, active lanes) error {
 	c, size := t.in(m), t.kind.width/8
-	data, stride := c.strided(active)
-	if data != nil && m.shadow(c.region, 0) == nil {
+	run, proven := c.strided(active)
+	if proven && c.defined(run) {
 		for i, r := range t.regs {
-			loadRun(m.row(r), active, data[i*size:], stride, t.kind, t.keeps[i])
+			loadRun(m.row(r), active, c.region.data[run.at+i*size:], run.stride, t.kind, t.keeps[i])
 			m.define(r, active)
 		}
 		return nil
 	}
 	for _, lane := range active {
 		at, err := c.seek(lane)
-		if err == nil && data == nil {
+		if err == nil && !proven {
 			err = c.watch(lane, at, false)
 		}
 		if err != nil {
@@ -164,16 +167,19 @@ func (d *decoder) st() {
 
 func (t *transfer) store(m *Machine, active lanes) error {
 	c, size := t.in(m), t.kind.width/8
-	data, stride := c.strided(active)
-	if data != nil && m.shadow(c.region, 0) == nil && !m.marked(t.regs...) {
+	run, proven := c.strided(active)
+	if proven && c.defined(run) {
 		for i, r := range t.regs {
-			storeRun(data[i*size:], stride, size, m.row(r), active)
+			storeRun(c.region.data[run.at+i*size:], run.stride, size, m.row(r), active)
+			for lane := range m.markedLanes(active, r) {
+				c.storeMark(lane, run.at+i*size+int(lane-active[0])*run.stride, size, m.mark(r, lane))
+			}
 		}
 		return nil
 	}
 	for _, lane := range m.inTurn(active) {
 		at, err := c.seek(lane)
-		if err == nil && data == nil && c.region.watched() {
+		if err == nil && !proven && c.region.watched() {
 			m.races.Alone()
 			err = c.watch(lane, at, t.changes(m, lane, c.region.data[at:]))
 		}

@@ -244,7 +244,7 @@ func (d *decoder) set(dst reg, f compute, sources ...reg) {
 // within gives the last step a domain, unless its second source is a constant in it.
 func (d *decoder) within(defined domain) {
 	s := &d.code[len(d.code)-1]
-	if value := d.initial[s.src[1]]; d.constants[value] != s.src[1] || !defined.holds(value) {
+	if value := d.initial[s.src[1]]; d.constants[value] != s.src[1] || value < defined.least || value > defined.most {
 		s.domain = &defined
 	}
 }

@@ -146,14 +146,15 @@ func (m *Machine) runWave(w wave, stop int) error {
 		if resting = resting[:0]; s.guard != none {
 			active, resting = split(m.row(s.guard), s.when, w.lanes, acting, resting)
 		}
-		if m.pc = pc; m.dirty > 0 && s.compute == nil {
+		m.pc = pc
+		if s.compute != nil && (m.dirty > 0 || s.domain != nil) {
+			m.markResult(s, w.lanes, active)
+		} else if m.dirty > 0 {
 			if err := m.checkControls(s, w.lanes, active); err != nil {
 				return err
 			}
 		}
 		switch {
-		case s.compute != nil && (m.dirty > 0 || s.domain != nil):
-			m.computeMarked(s, w.lanes, active)
 		case len(active) == 0:
 		case s.compute != nil:
 			m.compute(s, active)

@@ -3,6 +3,7 @@ package sim
 // This file follows undefined bits through memory.
 
 import (
+	"bytes"
 	"math/bits"
 	"slices"
 
@@ -69,6 +70,12 @@ func (m *Machine) shadow(r region, lane int32) *shadow {
 		return &m.shadows[r.number]
 	}
 	return nil
+}
+
+// defined reports whether a run's memory has no undefined bits.
+func (c *cursor) defined(r run) bool {
+	s := c.m.shadow(c.region, 0)
+	return s == nil || bytes.Count(s.bits[r.at:r.end], []byte{0}) == r.end-r.at
 }
 
 func (c *cursor) loadMark(lane int32, at, size int) (found mark) {

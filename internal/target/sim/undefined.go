@@ -6,6 +6,7 @@ package sim
 
 import (
 	"fmt"
+	"iter"
 	"math/bits"
 )
 
@@ -71,6 +72,7 @@ type marks struct {
 	markRows  []markRow // by register
 	dirty     int       // how many of them have a mark
 	freeMarks [][]mark
+	results   []laneMark // of the step under way
 }
 
 type markRow struct {
@@ -78,13 +80,20 @@ type markRow struct {
 	count int
 }
 
-func (m *Machine) marked(regs ...reg) bool {
-	for i := 0; m.dirty > 0 && i < len(regs); i++ {
-		if m.markRows[regs[i]].lanes != nil {
-			return true
+func (m *Machine) marked(r reg) bool { return m.markRows[r].lanes != nil }
+
+// markedLanes yields those of some lanes in which a register has undefined bits.
+func (m *Machine) markedLanes(some lanes, r reg) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		row := m.markRows[r]
+		for i, left := 0, row.count; left > 0 && i < len(some); i++ {
+			if row.lanes[some[i]].bits != 0 {
+				if left--; !yield(some[i]) {
+					return
+				}
+			}
 		}
 	}
-	return false
 }
 
 // mark returns a register's undefined bits, as the step under way reads them.
@@ -176,12 +185,8 @@ func (m *Machine) checkControls(s *step, all, active lanes) error {
 // rely returns a fault if a register has undefined bits. The result of an operand that is out of its domain is
 // let through, since that may be an input for which nothing is promised. A reversed launch divides otherwise.
 func (m *Machine) rely(r reg, some lanes, what string) error {
-	if !m.marked(r) {
-		return nil
-	}
-	for _, lane := range some {
+	for lane := range m.markedLanes(some, r) {
 		switch found := m.mark(r, lane); {
-		case found.bits == 0:
 		case found.cause == zeroDivisor || found.cause == baseTooHigh:
 			m.arbitrary = true
 		default:
@@ -191,57 +196,43 @@ func (m *Machine) rely(r reg, some lanes, what string) error {
 	return nil
 }
 
-// computeMarked is compute for a step that may read or make undefined bits.
-func (m *Machine) computeMarked(s *step, all, active lanes) {
-	guarded := m.marked(s.guard)
-	if !guarded && !m.marked(s.src[:]...) && !m.leavesDomain(s, active) {
-		if m.define(s.dst, active); len(active) > 0 {
-			m.compute(s, active)
-		}
-		return
-	}
-	for _, lane := range active {
-		m.setMark(s.dst, lane, m.resultMark(s, lane))
-	}
-	for i := 0; guarded && i < len(all); i++ {
-		if guard := m.mark(s.guard, all[i]); guard.bits != 0 {
-			m.setMark(s.dst, all[i], mark{mask(m.kernel.widths[s.dst]), guard.origin})
-		}
-	}
-	if len(active) > 0 {
-		m.compute(s, active)
-	}
+// laneMark is the mark that a step gives one lane.
+type laneMark struct {
+	lane int32
+	mark
 }
 
-func (m *Machine) leavesDomain(s *step, active lanes) bool {
-	if s.domain == nil {
-		return false
-	}
-	row := m.row(s.src[1])
-	for _, lane := range active {
-		if !s.domain.holds(row[lane]) {
-			return true
+// markResult marks the result of a compute that is about to run in the active lanes. Its guard has chosen those from all.
+func (m *Machine) markResult(s *step, all, active lanes) {
+	whole, found := mask(m.kernel.widths[s.dst]), m.results[:0]
+	if s.domain != nil {
+		row, least, span := m.row(s.src[1]), s.domain.least, s.domain.most-s.domain.least
+		for _, lane := range active {
+			if row[lane]-least > span {
+				found = append(found, laneMark{lane, mark{whole, m.originHere(s.domain.outside, lane, 0)}})
+			}
 		}
 	}
-	return false
-}
-
-func (d *domain) holds(x uint64) bool { return x-d.least <= d.most-d.least }
-
-func (m *Machine) resultMark(s *step, lane int32) mark {
-	if s.domain != nil && !s.domain.holds(m.row(s.src[1])[lane]) {
-		found := m.mark(s.src[1], lane)
-		if found.bits == 0 {
-			found.origin = m.originHere(s.domain.outside, lane, 0)
+	for _, r := range s.src {
+		for lane := range m.markedLanes(active, r) {
+			var values [3]uint64
+			var sources [3]mark
+			for i, r := range s.src {
+				values[i], sources[i] = m.row(r)[lane], m.mark(r, lane)
+			}
+			if result := m.probe(s.compute, values, sources); result.bits != 0 {
+				found = append(found, laneMark{lane, result})
+			}
 		}
-		return mark{mask(m.kernel.widths[s.dst]), found.origin}
 	}
-	var values [3]uint64
-	var found [3]mark
-	for i, r := range s.src {
-		values[i], found[i] = m.row(r)[lane], m.mark(r, lane)
+	for lane := range m.markedLanes(all, s.guard) {
+		found = append(found, laneMark{lane, mark{whole, m.mark(s.guard, lane).origin}})
 	}
-	return m.probe(s.compute, values, found)
+	m.define(s.dst, active)
+	for _, f := range found {
+		m.setMark(s.dst, f.lane, mark{f.bits | m.mark(s.dst, f.lane).bits, f.origin})
+	}
+	m.results = found
 }
 
 // probes are the values that undefined bits are tried with.
