@@ -214,12 +214,15 @@ func nextafterRow(t num.Type) op.Row {
 	r.OpenCL.Rule.Text += `; a device that flushes subnormal numbers may step over them ` +
 		`(OpenCL C, "Edge Case Behavior in Flush to Zero Mode")`
 	r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
-		if env.Flushes { // then a subnormal operand may be either zero anyway
-			rule.Strict, rule.Should = nil, nil
-			rule.Allows = func(o op.Outcome) bool {
-				return t.IsZero(o.Args[0]) && t.Abs(o.Want) == 1 && o.Got == o.Want-1+t.MinNormal()
-			}
+		if !env.Flushes {
+			return
 		}
+		advice, eitherZero := should, rule.Allows
+		advice.Allows = func(o op.Outcome) bool {
+			return t.IsZero(o.Args[0]) && t.Abs(o.Want) == 1 && o.Got == o.Want-1+t.MinNormal()
+		}
+		rule.Allows = func(o op.Outcome) bool { return eitherZero(o) || advice.Allows(o) }
+		rule.Strict, rule.Should = nil, &advice
 	}
 	return r
 }

@@ -3,6 +3,8 @@ package intrinsics
 // The ops on pairs of half and bf16 whose lanes read each other.
 
 import (
+	"math"
+
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
@@ -21,7 +23,10 @@ func (h *halves) complexFMA() {
 	var rule op.Rule
 	if t == num.BF16 {
 		rule = op.Advisory(
-			op.Rule{Text: "anything, since CUDA does not say how it rounds", Allows: func(op.Outcome) bool { return true }},
+			op.Rule{
+				Text:   "an error of a sixteenth of its terms' magnitudes, since CUDA does not say how it rounds",
+				Allows: func(o op.Outcome) bool { return nearComplexFMA(t, o) },
+			},
 			op.Rule{Text: "should round as __hcmadd does on half (CUDA Math API)"})
 	}
 	h.spell(r, "", "__hcmadd", rule)
@@ -33,6 +38,25 @@ func (h *halves) complexFMA() {
 		fused := b.Op(ptx.Fma, ptx.RN, lower.Type(t))
 		return lower.Pack(b, t, fused(b.Op(ptx.Neg, lower.Type(t))(im[0]), im[1], fused(re[:]...)), fused(im[0], re[1], fused(re[0], im[1], im[2])))
 	}}
+}
+
+// nearComplexFMA reports whether a part of __hcmadd keeps half of bf16's bits, as any order of roundings does.
+// Where a term is not finite, or may overflow, every result does.
+func nearComplexFMA(t num.Type, o op.Outcome) bool {
+	size := func(x uint64) float64 { return math.Abs(t.Float64(x)) }
+	terms := float64(size(o.Args[0])*size(o.Args[1])) + size(o.Args[2])
+	if len(o.Args) > 3 { // the operands of both lanes follow, and then this lane's number
+		re, im := o.Args[3:6], o.Args[6:9]
+		first, second := re[1], im[1]
+		if o.Args[9] == 1 {
+			first, second = second, first
+		}
+		terms = float64(size(re[0])*size(first)) + float64(size(im[0])*size(second)) + size(o.Args[2])
+	}
+	if math.IsNaN(terms) || terms > size(t.Greatest())/2 {
+		return true
+	}
+	return math.Abs(t.Float64(o.Got)-t.Float64(o.Want)) <= terms/16+size(t.MinNormal())
 }
 
 // ComplexFMA returns x*y + z for complex numbers, each with its real part first. It rounds each part twice, as CUDA's __hcmadd does.

@@ -289,7 +289,15 @@ func (c narrowConversion) clampingRow() op.Row {
 	if c.dst != num.TF32 {
 		r.PTX.Pair = c.pairOfFloats(needs)
 	}
-	if c.dst == num.TF32 && !c.sat && !c.relu {
+	switch {
+	case c.dst != num.TF32:
+	case c.sat || c.relu:
+		const upper = "a NaN must be one by its upper 19 bits (PTX ISA, cvt)"
+		r.PTX.Rule.Text = strings.TrimPrefix(r.PTX.Rule.Text+"; "+upper, "; ")
+		r.PTX.Rule.Requires = func(o op.Outcome) bool {
+			return !c.dst.IsNaN(o.Got) || c.dst.IsNaN(o.Got>>c.dst.Padding()<<c.dst.Padding())
+		}
+	default:
 		r.PTX.Rule = op.Rule{
 			Text:   "a NaN may become the infinity of its sign: only .satfinite and .relu have a rule for it (PTX ISA, cvt)",
 			Strict: func(x op.Args) bool { return !c.src.IsNaN(x[0]) },
