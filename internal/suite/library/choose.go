@@ -89,7 +89,7 @@ func (l *Library) addUnfit(file, name, why string) *Function {
 
 // findOwners notes a member's class, or the types that an operator takes. The text does not name all their uses.
 func (f *Function) findOwners(isFree bool) {
-	if scopes := wordsOf([]byte(cArguments.ReplaceAllString(f.scope, ""))); !isFree && scopes != nil {
+	if scopes := wordsOf([]byte(f.scope)); !isFree && scopes != nil {
 		f.owners = scopes[len(scopes)-1:]
 	} else if strings.HasPrefix(f.name, "operator") && !isName(f.name) && f.signatures != nil {
 		for _, t := range f.signatures[0].params {

@@ -19,7 +19,7 @@ func (l *Library) TakeList(symbols []string) {
 	for _, symbol := range symbols {
 		f := (&Function{symbol: symbol}).demangled()
 		f.template = strings.Contains(demangle.Filter(symbol, demangle.NoParams), "<")
-		f.symbol = strings.ReplaceAll(f.name, " ", "")
+		f.symbol, f.scope = strings.ReplaceAll(f.name, " ", ""), cArguments.ReplaceAllString(f.scope, "")
 		f.findOwners(f.scope == "" || l.namespaces[f.scope])
 		namesakes := byName[f.symbol]
 		switch {
@@ -41,7 +41,7 @@ func (f *Function) isAccountedAs(written *Function) bool {
 		return false
 	case !f.overloaded:
 		return !written.indirect
-	case cArguments.ReplaceAllString(f.scope, "") != written.scope:
+	case f.scope != written.scope:
 		return false
 	case written.template:
 		return f.template
