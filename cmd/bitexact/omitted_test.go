@@ -23,7 +23,8 @@ func TestAUsersKernelThatDoesNotFitIsBadInput(t *testing.T) {
 			t.Errorf("%s is %s:\n%s", path, r.Verdict, printed)
 		}
 	}
-	misfit("testdata/own/triton-exp.ptx", "has 5 parameters, not 3", ".u32 exp_float_param_2", "float *out, const float *a, uint n")
+	misfit("testdata/own/triton-exp.ptx", "has 5 parameters, not 3", ".u32 exp_float_param_2",
+		"float *out, const float *a, uint n")
 
 	popc := ptxHead + kernel(t, dialect.PTX, "popc_uint", "a")
 	scratch(t, "sizes.ptx", ptxHead+kernel(t, dialect.PTX, "not_uint", "a", "not_uint", "not_ulong"),
@@ -42,8 +43,10 @@ func TestABuiltInKernelThatDoesNotFitIsItsCompilersFault(t *testing.T) {
 		sed '/\.param \.u32 clz_uint.*_param_2$/s/$/, .param .u32 more/' > "$2"`)
 	script, err := filepath.Abs("cc.sh")
 	testenv.Must(t, err)
-	finish(t, command(t, "run", "combined", "--filter", "/clz_uint/folded.ir", "--target", "custom+sim", "--source", "llvm",
-		"--compiler", "sh "+script+" {in} {out}", "--timeout", "10m"), 1, "has 4 parameters, not 3", "Verdict: not conformant")
+	finish(t, command(t, "run", "combined", "--filter", "/clz_uint/folded.ir",
+		"--target", "custom+sim", "--source", "llvm",
+		"--compiler", "sh "+script+" {in} {out}", "--timeout", "10m"),
+		1, "has 4 parameters, not 3", "Verdict: not conformant")
 }
 
 func TestAUsersSkippedKernelsMakeTheVerdictPartial(t *testing.T) {
@@ -77,7 +80,8 @@ extern "C" { __device__ unsigned brev_uint(unsigned a) { return a; } }
 `
 	run := func(t *testing.T, file, target string) {
 		scratch(t, file, functions)
-		runLibrary(t, file+" --target "+target, "not_uint/m", "brev_uint/scalar", "S::popc_uint(unsigned)", "clz_uint(uint)")
+		runLibrary(t, file+" --target "+target, "not_uint/m", "brev_uint/scalar",
+			"S::popc_uint(unsigned)", "clz_uint(uint)")
 	}
 	t.Run("cuda", func(t *testing.T) {
 		testenv.CUDA(t)
@@ -89,12 +93,15 @@ extern "C" { __device__ unsigned brev_uint(unsigned a) { return a; } }
 		testenv.Clang(t)
 		// The first file that includes the header leaves its function out.
 		scratch(t, "lib/a.cl", "#include \"lib.h\"\nuint clz_uint(x) uint x; { return 7; }",
-			"lib/b.cl", "#define DEFINE\n#include \"lib.h\"", "lib/lib.h", "#ifdef DEFINE\nuint not_uint(uint x) { return x; }\n#endif",
-			"lib/c.ll", "@popc_uint = alias i32 (i32), ptr @impl\ndefine internal i32 @impl(i32 %a) {\n  ret i32 7\n}\n")
+			"lib/b.cl", "#define DEFINE\n#include \"lib.h\"",
+			"lib/lib.h", "#ifdef DEFINE\nuint not_uint(uint x) { return x; }\n#endif",
+			"lib/c.ll",
+			"@popc_uint = alias i32 (i32), ptr @impl\ndefine internal i32 @impl(i32 %a) {\n  ret i32 7\n}\n")
 		runLibrary(t, "lib --target clang+sim --arch sm_80", "", "not_uint/scalar popc_uint/scalar", "clz_uint")
 	})
 	t.Run("ptx", func(t *testing.T) {
-		scratch(t, "lib.ptx", strings.Replace(ptxHead, "6.0", "6.3", 1)+".func (.reg .u32 r) impl(.reg .u32 x) { not.b32 r, x; ret; }\n"+
+		scratch(t, "lib.ptx", strings.Replace(ptxHead, "6.0", "6.3", 1)+
+			".func (.reg .u32 r) impl(.reg .u32 x) { not.b32 r, x; ret; }\n"+
 			".visible .func (.reg .u32 r) not_uint(.reg .u32 x);\n.alias not_uint, impl;\n"+
 			".visible .func (.reg .u32 r) clz_uint(.reg .u32 x);\n.alias clz_uint, impl;\n")
 		runLibrary(t, "lib.ptx", "not_uint/scalar", "clz_uint/scalar")

@@ -61,8 +61,8 @@ func (r *Report) omitted() (all []string) {
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(skipped)) {
-		ids := skipped[reason]
-		all = append(all, fmt.Sprintf("%s skipped (%s): %s", usertext.Plural(len(ids), "kernel"), Abridge(ids, 5), reason))
+		count := usertext.Plural(len(skipped[reason]), "kernel")
+		all = append(all, fmt.Sprintf("%s skipped (%s): %s", count, Abridge(skipped[reason], 5), reason))
 	}
 	if len(r.Ignored) > 0 {
 		all = append(all, usertext.Plural(len(r.Ignored), "entry point")+" ignored: "+Abridge(r.Ignored, 20))
@@ -88,7 +88,7 @@ func (r *Report) misfits() string {
 	if ids == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s cannot be launched as the suite says: %s", usertext.Plural(len(ids), "kernel"), Abridge(ids, 5))
+	return usertext.Plural(len(ids), "kernel") + " cannot be launched as the suite says: " + Abridge(ids, 5)
 }
 
 // Unfinished lists the gaps that mean that the report is not yet that of a run: it lacks

@@ -87,7 +87,8 @@ func (s *Suite) whyEmpty(files []survey) error {
 		}
 	}
 	if len(files) == 1 && files[0].dialect == dialect.SPIRV && files[0].unknown == nil && len(files[0].entries) == 0 {
-		return errors.New("has no kernel, and bitexact writes none for a function in SPIR-V; run the library's source with --target clang+opencl")
+		return errors.New("has no kernel, and bitexact writes none for a function in SPIR-V; " +
+			"run the library's source with --target clang+opencl")
 	}
 	if len(s.Ignored) > 0 {
 		return fmt.Errorf("no entry point or function is named <op> or <op>__<label>, and fits that op; %s: %w", s.Ignored[0].Name, s.Ignored[0].Why())

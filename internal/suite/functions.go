@@ -16,7 +16,8 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// libraries reads the functions of each source in turn. Those of a file that several include belong to the first that has them.
+// libraries reads the functions of each source in turn.
+// Those of a file that several include belong to the first that has them.
 func (s *Suite) libraries(each func(target.Source, *library.Library, library.Earlier)) error {
 	sources, _, err := s.sources()
 	byDialect := map[dialect.Dialect]library.Earlier{}

@@ -34,7 +34,7 @@ func (s *Suite) ignoreBesideKernels() {
 
 var headerSuffixes = []string{".h", ".hh", ".hpp", ".hxx", ".cuh", ".clh", ".inc", ".inl"}
 
-// ignoreHeaders lists the headers that no source includes, if they define kernels or functions that are named after ops.
+// ignoreHeaders lists the headers that no source includes, if they have kernels or functions named after ops.
 func (s *Suite) ignoreHeaders() {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree)), func(name string) bool {
 		return !slices.Contains(headerSuffixes, strings.ToLower(path.Ext(name)))

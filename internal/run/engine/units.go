@@ -68,7 +68,10 @@ func (t *task) load() error {
 				if err != nil {
 					return err
 				}
-				f = &file{File: read, scope: t.firstScope(k, read), chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{}}
+				f = &file{
+					File: read, scope: t.firstScope(k, read),
+					chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{},
+				}
 				t.files[k.File], t.fileOrder = f, append(t.fileOrder, f)
 			}
 			f.chunks[k], f.kernels = len(f.kernels)/chunkSize, append(f.kernels, k)

@@ -36,7 +36,9 @@ func TestEachKernelRunsOrSaysWhyNot(t *testing.T) {
 	for _, k := range p.Tests[0].Kernels {
 		got = append(got, fmt.Sprintf("%s %s %s", k.Shape.Label, k.File, k.Planned.Skip))
 	}
-	want := []string{"both k.cl ", "cuda  dialect", "v2  dialect", "newer k.cl dialect", "double k.cl extension", "half k.cl user"}
+	want := []string{
+		"both k.cl ", "cuda  dialect", "v2  dialect", "newer k.cl dialect", "double k.cl extension", "half k.cl user",
+	}
 	if !slices.Equal(got, want) || p.Matched != 1 || len(p.Runnable["k.cl"]) != 2 {
 		t.Errorf("got %q, of which %d match, and %d could run", got, p.Matched, len(p.Runnable["k.cl"]))
 	}

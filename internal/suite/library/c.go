@@ -136,7 +136,8 @@ func (r *cReader) variable(s statement, declared [][]byte) {
 func (r *cReader) findTypedefs(all []statement) {
 	meanings := map[string][]string{}
 	for _, s := range all {
-		if match := cTypedef.FindStringSubmatch(string(s.code[s.start:s.body])); match != nil && s.body == s.end && !s.inClass {
+		match := cTypedef.FindStringSubmatch(string(s.code[s.start:s.body]))
+		if match != nil && s.body == s.end && !s.inClass {
 			meanings[match[2]+match[3]] = append(meanings[match[2]+match[3]], match[1]+match[4])
 		}
 	}

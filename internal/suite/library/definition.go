@@ -19,7 +19,7 @@ var (
 	// cInitializers matches a constructor's head, up to the initializers of its members.
 	cInitializers = regexp.MustCompile(`^([^()]*` + parentheses + `)\s*:[^:]`)
 	cKernel       = regexp.MustCompile(`\b(?:kernel|__kernel|__global__)\b`)
-	// cSpecifier matches what stands beside a function's return type. A word in capitals is taken for a macro that does.
+	// cSpecifier matches what stands beside a function's return type. A word in capitals may be a macro that does.
 	cSpecifier = regexp.MustCompile(`"C"|\b(?:static|extern|inline|__inline|__forceinline|constexpr|__\w+__)\b`)
 	cMacro     = regexp.MustCompile(`\b[A-Z_][A-Z\d_]+\b`)
 	cStatic    = regexp.MustCompile(`\bstatic\b`)
@@ -77,7 +77,8 @@ func (r *cReader) signature(s statement, d definition) signature {
 		text = d.trailing
 	}
 	declared := signature{result: parseC(text, r.typedefs)}
-	if bare := parseC(cMacro.ReplaceAllString(text, ""), r.typedefs); declared.result.kind == unknown && bare.kind != unknown {
+	bare := parseC(cMacro.ReplaceAllString(text, ""), r.typedefs)
+	if declared.result.kind == unknown && bare.kind != unknown {
 		declared.result = bare
 	}
 	params, _ := splitList(s.head[d.list+1:])
@@ -102,11 +103,12 @@ func (r *cReader) function(s statement) bool {
 	in, whole := r.src.Dialect, s.code[s.start:s.body]
 	scope, isFree := r.scopeOf(s, d.qualifier)
 	f := &Function{
-		File: s.file, name: d.name, symbol: d.name, scope: scope, signatures: []signature{r.signature(s, d)}, end: s.end,
-		kernel: cKernel.MatchString(d.front), private: s.hidden || isFree && cStatic.MatchString(d.front), overloaded: true,
-		template: s.template,
-		plain:    isFree && (in != dialect.OpenCL || !bytes.Contains(whole, []byte("overloadable"))),
-		uses:     append(wordsOf(s.code[s.body:s.end]), wordsOf(s.head[d.list:])...),
+		File: s.file, name: d.name, symbol: d.name, scope: scope,
+		signatures: []signature{r.signature(s, d)}, end: s.end,
+		kernel: cKernel.MatchString(d.front), private: s.hidden || isFree && cStatic.MatchString(d.front),
+		overloaded: true, template: s.template,
+		plain: isFree && (in != dialect.OpenCL || !bytes.Contains(whole, []byte("overloadable"))),
+		uses:  append(wordsOf(s.code[s.body:s.end]), wordsOf(s.head[d.list:])...),
 	}
 	if !isFree {
 		f.unfit, f.indirect = "it is a member of a class; add a function that calls it", true

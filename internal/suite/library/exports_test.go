@@ -52,7 +52,8 @@ var exported = []struct{ text, want string }{
 	{"enum class E : int { a = f(1) }; int t[] = {f(1)}; V v{1}; struct { int min = 1; } x; static_assert(1);", "|"},
 	{"struct H { int f() { return 1; } }; namespace { struct D { __device__ int f() {} }; }\n#define MAX(a, b) a", "|"},
 	{"struct V { __device__ V(int a) : x(a) {} __device__ int get() { return x; } int x; };\n" +
-		"__device__ V operator+(V a, V b) {}\n__device__ int not_int(int a) { return (V(0) + a).get(); }", "not_int/scalar |"},
+		"__device__ V operator+(V a, V b) {}\n__device__ int not_int(int a) { return (V(0) + a).get(); }",
+		"not_int/scalar |"},
 	{"struct S { static __device__ uint clz(uint a) {} };\n__device__ uint clz_uint(uint a) { return S::clz(a); }",
 		"clz_uint/scalar | | S::clz(uint)"},
 }
@@ -71,13 +72,16 @@ func TestAliasesAndWeakFunctionsAreExported(t *testing.T) {
 		dialect.Dialect
 		text, want string
 	}{
-		{dialect.PTX, fn("impl", "b32", "b32") + ".visible .func (.param .b32 r) clz_uint(.param .b32 p);\n.alias clz_uint, impl;",
+		{dialect.PTX, fn("impl", "b32", "b32") +
+			".visible .func (.param .b32 r) clz_uint(.param .b32 p);\n.alias clz_uint, impl;",
 			"clz_uint/scalar |"},
 		{dialect.PTX, ".weak .func (.reg .b32 r) clz_uint(.reg .b32 x) { ret; }\n.weak .func g() { ret; }\n" +
 			".visible .func f() { call clz_uint; }", "clz_uint/scalar | g f"},
-		{dialect.LLVM, impl + "@clz_uint = weak alias i32 (i32), ptr @impl\n@data = alias i32, ptr @other", "clz_uint/scalar |"},
+		{dialect.LLVM, impl + "@clz_uint = weak alias i32 (i32), ptr @impl\n@data = alias i32, ptr @other",
+			"clz_uint/scalar |"},
 		{dialect.LLVM, impl + "@clz_uint = ifunc i32 (i32), ptr @impl", "| clz_uint"},
-		{dialect.LLVM, "define void @f() { call i32 @clz_uint(i32 1) } define linkonce_odr i32 @clz_uint(i32 %a) { ret i32 7 }",
+		{dialect.LLVM,
+			"define void @f() { call i32 @clz_uint(i32 1) } define linkonce_odr i32 @clz_uint(i32 %a) { ret i32 7 }",
 			"clz_uint/scalar | f"},
 		{dialect.LLVM, `module asm ".func clz_uint() { ret; }"`, "| k"},
 		{dialect.LLVM, `@s = constant [26 x i8] c" define i32 @clz_uint(i32) {"`, "|"},
@@ -93,7 +97,8 @@ func TestACompilersListHasTheLastWord(t *testing.T) {
 	for _, c := range []struct{ text, symbols, want string }{
 		{maker + "MAKE(uint, clz) MAKE(int, other)", "_Z3clzj other", "| clz(uint) other"},
 		{maker + "__device__ int clz(int a) {}\nMAKE(uint, clz)", "_Z3clzi _Z3clzj", "clz_int/clz:opencl | clz(uint)"},
-		{maker + "MAKE(int, helper)\n;__device__ int not_int(int a) { return helper(a); }", "_Z6helperi _Z7not_inti __assert_fail",
+		{maker + "MAKE(int, helper)\n;__device__ int not_int(int a) { return helper(a); }",
+			"_Z6helperi _Z7not_inti __assert_fail",
 			"not_int/scalar |"},
 		// No compiler lists an inline function.
 		{maker + "#define BOTH(f) inline MAKE(int, f)\nBOTH(clz)", "", "| k:4"},

@@ -86,7 +86,8 @@ var cases = []struct {
 		"neg_half/scalar | min(int4, int) hadd_uint(int, int) add_rte_float(uint, uint) sin(long double)"},
 	{dialect.OpenCL, "#if A\ntypedef float real;\n#else\ntypedef double real;\n#endif\ntypedef uint u; typedef u v; real sin(real x) {} v clz(v x) {}", "clz_uint/clz | sin(real)"},
 	{dialect.OpenCL, "#define ONE(t) t clz(t x) { return 0; }\n#define ALL ONE(int)\nconstant int t[] = {1};\nstruct s { int abs; };\nALL\n", "| k:5"},
-	{dialect.OpenCL, "#if A\nfloat sin(float x) {\n#else\nfloat sin(float y) {\n#endif\n}\nuint clz(uint x) {}", "| k:2"},
+	{dialect.OpenCL, "#if A\nfloat sin(float x) {\n#else\nfloat sin(float y) {\n#endif\n}\nuint clz(uint x) {}",
+		"| k:2"},
 
 	{dialect.CUDA, "#ifdef X\n__host__ __device__\n#endif\nfloat sinf(float x) {}\nextern \"C\" { API std::uint32_t __popc(unsigned long long) {} HD void sincosf(float x, float *s, float *c) {} }",
 		"sin_float/sinf sincos_float/sincosf | __popc(unsigned long long)"},
@@ -140,7 +141,8 @@ func TestEveryOpAnswersToItsOwnName(t *testing.T) {
 
 func TestTooManyFunctionsAreRefused(t *testing.T) {
 	for d, one := range map[dialect.Dialect]string{dialect.PTX: ".func f() {}", dialect.LLVM: "define void @f() {\n}\n", dialect.CUDA: "void f() {}"} {
-		if _, err := Read(target.Source{Dialect: d, Text: bytes.Repeat([]byte(one), maxFunctions+1)}, Earlier{}); err == nil {
+		text := bytes.Repeat([]byte(one), maxFunctions+1)
+		if _, err := Read(target.Source{Dialect: d, Text: text}, Earlier{}); err == nil {
 			t.Errorf("%s has no limit", d)
 		}
 	}

@@ -13,8 +13,9 @@ var (
 	// cLinks matches what makes a function without a body in braces: an alias, assembly code or a digraph.
 	cLinks = regexp.MustCompile(`\b_*(?:alias|ifunc|weakref)_*\s*\(|\b_*asm_*\s*(?:\w+\s*)?\(|<%|\?\?<`)
 	// cUnlisted matches what may keep a function off a compiler's list.
-	cUnlisted = regexp.MustCompile(`(?i)inline|\b(?:static|constexpr|template|struct|class|union|auto)\b|\bnamespace\s*\{`)
-	cPragma   = regexp.MustCompile(`^#\s*pragma\s+(?:weak|redefine_extname)\s+(\w+)`)
+	cUnlisted = regexp.MustCompile(`(?i)inline|\b(?:static|constexpr|template|struct|class|union|auto)\b|` +
+		`\bnamespace\s*\{`)
+	cPragma = regexp.MustCompile(`^#\s*pragma\s+(?:weak|redefine_extname)\s+(\w+)`)
 )
 
 // macros is what is known of a source's macros without expanding them.
@@ -39,7 +40,8 @@ func (r *cReader) readDirectives(file string, directives [][]byte) {
 		code, _ := source.Strip(bytes.ReplaceAll(macro[2], []byte("#"), nil))
 		_, again := r.words[name]
 		r.words[name] = append(r.words[name], wordsOf(code)...)
-		r.makers[name] = r.makers[name] || cLinks.Match(code) || bytes.ContainsRune(code, '{') && bytes.ContainsAny(code, "(;")
+		hasBody := bytes.ContainsRune(code, '{') && bytes.ContainsAny(code, "(;")
+		r.makers[name] = r.makers[name] || hasBody || cLinks.Match(code)
 		r.unlisted[name] = r.unlisted[name] || cUnlisted.Match(code)
 		if f := (Function{name: name}); !again && name == strings.ToLower(name) && f.meanings() != nil {
 			macro := r.addUnfit(file, name, "it is a macro; add a function that calls it")

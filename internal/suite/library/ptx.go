@@ -26,7 +26,8 @@ func (l *Library) readPTX() (withinLimit bool) {
 	addressBits := cmp.Or(module.AddressSize, 32)
 	for _, definition := range entry.Definitions(module) {
 		f := &Function{
-			File: l.src.Name, symbol: string(definition.Name), kernel: definition.Entry, private: definition.Linkage == "",
+			File: l.src.Name, symbol: string(definition.Name), kernel: definition.Entry,
+			private:     definition.Linkage == "",
 			addressSize: addressBits / 8, end: len(l.src.Text),
 			write: func(c gen.Call) []byte {
 				c.Function = string(definition.Name)

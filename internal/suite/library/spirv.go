@@ -9,7 +9,7 @@ func (l *Library) readSPIRV() {
 		return // the survey of its kernels says so
 	}
 	for _, symbol := range module.Functions() {
-		const why = "bitexact writes no kernel for a function in SPIR-V; run the library's source with --target clang+opencl"
+		const why = "bitexact writes no kernel for a function in SPIR-V; run its source with --target clang+opencl"
 		l.addUnfit(l.src.Name, symbol, why).demangled()
 	}
 	l.functions = append(l.functions, &Function{kernel: true, uses: module.Called})

@@ -31,7 +31,8 @@ func Definitions(module *ptx.Module) (all []Definition) {
 			continue
 		}
 		name, other, _ := strings.Cut(d.Args, ",")
-		if declared, aliasee := byName[strings.TrimSpace(name)], byName[strings.TrimSpace(other)]; declared != nil && aliasee != nil {
+		declared, aliasee := byName[strings.TrimSpace(name)], byName[strings.TrimSpace(other)]
+		if declared != nil && aliasee != nil {
 			alias := *aliasee
 			alias.Name, alias.Linkage = declared.Name, declared.Linkage
 			all = append(all, Definition{&alias, aliasee.Name})

@@ -53,7 +53,8 @@ func (p *program) declarations(k *kernel) (list []string) {
 		s = p.rebuilt("", k.name)
 	}
 	for _, param := range s.Params {
-		list = append(list, strings.TrimPrefix(fmt.Sprintf("%s %s %s", param.Space, param.Type, param.Name), "private "))
+		declaration := fmt.Sprintf("%s %s %s", param.Space, param.Type, param.Name)
+		list = append(list, strings.TrimPrefix(declaration, "private "))
 	}
 	return list
 }
