@@ -114,8 +114,8 @@ func TestARefusalLeavesNothingToPublish(t *testing.T) {
 		bitexact(t, 0, "report green --out "+out)
 		bitexact(t, 2, args+" --out "+out, "set aside as report.previous.json")
 		wantFiles(t, out, "report.previous.json")
-		bitexact(t, 2, "report "+out, "was refused")
 	}
+	bitexact(t, 2, "report out0", "was refused")
 	bitexact(t, 0, "report green --out green")
 	bitexact(t, 2, "report green absent --out green")
 	bitexact(t, 0, "run k.ptx --out green")

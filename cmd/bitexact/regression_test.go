@@ -25,12 +25,12 @@ func TestALooserRuleOrANaNIsARegression(t *testing.T) {
 
 func TestAskingLessIsARegression(t *testing.T) {
 	scratch(t, "k.ptx", popcounts(t, "a"))
+	bitexact(t, 0, "run k.ptx --out less")
 	for flags, says := range map[string]string{
 		"--strict": "--strict is dropped", "--max-ulp 0.5": "--max-ulp 0.5 is dropped",
 		"--level full": "down from full",
 	} {
 		bitexact(t, 0, "run k.ptx --out more "+flags)
-		bitexact(t, 0, "run k.ptx --out less")
 		bitexact(t, 1, "diff more less", says)
 		bitexact(t, 0, "diff less more")
 	}

@@ -171,7 +171,7 @@ func loadReports(paths []string) ([]result.Source, error) {
 		if err != nil {
 			return nil, err
 		}
-		sources = append(sources, result.Source{Path: path, Report: r})
+		sources = append(sources, result.Source{Path: usertext.SecretsOf("").Hide(path), Report: r})
 	}
 	return sources, nil
 }
