@@ -31,9 +31,11 @@ func eventually(t *testing.T, what string, holds func() bool) {
 // stalledRun starts a command whose compiler hangs, and returns it with its worker and its temporary folder.
 func stalledRun(t *testing.T, args ...string) (cmd *exec.Cmd, worker int, temp string) {
 	temp = t.TempDir()
-	scratch(t, "k.cl", "#include \"k.h\"\nkernel void clz_uint__a(global uint *out, global uint *a, uint n) {}\n", "k.h", "",
+	scratch(t, "k.cl", "#include \"k.h\"\nkernel void clz_uint__a(global uint *out, global uint *a, uint n) {}\n",
+		"k.h", "",
 		"cc.sh", stalling, "head.txt", ptxHead, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
-	cmd = command(t, append(args, "k.cl", "--target=custom+sim", "--source=opencl", "--compiler=sh cc.sh {in} {out}")...)
+	cmd = command(t, append(args, "k.cl", "--target=custom+sim", "--source=opencl",
+		"--compiler=sh cc.sh {in} {out}")...)
 	cmd.Env = append(cmd.Env, "TMPDIR="+temp)
 	testenv.Must(t, cmd.Start())
 	eventually(t, "the compiler runs", func() bool { _, err := os.Stat("worker"); return err == nil })
@@ -83,7 +85,8 @@ func TestTheNextRunCleansUpAfterAJobThatWasKilledWhole(t *testing.T) {
 		testenv.Missing(t, "/proc")
 	}
 	for _, thread := range threads {
-		for child := range strings.FieldsSeq(read(t, fmt.Sprintf("/proc/%d/task/%s/children", cmd.Process.Pid, thread.Name()))) {
+		children := read(t, fmt.Sprintf("/proc/%d/task/%s/children", cmd.Process.Pid, thread.Name()))
+		for child := range strings.FieldsSeq(children) {
 			pid, _ := strconv.Atoi(child)
 			testenv.Must(t, syscall.Kill(pid, syscall.SIGKILL))
 		}
@@ -105,7 +108,8 @@ func TestAFailedReproducerLeavesNoFolder(t *testing.T) {
 		t.Error("an interrupted command succeeds")
 	}
 	// The Makefile is short enough to be written, and main.c is not.
-	finish(t, inShell(t, "ulimit -f 6; trap '' XFSZ; bitexact repro integer/clz_uint/scalar --out new/bug"), 2, "main.c: file too large")
+	finish(t, inShell(t, "ulimit -f 6; trap '' XFSZ; bitexact repro integer/clz_uint/scalar --out new/bug"), 2,
+		"main.c: file too large")
 	if _, err := os.Stat("new"); err == nil {
 		t.Error("a part of the folder is left")
 	}

@@ -16,10 +16,13 @@ import (
 
 func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
 	const emptyKernel = "kernel void clz_uint(global uint *out, global uint *a, uint n) {}\n"
-	const stated = `{"format": 1, "name": "mine", "tests": [{"name": "t", "kernels": [{"label": "k", "files": ["k.cl"], "entry": "clz_uint",
-		"case": {"global": [1], "args": [{"name": "out", "kind": "buffer", "type": "uchar", "data": [{"file": "./in.bin"}], "want": [{"file": "want.bin"}]}]}}]}]}`
+	const stated = `{"format": 1, "name": "mine", "tests": [{"name": "t", "kernels": [{"label": "k",
+		"files": ["k.cl"], "entry": "clz_uint",
+		"case": {"global": [1], "args": [{"name": "out", "kind": "buffer", "type": "uchar",
+			"data": [{"file": "./in.bin"}], "want": [{"file": "want.bin"}]}]}}]}]}`
 	for name, used := range map[string]map[string]string{
-		"a manifest": {"suite.json": stated, "k.cl": `#include "h/a.h"` + "\n" + emptyKernel, "h/a.h": `#include "b.inc"`, "h/b.inc": "", "in.bin": "a", "want.bin": "b"},
+		"a manifest": {"suite.json": stated, "k.cl": `#include "h/a.h"` + "\n" + emptyKernel,
+			"h/a.h": `#include "b.inc"`, "h/b.inc": "", "in.bin": "a", "want.bin": "b"},
 		"no manifest": {
 			"k.cl": emptyKernel, "macro.cl": "#define K(name) kernel void name() {}\nK(ctz_uint)\n",
 			"k.ll": "define ptx_kernel void @rhadd_uint(ptr %out, ptr %a, ptr %b, i32 %n) {\n  ret void\n}\n",
@@ -28,9 +31,11 @@ func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
 		"one inner folder": {"src/k.cl": `#include "src/a.h"` + "\n" + emptyKernel, "src/a.h": ""},
 		"Khronos's layout": {"k.cl": emptyKernel, "k.bc32": "a", "k.bc64": "b"},
 	} {
-		scratch(t, "mine/id_rsa", "key", "mine/notes/todo.txt", "", "mine/unused.h", "", "mine/old.zip", "", "mine/big.bin", "")
+		scratch(t, "mine/id_rsa", "key", "mine/notes/todo.txt", "", "mine/unused.h", "", "mine/old.zip", "",
+			"mine/big.bin", "")
 		if name != "Khronos's layout" {
-			write(t, "mine/other.cu", "__global__ void mine() {}\n", "mine/other.ll", "define void @mine() {\n  ret void\n}\n")
+			write(t, "mine/other.cu", "__global__ void mine() {}\n", "mine/other.ll",
+				"define void @mine() {\n  ret void\n}\n")
 		}
 		for file, text := range used {
 			write(t, "mine/"+file, text)
@@ -38,7 +43,8 @@ func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
 		printed := finish(t, command(t, "pack", "mine"), 0, "left out what no test uses: big.bin, id_rsa")
 		tree, err := archives.Read("mine.zip")
 		testenv.Must(t, err)
-		if got := slices.Sorted(maps.Keys(tree)); !slices.Equal(got, slices.Sorted(maps.Keys(used))) || !strings.Contains(printed, tree.Digest()) {
+		got := slices.Sorted(maps.Keys(tree))
+		if !slices.Equal(got, slices.Sorted(maps.Keys(used))) || !strings.Contains(printed, tree.Digest()) {
 			t.Errorf("%s: the zip holds %v, with the digest %s:\n%s", name, got, tree.Digest(), printed)
 		}
 		bitexact(t, 0, "pack mine.zip again.zip", tree.Digest())

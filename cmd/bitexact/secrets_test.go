@@ -45,14 +45,18 @@ func inShell(t *testing.T, line string, variables ...string) *exec.Cmd {
 
 func TestNothingWrittenHoldsAVariablesValueOrTheHomeFolder(t *testing.T) {
 	home, target := homeWithACompiler(t)
-	run := append([]string{"run", home + "/k.cl", "--details", "--out=all/out", "--write-baseline=all/known.csv"}, target...)
+	run := append([]string{"run", home + "/k.cl", "--details", "--out=all/out", "--write-baseline=all/known.csv"},
+		target...)
 	printed := finish(t, command(t, run...), 1, "${HOME}/tools/cc.sh: KEY is ${KEY}, PIN=${PIN}")
 	printed += finish(t, command(t, "report", "all/out", "--out=all/site", "--details"), 0)
-	printed += finish(t, command(t, append(run, "--only-failed="+home+"/all/out", "--out=all/again", "--write-baseline=")...), 1)
+	printed += finish(t, command(t, append(run, "--only-failed="+home+"/all/out", "--out=all/again",
+		"--write-baseline=")...), 1)
 	both := finish(t, command(t, "report", home+"/all/out", home+"/all/again", "--format=html"), 0)
 	printed += both + finish(t, command(t, "report", home+"/all/out", home+"/all/again", "--format=markdown"), 0)
-	printed += finish(t, command(t, append([]string{"repro", "k/clz_uint/bad", home + "/k.cl", "--out=all/bug"}, target...)...), 0)
-	printed += finish(t, command(t, append(run, strings.Replace(target[3], "PIN=42", "PIN=43", 1), "--out=")...), 2, "no licence")
+	printed += finish(t, command(t, append([]string{"repro", "k/clz_uint/bad", home + "/k.cl", "--out=all/bug"},
+		target...)...), 0)
+	printed += finish(t, command(t, append(run, strings.Replace(target[3], "PIN=42", "PIN=43", 1), "--out=")...), 2,
+		"no licence")
 	printed += finish(t, command(t, append(run, target[3]+" | tee", "--out=")...), 2, "no shell")
 	write(t, "all/printed.txt", printed)
 	lacks(t, "all", keyMark, "PIN=42", home)
@@ -73,10 +77,12 @@ func TestShardsWithOtherValuesDoNotMerge(t *testing.T) {
 	for out, settings := range map[string]string{"a": "1/2 MODE=1", "b": "2/2 MODE=1", "c": "2/2 MODE=2"} {
 		shard, mode, _ := strings.Cut(settings, " ")
 		compiler := strings.Replace(target[3], "env ", "env "+mode+" ", 1)
-		finish(t, command(t, "run", "k.cl", "--filter=good", target[0], target[1], compiler, "--shard="+shard, "--out="+out), 0)
+		finish(t, command(t, "run", "k.cl", "--filter=good", target[0], target[1], compiler, "--shard="+shard,
+			"--out="+out), 0)
 	}
 	bitexact(t, 0, "report a b")
-	if out, err := command(t, "report", "a", "c").CombinedOutput(); err == nil || !strings.Contains(string(out), "variables") {
+	out, err := command(t, "report", "a", "c").CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "variables") {
 		t.Errorf("%v:\n%s", err, out)
 	}
 }
@@ -84,7 +90,8 @@ func TestShardsWithOtherValuesDoNotMerge(t *testing.T) {
 func TestViewsOfAnOlderReportDoNotRepeatItsSecrets(t *testing.T) {
 	const home, compiler = "/home/someone", `env KEY=zq7w-zq7w /home/someone/cc {in} {out}`
 	t.Setenv("HOME", home)
-	const failure = `"status": "error", "reason": "does not build", "log": "/home/someone/cc: no licence for zq7w-zq7w",` +
+	const failure = `"status": "error", "reason": "does not build",` +
+		`"log": "/home/someone/cc: no licence for zq7w-zq7w",` +
 		`"replay": "bitexact run /home/someone/k.cl --compiler '` + compiler + `'"`
 	scratch(t, "old/report.json", `{"format": 1, "run": "R", "compiler": "`+compiler+`",
 		"device": {"target": "custom+sim", "options": "'KEY=zq7w-zq7w' /home/someone/cc '{in}' '{out}'"},

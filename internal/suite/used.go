@@ -67,7 +67,8 @@ func (s *Suite) testedSources() map[string]bool {
 
 // mayHoldTests reports whether a source has kernels that its text does not name, as when a macro makes them.
 func (s *Suite) mayHoldTests(found survey) bool {
-	if found.dialect == dialect.LLVM { // whose kernels only a compiler lists, but whose functions have their names in full
+	// Only a compiler lists the kernels of LLVM IR, but its functions have their names in full.
+	if found.dialect == dialect.LLVM {
 		return slices.ContainsFunc(irDefinition.FindAllSubmatch(s.tree[found.file], -1), func(m [][]byte) bool {
 			name, _ := library.SplitName(plainName(string(m[1])))
 			_, isOp := catalog.Find(name)

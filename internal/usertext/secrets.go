@@ -179,7 +179,7 @@ func (s Secrets) cut(word string) (plain, names []string) {
 	done := 0
 	for _, at := range references.FindAllStringSubmatchIndex(word, -1) {
 		name := word[at[2]:at[3]]
-		known := name == homeVariable || slices.ContainsFunc(s.variables, func(v variable) bool { return v.name == name })
+		known := name == homeVariable || slices.Contains(s.Names(), name)
 		if known && !strings.HasPrefix(word[at[0]:], inScript(name)) {
 			plain, names, done = append(plain, word[done:at[1]-len(reference(name))]), append(names, name), at[1]
 		}
@@ -204,13 +204,14 @@ func (s Secrets) Expand(line string) (string, error) {
 	})
 	for _, name := range needed {
 		if _, set := os.LookupEnv(name); !set {
-			return "", fmt.Errorf("%s is taken from the environment, which does not have it; export %s", reference(name), name)
+			return "", fmt.Errorf("${%s} is taken from the environment, which lacks it; export %[1]s", name)
 		}
 	}
 	return line, err
 }
 
-// Command is the function Command, for a shell that takes the secrets from its environment, and stops if one is not there.
+// Command is the function Command, for a shell that takes the secrets from its environment, and stops
+// if one is not there.
 func (s Secrets) Command(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
@@ -242,7 +243,7 @@ func (s Secrets) Digest() string {
 	for _, v := range s.variables {
 		values = append(values, v.name+"="+home.Hide(v.value))
 	}
-	const rounds, size = 50_000, 14
-	key, _ := pbkdf2.Key(sha256.New, strings.Join(values, "\x00"), []byte("bitexact variables"), rounds, size) // a valid size
-	return hex.EncodeToString(key[:4])
+	const salt, rounds, size = "bitexact variables", 50_000, 4
+	key, _ := pbkdf2.Key(sha256.New, strings.Join(values, "\x00"), []byte(salt), rounds, 16) // a valid length
+	return hex.EncodeToString(key[:size])
 }

@@ -52,7 +52,8 @@ func TestAShortHomeIsHiddenOnlyWhereAPathStartsWithIt(t *testing.T) {
 
 func TestAHiddenCommandGetsAnyValueBackFromTheEnvironment(t *testing.T) {
 	t.Setenv("HOME", "/home/it's me")
-	random, pieces := rand.New(rand.NewPCG(1, 2)), []string{" ", "'", `"`, `\`, "$", "`", "|", "#", "=", "\n", "é", "a", "(", "*"}
+	random, pieces := rand.New(rand.NewPCG(1, 2)), []string{" ", "'", `"`, `\`, "$", "`", "|", "#", "=", "\n", "é",
+		"a", "(", "*"}
 	for range 20 {
 		value := "zq7w"
 		for range 4 + random.IntN(6) {

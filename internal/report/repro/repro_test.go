@@ -41,7 +41,9 @@ func TestOthersTextStaysText(t *testing.T) {
 		t.Fatal(err)
 	}
 	ticket := string(files[Ticket])
-	if !strings.Contains(ticket, "Driver:\n\n````\n*/ ```|<b>") || !strings.Contains(ticket, "````\n```\n# b\n````") || strings.Contains(ticket, "\n# a") || strings.Contains(ticket, "\x1b") {
+	if !strings.Contains(ticket, "Driver:\n\n````\n*/ ```|<b>") ||
+		!strings.Contains(ticket, "````\n```\n# b\n````") || strings.Contains(ticket, "\n# a") ||
+		strings.Contains(ticket, "\x1b") {
 		t.Errorf("the ticket is\n%s", ticket)
 	}
 	if text := string(files["main.c"]); strings.Contains(text, "??/") || !strings.Contains(text, "entry[] = \"*/ ```|<b>\\042\\134\\077\\077/") {

@@ -35,7 +35,8 @@ func TestATicketsCommandIsTheSameInTheFileAndOnThePage(t *testing.T) {
 		}.Files()
 		testenv.Must(t, err)
 		for _, want := range []string{command, options} {
-			if ticket := files[Ticket]; !bytes.Contains(ticket, []byte(want)) || !strings.Contains(rendered(t, ticket), want) {
+			ticket := files[Ticket]
+			if !bytes.Contains(ticket, []byte(want)) || !strings.Contains(rendered(t, ticket), want) {
 				t.Errorf("no %q in\n%s", want, ticket)
 			}
 		}

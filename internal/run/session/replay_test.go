@@ -15,11 +15,13 @@ import (
 // A new flag fails this test until it is in one of its two lists.
 func TestEverySettingThatCanChangeAResultIsReplayedAndReproduced(t *testing.T) {
 	changesNoResult := []string{
-		"filter", "only-failed", "jobs", "shard", "out", "resume", "require", "baseline", "write-baseline", "vendor", "product", "details",
+		"filter", "only-failed", "jobs", "shard", "out", "resume", "require", "baseline", "write-baseline",
+		"vendor", "product", "details",
 	}
 	values := map[string]string{
-		"target": "custom+sim", "arch": "sm_90", "build-options": `-DX='a\|b'`, "source": "cuda", "compiler": "cc {in} {out}",
-		"level": "full", "seed": "7", "without": "fp64", "timeout": "5s", "strict": "true", "max-ulp": "0.5",
+		"target": "custom+sim", "arch": "sm_90", "build-options": `-DX='a\|b'`, "source": "cuda",
+		"compiler": "cc {in} {out}",
+		"level":    "full", "seed": "7", "without": "fp64", "timeout": "5s", "strict": "true", "max-ulp": "0.5",
 	}
 	s, given := &Session{Config: Default()}, pflag.NewFlagSet("", pflag.ContinueOnError)
 	s.RunFlags(given)

@@ -41,7 +41,8 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	s := &shrinker{ctx: ctx, worker: c.Engine.Workers[0]}
 	defer s.worker.Close()
 	r := repro.Reproducer{Run: c.Run, Result: c.Result, Timeout: c.Timeout, Tries: 1}
-	if c.Result.Status == result.Flaky || c.Kernel.Shape.Case != nil && c.replay(c.Kernel.Shape.Case, 0).Atomic() != "" {
+	stated := c.Kernel.Shape.Case
+	if c.Result.Status == result.Flaky || stated != nil && c.replay(stated, 0).Atomic() != "" {
 		r.Tries = tries
 	}
 	orders, err := c.orders()

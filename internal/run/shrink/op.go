@@ -61,7 +61,8 @@ func (c Case) opTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 }
 
 func (c Case) newOpTrial(order worker.Kernel, row *op.Row, declared target.Group) opTrial {
-	stream := sweep.NewStream(c.Kernel.Shape.Shape(row), cmp.Or(c.Kernel.Shape.Rules, c.Kernel.Dialect), c.device(), c.Engine.Options)
+	rules := cmp.Or(c.Kernel.Shape.Rules, c.Kernel.Dialect)
+	stream := sweep.NewStream(c.Kernel.Shape.Shape(row), rules, c.device(), c.Engine.Options)
 	group := declared.Shape(sweep.GroupSize, c.Run.Device.Limits)
 	local := target.Items(group)
 	if declared.Required == nil && declared.Most == 0 {

@@ -60,11 +60,12 @@ func (c Case) cut(s *shrinker, st step, first sighting, tries int) (_ step, unre
 
 // try takes a source if it shows what the whole one did.
 func (k *cutter) try(src target.Source) bool {
-	same := bytes.Equal(src.Text, k.source.Text) && maps.EqualFunc(src.Headers, k.source.Headers, bytes.Equal) || k.shows(src)
-	if same {
-		k.source = src
+	unchanged := bytes.Equal(src.Text, k.source.Text) && maps.EqualFunc(src.Headers, k.source.Headers, bytes.Equal)
+	if !unchanged && !k.shows(src) {
+		return false
 	}
-	return same
+	k.source = src
+	return true
 }
 
 func (k *cutter) shows(src target.Source) bool {
@@ -85,7 +86,8 @@ func (k *cutter) shows(src target.Source) bool {
 		return k.varies || seen.Mismatch.Got == first.Mismatch.Got
 	case first.Status == result.Error: // a source that does not build might go on failing for what is cut from it
 		was, is := errorsOf(first), errorsOf(seen)
-		return was[0] == is[0] && !slices.ContainsFunc(is, func(message string) bool { return !slices.Contains(was, message) })
+		isNew := func(message string) bool { return !slices.Contains(was, message) }
+		return was[0] == is[0] && !slices.ContainsFunc(is, isNew)
 	}
 	return first.Status != result.Crash || withoutPlaces(seen.Reason) == withoutPlaces(first.Reason)
 }

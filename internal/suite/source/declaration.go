@@ -24,8 +24,10 @@ type declaration struct {
 var (
 	// attributes are the words that declare nothing, though a parenthesis follows.
 	attributes = []string{
-		"__attribute__", "__attribute", "__declspec", "__launch_bounds__", "__maxnreg__", "__cluster_dims__", "__align__",
-		"alignas", "_Alignas", "decltype", "typeof", "__typeof__", "noexcept", "throw", "requires", "asm", "__asm", "__asm__",
+		"__attribute__", "__attribute", "__declspec", "__launch_bounds__", "__maxnreg__", "__cluster_dims__",
+		"__align__",
+		"alignas", "_Alignas", "decltype", "typeof", "__typeof__", "noexcept", "throw", "requires", "asm", "__asm",
+		"__asm__",
 		"_Pragma",
 	}
 	tagKeywords = []string{"struct", "class", "union", "enum"}
@@ -154,7 +156,8 @@ func (d *declaration) readDeclarators(r reader) {
 			if tag != "enum" {
 				tag = word
 			}
-		case word == "(" && !d.isCalled && (r.at(i+1) == "*" || r.at(i+1) == "&"): // a pointer to a function or an array
+		case word == "(" && !d.isCalled && (r.at(i+1) == "*" || r.at(i+1) == "&"):
+			// A pointer to a function or an array.
 			if inner := namesIn(r[i:r.after(i)]); len(inner) > 0 {
 				d.names = append(d.names, inner[len(inner)-1])
 			}

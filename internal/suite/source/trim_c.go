@@ -15,7 +15,8 @@ import (
 type unit struct {
 	*Parts
 	macros
-	// written holds the tokens in the order in which they are read, and code what macros make of the first done of them.
+	// written holds the tokens in the order in which they are read, and code what macros make of the first
+	// done of them.
 	written []written
 	code    []expanded
 	done    int
@@ -115,9 +116,8 @@ func (u *unit) read(file string, by inclusion) {
 }
 
 func isRemark(pragma string) bool {
-	return slices.ContainsFunc([]string{"once", "message", "region", "endregion", "mark", "comment"}, func(word string) bool {
-		return strings.HasPrefix(pragma, word)
-	})
+	word, _, _ := strings.Cut(strings.ReplaceAll(pragma, "(", " "), " ")
+	return slices.Contains([]string{"once", "message", "region", "endregion", "mark", "comment"}, word)
 }
 
 // isGuarded reports whether all of a file stands within an #if on a macro that it defines first of all.
@@ -209,7 +209,8 @@ func (u *unit) declare(x *part, d declaration, code []expanded, owners []*part) 
 	x.kind, x.body = max(x.kind, d.kind), span{}
 	if d.body > 0 && alone {
 		open, shut := code[d.body], code[d.end-1]
-		if from, to := u.written[open.first], u.written[shut.last]; open.from == nil && shut.from == nil && from.file == to.file {
+		from, to := u.written[open.first], u.written[shut.last]
+		if open.from == nil && shut.from == nil && from.file == to.file {
 			x.body = span{from.file, from.start, to.end}
 		}
 	}

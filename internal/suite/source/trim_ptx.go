@@ -44,7 +44,8 @@ func (p *Parts) dividePTX(entry string) {
 			}
 		}
 		if x.spans = []span{{"", tokens[at].start, tokens[end-1].end}}; words.at(at+1) != "section" {
-			p.add(x).always = x.always || slices.ContainsFunc(x.defines, func(name string) bool { return isEntry(entry, name) })
+			launched := slices.ContainsFunc(x.defines, func(name string) bool { return isEntry(entry, name) })
+			p.add(x).always = x.always || launched
 		}
 		at = end
 	}
@@ -73,5 +74,6 @@ func readPTXStatement(r reader, start int) (names []string, end int) {
 func isEntry(entry, symbol string) bool {
 	name := demangle.Filter(symbol, demangle.NoParams)
 	bare := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
-	return entry == symbol || entry == name || entry == demangle.Filter(symbol) || entry == bare[strings.LastIndex(bare, ":")+1:]
+	return entry == symbol || entry == name || entry == demangle.Filter(symbol) ||
+		entry == bare[strings.LastIndex(bare, ":")+1:]
 }

@@ -66,18 +66,21 @@ const (
 var (
 	// idsFirst counts the ids before the literals, and oneLiteral has the place of the only literal.
 	idsFirst = map[uint32]int{
-		opName: 1, opMemberName: 1, opExecutionMode: 1, opDecorate: 1, opMemberDecorate: 1, opTypeInt: 1, opTypeFloat: 1,
+		opName: 1, opMemberName: 1, opExecutionMode: 1, opDecorate: 1, opMemberDecorate: 1, opTypeInt: 1,
+		opTypeFloat:  1,
 		opTypeVector: 2, opTypeImage: 2, opTypeOpaque: 1, opTypeForwardPointer: 1, opConstant: 2, opConstantSampler: 2,
 		opSpecConstant: 2, opLoad: 3, opStore: 2, opCopyMemory: 2, opCopyMemorySized: 3, opVectorShuffle: 4,
 		opCompositeExtract: 3, opCompositeInsert: 4, opLoopMerge: 2, opSelectionMerge: 1, opBranchConditional: 3,
 		opSwitch: 2, opLifetimeStart: 1, opLifetimeStop: 1,
 	}
 	oneLiteral = map[uint32]int{
-		opTypePointer: 1, opSpecConstantOp: 2, opFunction: 2, opVariable: 2, opExtInst: 3, opExecutionModeID: 1, opDecorateID: 1,
+		opTypePointer: 1, opSpecConstantOp: 2, opFunction: 2, opVariable: 2, opExtInst: 3, opExecutionModeID: 1,
+		opDecorateID: 1,
 	}
 	// aboutFirst lists the instructions that stay if their first operand does, beside those of types.
 	aboutFirst = []uint32{
-		opName, opMemberName, opExecutionMode, opExecutionModeID, opDecorate, opDecorateID, opMemberDecorate, opDecorationGroup,
+		opName, opMemberName, opExecutionMode, opExecutionModeID, opDecorate, opDecorateID, opMemberDecorate,
+		opDecorationGroup,
 	}
 )
 
@@ -97,7 +100,8 @@ func (in instruction) id(i int) string {
 
 // text reads the string that starts at an operand, and returns the place after it.
 func (in instruction) text(i int) (string, int) {
-	data, _ := binary.Append(nil, binary.LittleEndian, in.operands[min(i, len(in.operands)):]) // words have a fixed size
+	words := in.operands[min(i, len(in.operands)):]
+	data, _ := binary.Append(nil, binary.LittleEndian, words) // words have a fixed size
 	data, _, _ = bytes.Cut(data, []byte{0})
 	return string(data), i + len(data)/4 + 1
 }
@@ -121,10 +125,13 @@ func plainInstructions(words []uint32, entry string) (all []instruction) {
 		size := words[0] >> 16
 		in := instruction{words[0] & 0xFFFF, words[1:size]}
 		words = words[size:]
-		switch text, _ := in.text(1); {
+		text, _ := in.text(1)
+		ofParams := strings.HasPrefix(text, "kernel_arg_type") && strings.Contains(text, "."+entry+".")
+		ofDebugging := strings.Contains(strings.ToLower(text), "debug") || strings.HasPrefix(text, "NonSemantic.")
+		switch {
 		case slices.Contains([]uint32{opSourceContinued, opLine, opNoLine, opModuleProcessed}, in.op):
-		case in.op == opString && !(strings.HasPrefix(text, "kernel_arg_type") && strings.Contains(text, "."+entry+".")):
-		case in.op == opExtInstImport && (strings.Contains(strings.ToLower(text), "debug") || strings.HasPrefix(text, "NonSemantic.")):
+		case in.op == opString && !ofParams:
+		case in.op == opExtInstImport && ofDebugging:
 			debugSets[in.id(0)] = true
 		case in.op == opExtInst && debugSets[in.id(2)]:
 		case in.op == opSource: // its language and version
@@ -158,8 +165,8 @@ func (p *Parts) divideSPIRV(entry string) {
 		} else {
 			x.uses = append(x.uses, in.ids()...)
 		}
-		start := len(text)
-		text, _ = binary.Append(text, binary.NativeEndian, append([]uint32{uint32(len(in.operands)+1)<<16 | in.op}, in.operands...))
+		start, first := len(text), uint32(len(in.operands)+1)<<16|in.op
+		text, _ = binary.Append(text, binary.NativeEndian, append([]uint32{first}, in.operands...))
 		x.spans = append(x.spans, span{"", start, len(text)})
 		inFunction = in.op == opFunction || inFunction && in.op != opFunctionEnd
 	}

@@ -22,12 +22,16 @@ var trims = []struct {
 	want string
 }{
 	{name: "calls, however indirect", d: dialect.OpenCL,
-		text: "#define F(x) c(x)\nint a(int x) { return x; }\nint b(int x) { return a(x); }\n\n#line 2\n\nint c(int x) { return x; }\n" +
-			"int d(void) { return 1; }\nint e(void) { if (1) { return d(); } }\nkernel void k(global int *p) {\n    *p = b(F(1));\n}\nkernel void k2(void) {}\n",
-		want: "#define F(x) c(x)\nint a(int x) { return x; }\nint b(int x) { return a(x); }\n\nint c(int x) { return x; }\n" +
+		text: "#define F(x) c(x)\nint a(int x) { return x; }\nint b(int x) { return a(x); }\n\n#line 2\n\n" +
+			"int c(int x) { return x; }\n" +
+			"int d(void) { return 1; }\nint e(void) { if (1) { return d(); } }\nkernel void k(global int *p) {\n" +
+			"    *p = b(F(1));\n}\nkernel void k2(void) {}\n",
+		want: "#define F(x) c(x)\nint a(int x) { return x; }\nint b(int x) { return a(x); }\n\n" +
+			"int c(int x) { return x; }\n" +
 			"kernel void k(global int *p) {\n    *p = b(F(1));\n}\n"},
 	{name: "comments", d: dialect.OpenCL,
-		text: "/* PRIVATE\n */\n// PRIVATE \\\nPRIVATE\n#define A 1 /* PRIVATE\n */ + 2 // it's PRIVATE\r\nkernel void k() { f(\"/* need1 */\", '\"', A)/**/; // PRIVATE\n  // PRIVATE\n}",
+		text: "/* PRIVATE\n */\n// PRIVATE \\\nPRIVATE\n#define A 1 /* PRIVATE\n */ + 2 // it's PRIVATE\r\n" +
+			"kernel void k() { f(\"/* need1 */\", '\"', A)/**/; // PRIVATE\n  // PRIVATE\n}",
 		want: "#define A 1   + 2\nkernel void k() { f(\"/* need1 */\", '\"', A) ;\n}\n"},
 	{name: "types and tables", d: dialect.OpenCL, text: `
 struct __attribute__((packed)) PRIVATE_s { int a; };
@@ -75,14 +79,17 @@ int PRIVATE_h() {}
 #endif
 kernel void k() { f(); }`},
 	{name: "headers", d: dialect.CUDA,
-		text: "#include \"PRIVATE.h\"\n#include \"lib/all.h\"\n#include <need1.h>\n#define T int\n#include \"body.inc\"\n" +
+		text: "#include \"PRIVATE.h\"\n#include \"lib/all.h\"\n#include <need1.h>\n#define T int\n" +
+			"#include \"body.inc\"\n" +
 			"__global__ void k() { f(); of_int(); }",
 		headers: map[string]string{
-			"PRIVATE.h":     "#pragma once\nint PRIVATE_a() { return 1; }",
-			"lib/all.h":     "#ifndef need2\n#define need2\n#include \"f.h\"\n#include \"PRIVATE2.h\"\n#endif",
-			"lib/f.h":       "#pragma once\n// PRIVATE\nint t[] = {\n#include \"t.inc\"\n};\nint PRIVATE_b;\nint f() { return t[need3]; }",
-			"lib/t.inc":     "need4, 2 // PRIVATE",
-			"body.inc":      "#define CAT(a, b) a##b\n#define OF(t) CAT(of_, t)\nT OF(T)() { need5; }\nT PRIVATE_c() {}",
+			"PRIVATE.h": "#pragma once\nint PRIVATE_a() { return 1; }",
+			"lib/all.h": "#ifndef need2\n#define need2\n#include \"f.h\"\n#include \"PRIVATE2.h\"\n#endif",
+			"lib/f.h": "#pragma once\n// PRIVATE\nint t[] = {\n#include \"t.inc\"\n};\nint PRIVATE_b;\n" +
+				"int f() { return t[need3]; }",
+			"lib/t.inc": "need4, 2 // PRIVATE",
+			"body.inc": "#define CAT(a, b) a##b\n#define OF(t) CAT(of_, t)\nT OF(T)() { need5; }\n" +
+				"T PRIVATE_c() {}",
 			"PRIVATE2.h":    "#ifndef PRIVATE_H\n#define PRIVATE_H\n#include \"lib/f.h\"\n#endif",
 			"unreachable.h": "PRIVATE",
 		}},
@@ -189,7 +196,8 @@ func TestTrimKeepsWhatTheKernelReachesAndNothingElse(t *testing.T) {
 				t.Errorf("%s: %s is lost:\n%s", c.name, word, got)
 			}
 		}
-		if strings.Count(got, "{") != strings.Count(got, "}") || strings.Count(got, "#if") != strings.Count(got, "#endif") {
+		if strings.Count(got, "{") != strings.Count(got, "}") ||
+			strings.Count(got, "#if") != strings.Count(got, "#endif") {
 			t.Errorf("%s: what is left is not balanced:\n%s", c.name, got)
 		}
 		if again := Divide(trimmed, "k"); again.Spare() != 0 {
@@ -218,7 +226,8 @@ __global__ void k(int scale) { f(sure(scale)); }`, nil), "k")
 	if p.Doubtful() != 4 {
 		t.Fatalf("%d are doubtful", p.Doubtful())
 	}
-	const rest = "int sure(int x) { return x; }\nV operator+(V a, V b) { four; }\n__global__ void k(int scale) { f(sure(scale)); }\n"
+	const rest = "int sure(int x) { return x; }\nV operator+(V a, V b) { four; }\n" +
+		"__global__ void k(int scale) { f(sure(scale)); }\n"
 	if got := string(p.Undefined([]int{1, 2}).Text); got != "int f(int) { one; }\nint f(long) ;\n"+rest {
 		t.Errorf("undefined:\n%s", got)
 	}
@@ -257,7 +266,8 @@ func FuzzTrim(f *testing.F) {
 	for _, c := range trims {
 		f.Add(c.text, c.headers["lib/f.h"])
 	}
-	f.Add("\x03\x02\x23\x07\x00\x00\x01\x00"+strings.Repeat("\x00", 12)+"\x0e\x00\x03\x00\x02\x00\x00\x00\x02\x00\x00\x00", "")
+	f.Add("\x03\x02\x23\x07\x00\x00\x01\x00"+strings.Repeat("\x00",
+		12)+"\x0e\x00\x03\x00\x02\x00\x00\x00\x02\x00\x00\x00", "")
 	f.Fuzz(func(t *testing.T, text, header string) {
 		for _, d := range []dialect.Dialect{dialect.PTX, dialect.CUDA, dialect.LLVM, dialect.SPIRV} {
 			src := sourceOf(d, text, map[string]string{"h": header})
@@ -270,7 +280,8 @@ func FuzzTrim(f *testing.F) {
 			}
 			p.Undefined(upTo(p.Doubtful()))
 			b.Without(upTo(b.Count()))
-			if least, most := p.With(nil), p.With(upTo(p.Spare())); len(least.Text) > len(most.Text) || string(src.Text) != text {
+			least, most := p.With(nil), p.With(upTo(p.Spare()))
+			if len(least.Text) > len(most.Text) || string(src.Text) != text {
 				t.Errorf("%s: %q gives %q, and with all of its parts %q", d, text, least.Text, most.Text)
 			}
 		}
