@@ -39,7 +39,8 @@ func TestACommandsValuesAreHidden(t *testing.T) {
 
 func TestAShortHomeIsHiddenOnlyWhereAPathStartsWithIt(t *testing.T) {
 	t.Setenv("HOME", "/root")
-	const text, want = "/root/a -I/root '/root'. mine/root/k /rooted", "${HOME}/a -I${HOME} '${HOME}'. mine/root/k /rooted"
+	const text = "/root/a -I/root '/root'. mine/root/k /rooted"
+	const want = "${HOME}/a -I${HOME} '${HOME}'. mine/root/k /rooted"
 	if got := SecretsOf("").Hide(text); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -44,9 +44,10 @@ func tokenSize(text string) int {
 		return len(strings.TrimSuffix(text[:through(2, "\n")], "\n"))
 	case c == '"' || c == '\'':
 		for i := 1; i < len(text) && text[i] != '\n'; i++ {
-			if text[i] == c {
+			switch text[i] {
+			case c:
 				return i + 1
-			} else if text[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}

@@ -66,7 +66,7 @@ func (p *Parts) divideLLVM(entry string) {
 				continue
 			}
 			p.add(x).spans = []span{{"", start, at[0]}}
-			if x.nameIR(entity, entry); irList.MatchString(entity) {
+			if x.nameIR(entity, entry); x.defines != nil && irList.MatchString(entity) {
 				elements = append(elements, x)
 			} else if x.defines != nil {
 				nodes[x.defines[0]] = x
