@@ -1,195 +1,181 @@
 package gen
 
+// This file prints declarations and statements in the C dialects.
+
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// cWriter writes kernels in OpenCL C, CUDA C or HIP.
-type cWriter struct {
-	bytes.Buffer
-	dialect dialect.Dialect
-	// steps names the variables that hold the inner calls of the composed op that is being written.
-	steps map[string]string
+// cPrinter writes one file in a dialect of C.
+type cPrinter struct {
+	*job
+	words
+	uses map[num.Type]bool
+	// preludes stand before the dialect's own, and definitions after it.
+	preludes, definitions []string
+
+	// lines are those of the block that is being written, and names holds the text of what is in its scope: of a
+	// preloaded *Var, and of the variable for a further result, by its number.
+	lines []string
+	names map[any]string
+	// temporaries counts those of the kernel.
+	temporaries int
 }
 
-func cSource(d dialect.Dialect, kernels []Kernel) []byte {
-	w := cWriter{dialect: d}
-	w.WriteString(Prelude(d, func(t num.Type) bool {
-		return slices.ContainsFunc(kernels, func(k Kernel) bool { return k.Row.Uses(t) })
-	}))
-	for _, k := range kernels {
-		w.kernel(k)
-	}
-	return w.Bytes()
+func (w words) print(j *job, kernels []*Func) (head, text, tail string) {
+	p := &cPrinter{job: j, words: w, uses: map[num.Type]bool{}, names: map[any]string{}}
+	text = strings.Join(each(kernels, p.entry), "")
+	return strings.Join(p.preludes, "") + w.prelude(p.uses) + strings.Join(p.definitions, ""), text, ""
 }
 
-// Prelude returns the lines that start a file in a C dialect, given the types that it uses.
-func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
-	enable := func(name string) string {
-		return fmt.Sprintf("#ifdef %s\n#pragma OPENCL EXTENSION %[1]s : enable\n#endif\n", name)
+func addOnce(list *[]string, text string) {
+	if !slices.Contains(*list, text) {
+		*list = append(*list, text)
 	}
-	var lines string
-	switch d {
-	case dialect.OpenCL:
-		if uses(num.Double) {
-			lines += enable("cl_khr_fp64")
-		}
-		if uses(num.Half) {
-			lines += enable("cl_khr_fp16")
-		}
-		return lines
-	case dialect.HIP:
-		lines = "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#include <hip/hip_fp16.h>\n#endif\n"
-	}
-	includes := map[string]bool{}
-	for t := range op.CTypes {
-		if header := op.CTypeIn(d, t).Header; header != "" && uses(t) {
-			includes["#include <"+header+">\n"] = true
-		}
-	}
-	return lines + strings.Join(slices.Sorted(maps.Keys(includes)), "")
 }
 
-func (w *cWriter) typeName(t num.Type) string { return CType(w.dialect, t) }
+// paramsOnOneLine is the most that a kernel lists so.
+const paramsOnOneLine = 8
 
-func (w *cWriter) line(format string, args ...any) { fmt.Fprintf(w, "    "+format+"\n", args...) }
-
-// begin writes a kernel up to where thread i is known to have work, given the types of its arrays' elements.
-func (w *cWriter) begin(entry string, outputs, operands []string) {
-	space, index := "", "blockIdx.x * blockDim.x + threadIdx.x"
-	if w.dialect == dialect.OpenCL {
-		space, index = "__global ", "get_global_id(0)"
+func (p *cPrinter) entry(f *Func) string {
+	for _, t := range f.Typedefs {
+		addOnce(&p.definitions, p.typedef(t))
 	}
-	var params []string
-	for i, t := range outputs {
-		params = append(params, fmt.Sprintf("%s%s *%s", space, t, op.ResultName(i)))
+	for _, v := range f.Globals {
+		addOnce(&p.definitions, p.variable(v)+";\n")
 	}
-	for j, t := range operands {
-		params = append(params, fmt.Sprintf("%sconst %s *%s", space, t, op.OperandName(j)))
+	separator, attribute := ", ", ""
+	if len(f.Params) > paramsOnOneLine {
+		separator = ",\n    "
 	}
-	fmt.Fprintf(w, "\n%s %s(%s, %s n)\n{\n", CKernel(w.dialect), entry, strings.Join(params, ", "), w.typeName(num.UInt))
-	w.line("size_t i = %s;", index)
-	w.line("if (i >= n) return;")
+	if f.Attribute != "" {
+		attribute = "__attribute__((" + f.Attribute + ")) "
+	}
+	p.temporaries = 0
+	params := strings.Join(each(f.Params, p.declaration), separator)
+	return fmt.Sprintf("\n%s%svoid %s(%s)\n{\n%s}\n", p.kernel, attribute, f.Name, params, indent(p.block(f.Block)))
 }
 
-func (w *cWriter) kernel(k Kernel) {
-	width := Width(k.Lanes)
-	// An array of 3-vectors is padded, so those are loaded from an array of scalars.
-	pointee := func(t num.Type) string {
-		switch {
-		case k.Lanes == 3:
-			return w.typeName(t)
-		case k.Lanes == 2 && w.dialect != dialect.OpenCL:
-			return op.CTypeIn(w.dialect, t).Pair
-		}
-		return w.typeName(t) + width
+func indent(lines []string) string {
+	return strings.Join(each(lines, func(line string) string { return "    " + line + "\n" }), "")
+}
+
+func (p *cPrinter) typedef(t Typedef) string {
+	var parts string
+	for _, member := range t.Members {
+		parts += p.declaration(member) + "; "
 	}
-	var outputs, operands []string
-	for i := range k.Row.Results() {
-		outputs = append(outputs, pointee(k.Stored(i)))
+	for _, c := range t.Constants {
+		parts += fmt.Sprintf("%s = %s, ", c.Name, p.literal(c.Type.Scalar, c.Init[0]))
 	}
-	for _, t := range k.Row.Args {
-		operands = append(operands, pointee(t))
+	if parts != "" {
+		parts = "{ " + parts + "} "
 	}
-	w.begin(k.Entry, outputs, operands)
-	if body := k.Row.Body; body != nil {
-		w.steps = map[string]string{}
-		w.line("out[i] = %s;\n}", w.expr(k, body))
+	return fmt.Sprintf("typedef %s %s%s;\n", p.typeName(t.Of), parts, t.Name)
+}
+
+// typeName spells a type without its qualifiers.
+func (p *cPrinter) typeName(t Type) string {
+	if t.C != "" {
+		return t.C
+	}
+	p.uses[t.Scalar] = true
+	switch {
+	case t.Packed:
+		return p.scalar(t.Scalar).Pair
+	case t.Lanes > 1:
+		return p.vector(t.Scalar, t.Lanes)
+	}
+	return p.scalar(t.Scalar).Name
+}
+
+// declare spells a type in full, before a name or before nothing.
+func (p *cPrinter) declare(spaces map[Space]string, t Type, name string) string {
+	return strings.TrimSpace(spaces[t.Space] + when(t.Const, "const ") + when(t.Volatile, "volatile ") +
+		p.typeName(t) + " " + when(t.Pointer, "*") + when(t.Restrict, p.restrict) + name)
+}
+
+func when(present bool, word string) string {
+	if present {
+		return word
+	}
+	return ""
+}
+
+func (p *cPrinter) declaration(v *Var) string { return p.declare(p.pointee, v.Type, v.Name) }
+
+// variable declares one that is in memory.
+func (p *cPrinter) variable(v *Var) string {
+	values := each(v.Init, func(bits uint64) string { return p.literal(v.Type.Scalar, bits) })
+	return when(v.Extern, "extern ") + p.declare(p.storage, v.Type, v.Name) +
+		when(v.Len > 0, fmt.Sprintf("[%d]", v.Len)) +
+		when(v.Align > 0, fmt.Sprintf(" __attribute__((aligned(%d)))", v.Align)) +
+		when(v.Init != nil, " = {"+strings.Join(values, ", ")+"}")
+}
+
+func (p *cPrinter) line(format string, args ...any) {
+	p.lines = append(p.lines, fmt.Sprintf(format, args...))
+}
+
+// block returns the lines of a block.
+func (p *cPrinter) block(b Block) []string {
+	outerLines, outerNames := p.lines, p.names
+	p.lines, p.names = nil, maps.Clone(p.names)
+	for _, s := range b {
+		p.statement(s)
+	}
+	lines := p.lines
+	p.lines, p.names = outerLines, outerNames
+	return lines
+}
+
+// nest writes a head and its body, which needs no braces if it is one plain statement.
+func (p *cPrinter) nest(head string, body []string) {
+	if len(body) == 1 && !strings.HasPrefix(body[0], "if ") && !strings.HasPrefix(body[0], "for ") {
+		p.line("%s %s", head, body[0])
 		return
 	}
-	spelling := w.spelling(k).Expr
-	for i := range k.Row.Results() {
-		if strings.Contains(spelling, fmt.Sprint("$R", i)) {
-			w.line("%s%s %s;", w.typeName(k.Stored(i)), width, variable(i))
+	p.lines = append(p.lines, strings.Split(head+" {\n"+indent(body)+"}", "\n")...)
+}
+
+func (p *cPrinter) statement(s Stmt) {
+	switch s := s.(type) {
+	case Let:
+		p.line("%s = %s;", p.declaration(s.Var), p.expr(s.Value))
+	case Preload:
+		p.names[s.Var] = p.expr(s.From)
+	case Declare:
+		p.line("%s;", p.variable(s.Var))
+	case Assign:
+		if to, ok := s.To.(Element); ok && to.As.Lanes > 1 {
+			p.line("vstore%d(%s, %s);", to.As.Lanes, p.expr(s.Value), p.vectorPlace(to))
+		} else {
+			p.line("%s = %s;", p.expr(s.To), p.expr(s.Value))
 		}
-	}
-	for n, call := range k.Calls {
-		for i := range k.Row.Results() {
-			value := variable(i)
-			if i == 0 && strings.Contains(spelling, "$R0") {
-				w.line("%s;", w.expr(k, call))
-			} else if i == 0 {
-				value = w.expr(k, call)
-			}
-			switch {
-			case k.Lanes == 3:
-				w.line("vstore3(%s, i, %s);", value, op.ResultName(i))
-			case len(k.Calls) > 1:
-				w.line("%s[%d * i + %d] = %s;", op.ResultName(i), len(k.Calls), n, value)
-			default:
-				w.line("%s[i] = %s;", op.ResultName(i), value)
-			}
+	case Do:
+		p.line("%s;", p.expr(s.Call))
+	case If:
+		p.nest("if ("+p.expr(s.Cond)+")", p.block(s.Then))
+		if s.Else != nil {
+			p.nest("else", p.block(s.Else))
 		}
+	case Switch:
+		p.line("switch (%s) {", p.expr(s.Value))
+		for _, c := range s.Cases {
+			p.nest(fmt.Sprintf("case %d:", c.Value), append(p.block(c.Body), "break;"))
+		}
+		p.line("}")
+	case For:
+		p.nest(fmt.Sprintf("for (%s = %s; %s; %s += %d)", p.declaration(s.Var), p.expr(s.From),
+			p.expr(Op(s.Var, Less, s.Below)), s.Var.Name, s.Step), p.block(s.Body))
+	case ReturnIf:
+		p.line("if (%s) return;", p.expr(s.Cond))
+	case Barrier:
+		p.line("%s;", p.barrier)
 	}
-	w.WriteString("}\n")
-}
-
-func (w *cWriter) spelling(k Kernel) op.Spelling {
-	return k.Row.Written(w.dialect, k.Lanes).Spellings()[k.Spelling]
-}
-
-// variable names what holds a result that a function stores through a pointer.
-func variable(result int) string { return fmt.Sprint("result", result+1) }
-
-func (w *cWriter) expr(k Kernel, e *op.Expr) string {
-	switch {
-	case e.Operand >= 0 && k.Lanes == 3:
-		return "vload3(i, " + op.OperandName(e.Operand) + ")"
-	case e.Operand >= 0:
-		return op.OperandName(e.Operand) + "[i]"
-	case e.Op == nil:
-		return w.literal(e.Type, e.Literal)
-	}
-	spelling := e.Op.Form(w.dialect).Spelling
-	if e.Op == k.Row {
-		spelling = w.spelling(k)
-	}
-	return spelling.Fill(Width(k.Lanes), func(j int) string { return w.operand(k, e.Args[j]) }, variable)
-}
-
-// operand gives each inner call of a composed op a variable, since a spelling may lack brackets or have a wider type than its op.
-func (w *cWriter) operand(k Kernel, e *op.Expr) string {
-	if k.Row.Body == nil || e.Op == nil {
-		return w.expr(k, e)
-	}
-	if w.steps[e.String()] == "" {
-		value := w.expr(k, e)
-		w.steps[e.String()] = fmt.Sprint("t", len(w.steps)+1)
-		fmt.Fprintf(w, "    %s %s = %s;\n", w.typeName(e.Type), w.steps[e.String()], value)
-	}
-	return w.steps[e.String()]
-}
-
-func (w *cWriter) unsigned(t num.Type, bits uint64) string {
-	switch {
-	case t.Size() < 8:
-		return fmt.Sprintf("%#xu", bits)
-	case w.dialect == dialect.OpenCL:
-		return fmt.Sprintf("%#xul", bits)
-	}
-	return fmt.Sprintf("%#xull", bits)
-}
-
-func (w *cWriter) literal(t num.Type, bits uint64) string {
-	switch {
-	case !t.IsFloat():
-		return fmt.Sprintf("(%s)%s", w.typeName(t), w.unsigned(t, bits))
-	case t == num.Float && t.Abs(bits) < t.Inf():
-		return fmt.Sprintf("(%xf)", t.Float64(bits))
-	case t == num.Double && t.Abs(bits) < t.Inf():
-		return fmt.Sprintf("(%x)", t.Float64(bits))
-	}
-	reinterpret := op.CTypes[t].FromBits
-	if w.dialect == dialect.OpenCL {
-		reinterpret = "as_" + t.String()
-	}
-	return reinterpret + "(" + w.literal(t.Unsigned(), bits) + ")"
 }

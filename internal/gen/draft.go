@@ -3,7 +3,7 @@ package gen
 import (
 	"fmt"
 	"reflect"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge/stated"
@@ -18,12 +18,15 @@ import (
 // Draft is a suite that is being generated.
 type Draft struct {
 	tests   []manifest.Test
+	trees   map[string][]*Func
 	texts   map[string][]byte
 	modules map[string]*ptx.Module
 }
 
 // NewDraft returns an empty suite.
-func NewDraft() *Draft { return &Draft{texts: map[string][]byte{}, modules: map[string]*ptx.Module{}} }
+func NewDraft() *Draft {
+	return &Draft{trees: map[string][]*Func{}, texts: map[string][]byte{}, modules: map[string]*ptx.Module{}}
+}
 
 // File is the name of a group's source file in a dialect.
 func File(d dialect.Dialect, group string) string { return string(d) + "/" + group + d.Suffix() }
@@ -40,13 +43,30 @@ func (s *Draft) Write(d dialect.Dialect, group, preamble, kernel string) {
 	s.texts[name] = append(s.texts[name], kernel...)
 }
 
+// Print gives a test's kernel a file in each of some dialects that has a form for all of its tree.
+// The kernels of one group share those files.
+func (s *Draft) Print(test manifest.Test, k *manifest.Kernel, group string, f *Func, dialects ...dialect.Dialect) {
+	named := *f
+	named.Name = test.EntryName(*k)
+	for _, d := range dialects {
+		if _, err := Print(d, &named); err != nil {
+			continue
+		}
+		name := File(d, group)
+		k.Files = append(k.Files, name)
+		if !slices.ContainsFunc(s.trees[name], func(other *Func) bool { return other.Name == named.Name }) {
+			s.trees[name] = append(s.trees[name], &named)
+		}
+	}
+}
+
 // Add adds a test. Neighbouring kernels that differ only in their files become one.
 func (s *Draft) Add(test manifest.Test) {
 	var merged []manifest.Kernel
 	for _, k := range test.Kernels {
 		if n := len(merged); n > 0 {
-			twin := merged[n-1]
-			if twin.Files = k.Files; reflect.DeepEqual(twin, k) {
+			previous := merged[n-1]
+			if previous.Files = k.Files; reflect.DeepEqual(previous, k) {
 				merged[n-1].Files = append(merged[n-1].Files, k.Files...)
 				continue
 			}
@@ -59,6 +79,10 @@ func (s *Draft) Add(test manifest.Test) {
 
 // Bundle returns the finished suite.
 func (s *Draft) Bundle() Bundle {
+	for name, kernels := range s.trees {
+		d, _ := dialect.OfFile(name)
+		s.texts[name], _ = Print(d, kernels...) // each has been printed alone
+	}
 	for name, module := range s.modules {
 		s.texts[name] = []byte(module.String())
 	}
@@ -81,12 +105,16 @@ func CKernel(d dialect.Dialect) string {
 	return `extern "C" __global__ void`
 }
 
-// Width is what follows a type's or a function's name at a vector width: nothing for a scalar.
-func Width(lanes int) string {
-	if lanes <= 1 {
-		return ""
+// Prelude returns the lines that start a file in a C dialect, given the types that it uses.
+func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
+	f := &Func{}
+	for t := range op.CTypes {
+		if uses(t) {
+			f.Param("", Of(t))
+		}
 	}
-	return strconv.Itoa(lanes)
+	head, _, _ := (&job{dialect: d}).print([]*Func{f})
+	return head
 }
 
 // OpenCLKernel writes a kernel in OpenCL C.

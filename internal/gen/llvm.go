@@ -1,139 +1,211 @@
 package gen
 
+// This file prints declarations and statements in LLVM IR, for the NVPTX back end.
+
 import (
-	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
-	"math"
-	"math/bits"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 )
 
-// irWriter writes scalar kernels of one result in LLVM IR, for the NVPTX back end.
-type irWriter struct {
-	bytes.Buffer
+// irPrinter writes one module.
+type irPrinter struct {
+	*job
+	text strings.Builder
+	// declared holds the lines at the module's end, and external the addresses of the arrays that it does not define.
 	declared map[string]bool
-	// values counts those of the kernel that is being written, and known names those that are an expression's.
-	values int
-	known  map[string]string
+	external []string
+
+	// kernel names the one that is being written, and values and labels count its own.
+	kernel         string
+	values, labels int
+	// places holds the address of each variable that is in memory.
+	places map[*Var]string
+	// known names what has a value in this scope: a *Var, or the text of what has been computed.
+	known map[any]string
 }
 
-func irSource(kernels []Kernel) []byte {
-	w := irWriter{declared: map[string]bool{}}
-	w.WriteString("target triple = \"nvptx64-nvidia-cuda\"\n")
-	for _, k := range kernels {
-		w.kernel(k)
+// IRSpecials names the functions of type i32() that place a thread in its launch.
+var IRSpecials = []string{irSpecial + "ctaid.x", irSpecial + "ntid.x", irSpecial + "tid.x"}
+
+const irSpecial = "@llvm.nvvm.read.ptx.sreg."
+
+var irSpaces = map[Space]int{Global: 1, Constant: 1, Local: 3, ConstantTable: 4, Private: 5}
+
+func printLLVM(j *job, kernels []*Func) (head, text, tail string) {
+	p := &irPrinter{job: j, declared: map[string]bool{}}
+	for _, f := range kernels {
+		p.entry(f)
 	}
-	return fmt.Appendf(w.Bytes(), "\n%s", strings.Join(slices.Sorted(maps.Keys(w.declared)), ""))
+	tail = "\n" + strings.Join(slices.Sorted(maps.Keys(p.declared)), "")
+	if p.external != nil { // which the optimizer would drop
+		tail += fmt.Sprintf("@llvm.compiler.used = appending global [%d x ptr] [%s\n], section \"llvm.metadata\"\n",
+			len(p.external), strings.Join(p.external, ","))
+	}
+	return "target triple = \"nvptx64-nvidia-cuda\"\n", p.text.String(), tail
+}
+
+func irType(t Type) string {
+	switch {
+	case t.Pointer && t.Space == Generic:
+		return "ptr"
+	case t.Pointer:
+		return fmt.Sprintf("ptr addrspace(%d)", irSpaces[t.Space])
+	case t.IR != "":
+		return t.IR
+	case t.Lanes > 1:
+		return fmt.Sprintf("<%d x %s>", t.Lanes, op.IRType(t.Scalar))
+	}
+	return op.IRType(t.Scalar)
+}
+
+func (p *irPrinter) entry(f *Func) {
+	p.kernel, p.values, p.labels, p.places, p.known = f.Name, 0, 0, map[*Var]string{}, map[any]string{}
+	if f.Attribute != "" {
+		p.lacks("attributes")
+	}
+	for _, v := range f.Globals {
+		p.global(v, "@"+v.Name)
+	}
+	params := each(f.Params, func(v *Var) string {
+		p.known[v] = "%" + v.Name
+		return p.typed(v)
+	})
+	fmt.Fprintf(&p.text, "\ndefine ptx_kernel void @%s(%s) {\n", f.Name, strings.Join(params, ", "))
+	p.block(f.Block)
+	p.enter("done")
+	p.text.WriteString("  ret void\n}\n")
+}
+
+func irArray(v *Var) string { return fmt.Sprintf("[%d x %s]", max(v.Len, 1), irType(v.Type)) }
+
+func irAlign(v *Var) int { return cmp.Or(v.Align, max(v.Type.Bytes(), 8)) }
+
+// global declares a variable of the module. A table is not marked constant, or loads from it would be folded away.
+func (p *irPrinter) global(v *Var, name string) {
+	p.places[v] = name
+	space, array := irSpaces[v.Type.Space], irArray(v)
+	line := fmt.Sprintf("addrspace(%d) global %s zeroinitializer, align %d", space, array, irAlign(v))
+	switch {
+	case v.Extern:
+		line = fmt.Sprintf("external addrspace(%d) global %s", space, array)
+		addOnce(&p.external, fmt.Sprintf("\n  ptr addrspacecast (ptr addrspace(%d) %s to ptr)", space, name))
+	case v.Type.Space == Local:
+		line = strings.Replace(line, "zeroinitializer", "undef", 1)
+	case v.Init != nil:
+		values := each(v.Init, func(bits uint64) string { return irType(v.Type) + " " + irLiteral(v.Type.Scalar, bits) })
+		line = fmt.Sprintf("addrspace(%d) externally_initialized global %s [%s], align %d",
+			space, array, strings.Join(values, ", "), irAlign(v))
+	}
+	p.declared[name+" = "+line+"\n"] = true
 }
 
 var (
-	irCall    = regexp.MustCompile(`^call (\w+ @[\w.]+)\((.*)\)$`)
-	irValue   = regexp.MustCompile(` [^ ,]+(,|$)`)
-	irEarlier = regexp.MustCompile(`%\d+`)
+	irCall  = regexp.MustCompile(`^call ((?:\w+|\{.*\}) @[\w.]+)\((.*)\)$`)
+	irValue = regexp.MustCompile(` [^ ,]+(,|$)`)
+	irVoid  = regexp.MustCompile(`^(?:br|store|call [^@]*\bvoid) `)
 )
 
-// let adds an instruction, and returns the name of its value.
-func (w *irWriter) let(instruction string) string {
+// do adds an instruction, and returns the name of its value if it has one. It declares an intrinsic that it calls.
+func (p *irPrinter) do(format string, args ...any) (name string) {
+	instruction := fmt.Sprintf(format, args...)
 	if call := irCall.FindStringSubmatch(instruction); call != nil {
-		w.declared[fmt.Sprintf("declare %s(%s)\n", call[1], irValue.ReplaceAllString(strings.ReplaceAll(call[2], ", ", ","), "$1"))] = true
+		types := irValue.ReplaceAllString(strings.ReplaceAll(call[2], ", ", ","), "$1")
+		p.declared[fmt.Sprintf("declare %s(%s)\n", call[1], types)] = true
 	}
-	w.values++
-	fmt.Fprintf(w, "  %%v%d = %s\n", w.values, instruction)
-	return fmt.Sprintf("%%v%d", w.values)
+	if !irVoid.MatchString(instruction) {
+		p.values++
+		name = fmt.Sprintf("%%v%d", p.values)
+		instruction = name + " = " + instruction
+	}
+	p.text.WriteString("  " + instruction + "\n")
+	return name
 }
 
-const irPointer = "ptr addrspace(1) "
-
-// IRSpecials names the functions of type i32() that place a thread in its launch.
-var IRSpecials = []string{"@llvm.nvvm.read.ptx.sreg.ctaid.x", "@llvm.nvvm.read.ptx.sreg.ntid.x", "@llvm.nvvm.read.ptx.sreg.tid.x"}
-
-// begin writes a kernel up to where its thread is known to have work, and returns the thread's number.
-func (w *irWriter) begin(entry string, outputs, operands int) string {
-	w.values, w.known = 0, map[string]string{}
-	fmt.Fprintf(w, "\ndefine ptx_kernel void @%s(", entry)
-	for i := range outputs {
-		fmt.Fprintf(w, "%s%%%s, ", irPointer, op.ResultName(i))
-	}
-	for j := range operands {
-		fmt.Fprintf(w, "%s%%%s, ", irPointer, op.OperandName(j))
-	}
-	w.WriteString("i32 %n) {\n")
-	special := func(i int) string { return w.let("call i32 " + IRSpecials[i] + "()") }
-	thread := w.let("add i32 " + w.let("mul i32 "+special(0)+", "+special(1)) + ", " + special(2))
-	fmt.Fprintf(w, "  br i1 %s, label %%work, label %%done\nwork:\n", w.let("icmp ult i32 "+thread+", %n"))
-	return w.let("zext i32 " + thread + " to i64")
+func (p *irPrinter) newLabel() string {
+	p.labels++
+	return "work" + Width(p.labels)
 }
 
-func (w *irWriter) end() { w.WriteString("  br label %done\ndone:\n  ret void\n}\n") }
+// branch ends a basic block with a choice, and starts the one for a condition that holds.
+func (p *irPrinter) branch(cond Expr, otherwise string) {
+	then := p.newLabel()
+	p.do("br i1 %s, label %%%s, label %%%s\n%[2]s:", p.as(Bool, cond), then, otherwise)
+}
 
-func (w *irWriter) kernel(k Kernel) {
-	i := w.begin(k.Entry, 1, len(k.Row.Args))
-	for j, t := range k.Row.Args {
-		if name := op.OperandName(j); op.Reads(k.Calls, j) {
-			// A load that is not volatile is narrowed, and that would take the place of the shifts and masks under test.
-			element := w.let(fmt.Sprintf("getelementptr %s, %s%%%s, i64 %s", op.IRType(t), irPointer, name, i))
-			w.known[name] = w.let(fmt.Sprintf("load volatile %s, %s%s, align %d", op.IRType(t), irPointer, element, t.Size()))
+// jump ends a basic block with a branch, and starts the next.
+func (p *irPrinter) jump(to, next string) { p.do("br label %%%s\n%s:", to, next) }
+
+func (p *irPrinter) enter(label string) { p.jump(label, label) }
+
+func (p *irPrinter) block(b Block) {
+	outer := p.known
+	p.known = maps.Clone(outer)
+	for _, s := range b {
+		p.statement(s)
+	}
+	p.known = outer
+}
+
+func (p *irPrinter) statement(s Stmt) {
+	switch s := s.(type) {
+	case Let:
+		p.known[s.Var] = p.as(s.Var.Type, s.Value)
+	case Preload:
+		p.known[s.Var] = p.load(s.From, true)
+	case Declare:
+		if s.Var.Type.Space == Local {
+			p.global(s.Var, "@"+p.kernel+"_"+s.Var.Name)
+			return
 		}
+		slot := p.do("alloca %s, align %d", irArray(s.Var), irAlign(s.Var))
+		p.places[s.Var] = p.do("addrspacecast ptr %s to ptr addrspace(%d)", slot, irSpaces[Private])
+	case Assign:
+		t, to := s.To.typ(), Address{s.To}
+		address := p.typed(to)
+		p.do("store %s%s %s, %s, align %d",
+			when(to.typ().Volatile, "volatile "), irType(t), p.as(t, s.Value), address, t.Scalar.Size())
+	case Do:
+		p.value(s.Call)
+	case If:
+		otherwise, end := p.newLabel(), p.newLabel()
+		p.branch(s.Cond, otherwise)
+		p.block(s.Then)
+		p.jump(end, otherwise)
+		p.block(s.Else)
+		p.enter(end)
+	case Switch:
+		p.block(s.asIfs())
+	case For:
+		p.loop(s)
+	case ReturnIf:
+		p.branch(negated(s.Cond), "done")
+	case Barrier:
+		p.do("call void @llvm.nvvm.barrier0()")
 	}
-	t := op.IRType(k.Stored(0))
-	for n, call := range k.Calls {
-		element := w.let(fmt.Sprintf("getelementptr [%d x %s], %s%%out, i64 %s, i64 %d", len(k.Calls), t, irPointer, i, n))
-		fmt.Fprintf(w, "  store %s %s, %s%s, align %d\n", t, w.expr(call.Expanded()), irPointer, element, call.Type.Size())
-	}
-	w.end()
 }
 
-func (w *irWriter) expr(e *op.Expr) string {
-	if name, ok := w.known[e.String()]; ok && (e.Op != nil || e.Operand >= 0) {
-		return name
+func negated(cond Expr) Expr {
+	if b, ok := cond.(Binary); ok && b.Op == AtLeast && b.operands().isInteger() {
+		return Op(b.X, Less, b.Y)
 	}
-	if e.Op == nil {
-		return irLiteral(e.Type, e.Literal)
-	}
-	var operands, values []string
-	for _, arg := range e.Args {
-		operands = append(operands, w.expr(arg))
-	}
-	spelling := e.Op.LLVM.Spelling
-	if shiftsOutZeros(e) {
-		spelling.Expr = strings.Replace(spelling.Expr, "shr ", "shr exact ", 1)
-	}
-	for instruction := range strings.SplitSeq(spelling.Fill("", func(j int) string { return operands[j] }, nil), "; ") {
-		values = append(values, w.let(irEarlier.ReplaceAllStringFunc(instruction, func(name string) string {
-			n, _ := strconv.Atoi(name[1:]) // the pattern matches digits
-			return values[n-1]
-		})))
-	}
-	w.known[e.String()] = values[len(values)-1]
-	return values[len(values)-1]
+	return Op(Cast(Bool, cond), Equal, Int(0))
 }
 
-// shiftsOutZeros reports whether a call shifts right past no bits but those that a mask has cleared.
-// An optimizer marks such a shift as exact, and the back end then selects other instructions for it.
-func shiftsOutZeros(e *op.Expr) bool {
-	withLiteral := func(e *op.Expr, name string) bool {
-		return e.Op != nil && e.Op.Name == name+"_"+e.Type.String() && e.Args[1].IsLiteral()
-	}
-	return withLiteral(e, "shr") && withLiteral(e.Args[0], "and") && e.Args[1].Literal <= uint64(bits.TrailingZeros64(e.Args[0].Args[1].Literal))
-}
-
-func irLiteral(t num.Type, value uint64) string {
-	switch {
-	case t == num.Half:
-		return fmt.Sprintf("0xH%04X", value)
-	case t == num.Float && t.IsNaN(value): // a float is written as the double of the same value, or payload
-		value = value>>31<<63 | num.Double.Inf() | value&(t.MinNormal()-1)<<29
-	case t == num.Float:
-		value = math.Float64bits(t.Float64(value))
-	case !t.IsFloat():
-		return num.IntegerOf(t.Bits(), true).Decimal(value)
-	}
-	return fmt.Sprintf("0x%016X", value)
+func (p *irPrinter) loop(s For) {
+	t, from := irType(s.Var.Type), p.as(s.Var.Type, s.From)
+	before, head, latch, end := p.newLabel(), p.newLabel(), p.newLabel(), p.newLabel()
+	p.enter(before)
+	p.enter(head)
+	p.known[s.Var] = p.do("phi %s [%s, %%%s], [%%%s.next, %%%[4]s]", t, from, before, latch)
+	p.branch(Op(s.Var, Less, s.Below), end)
+	p.block(s.Body)
+	p.enter(latch)
+	fmt.Fprintf(&p.text, "  %%%s.next = add %s %s, %d\n", latch, t, p.known[s.Var], s.Step)
+	p.jump(head, end)
 }

@@ -13,25 +13,6 @@ import (
 // Dialects lists the dialects that ops are spelled in.
 var Dialects = []dialect.Dialect{dialect.PTX, dialect.OpenCL, dialect.CUDA, dialect.HIP}
 
-// Kernel is one entry point that computes an op.
-type Kernel struct {
-	Entry string
-	op.Shape
-	// Spelling is the number of the spelling that it uses in a C dialect.
-	Spelling int
-}
-
-// Source writes a file that holds the kernels.
-func Source(d dialect.Dialect, kernels ...Kernel) []byte {
-	switch d {
-	case dialect.PTX:
-		return []byte(Module(kernels...).String())
-	case dialect.LLVM:
-		return irSource(kernels)
-	}
-	return cSource(d, kernels)
-}
-
 // Suite generates a test for each op, with the kernels that shapes returns for it, and one for each
 // further spelling. The kernels of one group and one label share a file, and so a compilation.
 func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []manifest.Kernel) Bundle {
