@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
@@ -126,7 +125,7 @@ func TestACommandGetsTheSuitesHeadersAndTheBuildOptions(t *testing.T) {
 
 func TestACommandWithACUDADriver(t *testing.T) {
 	testenv.CUDA(t)
-	t.Setenv("LD_LIBRARY_PATH", filepath.Join(gputest.Driver(t, "libcuda.so.1"), "lib"))
+	t.Setenv("LD_LIBRARY_PATH", filepath.Join(testenv.GPUDriver(t, "libcuda.so.1"), "lib"))
 	// The stand-in runs any kernel as popc_uint.
 	scratch(t, "k.cl", "kernel void popc_uint__own(global uint *out, global uint *a, uint n) {}\n", "cc.sh", planted, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
 	for head, status := range map[string]int{ptxHead: 0, strings.Replace(ptxHead, "sm_53", "sm_120", 1): 2} {

@@ -9,7 +9,6 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
-	"github.com/bitexact/bitexact/internal/op/clause"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
@@ -88,7 +87,7 @@ func Spellings() (lines [][3]string) {
 			}
 			for lanes := 1; lanes <= 2; lanes++ {
 				if d == dialect.PTX && row.Written(d, lanes) != nil {
-					lines = append(lines, [3]string{row.Name, string(d), cmp.Or(strings.Join(clause.Instructions(row, lanes), "; "), "no instruction")})
+					lines = append(lines, [3]string{row.Name, string(d), cmp.Or(strings.Join(catalog.Instructions(row, lanes), "; "), "no instruction")})
 				}
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/op/clause"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -126,7 +126,7 @@ func newCause(members []*failure) Cause {
 		}
 	}
 	slices.Sort(c.IDs)
-	c.Title, c.Clause = subject(own)+": "+complaint(own), clause.Join(clauses)
+	c.Title, c.Clause = subject(own)+": "+complaint(own), catalog.JoinClauses(clauses)
 	if n := len(members) - len(own); n > 0 {
 		c.Title += "; also through " + usertext.Plural(n, "expression")
 	}

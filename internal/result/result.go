@@ -192,8 +192,8 @@ type Worst struct {
 	Args []Value `json:"args"`
 	// Where names the element of a stated case, which has no arguments.
 	Where string `json:"where,omitempty"`
-	Got  Value   `json:"got"`
-	Want Value   `json:"want"`
+	Got   Value  `json:"got"`
+	Want  Value  `json:"want"`
 	// Bound is the error that the rule allows for this call, in the same units. Zero means that it sets none.
 	Bound float64 `json:"bound,omitempty"`
 	// Curve is the error against the first float argument, in the order of that argument.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
-	"github.com/bitexact/bitexact/internal/op/clause"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
@@ -68,11 +67,11 @@ func newFailure(run Run, r *Result) *failure {
 	if r.Expression != "" {
 		f.expression, _ = op.ParseExpr(r.Expression, catalog.Lookup)
 	}
-	f.stem, f.logLine = clause.Stem(r.Function()), tellingLine(r.Log)
-	f.builtIn, f.typ = clause.CutType(r.Function())
+	f.stem, f.logLine = catalog.Stem(r.Function()), tellingLine(r.Log)
+	f.builtIn, f.typ = catalog.CutType(r.Function())
 	row, isOp := catalog.Find(r.Op)
 	if isOp && f.origin == "" {
-		f.builtIn = cmp.Or(clause.Function(row, f.dialect, label), f.builtIn)
+		f.builtIn = cmp.Or(catalog.Function(row, f.dialect, label), f.builtIn)
 	} else if f.origin != "" {
 		f.builtIn = f.origin + "'s " + f.builtIn
 	}
@@ -97,28 +96,28 @@ func (f *failure) brokenRule() string {
 	case strings.Contains(note, givenBound):
 		return "the bound of " + givenBound
 	case strings.Contains(note, "prescribes") && (f.dialect == dialect.OpenCL || f.dialect == dialect.SPIRV):
-		return clause.Edge
+		return catalog.EdgeClause
 	case strings.Contains(note, " ulp"), strings.HasPrefix(note, "allowed: correctly rounded ("):
-		return clause.Cited(note)
+		return catalog.CitedClause(note)
 	}
-	return clause.Cited(f.reason) // an advisory's, under --strict
+	return catalog.CitedClause(f.reason) // an advisory's, under --strict
 }
 
 // definition cites what defines the kernel's op, or those of its expression, or its test.
 func (f *failure) definition(row *op.Row, suite, test string) string {
 	switch {
 	case row != nil:
-		return clause.OfOp(f.dialect, row, f.label)
+		return catalog.ClauseOfOp(f.dialect, row, f.label)
 	case f.expression != nil:
 		var all []string
 		for _, call := range calls(f.expression) {
-			all = append(all, clause.OfOp(f.dialect, call.Op, ""))
+			all = append(all, catalog.ClauseOfOp(f.dialect, call.Op, ""))
 		}
-		return clause.Join(all)
+		return catalog.JoinClauses(all)
 	case f.origin != "" || f.Op != "":
 		return "what the suite " + suite + " expects"
 	}
-	return clause.OfTest(f.dialect, suite, test)
+	return catalog.ClauseOfTest(f.dialect, suite, test)
 }
 
 var (

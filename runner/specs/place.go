@@ -9,7 +9,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 	loaded "github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -17,7 +17,7 @@ import (
 // place is where a kernel's source is.
 type place struct {
 	suite  *loaded.Suite
-	kernel *plan.Kernel
+	kernel *engine.Kernel
 	folder string
 }
 

@@ -16,7 +16,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/session"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -47,7 +47,7 @@ func labelsOf(r result.Result) []string {
 }
 
 // declare makes a spec of each of a plan's kernels. await returns a kernel's result, unless the spec is interrupted.
-func declare(p *plan.Plan, await func(context.Context, result.ID) (result.Result, bool)) {
+func declare(p *engine.Plan, await func(context.Context, result.ID) (result.Result, bool)) {
 	folder := folderOf(p.Suite)
 	for _, test := range p.Tests {
 		for _, k := range test.Kernels {

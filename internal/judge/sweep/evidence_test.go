@@ -33,7 +33,9 @@ func TestAPatternNeedsEnoughWrongResults(t *testing.T) {
 	// wrongOn makes the last few elements of the launch wrong that have a negative operand.
 	wrongOn := func(few int) result.Result {
 		return run(&program{memory: memory{shape: row.Shape(1)}, body: unless(func(m memory, i int, _ op.Args) bool {
-			negative := func(i int) bool { return num.Float.Float64(m.args(i)[0]) < -1 && num.Float.IsFinite(row.Ref(m.args(i))) }
+			negative := func(i int) bool {
+				return num.Float.Float64(m.args(i)[0]) < -1 && num.Float.IsFinite(row.Ref(m.args(i)))
+			}
 			later := 0
 			for j := i + 1; j < m.n && later < few && negative(i); j++ {
 				if negative(j) {

@@ -14,7 +14,6 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/sweep"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 )
 
@@ -30,11 +29,11 @@ type Engine struct {
 	// Wanted says which of the planned kernels to run.
 	Wanted func(result.ID) bool
 	// Deliver takes the results of one test. Several goroutines call it at once.
-	Deliver func(*plan.Plan, []result.Result) error
+	Deliver func(*Plan, []result.Result) error
 }
 
 // Run runs every wanted kernel that its plan does not skip.
-func (e *Engine) Run(ctx context.Context, plans []*plan.Plan) error {
+func (e *Engine) Run(ctx context.Context, plans []*Plan) error {
 	var tasks []*task
 	for _, p := range plans {
 		tasks = append(tasks, e.divide(p)...)
@@ -92,11 +91,11 @@ var taskSizes = map[inputs.Level]int{inputs.Quick: 1 << 20, inputs.Full: 5, inpu
 
 // divide makes tasks, each for one worker to build and run. At the quick level,
 // tests that begin in the same file go together, and at the exhaustive one those that can share their digests.
-func (e *Engine) divide(p *plan.Plan) []*task {
+func (e *Engine) divide(p *Plan) []*task {
 	var tasks []*task
 	open := map[string]*task{}
 	for _, test := range p.Tests {
-		test.Kernels = slices.DeleteFunc(slices.Clone(test.Kernels), func(k *plan.Kernel) bool { return !k.Runs() || !e.Wanted(k.Planned.ID) })
+		test.Kernels = slices.DeleteFunc(slices.Clone(test.Kernels), func(k *Kernel) bool { return !k.Runs() || !e.Wanted(k.Planned.ID) })
 		if len(test.Kernels) == 0 {
 			continue
 		}

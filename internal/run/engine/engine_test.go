@@ -16,7 +16,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/target"
@@ -38,13 +37,13 @@ func module(entries ...string) []byte {
 	return []byte(text)
 }
 
-func planOf(t *testing.T, files archives.Tree, d dialect.Dialect) *plan.Plan {
+func planOf(t *testing.T, files archives.Tree, d dialect.Dialect) *Plan {
 	t.Helper()
 	dir := t.TempDir()
 	testenv.Must(t, files.WriteFolder(dir))
 	s, err := suite.Load(dir, nil)
 	testenv.Must(t, err)
-	return plan.New(s, target.Device{Dialects: []dialect.Dialect{d}, Extensions: []target.Extension{}}, plan.Choice{})
+	return NewPlan(s, target.Device{Dialects: []dialect.Dialect{d}, Extensions: []target.Extension{}}, Choice{})
 }
 
 // recorder is an engine that keeps what it delivers.
@@ -58,7 +57,7 @@ type recorder struct {
 func newRecorder(specs ...string) *recorder {
 	r := &recorder{statuses: map[string][]result.Status{}}
 	r.Options, r.Wanted, r.Dropped = sweep.Options{Level: inputs.Quick}, func(result.ID) bool { return true }, func(error) { r.drops++ }
-	r.Deliver = func(_ *plan.Plan, results []result.Result) error {
+	r.Deliver = func(_ *Plan, results []result.Result) error {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		for _, one := range results {
@@ -78,7 +77,7 @@ func TestAWorkerThatCannotOpenTheDeviceDropsOut(t *testing.T) {
 	for _, name := range []string{"popc_uchar", "popc_char", "clz_uchar", "clz_char", "abs_char"} {
 		files[name+".ptx"] = module(name)
 	}
-	plans := []*plan.Plan{planOf(t, files, dialect.PTX)}
+	plans := []*Plan{planOf(t, files, dialect.PTX)}
 	r := newRecorder("sim", "absent", "sim", "absent")
 	testenv.Must(t, r.Run(t.Context(), plans))
 	for name := range files {

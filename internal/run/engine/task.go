@@ -7,15 +7,14 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 )
 
 // task is tests that one worker runs, and what it has learnt of their files.
 type task struct {
 	*Engine
-	plan  *plan.Plan
-	tests []plan.Test
+	plan  *Plan
+	tests []Test
 	cost  uint64
 
 	delivered map[string]bool
@@ -26,14 +25,14 @@ type task struct {
 	units     map[grouping]*worker.Unit
 	built     int // units so far
 	// measure is the kernel whose next run starts with a check of its elements' sizes.
-	measure *plan.Kernel
+	measure *Kernel
 	// failed is the kernel that is being run again after wrong results, to see only whether it still has one.
-	failed *plan.Kernel
+	failed *Kernel
 }
 
 // attempt is one run of a kernel.
 type attempt struct {
-	*plan.Kernel
+	*Kernel
 	scope scope
 	worker.Outcome
 }
@@ -49,11 +48,11 @@ func (t *task) run(ctx context.Context, w *worker.Worker) error {
 	// caused one, its kernels wait until the others are done.
 	type begun struct {
 		results []result.Result
-		waiting []*plan.Kernel
+		waiting []*Kernel
 	}
 	var unfinished []begun
 	for _, test := range t.tests {
-		var now, later []*plan.Kernel
+		var now, later []*Kernel
 		for _, k := range test.Kernels {
 			if k.SPIR == nil && t.files[k.File].crashed {
 				later = append(later, k)
@@ -92,11 +91,11 @@ func (t *task) deliver(results []result.Result) error {
 
 // dropDelivered leaves the task with the tests that it has yet to run.
 func (t *task) dropDelivered() {
-	t.tests = slices.DeleteFunc(t.tests, func(test plan.Test) bool { return t.delivered[test.Kernels[0].Planned.ID.Test()] })
+	t.tests = slices.DeleteFunc(t.tests, func(test Test) bool { return t.delivered[test.Kernels[0].Planned.ID.Test()] })
 }
 
 // settle runs kernels of one test until each has its result.
-func (t *task) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Result, error) {
+func (t *task) settle(ctx context.Context, kernels []*Kernel) ([]result.Result, error) {
 	var results []result.Result
 	for some := range slices.Chunk(kernels, chunkSize) {
 		attempts, err := t.try(ctx, some, batched)
@@ -119,7 +118,7 @@ func (t *task) settle(ctx context.Context, kernels []*plan.Kernel) ([]result.Res
 
 // confirm runs a failed kernel again in the same way, and then alone if it shared its entry point.
 func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error) {
-	r, one := first.Result, []*plan.Kernel{first.Kernel}
+	r, one := first.Result, []*Kernel{first.Kernel}
 	if first.BuildFailed || first.Misfit { // another run would add nothing
 		return r, nil
 	}
@@ -160,7 +159,7 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 }
 
 // try runs each kernel once, in the widest scope that builds.
-func (t *task) try(ctx context.Context, kernels []*plan.Kernel, widest scope) ([]attempt, error) {
+func (t *task) try(ctx context.Context, kernels []*Kernel, widest scope) ([]attempt, error) {
 	attempts := make([]attempt, len(kernels))
 	var pending []*attempt
 	for i, k := range kernels {

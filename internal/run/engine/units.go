@@ -9,7 +9,6 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/source"
@@ -36,8 +35,8 @@ const chunkSize = 256
 type file struct {
 	*suite.File
 	// kernels holds the task's kernels from the file, and chunks the number of the chunk that each is in.
-	kernels []*plan.Kernel
-	chunks  map[*plan.Kernel]int
+	kernels []*Kernel
+	chunks  map[*Kernel]int
 	// scope is the first that is not known to fail, for all but the chunks that are known to.
 	scope        scope
 	failedChunks map[int]bool
@@ -70,7 +69,7 @@ func (t *task) load() error {
 				}
 				f = &file{
 					File: read, scope: t.firstScope(k, read),
-					chunks: map[*plan.Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{},
+					chunks: map[*Kernel]int{}, failedChunks: map[int]bool{}, branches: map[string]int{},
 				}
 				t.files[k.File], t.fileOrder = f, append(t.fileOrder, f)
 			}
@@ -80,7 +79,7 @@ func (t *task) load() error {
 	return nil
 }
 
-func (t *task) firstScope(k *plan.Kernel, f *suite.File) scope {
+func (t *task) firstScope(k *Kernel, f *suite.File) scope {
 	switch {
 	case !t.Batches || !t.plan.Suite.Batch || k.Dialect != dialect.OpenCL:
 		return t.fileScope()
@@ -101,10 +100,10 @@ func (t *task) fileScope() scope {
 	return chosen
 }
 
-func canBatch(k *plan.Kernel) bool { return k.Row != nil && len(k.Row.Types()) <= sweep.SharedPointers }
+func canBatch(k *Kernel) bool { return k.Row != nil && len(k.Row.Types()) <= sweep.SharedPointers }
 
 // scopeOf returns the scope in which a kernel is to be built next.
-func (t *task) scopeOf(k *plan.Kernel) scope {
+func (t *task) scopeOf(k *Kernel) scope {
 	switch f := t.files[k.File]; {
 	case k.SPIR != nil, f.failedChunks[f.chunks[k]]:
 		return alone
@@ -116,7 +115,7 @@ func (t *task) scopeOf(k *plan.Kernel) scope {
 }
 
 // narrow notes that a kernel's unit did not build in a scope.
-func (t *task) narrow(k *plan.Kernel, failed scope) {
+func (t *task) narrow(k *Kernel, failed scope) {
 	switch f := t.files[k.File]; {
 	case failed == chunk:
 		f.failedChunks[f.chunks[k]] = true
@@ -127,7 +126,7 @@ func (t *task) narrow(k *plan.Kernel, failed scope) {
 	}
 }
 
-func (t *task) groupingOf(k *plan.Kernel, s scope) grouping {
+func (t *task) groupingOf(k *Kernel, s scope) grouping {
 	g := grouping{path: k.File, dialect: k.Dialect, scope: s, openCLC: k.Shape.OpenCLC}
 	switch s {
 	case batched: // A wide branch stops a compiler from vectorizing the narrow ones.
@@ -141,7 +140,7 @@ func (t *task) groupingOf(k *plan.Kernel, s scope) grouping {
 }
 
 // order tells a worker how to build and run a kernel.
-func (t *task) order(k *plan.Kernel, s scope) worker.Kernel {
+func (t *task) order(k *Kernel, s scope) worker.Kernel {
 	if test := k.SPIR; test != nil {
 		files := map[string][]byte{}
 		for _, name := range []string{test.Source, test.Binary32, test.Binary64} {
@@ -163,7 +162,7 @@ func (t *task) order(k *plan.Kernel, s scope) worker.Kernel {
 }
 
 // vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the op's.
-func vendorsResult(k *plan.Kernel) (t num.Type) {
+func vendorsResult(k *Kernel) (t num.Type) {
 	if k.Row != nil && k.Row.CUDA.Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), k.Row.CUDA.Alias) {
 		t = k.Row.CUDA.Returns
 	}
@@ -172,8 +171,8 @@ func vendorsResult(k *plan.Kernel) (t num.Type) {
 
 // Order returns what a worker is given to run one kernel: behind its shared entry point
 // if it has one and shared is set, and otherwise alone, if it can be told from its neighbours.
-func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) (worker.Kernel, error) {
-	t := &task{Engine: e, plan: p, tests: []plan.Test{{Kernels: []*plan.Kernel{k}}}}
+func (e *Engine) Order(p *Plan, k *Kernel, shared bool) (worker.Kernel, error) {
+	t := &task{Engine: e, plan: p, tests: []Test{{Kernels: []*Kernel{k}}}}
 	if err := t.load(); err != nil {
 		return worker.Kernel{}, err
 	}
@@ -184,14 +183,14 @@ func (e *Engine) Order(p *plan.Plan, k *plan.Kernel, shared bool) (worker.Kernel
 }
 
 // ownScope is the narrowest scope that is sure to hold a kernel.
-func (t *task) ownScope(k *plan.Kernel) scope {
+func (t *task) ownScope(k *Kernel) scope {
 	if f := t.files[k.File]; f != nil && f.Builds && !f.Defines(k.Entry) {
 		return wholeFile
 	}
 	return alone
 }
 
-func (t *task) newUnit(k *plan.Kernel, g grouping) *worker.Unit {
+func (t *task) newUnit(k *Kernel, g grouping) *worker.Unit {
 	f := t.files[k.File]
 	t.built++
 	u := &worker.Unit{Key: t.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, Headers: f.Headers, OpenCLC: g.openCLC}}

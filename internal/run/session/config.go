@@ -16,7 +16,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/target/targets"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -32,7 +32,7 @@ type Config struct {
 	Strict                bool
 	MaxULP                float64 // zero leaves each op its own bound
 	Jobs                  int
-	Shard                 plan.Shard
+	Shard                 engine.Shard
 
 	Out, Baseline, WriteBaseline string
 	Resume, Details              bool
@@ -138,7 +138,7 @@ func (c *Config) Anchor(dir string) {
 }
 
 // Check refuses bad settings, puts names in lower case, and returns the kernels that are asked for.
-func (c *Config) Check() (choice plan.Choice, err error) {
+func (c *Config) Check() (choice engine.Choice, err error) {
 	kind, selector, selects := strings.Cut(c.Target, ":")
 	if c.Level, c.Target = strings.ToLower(c.Level), strings.ToLower(kind); selects {
 		c.Target += ":" + selector

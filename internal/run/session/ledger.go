@@ -5,7 +5,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/store"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 )
 
 // ledger is the results of a run so far.
@@ -22,7 +22,7 @@ const omitted = "left out by Ginkgo's filters"
 func isOmitted(r result.Result) bool { return r.Skip == result.SkipUser && r.Reason == omitted }
 
 // begin enters every result that takes no work, and returns the kernels that remain.
-func (l *ledger) begin(plans []*plan.Plan, finished map[result.ID]result.Result, part Part) (map[result.ID]bool, error) {
+func (l *ledger) begin(plans []*engine.Plan, finished map[result.ID]result.Result, part Part) (map[result.ID]bool, error) {
 	wanted := map[result.ID]bool{}
 	for _, p := range plans {
 		for _, r := range p.Results() {

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 )
 
 // replay writes the command that runs one kernel again in the same way, if the command can.
-func (s *Session) replay(run result.Run, p *plan.Plan, id result.ID) string {
+func (s *Session) replay(run result.Run, p *engine.Plan, id result.ID) string {
 	if usesAdded(p.Suite) {
 		return ""
 	}

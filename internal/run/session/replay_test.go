@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -30,7 +30,7 @@ func TestEverySettingThatCanChangeAResultIsReplayedAndReproduced(t *testing.T) {
 	}
 	s.choice, _ = s.Check() // no one target takes them all
 	s.Device.Target = s.Target
-	words, err := usertext.Split(s.replay(s.describe(""), &plan.Plan{Suite: &suite.Suite{Origin: "k.cu"}}, kernel))
+	words, err := usertext.Split(s.replay(s.describe(""), &engine.Plan{Suite: &suite.Suite{Origin: "k.cu"}}, kernel))
 	testenv.Must(t, err)
 
 	again, reproduced := Default(), pflag.NewFlagSet("", pflag.ContinueOnError)

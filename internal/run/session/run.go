@@ -14,7 +14,6 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/store"
 	"github.com/bitexact/bitexact/internal/run/engine"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/suite"
 )
@@ -51,7 +50,7 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 			return nil, err
 		}
 	}
-	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *plan.Plan) bool { return part.Suite != "" && p.Suite.Name != part.Suite })
+	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *engine.Plan) bool { return part.Suite != "" && p.Suite.Name != part.Suite })
 	wanted, err := l.begin(plans, finished, part)
 	if err == nil {
 		err = s.execute(ctx, run, plans, wanted, l)
@@ -72,7 +71,7 @@ func (s *Session) Engine() *engine.Engine {
 }
 
 // execute runs the wanted kernels. One that fails where the baseline lists a flake gets more rounds in which to pass.
-func (s *Session) execute(ctx context.Context, run result.Run, plans []*plan.Plan, wanted map[result.ID]bool, l *ledger) error {
+func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.Plan, wanted map[result.ID]bool, l *ledger) error {
 	e := s.Engine()
 	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
 		e.Workers = append(e.Workers, worker.New(s.Target, s.Options, s.Timeout))
@@ -83,7 +82,7 @@ func (s *Session) execute(ctx context.Context, run result.Run, plans []*plan.Pla
 	e.Wanted = func(id result.ID) bool { return wanted[id] }
 	flakes := flakes{known: s.known, held: map[result.ID]result.Result{}}
 	secrets := s.Secrets()
-	e.Deliver = func(p *plan.Plan, results []result.Result) error {
+	e.Deliver = func(p *engine.Plan, results []result.Result) error {
 		for _, r := range results {
 			if r = r.WithoutSecrets(secrets); s.Strict {
 				r = result.Strictly(r)

@@ -15,7 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/baseline"
-	"github.com/bitexact/bitexact/internal/run/plan"
+	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/target"
@@ -26,13 +26,13 @@ import (
 type Session struct {
 	Config
 	Device target.Device
-	Plans  []*plan.Plan
+	Plans  []*engine.Plan
 	// Kept holds the kernels whose results the last Run took over from an unfinished run.
 	Kept map[result.ID]bool
 	// Notes takes what the user should know before the run ends.
 	Notes io.Writer
 
-	choice   plan.Choice
+	choice   engine.Choice
 	required []ext.Name
 	tools    string // the digest of the compiler and the driver, if there is a report to hold it
 	known    *baseline.Baseline
@@ -85,7 +85,7 @@ func (s *Session) Add(ctx context.Context, names ...string) (err error) {
 		RulesOut:  s.choice.RulesOut, Open: s.openBuiltin,
 	}
 	for _, name := range names {
-		if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Suite.Origin == name }) {
+		if slices.ContainsFunc(s.Plans, func(p *engine.Plan) bool { return p.Suite.Origin == name }) {
 			continue
 		}
 		loaded, err := suite.Load(name, options)
@@ -97,7 +97,7 @@ func (s *Session) Add(ctx context.Context, names ...string) (err error) {
 				return fmt.Errorf("%s and %s are both the suite %s, so their ids would clash; rename one, or run them apart", p.Suite.Origin, name, loaded.Name)
 			}
 		}
-		s.Plans = append(s.Plans, plan.New(loaded, s.Device, s.choice))
+		s.Plans = append(s.Plans, engine.NewPlan(loaded, s.Device, s.choice))
 		s.noteUnused(loaded)
 	}
 	return nil
@@ -138,23 +138,23 @@ func (s *Session) Planned() []result.Result {
 }
 
 // Runnable lists the planned results of a suite's chosen kernels that the device can run, in all shards.
-func (s *Session) Runnable(p *plan.Plan) []result.Result {
+func (s *Session) Runnable(p *engine.Plan) []result.Result {
 	return slices.DeleteFunc(s.unsharded(p).Results(), func(r result.Result) bool { return r.Status != result.Missing })
 }
 
 // unsharded returns a plan as it is for all shards together.
-func (s *Session) unsharded(p *plan.Plan) *plan.Plan {
+func (s *Session) unsharded(p *engine.Plan) *engine.Plan {
 	if s.choice.Shard.Count <= 1 {
 		return p
 	}
 	choice := s.choice
-	choice.Shard = plan.Shard{}
-	return plan.New(p.Suite, s.Device, choice)
+	choice.Shard = engine.Shard{}
+	return engine.NewPlan(p.Suite, s.Device, choice)
 }
 
 // Idle returns an error that says why the run would check nothing, if so. One shard of a run may be idle.
 func (s *Session) Idle() error {
-	if slices.ContainsFunc(s.Plans, func(p *plan.Plan) bool { return p.Matched > 0 }) {
+	if slices.ContainsFunc(s.Plans, func(p *engine.Plan) bool { return p.Matched > 0 }) {
 		return nil
 	}
 	return s.nothingRan(s.Planned())

@@ -12,7 +12,6 @@ import (
 	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/engine"
-	"github.com/bitexact/bitexact/internal/run/plan"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
 )
@@ -20,8 +19,8 @@ import (
 // Case is a kernel that has been run.
 type Case struct {
 	Engine *engine.Engine
-	Plan   *plan.Plan
-	Kernel *plan.Kernel
+	Plan   *engine.Plan
+	Kernel *engine.Kernel
 	Run    result.Run
 	Result result.Result
 	// Timeout is that of the engine's workers.

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -41,7 +40,7 @@ type counters struct {
 // useDriver builds a stand-in as the toolkit's library, and locks the test to its thread.
 func useDriver(t *testing.T, toolkit native.Toolkit, name string, options ...string) counters {
 	runtime.LockOSThread()
-	t.Setenv(toolkit.Variable, gputest.Driver(t, name, options...))
+	t.Setenv(toolkit.Variable, testenv.GPUDriver(t, name, options...))
 	library, err := toolkit.Load(name)
 	testenv.Must(t, err)
 	var c counters

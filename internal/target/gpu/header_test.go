@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
@@ -59,7 +58,7 @@ func TestBindingMatchesHIPHeader(t *testing.T) {
 // checkBinding has the C compiler compare each function's symbol, parameters and
 // result, and each constant, with the vendor's header.
 func checkBinding(t *testing.T, key, resultType, include string, constants map[string]int, options ...string) {
-	header := gputest.CompileC(t, []byte(include), append(options, "-E", "-P")...)
+	header := testenv.CompileC(t, []byte(include), append(options, "-E", "-P")...)
 	var asserts strings.Builder
 	asserts.WriteString(include + "#define TEXT(x) #x\n#define EXPANDED(x) TEXT(x)\n")
 	assert := func(what, condition string, args ...any) {
@@ -90,7 +89,7 @@ func checkBinding(t *testing.T, key, resultType, include string, constants map[s
 	for name, value := range constants {
 		assert(name, "%s == %d", name, value)
 	}
-	gputest.CompileC(t, []byte(asserts.String()), append(options, "-fsyntax-only")...)
+	testenv.CompileC(t, []byte(asserts.String()), append(options, "-fsyntax-only")...)
 }
 
 // sameShape returns a C condition: that an expression is passed as a Go type is.
@@ -113,7 +112,7 @@ func sameShape(expression string, goType reflect.Type) string {
 
 // TestStickyErrors finds in cuda.h the errors that end a process's use of CUDA.
 func TestStickyErrors(t *testing.T) {
-	header := gputest.CompileC(t, []byte("#include <cuda.h>\n"), "-E", "-P", "-C")
+	header := testenv.CompileC(t, []byte("#include <cuda.h>\n"), "-E", "-P", "-C")
 	var documented []result
 	for _, entry := range regexp.MustCompile(`(?s)/\*\*(.*?)\*/\s*(?:CUDA_ERROR_\w+\s*=\s*(\d+))?`).FindAllSubmatch(header, -1) {
 		var code result

@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/bitexact/bitexact/internal/dev/gputest"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/runner"
 )
@@ -17,7 +16,7 @@ import (
 // machine makes the stand-in, built with some options, the driver of a run's workers.
 func machine(t *testing.T, options ...string) {
 	testenv.CUDA(t)
-	t.Setenv("LD_LIBRARY_PATH", filepath.Join(gputest.Driver(t, "libcuda.so.1", options...), "lib"))
+	t.Setenv("LD_LIBRARY_PATH", filepath.Join(testenv.GPUDriver(t, "libcuda.so.1", options...), "lib"))
 }
 
 // suite writes kernels that the stand-in runs as popc_uint, whatever their text.
@@ -116,7 +115,7 @@ func TestClangWithADriver(t *testing.T) {
 // TestNVRTCInstallations lays NVRTC out as Debian does, where /lib is a link to /usr/lib, and adds its parts one by one.
 func TestNVRTCInstallations(t *testing.T) {
 	machine(t)
-	toolkit, root := filepath.Dir(gputest.Headers(t)), t.TempDir()
+	toolkit, root := filepath.Dir(testenv.CUDAHeaders(t)), t.TempDir()
 	libraries, headers := filepath.Join(root, "usr/lib/x86_64-linux-gnu"), filepath.Join(root, "usr/include")
 	testenv.Must(t, os.MkdirAll(libraries, 0o700))
 	testenv.Must(t, os.Symlink("usr/lib", filepath.Join(root, "lib")))

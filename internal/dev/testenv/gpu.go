@@ -1,5 +1,4 @@
-// Package gputest builds a stand-in for a GPU's driver library, for tests on machines without one.
-package gputest
+package testenv
 
 import (
 	"bytes"
@@ -8,26 +7,24 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
-
-	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
 //go:embed testdata/driver.c
 var source []byte
 
-// Headers returns the folder that holds NVIDIA's cuda.h.
-func Headers(t testing.TB) string {
+// CUDAHeaders returns the folder that holds NVIDIA's cuda.h.
+func CUDAHeaders(t testing.TB) string {
 	t.Helper()
-	found, _ := filepath.Glob(filepath.Join(testenv.Prefix(t, "cuda"), "targets", "*", "include", "cuda.h"))
+	found, _ := filepath.Glob(filepath.Join(Prefix(t, "cuda"), "targets", "*", "include", "cuda.h"))
 	if len(found) == 0 {
-		testenv.Missing(t, "cuda-cudart-dev")
+		Missing(t, "cuda-cudart-dev")
 	}
 	return filepath.Dir(found[0])
 }
 
-// Driver builds testdata/driver.c against cuda.h as lib/name in a new folder, and
+// GPUDriver builds testdata/driver.c against cuda.h as lib/name in a new folder, and
 // returns that folder. The options go to the C compiler.
-func Driver(t testing.TB, name string, options ...string) string {
+func GPUDriver(t testing.TB, name string, options ...string) string {
 	t.Helper()
 	prefix := t.TempDir()
 	if err := os.Mkdir(filepath.Join(prefix, "lib"), 0o755); err != nil {
@@ -40,7 +37,7 @@ func Driver(t testing.TB, name string, options ...string) string {
 // CompileC runs the C compiler on a text that may include cuda.h, and returns its output.
 func CompileC(t testing.TB, text []byte, options ...string) []byte {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), testenv.Tool(t, "clang-19"), append(options, "-Werror", "-I", Headers(t), "-x", "c", "-")...)
+	cmd := exec.CommandContext(t.Context(), Tool(t, "clang-19"), append(options, "-Werror", "-I", CUDAHeaders(t), "-x", "c", "-")...)
 	cmd.Stdin = bytes.NewReader(text)
 	output, err := cmd.CombinedOutput()
 	if err != nil {

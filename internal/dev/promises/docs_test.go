@@ -1,4 +1,4 @@
-package layers
+package promises
 
 import (
 	"os"
@@ -9,9 +9,7 @@ import (
 	"testing"
 )
 
-const root = "../../../"
-
-func read(t *testing.T, name string) string {
+func readFromRoot(t *testing.T, name string) string {
 	t.Helper()
 	text, err := os.ReadFile(root + name)
 	if err != nil {
@@ -21,7 +19,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestTheArchitectureNamesEveryPackageAndNoOther(t *testing.T) {
-	page, packages := read(t, "docs/architecture.md"), list(t)
+	page, packages := readFromRoot(t, "docs/architecture.md"), list(t)
 	for name := range packages {
 		if !strings.HasPrefix(name, "suites/") && !strings.Contains(page, "`"+name+"`") {
 			t.Errorf("%s is not named", name)
@@ -45,11 +43,11 @@ func TestEveryPackageWithLogicHasTests(t *testing.T) {
 }
 
 func TestTheWalkThroughIsTrue(t *testing.T) {
-	_, section, _ := strings.Cut(read(t, "docs/architecture.md"), "## Adding an op")
+	_, section, _ := strings.Cut(readFromRoot(t, "docs/architecture.md"), "## Adding an op")
 	section, _, _ = strings.Cut(section, "\n## ")
 	quotes := regexp.MustCompile("(?s)from `([^`]+)`[^`]*```go\n(.*?)```").FindAllStringSubmatch(section, -1)
 	for _, quote := range quotes {
-		if !strings.Contains(read(t, quote[1]), quote[2]) {
+		if !strings.Contains(readFromRoot(t, quote[1]), quote[2]) {
 			t.Errorf("%s no longer has:\n%s", quote[1], quote[2])
 		}
 	}
@@ -65,7 +63,7 @@ func TestTheWalkThroughIsTrue(t *testing.T) {
 	sources, _ := filepath.Glob(root + "intrinsics/*.go")
 	var code string
 	for _, name := range sources {
-		code += read(t, strings.TrimPrefix(name, root))
+		code += readFromRoot(t, strings.TrimPrefix(name, root))
 	}
 	for _, name := range regexp.MustCompile("`([a-z]+(?:[A-Z]\\w+|ted))[`(]").FindAllStringSubmatch(section, -1) {
 		if !regexp.MustCompile(`\nfunc (\(.*?\) )?` + name[1] + `\(`).MatchString(code) {
@@ -78,12 +76,12 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob(root + "docs/*.md")
 	for _, page := range append(pages, root+"README.md") {
 		page = strings.TrimPrefix(page, root)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(read(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(readFromRoot(t, page), -1) {
 			to := page
 			if link[1] != "" {
 				to = filepath.Join(filepath.Dir(page), link[1])
 			}
-			headings := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", "+", "", ":", "", ".", "").Replace(strings.ToLower(read(t, to)))
+			headings := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", "+", "", ":", "", ".", "").Replace(strings.ToLower(readFromRoot(t, to)))
 			if link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s has no heading %s", page, to, link[2])
 			}

@@ -1,4 +1,4 @@
-package layers
+package promises
 
 import (
 	"os/exec"
@@ -74,7 +74,7 @@ func TestThePublicPackagesAreTheseAlone(t *testing.T) {
 func TestNoTestBesideASuiteNeedsARuntime(t *testing.T) {
 	files, _ := filepath.Glob(root + "suites/*/*_test.go")
 	for _, name := range files {
-		for _, call := range regexp.MustCompile(`testenv\.\w+`).FindAllString(read(t, strings.TrimPrefix(name, root)), -1) {
+		for _, call := range regexp.MustCompile(`testenv\.\w+`).FindAllString(readFromRoot(t, strings.TrimPrefix(name, root)), -1) {
 			if call != "testenv.Must" {
 				t.Errorf("%s calls %s; move that test to internal/dev/faults", name, call)
 			}

@@ -1,4 +1,4 @@
-package plan
+package engine
 
 import (
 	"fmt"
@@ -31,7 +31,7 @@ func TestEachKernelRunsOrSaysWhyNot(t *testing.T) {
 		{Label: "v2", Files: []string{"k.cu"}, Width: 2}, {Label: "newer", Files: cl, OpenCLC: 200}, {Label: "unchosen", Files: cl},
 		{Label: "double", Files: cl, Requires: []ext.Name{ext.FP64}}, {Label: "half", Files: cl, Requires: []ext.Name{ext.FP16}},
 	}}}}}
-	p := New(s, device, Choice{Filter: regexp.MustCompile("/t/[^u]"), Without: []ext.Name{ext.FP16}})
+	p := NewPlan(s, device, Choice{Filter: regexp.MustCompile("/t/[^u]"), Without: []ext.Name{ext.FP16}})
 	var got []string
 	for _, k := range p.Tests[0].Kernels {
 		got = append(got, fmt.Sprintf("%s %s %s", k.Shape.Label, k.File, k.Planned.Skip))
@@ -48,7 +48,7 @@ func TestAKernelThatHasNoFormNeedsNothingOfAnotherVendor(t *testing.T) {
 	s := &suite.Suite{Suite: manifest.Suite{Name: "s", Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
 		{Label: "cuda", Files: []string{"k.cu"}, Requires: []ext.Name{ext.FP64, ext.FP8, ext.SM90}},
 	}}}}}
-	if got := New(s, device, Choice{}).Results()[0].Requires; !slices.Equal(got, []ext.Name{ext.FP64}) {
+	if got := NewPlan(s, device, Choice{}).Results()[0].Requires; !slices.Equal(got, []ext.Name{ext.FP64}) {
 		t.Error(got)
 	}
 }
@@ -56,9 +56,9 @@ func TestAKernelThatHasNoFormNeedsNothingOfAnotherVendor(t *testing.T) {
 func TestShardsDivideASuite(t *testing.T) {
 	s, err := suite.Load("commonfns", nil)
 	testenv.Must(t, err)
-	whole, seen := New(s, device, Choice{}).Results(), map[result.ID]int{}
+	whole, seen := NewPlan(s, device, Choice{}).Results(), map[result.ID]int{}
 	for i := range 3 {
-		part := New(s, device, Choice{Shard: Shard{i + 1, 3}}).Results()
+		part := NewPlan(s, device, Choice{Shard: Shard{i + 1, 3}}).Results()
 		if len(part) < len(whole)/6 {
 			t.Errorf("shard %d has %d of %d kernels", i+1, len(part), len(whole))
 		}
@@ -109,7 +109,7 @@ func TestManyKernelsOfOneOpArePlannedInLinearTime(t *testing.T) {
 	start := time.Now()
 	s, err := suite.Load(dir, nil)
 	testenv.Must(t, err)
-	if p := New(s, device, Choice{}); p.Matched != count || time.Since(start) > 30*time.Second {
+	if p := NewPlan(s, device, Choice{}); p.Matched != count || time.Since(start) > 30*time.Second {
 		t.Errorf("%d kernels took %v", p.Matched, time.Since(start))
 	}
 }

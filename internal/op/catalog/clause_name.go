@@ -1,5 +1,4 @@
-// Package clause names a built-in as its vendor does, and finds where a dialect's specification defines it.
-package clause
+package catalog
 
 import (
 	"cmp"

@@ -1,18 +1,17 @@
-package clause
+package catalog
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 func TestEveryFormCitesAPartOfItsSpecification(t *testing.T) {
-	for _, row := range catalog.All() {
+	for _, row := range All() {
 		for _, d := range dialect.All {
 			// A conversion that changes no bit takes no instruction.
-			if got := OfOp(d, row, "scalar"); row.In(d) && !strings.Contains(got, ", ") && (d != dialect.PTX || Instructions(row, 1) != nil) {
+			if got := ClauseOfOp(d, row, "scalar"); row.In(d) && !strings.Contains(got, ", ") && (d != dialect.PTX || Instructions(row, 1) != nil) {
 				t.Errorf("%s in %s cites %q", row.Name, d, got)
 			}
 		}
@@ -43,15 +42,15 @@ func TestOpsCiteWhatDefinesThem(t *testing.T) {
 		{"fmax_nan_bf16", dialect.CUDA, "v2", "CUDA Math API, __hmax2_nan"},
 		{"brev_int", dialect.OpenCL, "mine", "the definition of brev_int"},
 	} {
-		row, _ := catalog.Find(c.op)
-		if got := OfOp(c.d, row, c.label); got != c.want {
+		row, _ := Find(c.op)
+		if got := ClauseOfOp(c.d, row, c.label); got != c.want {
 			t.Errorf("%s in %s cites %s", c.op, c.d, got)
 		}
 	}
 }
 
 func TestImagesCiteTheirFunctions(t *testing.T) {
-	if got := OfTest(dialect.OpenCL, "api", "image_d"); got != `OpenCL C, "Image Read and Write Functions"` {
+	if got := ClauseOfTest(dialect.OpenCL, "api", "image_d"); got != `OpenCL C, "Image Read and Write Functions"` {
 		t.Errorf("got %s", got)
 	}
 }
@@ -69,7 +68,7 @@ func TestStemsAndTypes(t *testing.T) {
 }
 
 func TestJoinSaysNothingTwice(t *testing.T) {
-	if got := Join([]string{"PTX ISA, shr, and", "HIP; PTX ISA, and", "PTX ISA"}); got != "HIP; PTX ISA, and, shr" {
+	if got := JoinClauses([]string{"PTX ISA, shr, and", "HIP; PTX ISA, and", "PTX ISA"}); got != "HIP; PTX ISA, and, shr" {
 		t.Errorf("got %s", got)
 	}
 }

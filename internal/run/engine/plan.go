@@ -1,5 +1,4 @@
-// Package plan decides which of a suite's kernels run on a device, and why the others do not.
-package plan
+package engine
 
 import (
 	"cmp"
@@ -49,8 +48,8 @@ const Unfinished = "the run ended before this kernel's result"
 // Runs reports whether the kernel is to run.
 func (k *Kernel) Runs() bool { return k.Planned.Status == result.Missing }
 
-// New plans a suite.
-func New(s *suite.Suite, device target.Device, choice Choice) *Plan {
+// NewPlan plans a suite.
+func NewPlan(s *suite.Suite, device target.Device, choice Choice) *Plan {
 	p := &Plan{Suite: s, Runnable: map[string][]*Kernel{}}
 	add := func(kernels []*Kernel) {
 		var chosen Test

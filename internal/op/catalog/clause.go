@@ -1,4 +1,4 @@
-package clause
+package catalog
 
 import (
 	"cmp"
@@ -11,8 +11,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// Edge is where OpenCL C prescribes results of functions that are otherwise inexact.
-const Edge = `OpenCL C, "Edge Case Behavior"`
+// EdgeClause is where OpenCL C prescribes results of functions that are otherwise inexact.
+const EdgeClause = `OpenCL C, "Edge Case Behavior"`
 
 // section is a part of a specification, and what it defines: a pattern for the start of a name, or of a suite, a slash and a name.
 type section struct {
@@ -68,7 +68,7 @@ var openCL = sections(
 	`(api|memory)/`, "Address Space Qualifiers",
 	`commonfns/`, "Common Functions",
 	`(integer|packed|operators)/`, "Integer Functions",
-	`(math|float|narrow)/`, "Math Functions; Edge Case Behavior",
+	`(math|float|narrow)/`, "Math Functions; EdgeClause Case Behavior",
 )
 
 var cuda = sections(
@@ -96,8 +96,8 @@ var ptxISA = sections(
 	`(get_work_dim|work_item)`, `"Special Registers"`,
 )
 
-// OfTest cites where a dialect defines what a built-in test checks, if the test has no op.
-func OfTest(d dialect.Dialect, suite, test string) string {
+// ClauseOfTest cites where a dialect defines what a built-in test checks, if the test has no op.
+func ClauseOfTest(d dialect.Dialect, suite, test string) string {
 	switch d {
 	case dialect.OpenCL, dialect.SPIRV: // whose instructions are OpenCL C's functions
 		return cite("OpenCL C", quoted(find(openCL, suite, test)))
@@ -112,8 +112,8 @@ func OfTest(d dialect.Dialect, suite, test string) string {
 // llvmName finds the intrinsic or else the opcode in an instruction of LLVM's.
 var llvmName = regexp.MustCompile(`@(llvm(?:\.[a-z]+)+)[.(]|^(\w+)`)
 
-// OfOp cites where a dialect defines an op, as the kernel with a label calls it.
-func OfOp(d dialect.Dialect, row *op.Row, label string) string {
+// ClauseOfOp cites where a dialect defines an op, as the kernel with a label calls it.
+func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 	lanes := 1
 	if !row.In(d) {
 		lanes = 2
@@ -125,7 +125,7 @@ func OfOp(d dialect.Dialect, row *op.Row, label string) string {
 	case form == nil || d == dialect.LLVM && form.Expr == "":
 		return "the definition of " + row.Name
 	case d == dialect.OpenCL || d == dialect.SPIRV:
-		return OfTest(d, row.Family, row.Name)
+		return ClauseOfTest(d, row.Family, row.Name)
 	case d == dialect.PTX:
 		var opcodes []string
 		for _, mnemonic := range Instructions(row, lanes) {
@@ -149,8 +149,8 @@ func OfOp(d dialect.Dialect, row *op.Row, label string) string {
 	return cite("CUDA Math API", function)
 }
 
-// Join cites several clauses, and names each specification and each of its parts once.
-func Join(clauses []string) string {
+// JoinClauses cites several clauses, and names each specification and each of its parts once.
+func JoinClauses(clauses []string) string {
 	parts := map[string][]string{}
 	for _, c := range slices.Sorted(strings.SplitSeq(strings.Join(clauses, "; "), "; ")) {
 		words := strings.Split(c, ", ")
@@ -169,8 +169,8 @@ func Join(clauses []string) string {
 
 var citation = regexp.MustCompile(`\(((?:OpenCL|PTX ISA|CUDA|C99|C\+\+|IEEE|LLVM|HIP)[^()]*)\)`)
 
-// Cited returns the last clause that the text of a rule cites, if it cites one.
-func Cited(text string) string {
+// CitedClause returns the last clause that the text of a rule cites, if it cites one.
+func CitedClause(text string) string {
 	if all := citation.FindAllStringSubmatch(text, -1); all != nil {
 		return all[len(all)-1][1]
 	}

@@ -1,0 +1,22 @@
+// Package promises holds the tests that keep the docs true, and each release's promises.
+//
+// # The project's shape
+//
+// Imports run one way, and docs/architecture.md names what there is.
+//
+// # Releases
+//
+// A release's exported Go API still compiles, its commands, flags, op names and ids still work, and the
+// files that it wrote still open. testdata has a folder for each release, written by that release's
+// own binary. Add to these fixtures, and never change one.
+//
+// # Examples
+//
+// A worked example in the docs is a console block under a comment that names its folder and the runtimes that it needs:
+//
+//	<!-- run in examples/bisect with pocl -->
+//
+// Its commands run in one shell, in a copy of that folder. The lines under each must be
+// among those that it prints, in that order, and ... stands for anything. A command
+// that shows nothing must succeed, unless the next one is `echo $?`.
+package promises
