@@ -44,9 +44,11 @@ type kernel struct {
 	// communicates means that it has atomic or volatile accesses or fences, or names a global variable.
 	communicates bool
 	// polls means that it may wait in a loop for what another thread writes.
-	polls    bool
-	barriers bool // for the whole block
-	stacks   bool // threads have local memory or make calls
+	polls bool
+	// interleaves means that it does not, and that one atomic access may read what another writes.
+	interleaves bool
+	barriers    bool // for the whole block
+	stacks      bool // threads have local memory or make calls
 
 	sites   []race.Site
 	reached map[int][]bool // for leadsTo
@@ -70,6 +72,7 @@ type decoder struct {
 	constants map[uint64]reg
 	specials  map[string]reg
 	placed    map[*symbol]uint64 // the module's shared variables
+	products  map[reg]factors
 	carry     reg
 	pending   []*function
 
@@ -108,6 +111,7 @@ func decode(m *Module, entry *ptx.Func) *kernel {
 	d := &decoder{
 		Module: m, kernel: &kernel{functions: map[uint64]*function{}, reached: map[int][]bool{}},
 		constants: map[uint64]reg{}, specials: map[string]reg{}, placed: map[*symbol]uint64{},
+		products: map[reg]factors{},
 	}
 	d.newReg(64) // none
 	d.carry = d.newReg(1)
@@ -116,7 +120,7 @@ func decode(m *Module, entry *ptx.Func) *kernel {
 	for ; len(d.pending) > 0; d.pending = d.pending[1:] {
 		d.body(d.pending[0])
 	}
-	d.classifyLoads()
+	d.classifyLoads(d.arch)
 	return d.kernel
 }
 
@@ -167,6 +171,7 @@ func (d *decoder) block(b *ptx.Block) {
 		switch stmt := stmt.(type) {
 		case ptx.Label:
 			here.labels[string(stmt)].pc = len(d.code)
+			clear(d.products)
 		case *ptx.Var:
 			d.declare(stmt)
 		case *ptx.Block:
@@ -231,6 +236,7 @@ func (d *decoder) instruction(in *ptx.Instr) {
 
 func (d *decoder) emit(s step) {
 	s.line = d.line
+	d.forgetProducts(&s)
 	d.code = append(d.code, s)
 }
 

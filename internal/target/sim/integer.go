@@ -51,9 +51,9 @@ func either(integers, floats func(*decoder)) func(*decoder) {
 }
 
 var arithmeticInstructions = map[ptx.Opcode]func(*decoder){
-	ptx.Add: either((*decoder).sumOfIntegers, (*decoder).rounded), ptx.Addc: (*decoder).sumOfIntegers,
-	ptx.Sub: either((*decoder).sumOfIntegers, (*decoder).rounded), ptx.Subc: (*decoder).sumOfIntegers,
-	ptx.Mul: either((*decoder).product, (*decoder).rounded),
+	ptx.Add: either((*decoder).sumOfIntegers, (*decoder).floatSum), ptx.Addc: (*decoder).sumOfIntegers,
+	ptx.Sub: either((*decoder).sumOfIntegers, (*decoder).floatSum), ptx.Subc: (*decoder).sumOfIntegers,
+	ptx.Mul: either((*decoder).product, (*decoder).floatProduct),
 	ptx.Mad: either((*decoder).product, (*decoder).rounded), ptx.Madc: (*decoder).product,
 	ptx.Div: either((*decoder).quotient, (*decoder).roundedOrApproximate), ptx.Rem: (*decoder).quotient,
 	ptx.Abs: either((*decoder).signOfInteger, (*decoder).signOfFloat),

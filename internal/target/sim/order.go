@@ -72,7 +72,7 @@ func (d *decoder) fence() {
 // A plain load that gives a compare-and-swap its first guess may race, since any guess will do. A volatile load is
 // atomic, which is how a kernel polls a flag. But if nothing tests its value, then the kernel's result is right
 // only in some orders of the threads, so it must be ordered like a plain load.
-func (k *kernel) classifyLoads() {
+func (k *kernel) classifyLoads(arch int) {
 	if !k.communicates {
 		return
 	}
@@ -83,21 +83,27 @@ func (k *kernel) classifyLoads() {
 		return nil
 	})
 	guesses := k.sourcesOf(func(s *step) []reg { return []reg{s.expects} })
+	loops, atomics, reads := k.loops(), 0, false
 	for pc := range k.code {
 		s := &k.code[pc]
 		if s.access == nil {
 			continue
 		}
 		among := func(set bitset) bool { return slices.ContainsFunc(s.writes, set.has) }
-		switch site := &k.sites[s.access.site]; {
+		site := &k.sites[s.access.site]
+		switch {
 		case site.Kind != race.Read:
 		case among(guesses) && site.Scope == race.Plain:
 			site.Scope = race.Device
 		case site.Uncached && !among(guesses) && !among(tested):
 			site.Scope = race.Plain
 		}
-		k.polls = k.polls || k.sites[s.access.site].Scope != race.Plain && among(tested) && k.loops()
+		if site.Scope != race.Plain {
+			atomics, reads = atomics+1, reads || site.Kind == race.Read || site.Kind == race.Update
+			k.polls = k.polls || loops && among(tested)
+		}
 	}
+	k.interleaves = atomics > 1 && reads && !k.polls && arch >= independent
 }
 
 // watched reports whether threads can race in a region.

@@ -125,7 +125,9 @@ func (m *Machine) runGroup(ctx context.Context) error {
 			}
 		}
 		w, stop := m.waves[next], len(m.kernel.code)
-		if m.waves = slices.Delete(m.waves, next, next+1); next > 0 {
+		if m.Reversed && m.kernel.interleaves && m.turns%period != 0 {
+			w = m.takeLastThread()
+		} else if m.waves = slices.Delete(m.waves, next, next+1); next > 0 {
 			stop = m.waves[next-1].pc
 		}
 		err := m.runWave(w, stop)
@@ -134,6 +136,25 @@ func (m *Machine) runGroup(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// takeLastThread makes a wave of the highest lane that can run. Run in this way, threads are as far from
+// lockstep as they can be.
+func (s *scheduler) takeLastThread() wave {
+	last := func(w wave) int32 { return w.lanes[len(w.lanes)-1] }
+	i := 0
+	for j, w := range s.waves {
+		if last(w) > last(s.waves[i]) {
+			i = j
+		}
+	}
+	w := s.waves[i]
+	if len(w.lanes) == 1 {
+		s.waves = slices.Delete(s.waves, i, i+1)
+		return w
+	}
+	s.waves[i].lanes = w.lanes[:len(w.lanes)-1]
+	return wave{w.pc, append(s.newLanes(), last(w))}
 }
 
 // runWave runs until the wave jumps, waits, or catches up with the one at stop.

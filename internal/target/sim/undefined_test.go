@@ -273,6 +273,8 @@ func TestAReversedLaunchMakesTheOtherChoices(t *testing.T) {
 		{program{body: "atom.add.u32 x, [flag], 1;"}, true},
 		{program{blocks: 300, threads: 1, body: "bar.sync 0; atom.exch.b32 x, [flag], b;"}, true},
 		{program{body: "st.volatile.u32 [flag], t; bar.sync 0; ld.u32 x, [flag];"}, true},
+		{program{body: "st.relaxed.gpu.u32 [o+4], 1; ld.relaxed.gpu.u32 x, [o]; bar.sync 0;"}, true},
+		{program{body: "red.add.u32 [flag], 1; atom.or.b32 x, [flag], 0;"}, true},
 		{program{body: "elect.sync x|p, -1;"}, true},
 		{program{body: "@!low ret; activemask.b32 x;"}, true},
 		{program{body: "div.u32 y, 1, t; mov.u32 x, 1; setp.eq.u32 p, y, 0; @p bra E; mov.u32 x, 2; E:"}, true},
