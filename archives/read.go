@@ -16,7 +16,7 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/source"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -97,7 +97,7 @@ func readSource(location string) (Tree, error) {
 	name := filepath.Base(location)
 	text, _, err := read(name)
 	if err == nil && isText(name) {
-		_, err = include.Gather(name, text, read)
+		_, err = source.Gather(name, text, read)
 	}
 	return tree, err
 }

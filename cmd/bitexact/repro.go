@@ -12,10 +12,9 @@ import (
 
 	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/report"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/run/repro"
 	"github.com/bitexact/bitexact/internal/run/session"
-	"github.com/bitexact/bitexact/internal/run/shrink"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -56,7 +55,7 @@ where the suite is, if it is your own.`,
 		if ran.Results[0].Status == result.Timeout {
 			fmt.Fprintf(s.Notes, "It times out, so each step that shrinks it takes %v. A shorter --timeout is quicker.\n", s.Timeout)
 		}
-		r, err := shrink.Case{Engine: s.Engine(), Plan: p, Kernel: p.Tests[0].Kernels[0], Run: ran.Run, Result: ran.Results[0], Timeout: s.Timeout}.Reproducer(cmd.Context())
+		r, err := repro.Case{Engine: s.Engine(), Plan: p, Kernel: p.Tests[0].Kernels[0], Run: ran.Run, Result: ran.Results[0], Timeout: s.Timeout}.Reproducer(cmd.Context())
 		var files archives.Tree
 		if r.Secrets = s.Secrets(); err == nil {
 			files, err = r.Files()

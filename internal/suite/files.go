@@ -9,9 +9,8 @@ import (
 
 	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // Read returns one of the suite's files.
@@ -88,7 +87,7 @@ func (s *Suite) source(name string) (src target.Source, err error) {
 	if src.Text, err = s.Read(name); err != nil || !isC(src.Dialect) {
 		return src, err
 	}
-	src.Headers, err = include.Gather(name, src.Text, func(name string) ([]byte, bool, error) {
+	src.Headers, err = source.Gather(name, src.Text, func(name string) ([]byte, bool, error) {
 		text, err := s.Read(name)
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, false, nil

@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // survey is what is known of the entry points in one of a user's source files.

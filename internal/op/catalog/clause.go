@@ -68,7 +68,7 @@ var openCL = sections(
 	`(api|memory)/`, "Address Space Qualifiers",
 	`commonfns/`, "Common Functions",
 	`(integer|packed|operators)/`, "Integer Functions",
-	`(math|float|narrow)/`, "Math Functions; EdgeClause Case Behavior",
+	`(math|float|narrow)/`, "Math Functions; Edge Case Behavior",
 )
 
 var cuda = sections(

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/suite/source"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 var (

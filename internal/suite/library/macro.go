@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/suite/source"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"regexp"
 
-	"github.com/bitexact/bitexact/internal/suite/source"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 const parentheses = `\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`

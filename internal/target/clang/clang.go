@@ -17,7 +17,7 @@ import (
 	"syscall"
 
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // Clang is an installed compiler.
@@ -29,7 +29,7 @@ type Clang struct {
 // Find returns the Clang of the first folder that has one: those given, those on
 // PATH, then CONDA_PREFIX's. Within a folder the highest clang-N comes before clang.
 func Find(first ...string) (Clang, error) {
-	include.ForgetEnvironment()
+	source.ForgetEnvironment()
 	dirs := append(first, filepath.SplitList(os.Getenv("PATH"))...)
 	if conda := os.Getenv("CONDA_PREFIX"); conda != "" {
 		dirs = append(dirs, filepath.Join(conda, "bin"))
@@ -85,7 +85,7 @@ func (c Clang) Run(ctx context.Context, input []byte, args ...string) ([]byte, e
 
 // compile returns what Clang makes of a source and the files that it includes.
 func (c Clang) compile(ctx context.Context, src target.Source, args []string) ([]byte, error) {
-	output, err := include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
+	output, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) {
 		return c.Run(ctx, text, append(args, "-o", "-", "-")...)
 	})
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {

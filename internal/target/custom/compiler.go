@@ -15,7 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/clang"
-	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // Sources lists the dialects that a command may take.
@@ -33,8 +33,8 @@ type Compiler struct {
 const probeTimeout = time.Minute
 
 // Open learns what a program has with its arguments, by having it compile a few empty kernels.
-func Open(program string, arguments []string, source, output dialect.Dialect) (*Compiler, error) {
-	include.ForgetEnvironment()
+func Open(program string, arguments []string, input, output dialect.Dialect) (*Compiler, error) {
+	source.ForgetEnvironment()
 	path, err := exec.LookPath(program)
 	if err == nil {
 		path, err = filepath.Abs(path)
@@ -45,14 +45,14 @@ func Open(program string, arguments []string, source, output dialect.Dialect) (*
 	c := &Compiler{name: program, path: path, output: output}
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
-	src := target.Empty(source, output)
+	src := target.Empty(input, output)
 	src.Options = arguments
-	compiled, err := c.run(ctx, src, append(src.Text, probe(source)...))
+	compiled, err := c.run(ctx, src, append(src.Text, probe(input)...))
 	if err == nil {
-		c.info, err = describe(source, output, compiled)
+		c.info, err = describe(input, output, compiled)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--compiler cannot turn an empty kernel in %s into %s: %w", source.Title(), output.Title(), err)
+		return nil, fmt.Errorf("--compiler cannot turn an empty kernel in %s into %s: %w", input.Title(), output.Title(), err)
 	}
 	c.info.Compiler = program
 	return c, nil
@@ -79,7 +79,7 @@ func (c *Compiler) Compile(ctx context.Context, src target.Source) ([]byte, erro
 	if c.output == dialect.SPIRV && src.Dialect == dialect.LLVM && nvptxTriple.Match(src.Text) {
 		return nil, &target.Unsupported{Reason: "its LLVM IR is for NVPTX"}
 	}
-	compiled, err := include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) { return c.run(ctx, src, text) })
+	compiled, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) { return c.run(ctx, src, text) })
 	if c.output == dialect.SPIRV {
 		return compiled, err
 	}

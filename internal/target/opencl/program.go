@@ -12,8 +12,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/mathopt"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/entry"
-	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 const (
@@ -81,7 +81,7 @@ func optionText(own string, users []string) string {
 }
 
 func (t *Target) compile(src target.Source, options string) (target.Program, error) {
-	p, err := include.Compile(src, include.None, func(text []byte) (*program, error) { return t.compileText(text, options) })
+	p, err := source.Compile(src, source.None, func(text []byte) (*program, error) { return t.compileText(text, options) })
 	if err != nil {
 		return nil, err
 	}

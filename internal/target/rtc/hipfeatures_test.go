@@ -47,7 +47,7 @@ func TestTypesThatHiprtcHasBuiltIn(t *testing.T) {
 		class("__hip_fp8_e4m3", "__host__")+class("__hip_fp8_e4m3_fnuz", "__device__"))
 	checkExtensions(t, c, map[ext.Name]bool{ext.BF16: true, ext.FP8: false, ext.FP8FNUZ: true}, builtIn)
 	const includes = "#include <hip/hip_bf16.h>\n#include <hip/hip_fp8.h>\n"
-	_, err = c.Bitcode(source(includes+hipFloats[0].use()), builtIn, gfx90a)
+	_, err = c.Bitcode(sourceOf(includes+hipFloats[0].use()), builtIn, gfx90a)
 	testenv.Must(t, err)
 }
 

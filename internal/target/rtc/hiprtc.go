@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // HIPRTC compiles HIP for AMD's GPUs, with hiprtc's default arithmetic.
@@ -32,7 +32,7 @@ var fileRelease = regexp.MustCompile(`\.so\.(\d+\.\d+\.\d+)`)
 
 // OpenHIPRTC loads hiprtc.
 func OpenHIPRTC() (*HIPRTC, error) {
-	include.ForgetEnvironment()
+	source.ForgetEnvironment()
 	library, err := native.ROCm.Load("libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5")
 	if err != nil {
 		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and rocm-device-libs, and set ROCM_PATH to its folder", err)

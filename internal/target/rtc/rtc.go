@@ -13,8 +13,8 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/include"
 	"github.com/bitexact/bitexact/internal/target/native"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 type (
@@ -88,7 +88,7 @@ var floatHeader = regexp.MustCompile(`\b(cuda|hip/hip)_(fp(16|8|6|4)|bf16)\.h`)
 // compile returns one output of a source, or a *target.BuildError with the compiler's log.
 func (a *api) compile(src target.Source, headers map[string]string, options []string, wanted output) ([]byte, error) {
 	options = slices.Concat(options, src.Options)
-	compiled, err := include.Compile(src, include.Toolkit, func(text []byte) ([]byte, error) {
+	compiled, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) {
 		return a.compileText(src.Name, text, headers, options, wanted)
 	})
 	refusal, ok := errors.AsType[*target.BuildError](err)

@@ -11,11 +11,11 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-func source(text string) target.Source { return target.Source{Name: "k", Text: []byte(text)} }
+func sourceOf(text string) target.Source { return target.Source{Name: "k", Text: []byte(text)} }
 
 func TestBF16(t *testing.T) {
 	testenv.CUDA(t)
-	src := source(`#include <cuda_bf16.h>
+	src := sourceOf(`#include <cuda_bf16.h>
 __global__ void k(__nv_bfloat16 *h, float x) { *h = __hadd(*h, __float2bfloat16_rn(x)); }`)
 	for capability, inHardware := range map[int]bool{75: false, 86: true} {
 		c, err := OpenNVRTC(target.SM{}, capability)
@@ -44,7 +44,7 @@ func TestWhoIsBlamed(t *testing.T) {
 	testenv.HIP(t)
 	c, err := OpenHIPRTC()
 	testenv.Must(t, err)
-	if _, err := c.Bitcode(source(""), "--offload-arch=gfx90a", "--no-such-option"); !errors.As(err, new(*target.Unimplemented)) {
+	if _, err := c.Bitcode(sourceOf(""), "--offload-arch=gfx90a", "--no-such-option"); !errors.As(err, new(*target.Unimplemented)) {
 		t.Errorf("a compiler that builds nothing gives %v", err)
 	}
 	for text, isTheSources := range map[string]bool{
@@ -52,7 +52,7 @@ func TestWhoIsBlamed(t *testing.T) {
 		"#include <hip/hip_typo.h>":               true,
 		"no_such_name; // as in <hip/hip_fp16.h>": true,
 	} {
-		_, err := c.Bitcode(source(text), "--offload-arch=gfx90a")
+		_, err := c.Bitcode(sourceOf(text), "--offload-arch=gfx90a")
 		if errors.As(err, new(*target.BuildError)) != isTheSources || errors.As(err, new(*target.Unimplemented)) == isTheSources {
 			t.Errorf("%s gives %T: %[2]v", text, err)
 		}

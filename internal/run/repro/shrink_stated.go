@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge/stated"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
@@ -72,7 +71,7 @@ func (t statedTrial) run(s *shrinker, src target.Source) sighting {
 	seen := s.launch(worker.Single{Launch: t.Launch(t.entry), Source: src})
 	if seen.ended() {
 		if e, found := t.wrong(t.Judge(seen.left.Arrays)); found {
-			seen.Symptom, seen.Mismatch = repro.Wrong, t.described(e)
+			seen.Symptom, seen.Mismatch = Wrong, t.described(e)
 		}
 	}
 	return seen
@@ -83,8 +82,8 @@ func (t statedTrial) wrongPart(s *shrinker) int {
 	if t.Atomic() != "" {
 		return 0
 	}
-	if s.symptom == repro.Wrong {
-		if seen := t.run(s, s.best().source); seen.Symptom == repro.Wrong {
+	if s.symptom == Wrong {
+		if seen := t.run(s, s.best().source); seen.Symptom == Wrong {
 			e, _ := t.wrong(t.Judge(seen.left.Arrays))
 			a := t.Launch(t.entry).Args[e.Arg]
 			return e.Index * a.Type.Size() * t.Parts() / len(a.Data)
@@ -120,10 +119,10 @@ search:
 	}
 }
 
-func (t statedTrial) describe(r *repro.Reproducer, seen sighting) {
+func (t statedTrial) describe(r *Reproducer, seen sighting) {
 	r.Launch = t.Launch(t.entry)
 	if t.Atomic() != "" {
-		r.Atomic = &repro.Atomic{Op: t.Atomic(), Items: t.All()}
+		r.Atomic = &Atomic{Op: t.Atomic(), Items: t.All()}
 		return
 	}
 	if seen.left.Arrays == nil { // nothing was written, which leaves each element wrong
@@ -133,7 +132,7 @@ func (t statedTrial) describe(r *repro.Reproducer, seen sighting) {
 	}
 	j := t.Judge(seen.left.Arrays)
 	if j.Places != "" {
-		r.Places = &repro.Places{Arg: r.Arg(j.Places), Hash: j.Hash}
+		r.Places = &Places{Arg: r.Arg(j.Places), Hash: j.Hash}
 	} else if t.OnLanes() && !seen.ended() {
 		return // what is right depends on sub-groups that the device never told
 	}
@@ -143,9 +142,9 @@ func (t statedTrial) describe(r *repro.Reproducer, seen sighting) {
 		}
 		_, what, _ := strings.Cut(e.Where, "], ") // the program names the element
 		if len(t.described(e).Args) > 0 {
-			what = strings.TrimSuffix(repro.Call(r.Result.Function(), e.Args)+", "+what, ", ")
+			what = strings.TrimSuffix(Call(r.Result.Function(), e.Args)+", "+what, ", ")
 		}
-		c := repro.Check{What: what, Arg: e.Arg, Index: e.Index, Count: 1, Want: e.Want, Allowed: e.Allowed()}
+		c := Check{What: what, Arg: e.Arg, Index: e.Index, Count: 1, Want: e.Want, Allowed: e.Allowed()}
 		if a := r.Args[e.Arg]; e.Got != (result.Value{}) {
 			c.Allowed = c.Allowed.Without(a.Type.Load(seen.left.Arrays[e.Arg], e.Index))
 		}

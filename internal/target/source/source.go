@@ -1,6 +1,6 @@
-// Package source finds the kernels in a file's text, and rewrites the file around them, so
-// that one kernel's mistake does not hide the others. It compiles nothing, and may miss
-// kernels or misread their names: only a compiler knows a file's entry points.
+// Package source reads and rewrites the text of kernels' files. It finds their kernels, cuts a file down to some of
+// them, and makes a compiler read the files that a source includes from its suite. It compiles nothing, and may
+// miss kernels or misread their names: only a compiler knows a file's entry points.
 package source
 
 import (

@@ -1,9 +1,4 @@
-// Package include makes a compiler read the files that a source includes from its suite.
-//
-// Compilers differ in where they look, and some look in the current folder unasked. So
-// the suite's files are copied to a new folder, and each directive is given a full path.
-// A driver's cache of builds never meets the same path twice.
-package include
+package source
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"bytes"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/spir"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
@@ -45,7 +44,7 @@ func (t pairTrial) run(s *shrinker, src target.Source) sighting {
 		return got
 	}
 	if r := t.Compare(want.left, got.left); r.Mismatches > 0 {
-		got.Symptom, got.Mismatch = repro.Wrong, r.Examples[0]
+		got.Symptom, got.Mismatch = Wrong, r.Examples[0]
 	}
 	return got
 }
@@ -80,6 +79,6 @@ func (t pairTrial) copiesOf(place int) pairTrial {
 	return t
 }
 
-func (t pairTrial) describe(r *repro.Reproducer, _ sighting) {
+func (t pairTrial) describe(r *Reproducer, _ sighting) {
 	r.Launch, r.Pair, r.Binary = t.Launch, &t.Pair, t.binary
 }

@@ -1,4 +1,4 @@
-package include
+package source
 
 import (
 	"bytes"

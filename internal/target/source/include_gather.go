@@ -1,4 +1,4 @@
-package include
+package source
 
 import (
 	"fmt"
@@ -68,8 +68,8 @@ func Gather(name string, text []byte, read func(name string) (text []byte, exist
 	return headers, nil
 }
 
-// Find returns the name of the header that a file means by an operand of #include, "name" or <name>.
-func Find(file, operand string, headers map[string][]byte) (string, bool) {
+// FindInclude returns the name of the header that a file means by an operand of #include, "name" or <name>.
+func FindInclude(file, operand string, headers map[string][]byte) (string, bool) {
 	for _, place := range (directive{file, operand}).places() {
 		if _, found := headers[place]; found {
 			return place, true

@@ -1,6 +1,4 @@
-// Package shrink cuts a kernel's failure down to the least source, work-items and inputs that still
-// show it. It makes each launch in a worker, and judges it here.
-package shrink
+package repro
 
 import (
 	"context"
@@ -9,7 +7,6 @@ import (
 	"time"
 
 	"github.com/bitexact/bitexact/internal/judge"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
@@ -24,12 +21,12 @@ type trial interface {
 	// shrink offers smaller trials to the shrinker.
 	shrink(s *shrinker)
 	// describe fills in the launch and what a program must check, given what was seen of it.
-	describe(r *repro.Reproducer, seen sighting)
+	describe(r *Reproducer, seen sighting)
 }
 
 // sighting is what one launch showed.
 type sighting struct {
-	repro.Failure
+	Failure
 	left judge.Left
 }
 
@@ -47,7 +44,7 @@ type shrinker struct {
 	err      error
 	deadline time.Time
 
-	symptom repro.Symptom
+	symptom Symptom
 	// got, if set, is the wrong value that each step must give. A user's kernel may lean on the
 	// size of its work-groups, and be wrong in a smaller launch for that reason alone.
 	got   result.Value
@@ -62,9 +59,9 @@ func (s *shrinker) launch(l worker.Single) (seen sighting) {
 	}
 	switch r := stopped.Result; {
 	case seen.left.Stray != "":
-		seen.Symptom, seen.Reason = repro.Symptom{Status: result.Fail, Stray: true}, seen.left.Stray
+		seen.Symptom, seen.Reason = Symptom{Status: result.Fail, Stray: true}, seen.left.Stray
 	case r.Failed():
-		seen.Symptom, seen.Reason, seen.Log = repro.Symptom{Status: r.Status, Stray: r.Stray, InBuild: stopped.BuildFailed}, r.Reason, r.Log
+		seen.Symptom, seen.Reason, seen.Log = Symptom{Status: r.Status, Stray: r.Stray, InBuild: stopped.BuildFailed}, r.Reason, r.Log
 	}
 	return seen
 }
@@ -82,7 +79,7 @@ func (s *shrinker) take(next step) bool {
 	if s.spent() {
 		return false
 	}
-	for n := 0; n == 0 || n < steady && s.symptom == repro.Wrong; n++ {
+	for n := 0; n == 0 || n < steady && s.symptom == Wrong; n++ {
 		if seen := next.run(s, next.source); seen.Symptom != s.symptom || s.got.Bits != "" && seen.Mismatch.Got != s.got {
 			return false
 		}

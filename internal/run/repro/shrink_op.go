@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"bytes"
@@ -15,7 +15,6 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
@@ -235,7 +234,7 @@ func (t opTrial) run(s *shrinker, src target.Source) sighting {
 	} else if rule.Explains() {
 		m.Note = rule.Explain(c)
 	}
-	seen.Symptom, seen.Mismatch, seen.Advisory = repro.Wrong, m, t.worst == judge.Advised
+	seen.Symptom, seen.Mismatch, seen.Advisory = Wrong, m, t.worst == judge.Advised
 	return seen
 }
 
@@ -314,7 +313,7 @@ func (t opTrial) cutCalls(s *shrinker) {
 	})
 }
 
-func (t opTrial) describe(r *repro.Reproducer, _ sighting) {
+func (t opTrial) describe(r *Reproducer, _ sighting) {
 	r.Launch = t.launch()
 	distinct := map[string]bool{}
 	for i := range t.inputs {
@@ -325,17 +324,17 @@ func (t opTrial) describe(r *repro.Reproducer, _ sighting) {
 		distinct[key.String()] = true
 	}
 	r.Inputs = len(distinct)
-	check := func(output, i int) repro.Check {
+	check := func(output, i int) Check {
 		e := t.element(output, i)
 		if !e.Specified(e.call.Args, e.call.Want) {
-			return repro.Check{}
+			return Check{}
 		}
 		allowed := e.Allowed(e.call, e.Stored, e.expr().Wrap, func(stored uint64) bool { return e.verdict(stored) < t.worst })
-		what := repro.Call(r.Result.Function(), judge.Values(t.Row.Args, e.call.Args))
+		what := Call(r.Result.Function(), judge.Values(t.Row.Args, e.call.Args))
 		if outer := e.expr(); outer.Undo != nil {
 			what += ", then " + outer.Op.Name
 		}
-		return repro.Check{What: what, Arg: output, Index: i, Count: 1, Want: e.want(), Allowed: allowed}
+		return Check{What: what, Arg: output, Index: i, Count: 1, Want: e.want(), Allowed: allowed}
 	}
 	wrong := -1
 	if t.at >= 0 {

@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"slices"
@@ -11,7 +11,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
@@ -39,14 +38,14 @@ type fading struct {
 
 func (f fading) run(*shrinker, target.Source) (seen sighting) {
 	if *f.times--; *f.times >= 0 {
-		seen.Symptom = repro.Wrong
+		seen.Symptom = Wrong
 	}
 	return seen
 }
 
 func TestAStepThatDoesNotKeepFailingIsGivenUp(t *testing.T) {
 	first := fading{times: new(100)}
-	s := shrinker{worker: new(worker.Worker), deadline: time.Now().Add(time.Hour), symptom: repro.Wrong, steps: []step{{trial: first}}}
+	s := shrinker{worker: new(worker.Worker), deadline: time.Now().Add(time.Hour), symptom: Wrong, steps: []step{{trial: first}}}
 	if s.takeTrial(fading{times: new(steady - 1)}) || !s.takeTrial(fading{times: new(steady)}) {
 		t.Fatal("a step must be kept just if it fails steadily")
 	}
@@ -59,7 +58,7 @@ func TestAnInputThatTheSearchFoundIsLaunchedAndChecked(t *testing.T) {
 	row, _ := catalog.Find("sincos_float")
 	one := result.NewValue(num.Float, num.Float.One())
 	stream := sweep.NewStream(row.Shape(4), dialect.OpenCL, target.Device{}, sweep.Options{Level: inputs.Quick})
-	var r repro.Reproducer
+	var r Reproducer
 	opTrial{Stream: *stream, local: 64, worst: judge.Wrong}.
 		holding([]result.Mismatch{{Index: 1_000_002, Where: "out2, lane 2", Args: []result.Value{one}, Got: one}}).describe(&r, sighting{})
 	const cos1 = 0x3f0a5140 // a little below the exact value

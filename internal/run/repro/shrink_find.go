@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"bytes"
@@ -9,7 +9,6 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/worker"
@@ -36,10 +35,10 @@ const (
 
 // Reproducer returns the smallest launch that fails as the kernel did, and that does so in a new process too.
 // If none does, it returns the run's own. For a kernel that has passed, it returns the start of its first launch.
-func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
+func (c Case) Reproducer(ctx context.Context) (Reproducer, error) {
 	s := &shrinker{ctx: ctx, worker: c.Engine.Workers[0]}
 	defer s.worker.Close()
-	r := repro.Reproducer{Run: c.Run, Result: c.Result, Timeout: c.Timeout, Tries: 1}
+	r := Reproducer{Run: c.Run, Result: c.Result, Timeout: c.Timeout, Tries: 1}
 	stated := c.Kernel.Shape.Case
 	if c.Result.Status == result.Flaky || stated != nil && c.replay(stated, 0).Atomic() != "" {
 		r.Tries = tries
@@ -80,8 +79,8 @@ func (c Case) Reproducer(ctx context.Context) (repro.Reproducer, error) {
 	if via := c.Run.Device.Via; via != "" && s.err == nil {
 		var found worker.Compiled
 		launch := worker.Single{Launch: judge.Launch{Entry: r.Entry}, Source: r.Source}
-		found, s.err = s.worker.Compiled(ctx, launch, repro.SourceFile(r.Source.Dialect), repro.SourceFile(via), seen.InBuild)
-		r.Build = repro.Build(found)
+		found, s.err = s.worker.Compiled(ctx, launch, SourceFile(r.Source.Dialect), SourceFile(via), seen.InBuild)
+		r.Build = Build(found)
 	}
 	return r, s.err
 }

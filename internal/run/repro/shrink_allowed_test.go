@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"math/rand/v2"

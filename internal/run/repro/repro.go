@@ -1,4 +1,5 @@
-// Package repro writes one launch as a program that a vendor can build without bitexact, and a ticket for it.
+// Package repro cuts a kernel's failure down to the least source, work-items and inputs that still show it, and
+// writes that launch as a program that a vendor can build without bitexact, with a ticket.
 package repro
 
 import (
@@ -16,7 +17,7 @@ import (
 	"github.com/bitexact/bitexact/internal/report/view"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/include"
+	"github.com/bitexact/bitexact/internal/target/source"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -144,7 +145,7 @@ const mostInline = 4 << 10
 
 // Files returns the reproducer's files.
 func (r Reproducer) Files() (archives.Tree, error) {
-	text, headers := include.Export(r.Source, "include")
+	text, headers := source.Export(r.Source, "include")
 	r.Reason, r.Log = r.Secrets.Hide(r.Reason), r.Secrets.Hide(r.Log)
 	p := newProgram(r, headers != nil)
 	tree := archives.Tree{p.File: text}

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/ianlancetaylor/demangle"
-
-	"github.com/bitexact/bitexact/internal/target/include"
 )
 
 // unit reads a source of OpenCL C, CUDA C or HIP with its headers, as a preprocessor does. It takes every branch
@@ -148,7 +146,7 @@ func (u *unit) include(from, keyword, operand string, by inclusion) bool {
 	if operand = headerName.FindString(operand); operand == "" {
 		return false
 	}
-	name, found := include.Find(from, operand, u.src.Headers)
+	name, found := FindInclude(from, operand, u.src.Headers)
 	if !found {
 		return false
 	}

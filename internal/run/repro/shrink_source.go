@@ -1,4 +1,4 @@
-package shrink
+package repro
 
 import (
 	"bytes"
@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/report/repro"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/suite/source"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/source"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -38,7 +37,7 @@ func (c Case) cut(s *shrinker, st step, first sighting, tries int) (_ step, unre
 	entry := st.entryPoint()
 	k := &cutter{shrinker: s, step: st, entry: entry, tries: tries, first: first}
 	own, repeats := c.Plan.Suite.Own(), false
-	if first.Symptom == repro.Wrong || own && first.ended() {
+	if first.Symptom == Wrong || own && first.ended() {
 		again := k.run(s, st.source)
 		k.varies = first.Status != "" && (tries > 1 || again.Mismatch.Got != first.Mismatch.Got)
 		repeats = !k.varies && sameBytes(again, first)
@@ -82,7 +81,7 @@ func (k *cutter) shows(src target.Source) bool {
 		return false
 	case first.Status == "":
 		return seen.ended() == first.ended()
-	case first.Symptom == repro.Wrong:
+	case first.Symptom == Wrong:
 		return k.varies || seen.Mismatch.Got == first.Mismatch.Got
 	case first.Status == result.Error: // a source that does not build might go on failing for what is cut from it
 		was, is := errorsOf(first), errorsOf(seen)

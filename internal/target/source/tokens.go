@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bitexact/bitexact/internal/target/include"
 )
 
 // token is a word, a literal or a punctuator of C or PTX, or else a whole directive of the preprocessor.
@@ -76,7 +74,7 @@ func tokenSize(text string) int {
 func uncommented(text []byte) (out []byte) {
 	// lineStart is where the last line of out starts, and commented says that it has lost a comment.
 	lineStart, commented := 0, false
-	for rest := string(include.LogicalLines(text)); rest != ""; {
+	for rest := string(LogicalLines(text)); rest != ""; {
 		next := rest[:tokenSize(rest)]
 		switch rest = rest[len(next):]; {
 		case strings.HasPrefix(next, "/*") || strings.HasPrefix(next, "//"):
