@@ -37,6 +37,7 @@ func (f function) halfRow() op.Row {
 		r.Domain = func(x op.Args) bool { return !t.IsFinite(x[0]) || math.Abs(t.Float64(x[0])) <= 1<<16 }
 	}
 	should := rule
+	should.Clause = ""
 	should.Text = `should have the edge cases of the function without half_, which only OpenCL C requires ("Edge Case Behavior")`
 	rule.In = func(rule *op.Rule, env op.Env) { // the bound is the same in the embedded profile
 		if env.SPIRV {
@@ -51,7 +52,7 @@ func (f function) halfRow() op.Row {
 func (f function) nativeRow() op.Row {
 	r := approximated("native_"+f.name, num.Float, f.doc, f.real, f.inputs)
 	r.OpenCL = op.Call("native_"+f.name, len(r.Args))
-	r.Everywhere(op.Rule{Text: `anything: the range and the error are implementation-defined (OpenCL C, "Math Functions")`, Bound: op.Anything.Always()})
+	r.Everywhere(op.Rule{Text: "anything: the range and the error are implementation-defined", Clause: `OpenCL C, "Math Functions"`, Bound: op.Anything.Always()})
 	return r
 }
 
@@ -97,7 +98,11 @@ func fastRows(by map[string]function) (rows []op.Row) {
 		r.CUDA = op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args))
 		rule := op.Rule{Text: "anything, since no bound is guaranteed", Bound: anything}
 		if r.HIP = r.CUDA; f.bound != nil {
-			rule.Should = &op.Rule{Text: "should be within " + f.text + `, as CUDA has observed (CUDA Programming Guide, "Intrinsic Functions")`, Bound: f.bound}
+			rule.Should = &op.Rule{
+				Text:   "should be within " + f.text + ", as CUDA has observed",
+				Clause: `CUDA Programming Guide, "Intrinsic Functions"`,
+				Bound:  f.bound,
+			}
 		}
 		if f.name == "divide" { // whose result for a huge divisor is documented, and so no gross error
 			rule.Should.Allows = func(o op.Outcome) bool {

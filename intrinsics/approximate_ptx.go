@@ -4,7 +4,6 @@ package intrinsics
 // but where the notes on the instruction in the PTX ISA prescribe another result.
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -99,7 +98,7 @@ func (in approx) row(t num.Type, ftz bool) op.Row {
 	}
 	r := approximated(name, t, doc, f, in.inputs)
 	r.PTX.Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
-	rule := op.Rule{Text: fmt.Sprintf("%s (PTX ISA, %s)", in.text, in.opcode), Bound: in.bound}
+	rule := op.Rule{Text: in.text, Clause: "PTX ISA, " + string(in.opcode), Bound: in.bound}
 	special := func(x uint64) bool { return t.IsZero(flush(x)) || !t.IsFinite(x) }
 	rule.Prescribed = func(x op.Args, _ num.Real) bool { return special(x[0]) }
 	switch {
@@ -162,7 +161,7 @@ func (in approx) upperWordRow() op.Row {
 	// A NaN whose payload lies in the lower word is an infinity to the instruction.
 	rule.Domain = func(x op.Args) bool { return !t.IsNaN(x[0]) || t.IsNaN(x[0]&^lowWord) }
 	should := rule
-	should.Text = fmt.Sprintf("should keep half of the upper word's 21 significant bits (PTX ISA, %s)", in.opcode)
+	should.Text = "should keep half of the upper word's 21 significant bits"
 	should.Bound = op.Bound{Relative: 0x1p-10}.Always()
 	r.Everywhere(op.Advisory(rule, should))
 	return r

@@ -23,7 +23,8 @@ func absRow[T Integer]() op.Row {
 	}
 	if name, ok := (names{num.Int: "abs", num.Long: "llabs"})[t]; ok {
 		r.CUDA = op.Call(name, 1).Under(op.Rule{
-			Text:   "undefined for the least value, whose magnitude the signed result cannot hold (C99 7.20.6.1)",
+			Text:   "undefined for the least value, whose magnitude the signed result cannot hold",
+			Clause: "C99 7.20.6.1",
 			Domain: func(x op.Args) bool { return x[0] != t.Min() },
 		})
 		if t == num.Long {

@@ -42,7 +42,7 @@ func bitCastRow(name string, dst, src num.Type, n int, doc string, ref op.Ref, f
 	r.Result, r.HIP = dst, r.CUDA
 	r.StoresOnly = []num.Type{num.Float} // so a device that flushes subnormal numbers must still keep these
 	if dst.IsFloat() {
-		r.Everywhere(op.Rule{Text: `the same bits, even of a NaN (OpenCL C, "Reinterpreting Data As Another Type"; CUDA Math API, "Type Casting Intrinsics")`, NaNBits: true})
+		r.Everywhere(op.Rule{Text: "the same bits, even of a NaN", Clause: `OpenCL C, "Reinterpreting Data As Another Type"; CUDA Math API, "Type Casting Intrinsics"`, NaNBits: true})
 	}
 	return r
 }

@@ -84,13 +84,14 @@ func fnsRow[T uint32 | uint64]() op.Row {
 			Text:   "0 for the least c, whose magnitude is no int: ptxas's own code gives that",
 			Strict: func(x op.Args) bool { return x[2] != num.Int.Min() },
 			Allows: func(o op.Outcome) bool { return o.Args[2] == num.Int.Min() && o.Got == 0 },
-		}, op.Rule{Text: "should find no bit for the least c (PTX ISA, fns)"})
+		}, op.Rule{Text: "should find no bit for the least c", Clause: "PTX ISA, fns"})
 		r.CUDA.Rule = r.PTX.Rule
 	}
 	r.HIP.Rule = op.Advisory(op.Rule{
-		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates (C99 6.5)",
+		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates",
+		Clause: "C99 6.5",
 		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool { return o.Args[2] == 0 },
-	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does (CUDA Math API)"})
+	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"})
 	return r
 }
 

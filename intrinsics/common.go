@@ -167,7 +167,8 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 			},
 			op.Rule{
 				Text: "the error is implementation-defined, but should be none where the specification's formula is exact, " +
-					`and elsewhere no more than float's (OpenCL C, "Common Functions")`,
+					"and elsewhere no more than float's",
+				Clause: `OpenCL C, "Common Functions"`,
 				Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) || !isExact(o.Args) && near(o) },
 			}))
 		return
@@ -178,7 +179,7 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 	if t == num.Half {
 		r.Everywhere(op.Advisory(
 			op.Rule{Text: "any number: the error is implementation-defined", Domain: inRange, Bound: op.Unbounded.Always()},
-			op.Rule{Text: `the error is implementation-defined, but should be no more than the specification's formula has in half (OpenCL C, "Common Functions")`, Bound: onHalf, Informal: true}))
+			op.Rule{Text: "the error is implementation-defined, but should be no more than the specification's formula has in half", Clause: `OpenCL C, "Common Functions"`, Bound: onHalf, Informal: true}))
 		return
 	}
 	r.Everywhere(op.Rule{

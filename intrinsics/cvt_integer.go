@@ -40,7 +40,7 @@ func cvtIntegerRow(c conversion) op.Row {
 	r.PTX.Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst), lower.Type(c.src))
 	r.Everywhere(op.Advisory(
 		op.Rule{Text: "anything for NaN, since GPUs are reported to depart from the PTX ISA there", Strict: isNumber, Allows: func(o op.Outcome) bool { return !isNumber(o.Args) }},
-		op.Rule{Text: "NaN should become 0, or the top bit alone if either type has 64 bits (PTX ISA, cvt)"},
+		op.Rule{Text: "NaN should become 0, or the top bit alone if either type has 64 bits", Clause: "PTX ISA, cvt"},
 	))
 	return r
 }

@@ -95,7 +95,7 @@ func frexpRow(t num.Type) op.Row {
 	r := exactRow("frexp", t, 1, "The fraction of a, from 1/2 up to 1 in magnitude, and its exponent in out2. A zero, an infinity or NaN gives itself and 0.",
 		func(x op.Args) uint64 { fraction, _ := frexp(t, x[0]); return fraction })
 	exp := storing(&r, num.Int, func(x op.Args) uint64 { _, exp := frexp(t, x[0]); return unsigned(int32(exp)) })
-	exp.Everywhere(op.Rule{Text: "unspecified for an infinity or NaN (C99 F.9.3.4)", Domain: func(x op.Args) bool { return t.IsFinite(x[0]) }})
+	exp.Everywhere(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool { return t.IsFinite(x[0]) }})
 	if exp.OpenCL.Rule = (op.Rule{}); t != num.Half {
 		r.PTX.Lower, exp.PTX.Lower = lowerFrexp(t, false), lowerFrexp(t, true)
 	}
@@ -133,7 +133,7 @@ func ilogb(v float64) int32 {
 func ilogbRow(t num.Type) op.Row {
 	r := exactRow("ilogb", t, 1, "The exponent of a; INT_MAX for an infinity, and INT_MIN for a zero or NaN.", func(x op.Args) uint64 { return unsigned(ilogb(t.Float64(x[0]))) })
 	r.Result, r.Inputs = num.Int, nil
-	r.Everywhere(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN (C99 7.12)", Allows: func(o op.Outcome) bool {
+	r.Everywhere(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN", Clause: "C99 7.12", Allows: func(o op.Outcome) bool {
 		return t.IsZero(o.Args[0]) && int32(o.Got) == -math.MaxInt32 || t.IsNaN(o.Args[0]) && o.Got == math.MaxInt32
 	}})
 	return r
@@ -204,15 +204,16 @@ func nextafterRow(t num.Type) op.Row {
 	r.Inputs = nil
 	// The step toward zero from the least subnormal number is the only one whose sign C99 leaves open.
 	reachesZero := func(x op.Args) bool { return t.Abs(x[0]) == 1 && t.IsZero(nextafter(t, x[0], x[1])) }
-	should := op.Rule{Text: "a step to zero should keep the sign (IEEE 754-2008, 5.3.1)"}
+	should := op.Rule{Text: "a step to zero should keep the sign", Clause: "IEEE 754-2008, 5.3.1"}
 	rule := op.Advisory(op.Rule{
-		Text:   "a step to zero may give either zero (C99 7.12.11.3, F.9.8.3)",
+		Text:   "a step to zero may give either zero",
+		Clause: "C99 7.12.11.3, F.9.8.3",
 		Strict: func(x op.Args) bool { return !reachesZero(x) },
 		Allows: func(o op.Outcome) bool { return reachesZero(o.Args) && t.IsZero(o.Got) },
 	}, should)
 	r.Everywhere(rule)
-	r.OpenCL.Rule.Text += `; a device that flushes subnormal numbers may step over them ` +
-		`(OpenCL C, "Edge Case Behavior in Flush to Zero Mode")`
+	r.OpenCL.Rule.Text = rule.String() + "; a device that flushes subnormal numbers may step over them"
+	r.OpenCL.Rule.Clause = `OpenCL C, "Edge Case Behavior in Flush to Zero Mode"`
 	r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
 		if !env.Flushes {
 			return
@@ -241,7 +242,8 @@ func madRow(t num.Type) op.Row {
 	onlyOpenCL(&r)
 	r.Inputs = inputs.FloatFMA
 	r.Everywhere(op.Rule{
-		Text: `in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; otherwise anything (OpenCL C, "Relative Error as ULPs")`,
+		Text:   "in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; otherwise anything",
+		Clause: `OpenCL C, "Relative Error as ULPs"`,
 		In: func(rule *op.Rule, env op.Env) {
 			rule.Allows = func(o op.Outcome) bool { return roundedTwice(t, env.Flushes, o) }
 			if !env.BoundsMad(t) {
@@ -314,7 +316,8 @@ func arithmeticRows(t num.Type) []op.Row {
 	case num.Half:
 		squareRoot.PTX.Lower, rows[0].CUDA, rows[0].HIP = nil, op.Form{}, op.Form{}
 		rows[0].OpenCL.Rule = op.Advisory(op.Rule{
-			Text: `rounded to float first, since half may be computed in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true,
+			Text:   "rounded to float first, since half may be computed in float",
+			Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true,
 			Allows: func(o op.Outcome) bool { return o.Got == fmaInFloat(o.Args) },
 		}, op.Rule{Text: `fma on half should be rounded once, as the table of "Relative Error as ULPs" in OpenCL C has it`, DefaultRounding: true})
 		squareRoot.Everywhere(withinULP(1.5, 1.5, exactZero))

@@ -125,7 +125,8 @@ func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 		r.Exact = func(x op.Args) num.Real { return num.Real{Hi: o.real(t.Float64(x[0]), t.Float64(x[len(x)-1]))} }
 		r.OpenCL.Rule = withinULP(o.ulp, o.embeddedULP, exactZero)
 	case o.opcode != ptx.Fma:
-		r.OpenCL.Rule.Text = "in the embedded profile, a zero result may be +0 (OpenCL API, \"OpenCL Embedded Profile\")"
+		r.OpenCL.Rule.Text = "in the embedded profile, a zero result may be +0"
+		r.OpenCL.Rule.Clause = `OpenCL API, "OpenCL Embedded Profile"`
 		r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
 			if env.Embedded {
 				rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
@@ -135,7 +136,7 @@ func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 	}
 	if t == num.Float && o.opcode == ptx.Sqrt {
 		r.HIP.Rule = r.OpenCL.Rule
-		r.HIP.Rule.Text = "within 3 ulp: HIP's header calls the native square root"
+		r.HIP.Rule.Text, r.HIP.Rule.Clause = "within 3 ulp: HIP's header calls the native square root", ""
 	}
 	return r
 }
@@ -154,7 +155,7 @@ func withinULP(bound, embedded float64, prescribed func(op.Args, num.Real) bool)
 		text += fmt.Sprintf(", or %g in the embedded profile", embedded)
 	}
 	return op.Rule{
-		Text: text + ` (OpenCL C, "Relative Error as ULPs")`, Bound: op.Bound{ULP: bound}.Always(), Prescribed: prescribed,
+		Text: text, Clause: `OpenCL C, "Relative Error as ULPs"`, Bound: op.Bound{ULP: bound}.Always(), Prescribed: prescribed,
 		In: func(r *op.Rule, env op.Env) {
 			if env.Embedded {
 				r.Bound = op.Bound{ULP: embedded}.Always()
@@ -163,13 +164,13 @@ func withinULP(bound, embedded float64, prescribed func(op.Args, num.Real) bool)
 	}
 }
 
-const inEmbeddedSPIRV = ` (SPIR-V Environment, "ULP Values for Math Instructions - Embedded Profile")`
+const inEmbeddedSPIRV = `SPIR-V Environment, "ULP Values for Math Instructions - Embedded Profile"`
 
 // embeddedSPIRV gives a bound to an operation on doubles that is correctly rounded everywhere else.
 func embeddedSPIRV(f realFunction, ulp float64) func(*op.Rule, op.Env) {
 	return func(r *op.Rule, env op.Env) {
 		if env.SPIRV && env.Embedded {
-			r.Text = fmt.Sprintf("within %g ulp%s", ulp, inEmbeddedSPIRV)
+			r.Text, r.Clause = fmt.Sprintf("within %g ulp", ulp), inEmbeddedSPIRV
 			r.Allows = func(o op.Outcome) bool {
 				exact := f.exact(num.Double, o.Args)
 				return !exact.Special() && num.Double.ULPError(o.Got, exact) <= ulp
@@ -180,8 +181,8 @@ func embeddedSPIRV(f realFunction, ulp float64) func(*op.Rule, op.Env) {
 
 // onBits gives rules to an op that IEEE 754 defines on the sign bit alone, even of a NaN.
 func onBits(r *op.Row) {
-	r.LLVM.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN (LLVM Language Reference, fneg, llvm.fabs and llvm.copysign)", NaNBits: true}
-	rule := op.Advisory(op.Rule{}, op.Rule{Text: "only the sign bit should change, even of a NaN (IEEE 754, 5.5.1)", NaNBits: true})
+	r.LLVM.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "LLVM Language Reference, fneg, llvm.fabs and llvm.copysign", NaNBits: true}
+	rule := op.Advisory(op.Rule{}, op.Rule{Text: "only the sign bit should change, even of a NaN", Clause: "IEEE 754, 5.5.1", NaNBits: true})
 	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
 }
 
@@ -223,7 +224,7 @@ func fabsRow(t num.Type) op.Row {
 	cLibrary(&r, "fabs")
 	onBits(&r)
 	if t == num.Double {
-		r.PTX.Rule = op.Rule{Text: "a NaN keeps its payload, and may keep its sign (PTX ISA, abs)", Requires: func(o op.Outcome) bool {
+		r.PTX.Rule = op.Rule{Text: "a NaN keeps its payload, and may keep its sign", Clause: "PTX ISA, abs", Requires: func(o op.Outcome) bool {
 			return !t.IsNaN(o.Want) || o.Got|t.NaN() == o.Want|t.NaN() || o.Got|t.NaN() == o.Args[0]|t.NaN()
 		}}
 	}
@@ -241,7 +242,7 @@ func copysignRow(t num.Type) op.Row {
 	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
 	cLibrary(&r, "copysign")
 	onBits(&r)
-	r.PTX.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN (PTX ISA, copysign)", NaNBits: true}
+	r.PTX.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "PTX ISA, copysign", NaNBits: true}
 	return r
 }
 
@@ -269,7 +270,8 @@ func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, u
 // eitherExtreme is C's rule for fmin and fmax.
 func eitherExtreme(t num.Type) op.Rule {
 	return op.Rule{
-		Text: "either of two zeros, and NaN if an operand is a signalling NaN (C99 F.9.9.2, F.2.1)",
+		Text:   "either of two zeros, and NaN if an operand is a signalling NaN",
+		Clause: "C99 F.9.9.2, F.2.1",
 		Strict: func(x op.Args) bool {
 			return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && (x[0] == x[1] || !t.IsZero(x[0]) || !t.IsZero(x[1]))
 		},
@@ -348,7 +350,8 @@ func addToFloatRow() op.Row {
 		return b.Op(ptx.Cvt, ptx.RN, ptx.F32, ptx.S32)(b.Op(ptx.Add, ptx.S32)(x...))
 	}
 	rule := op.Rule{
-		Text:            "undefined if the sum overflows (C99 6.5)",
+		Text:            "undefined if the sum overflows",
+		Clause:          "C99 6.5",
 		Domain:          func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
 		DefaultRounding: true,
 	}

@@ -72,7 +72,7 @@ func saturateFloatRow() op.Row {
 		op.Rule{Text: "-0 for -0 and NaN for NaN, of which HIP says nothing", Allows: func(o op.Outcome) bool {
 			return t.IsNaN(o.Args[0]) && t.IsNaN(o.Got) || o.Args[0] == t.SignBit() && o.Got == t.SignBit()
 		}},
-		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA (CUDA Math API, __saturatef)"}))
+		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA", Clause: "CUDA Math API, __saturatef"}))
 	return r
 }
 
@@ -82,7 +82,7 @@ func roundedRsqrtRow() op.Row {
 	r.Family, r.CUDA = "float", op.Intrinsic("__frsqrt_rn", 1)
 	r.HIP = r.CUDA.Under(op.Advisory(
 		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},
-		op.Rule{Text: "should be correctly rounded, as in CUDA (CUDA Math API, __frsqrt_rn)", Flushes: []num.Type{t}}))
+		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn", Flushes: []num.Type{t}}))
 	return r
 }
 
@@ -91,8 +91,9 @@ func fastTanhRow() op.Row {
 	r.CUDA = op.Intrinsic("__tanhf", 1)
 	r.CUDA.Since, r.CUDA.SM = ext.CUDA128, 75
 	r.Everywhere(op.Advisory(op.Rule{Text: "anything, since no bound is guaranteed", Bound: op.Anything.Always()}, op.Rule{
-		Text:  `should be within a relative error of 2^-11, as CUDA has observed (CUDA Programming Guide, "Intrinsic Functions")`,
-		Bound: op.Bound{Relative: 0x1p-11}.Always(),
+		Text:   "should be within a relative error of 2^-11, as CUDA has observed",
+		Clause: `CUDA Programming Guide, "Intrinsic Functions"`,
+		Bound:  op.Bound{Relative: 0x1p-11}.Always(),
 	}))
 	return r
 }

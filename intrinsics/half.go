@@ -13,7 +13,8 @@ func halfRows() []op.Row {
 		r.Family, r.StoresOnly = "half", []num.Type{num.Half}
 		r.Doc += " It is OpenCL C's " + call + ", which works on memory and needs no fp16."
 		r.OpenCL.Rule = op.Rule{
-			Text: `in the embedded profile, subnormal halves may be flushed (OpenCL API, "OpenCL Embedded Profile")`,
+			Text:   "in the embedded profile, subnormal halves may be flushed",
+			Clause: `OpenCL API, "OpenCL Embedded Profile"`,
 			In: func(rule *op.Rule, env op.Env) {
 				if env.Embedded {
 					rule.Flushes = []num.Type{num.Half}

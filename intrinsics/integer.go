@@ -158,12 +158,13 @@ func Mad24[T int32 | uint32](x, y, z T) T { return Mul24(x, y) + z }
 // within24 is OpenCL's rule for mul24 and mad24.
 func within24[T int32 | uint32]() op.Rule {
 	rule := op.Rule{
-		Text:   `implementation-defined unless a and b fit in 24 bits (OpenCL C, "Integer Functions")`,
+		Text:   "implementation-defined unless a and b fit in 24 bits",
+		Clause: `OpenCL C, "Integer Functions"`,
 		Domain: func(x op.Args) bool { return Mul24(T(x[0]), 1) == T(x[0]) && Mul24(T(x[1]), 1) == T(x[1]) },
 	}
 	if signed[T]() {
 		// The specification does not say that a signed result wraps. OpenCL-CTS requires it of a plain call.
-		rule.Text += "; in a compile context, a result that overflows is not checked"
+		rule.Text, rule.Clause = rule.String()+"; in a compile context, a result that overflows is not checked", ""
 		rule.InContext = func(x op.Args) bool {
 			a, b, c := x[0], x[1], uint64(0)
 			if len(x) > 2 {

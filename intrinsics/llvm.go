@@ -95,12 +95,12 @@ func spellInLLVM(r *op.Row) {
 	r.LLVM.Rule = r.Form(dialect.LLVM).Rule // which is PTX's, unless the row has one
 	switch r.LLVM.Expr = llvmWords[t].Replace(text); {
 	case strings.Contains(r.LLVM.Expr, "nsw"):
-		r.LLVM.Rule = op.Rule{Text: "in an expression, a result that overflows is poison (LLVM Language Reference, nsw)", InContext: r.CUDA.Rule.Domain}
+		r.LLVM.Rule = op.Rule{Text: "in an expression, a result that overflows is poison", Clause: "LLVM Language Reference, nsw", InContext: r.CUDA.Rule.Domain}
 	case t.Signed() && (operation == "div" || operation == "rem"):
 		// The IR truncates. PTX's instruction, by which the row was judged, may round down.
-		r.LLVM.Rule = op.Rule{Text: "undefined if the quotient overflows (LLVM Language Reference, sdiv)", Domain: r.PTX.Rule.Domain}
+		r.LLVM.Rule = op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv", Domain: r.PTX.Rule.Domain}
 	case operation == "fmin" || operation == "fmax":
-		r.LLVM.Rule = op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN (LLVM Language Reference, llvm.minnum)", InContext: eitherExtreme(t).Strict}
+		r.LLVM.Rule = op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN", Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}
 	}
 }
 

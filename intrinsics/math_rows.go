@@ -214,6 +214,7 @@ func (f function) row(t num.Type) op.Row {
 		if r.HIP = r.CUDA; f.opencl[0] == 0 {
 			r.OpenCL.Rule, r.PTX.Rule = r.CUDA.Rule, r.CUDA.Rule
 		}
+		r.HIP.Rule.Clause = ""
 		r.HIP.Rule.Text = "any number for a number; the special cases are exact (C99 F.9), but that HIP promises no zero its sign"
 		r.HIP.Rule.Allows = func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) }
 		if f.opencl[0] == 0 || strings.HasSuffix(f.name, "pi") || f.name == "rsqrt" { // C does not have it either
@@ -224,7 +225,8 @@ func (f function) row(t num.Type) op.Row {
 		r.Doc += " Orders above 128 are left unspecified."
 		r.Domain = func(x op.Args) bool { return int32(x[0]) <= libm.MaxOrder }
 		for _, other := range []*op.Rule{&r.OpenCL.Rule, &r.PTX.Rule} { // where the function may be POSIX's
-			other.Text += "; unspecified for a negative order, for which POSIX has a number and CUDA has NaN"
+			const negative = "; unspecified for a negative order, for which POSIX has a number and CUDA has NaN"
+			other.Text, other.Clause = other.String()+negative, ""
 			// In the rule's own Domain, this would take such orders from the literals of CUDA's kernels too.
 			other.Amend(func(rule *op.Rule, _ op.Env) { rule.Narrow(func(x op.Args) bool { return int32(x[0]) >= 0 }) })
 		}

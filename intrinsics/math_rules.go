@@ -55,7 +55,7 @@ func (f function) quiet(t num.Type) op.Domain {
 func (f function) openCLRule(t num.Type) (rule op.Rule) {
 	switch bound := f.opencl[0]; {
 	case bound == unbounded:
-		rule = op.Rule{Text: `any error, but in the prescribed results (OpenCL C, "Relative Error as ULPs")`, Bound: op.Anything.Always(), Prescribed: f.prescribed(t)}
+		rule = op.Rule{Text: "any error, but in the prescribed results", Clause: `OpenCL C, "Relative Error as ULPs"`, Bound: op.Anything.Always(), Prescribed: f.prescribed(t)}
 	case t == num.Half:
 		rule = withinULP(f.opencl[1], f.opencl[2], f.prescribed(t))
 	case t == num.Float:
@@ -64,7 +64,8 @@ func (f function) openCLRule(t num.Type) (rule op.Rule) {
 		rule = withinULP(bound, bound, f.prescribed(t))
 		rule.In = func(r *op.Rule, env op.Env) {
 			if env.SPIRV && env.Embedded { // which has one table for float and double
-				r.Text, r.Bound = fmt.Sprintf("within %g ulp%s", max(bound, 4), inEmbeddedSPIRV), op.Bound{ULP: max(bound, 4)}.Always()
+				r.Text, r.Clause = fmt.Sprintf("within %g ulp", max(bound, 4)), inEmbeddedSPIRV
+				r.Bound = op.Bound{ULP: max(bound, 4)}.Always()
 			}
 		}
 	}
@@ -87,11 +88,13 @@ func (f function) cudaRule(t num.Type) op.Rule {
 		text += ", or within the bound for this range"
 		should.Bound = func(x op.Args) op.Bound { return f.cudaBound(t, x, usual) }
 	}
-	should.Text = text + `, as CUDA has observed, and exact in its special cases (CUDA Programming Guide, "Mathematical Functions")`
+	should.Text = text + ", as CUDA has observed, and exact in its special cases"
+	should.Clause = `CUDA Programming Guide, "Mathematical Functions"`
 	must := should
-	must.Text, must.Bound = "any number for a number; the special cases are exact (CUDA Math API)", op.Unbounded.Always()
+	must.Clause = "CUDA Math API"
+	must.Text, must.Bound = "any number for a number; the special cases are exact", op.Unbounded.Always()
 	if f.real.operands == "nf" { // for which not even that has been observed at every order
-		must.Text, must.Bound = "anything, but the special cases are exact (CUDA Math API)", op.Anything.Always()
+		must.Text, must.Bound = "anything, but the special cases are exact", op.Anything.Always()
 	}
 	return op.Advisory(must, should)
 }

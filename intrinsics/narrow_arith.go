@@ -132,8 +132,8 @@ func (h *halves) fused(r *op.Row) {
 	if r.Aliases = []string{"fma_bf16"}; t == num.Half {
 		r.Aliases = []string{"fma_rte_half"}
 		r.OpenCL.Rule = op.Advisory(
-			op.Rule{Text: `the result in float, rounded again (OpenCL C, the note on half in "Relative Error as ULPs")`, Allows: inFloat, DefaultRounding: true},
-			op.Rule{Text: `should be rounded once, though a device may compute in float (OpenCL C, "Relative Error as ULPs")`, DefaultRounding: true})
+			op.Rule{Text: "the result in float, rounded again", Clause: `OpenCL C, the note on half in "Relative Error as ULPs"`, Allows: inFloat, DefaultRounding: true},
+			op.Rule{Text: "should be rounded once, though a device may compute in float", Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true})
 	}
 }
 
@@ -153,7 +153,8 @@ func (h *halves) clamped(plain op.Row, name, how string, clamp func(num.Type, ui
 	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(t, plain.Ref(x)) })
 	r.Inputs = plain.Inputs
 	r.Everywhere(op.Rule{
-		Text:   "-0 may stay as it is, since it lies within the range (PTX ISA, half precision instructions)",
+		Text:   "-0 may stay as it is, since it lies within the range",
+		Clause: "PTX ISA, half precision instructions",
 		Allows: func(o op.Outcome) bool { return o.Got == t.SignBit() && plain.Ref(o.Args) == o.Got },
 	})
 	return r

@@ -107,7 +107,7 @@ func (h *halves) classes() {
 	if t == num.Half {
 		r = h.setRow("inf", 1, "a is infinite", func(x op.Args) bool { return t.IsInf(x[0]) })
 		r.HIP.Pair = &op.Form{Spelling: op.Intrinsic("__hisinf2", 1).Spelling}
-		r.HIP.Rule = op.Advisory(eitherSign, op.Rule{Text: "true should be 1.0, as in CUDA's __hisnan2 (CUDA Math API)"})
+		r.HIP.Rule = op.Advisory(eitherSign, op.Rule{Text: "true should be 1.0, as in CUDA's __hisnan2", Clause: "CUDA Math API"})
 	}
 
 	r = h.newRow("isinf_sign", 1, "1 if a is positive infinity, -1 if it is negative infinity, and 0 otherwise.", func(x op.Args) uint64 {

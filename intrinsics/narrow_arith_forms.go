@@ -124,7 +124,8 @@ func (h *halves) hipRule(r *op.Row, function string, cuda op.Rule) op.Rule {
 
 // likeCUDA returns the rule under which some departures from CUDA's function of the same name are only advisories.
 func likeCUDA(function string, cuda op.Rule, text string, open func(op.Outcome) bool) op.Rule {
-	cuda.Text = "should be like CUDA's " + function + ", since HIP does not describe its own (CUDA Math API)"
+	cuda.Text = "should be like CUDA's " + function + ", since HIP does not describe its own"
+	cuda.Clause = "CUDA Math API"
 	return op.Advisory(op.Rule{Text: text + ", of which HIP says nothing", Allows: open}, cuda)
 }
 

@@ -27,7 +27,7 @@ func (h *halves) complexFMA() {
 				Text:   "an error of a sixteenth of its terms' magnitudes, since CUDA does not say how it rounds",
 				Allows: func(o op.Outcome) bool { return nearComplexFMA(t, o) },
 			},
-			op.Rule{Text: "should round as __hcmadd does on half (CUDA Math API)"})
+			op.Rule{Text: "should round as __hcmadd does on half", Clause: "CUDA Math API"})
 	}
 	h.spell(r, "", "__hcmadd", rule)
 	r.PTX.Pair = &op.Form{Needs: h.needs(ptx60sm53, ptx70sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {

@@ -58,7 +58,7 @@ func (h *halves) approximations() {
 	declare(ptx.Ex2, "exp2", fmt.Sprintf("a relative error of 2^%g", exp2Error), op.Bound{Relative: Exp2(exp2Error), ULP: 1}, ftz)
 	r := declare("tanh", "tanh", fmt.Sprintf("an error of 2^%g", tanhError), absolute(tanhError), nil)
 	h.spell(r, "htanh_approx", "h2tanh_approx", op.Advisory(
-		op.Rule{Text: "any number for a number; the special cases are exact (CUDA Math API)", Bound: op.Unbounded.Always(), Prescribed: r.PTX.Rule.Prescribed},
-		op.Rule{Text: `should be within 1 ulp of the correctly rounded result, as CUDA has observed (CUDA Programming Guide, "Mathematical Functions")`, Bound: op.Steps(1).Always()}))
+		op.Rule{Text: "any number for a number; the special cases are exact", Clause: "CUDA Math API", Bound: op.Unbounded.Always(), Prescribed: r.PTX.Rule.Prescribed},
+		op.Rule{Text: "should be within 1 ulp of the correctly rounded result, as CUDA has observed", Clause: `CUDA Programming Guide, "Mathematical Functions"`, Bound: op.Steps(1).Always()}))
 	r.HIP.Rule = r.CUDA.Rule
 }

@@ -106,13 +106,14 @@ func (c narrowConversion) row() op.Row {
 	var rule op.Rule
 	if c.relu {
 		unclamped := c.conversion.ref()
-		rule = op.Rule{Text: "either zero where the result is -0 before it is clamped (PTX ISA, cvt)", Allows: func(o op.Outcome) bool {
+		rule = op.Rule{Text: "either zero where the result is -0 before it is clamped", Clause: "PTX ISA, cvt", Allows: func(o op.Outcome) bool {
 			return o.Got == c.dst.SignBit() && unclamped(o.Args) == o.Got
 		}}
 	}
 	r.Everywhere(rule)
 	if c.dst.Beyond() == num.Nothing && c.src.IsFloat() {
-		rule.Text = strings.TrimPrefix(rule.Text+"; unspecified for NaN, which only PTX and CUDA give a result", "; ")
+		const notNaN = "unspecified for NaN, which only PTX and CUDA give a result"
+		rule.Text, rule.Clause = strings.TrimPrefix(rule.String()+"; "+notNaN, "; "), ""
 		rule.Domain = func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 		r.OpenCL.Rule, r.HIP.Rule = rule, rule
 	}
@@ -246,7 +247,7 @@ func (c narrowConversion) bf16Row() op.Row {
 		r.CUDA.Spelling, r.HIP.Spelling = plain, plain
 		r.HIP.Rule = op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds", Allows: func(o op.Outcome) bool {
 			return o.Got == softfloat.Convert(c.dst, num.Float, num.RTE, softfloat.Convert(num.Float, c.src, num.RTE, o.Args[0]))
-		}}, op.Rule{Text: "should be rounded once, as in CUDA (CUDA Math API, __double2bfloat16)"})
+		}}, op.Rule{Text: "should be rounded once, as in CUDA", Clause: "CUDA Math API, __double2bfloat16"})
 	case c.src == num.Half && nearest, c.dst == num.Half && nearest:
 		r.CUDA.Spelling = op.Spelling{Expr: op.CTypes[c.dst].Name + "($0)", Since: ext.CUDA122}
 	case c.src.IsFloat() && c.dst.IsFloat():
@@ -292,14 +293,15 @@ func (c narrowConversion) clampingRow() op.Row {
 	switch {
 	case c.dst != num.TF32:
 	case c.sat || c.relu:
-		const upper = "a NaN must be one by its upper 19 bits (PTX ISA, cvt)"
-		r.PTX.Rule.Text = strings.TrimPrefix(r.PTX.Rule.Text+"; "+upper, "; ")
+		const upper = "a NaN must be one by its upper 19 bits"
+		r.PTX.Rule.Text, r.PTX.Rule.Clause = strings.TrimPrefix(r.PTX.Rule.String()+"; "+upper, "; "), "PTX ISA, cvt"
 		r.PTX.Rule.Requires = func(o op.Outcome) bool {
 			return !c.dst.IsNaN(o.Got) || c.dst.IsNaN(o.Got>>c.dst.Padding()<<c.dst.Padding())
 		}
 	default:
 		r.PTX.Rule = op.Rule{
-			Text:   "a NaN may become the infinity of its sign: only .satfinite and .relu have a rule for it (PTX ISA, cvt)",
+			Text:   "a NaN may become the infinity of its sign: only .satfinite and .relu have a rule for it",
+			Clause: "PTX ISA, cvt",
 			Strict: func(x op.Args) bool { return !c.src.IsNaN(x[0]) },
 			Allows: func(o op.Outcome) bool {
 				return c.src.IsNaN(o.Args[0]) && o.Got == o.Args[0]&c.src.SignBit()|c.src.Inf()

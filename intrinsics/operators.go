@@ -85,7 +85,7 @@ func wrappingRows(t num.Type) (rows []op.Row) {
 			if !in.Signed() || in != t && (t != num.UShort || o.name != "mul") { // no other promoted operands can overflow an int
 				return op.Rule{}
 			}
-			return op.Rule{Text: fmt.Sprintf("undefined if the result overflows the type %s (C99 6.5)", in), Domain: func(x op.Args) bool {
+			return op.Rule{Text: fmt.Sprintf("undefined if the result overflows the type %s", in), Clause: "C99 6.5", Domain: func(x op.Args) bool {
 				a, b := t.Extend(x[0]), t.Extend(x[1])
 				low, high := o.wide(a, signWord(a), b, signWord(b))
 				return high == signWord(low) && in.Extend(low&in.Mask()) == low
@@ -162,11 +162,11 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 	fits := func(x op.Args) bool { return x[0] != t.Min() || x[1] != t.Mask() }
 	mayOverflow := func(r *op.Row) {
 		spellOperator(r, unless(fmt.Sprintf("$1 == (T)0 || ($0 == (T)%#x && $1 == (T)-1)", t.Min())))
-		r.OpenCL.Rule = op.Rule{Text: `unspecified if the quotient overflows (OpenCL C, "Arithmetic Operators")`, Domain: fits}
+		r.OpenCL.Rule = op.Rule{Text: "unspecified if the quotient overflows", Clause: `OpenCL C, "Arithmetic Operators"`, Domain: fits}
 	}
 	if promoted(t) == t {
 		mayOverflow(&r)
-		r.CUDA.Rule = op.Rule{Text: "undefined if the quotient overflows (C++17 [expr.mul])", Domain: fits}
+		r.CUDA.Rule = op.Rule{Text: "undefined if the quotient overflows", Clause: "C++17 [expr.mul]", Domain: fits}
 		r.HIP.Rule = r.CUDA.Rule
 	} else {
 		r.Vector = func(r *op.Row, _ int) { mayOverflow(r) }
@@ -179,7 +179,7 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 			quotient := divide(t, a, b)
 			return quotient*b != a && int64(a^b) < 0 && o.Got == result(a, b, quotient-1)&t.Mask()
 		},
-	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction (C99 6.5.5)"})
+	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction", Clause: "C99 6.5.5"})
 	return r
 }
 
@@ -239,10 +239,11 @@ func shiftRow(t num.Type, opcode ptx.Opcode) op.Row {
 		}
 		return shiftInstruction(t, opcode)(b, x[0], b.Op(ptx.And, ptx.B32)(count, ptx.Int(width-1)))
 	}
-	r.CUDA.Rule = op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d (C++17 [expr.shift])", width-1), Domain: func(x op.Args) bool { return x[1] < width }}
+	r.CUDA.Rule = op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]", Domain: func(x op.Args) bool { return x[1] < width }}
 	if opcode == ptx.Shl && promoted(t).Signed() {
 		r.CUDA.Rule = op.Rule{
-			Text: fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits (C++17 [expr.shift])", width-1, width),
+			Text:   fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits", width-1, width),
+			Clause: "C++17 [expr.shift]",
 			Domain: func(x op.Args) bool {
 				return x[1] < width && int64(t.Extend(x[0])) >= 0 && uint64(bits.Len64(x[0]))+x[1] <= width
 			},

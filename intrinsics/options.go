@@ -101,23 +101,24 @@ func divideWithOptions(r *op.Row, name string) {
 		change = mathopt.ApproximateRoot
 	}
 	inOpenCL.Text = fmt.Sprintf("within %g ulp, which Clang then allows, as OpenCL C does", inOpenCL.Bound(nil).ULP)
+	inOpenCL.Clause = ""
 	under(&r.HIP.Rule, change, becomes(inOpenCL))
 	r.OpenCL.Rule.Amend(func(rule *op.Rule, env op.Env) {
 		if env.Math.Has(mathopt.RoundedDivide) && !env.Math.Has(mathopt.Relaxed) {
-			*rule = op.Rule{Text: `correctly rounded (OpenCL API, "Math Intrinsics Options")`, DefaultRounding: true, Tightened: true}
+			*rule = op.Rule{Text: "correctly rounded", Clause: `OpenCL API, "Math Intrinsics Options"`, DefaultRounding: true, Tightened: true}
 		}
 	})
-	const clause = ` (CUDA Programming Guide, "Mathematical Functions"; PTX ISA, %s)`
+	const clause = `CUDA Programming Guide, "Mathematical Functions"; PTX ISA, `
 	switch name {
 	case "sqrt":
 		under(&r.CUDA.Rule, change, becomes(op.Rule{
-			Text:  "within 1 ulp, or a relative error of 2^-23, under --prec-sqrt=false" + fmt.Sprintf(clause, "sqrt"),
+			Text: "within 1 ulp, or a relative error of 2^-23, under --prec-sqrt=false", Clause: clause + "sqrt",
 			Bound: op.Bound{Steps: 1, FromRounded: true, Relative: 0x1p-23}.Always(), Prescribed: exactZero,
 		}))
 	case "fdivide":
-		rule := op.Rule{Text: "within 2 ulp, under --prec-div=false" + fmt.Sprintf(clause, "div"), Bound: op.Steps(2).Always()}
+		rule := op.Rule{Text: "within 2 ulp, under --prec-div=false", Clause: clause + "div", Bound: op.Steps(2).Always()}
 		under(&r.CUDA.Rule, change, becomes(rule))
-		rule.Text, rule.Domain = "within 2 ulp, as __fdividef, under --use_fast_math"+fmt.Sprintf(clause, "div"), sized(1, 0x1p-126, 0x1p126)
+		rule.Text, rule.Domain = "within 2 ulp, as __fdividef, under --use_fast_math", sized(1, 0x1p-126, 0x1p126)
 		under(&r.CUDA.Rule, mathopt.FastFunctions, becomes(rule))
 	}
 }

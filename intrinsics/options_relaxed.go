@@ -22,7 +22,7 @@ type relaxation struct {
 }
 
 func (row relaxation) apply(r *op.Rule, _ op.Env) {
-	r.Text = row.text + `, under unsafe math optimizations (OpenCL C, "Relative Error as ULPs")`
+	r.Text, r.Clause = row.text+", under unsafe math optimizations", `OpenCL C, "Relative Error as ULPs"`
 	if row.domain != nil {
 		r.Narrow(row.domain)
 	}

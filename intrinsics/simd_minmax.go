@@ -100,7 +100,8 @@ func (m minMax) ofSumRow() op.Row {
 	}
 	if r.Result == num.Int {
 		r.CUDA.Rule = op.Rule{
-			Text:   "undefined if the sum overflows, since below sm_90 CUDA's header adds in C (C99 6.5)",
+			Text:   "undefined if the sum overflows, since below sm_90 CUDA's header adds in C",
+			Clause: "C99 6.5",
 			Domain: func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
 		}
 		r.HIP.Rule = r.CUDA.Rule

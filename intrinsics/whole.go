@@ -154,9 +154,10 @@ func remainderRows(t num.Type) []op.Row {
 		}
 	}
 	quotient.Everywhere(op.Rule{
-		Text: "the sign and the low three bits count; unspecified beside a NaN (C99 7.12.10.3)", Allows: lowBits(3),
+		Text:   "the sign and the low three bits count; unspecified beside a NaN",
+		Clause: "C99 7.12.10.3", Allows: lowBits(3),
 		Domain: func(x op.Args) bool { return !t.IsNaN(ref(x)) },
 	})
-	quotient.OpenCL.Rule = op.Rule{Text: `the sign and the low seven bits count; 0 beside a NaN (OpenCL C, "Math Functions")`, Allows: lowBits(7)}
+	quotient.OpenCL.Rule = op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN", Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}
 	return []op.Row{plain, both}
 }

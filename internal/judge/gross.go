@@ -27,7 +27,7 @@ func grossBound(t num.Type, b op.Bound) op.Bound {
 // coarsened returns the rule that refuses gross errors alone.
 func (r *Rule) coarsened() *Rule {
 	coarse := *r
-	coarse.Advice, coarse.Prescribed = nil, nil
+	coarse.Advice, coarse.Prescribed, coarse.Clause = nil, nil, ""
 	coarse.Text = "should keep half of its significant bits, though no specification bounds this error"
 	coarse.Bound = func(x op.Args) op.Bound { return grossBound(r.Row.Result, r.specified(x)) }
 	// Under an advised bound, Allows may be what makes that bound a mere "should".
@@ -49,7 +49,7 @@ func (r *Rule) grossAgainstBound(c Call) bool {
 }
 
 func (r *Rule) explainGross(c Call) string {
-	text := "half of its bits are lost, which no clause excuses; it " + r.Advice.Text
+	text := "half of its bits are lost, which no clause excuses; it " + r.Advice.String()
 	if t := r.Row.Result; t.IsFinite(c.Got) {
 		return fmt.Sprintf("%.4g ulp off: %s", t.ULPError(c.Got, c.Exact), text)
 	}

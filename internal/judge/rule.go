@@ -79,7 +79,7 @@ func NewRule(row *op.Row, env Env, inContext bool) *Rule {
 	case r.specified == nil:
 	case env.MaxULP != 0:
 		r.replaced, r.Bound = true, op.Bound{ULP: env.MaxULP}.Always()
-		r.Text = fmt.Sprintf("within %g ulp, by --max-ulp", env.MaxULP)
+		r.Text, r.Clause = fmt.Sprintf("within %g ulp, by --max-ulp", env.MaxULP), ""
 		if advised {
 			r.Advice = nil
 		}
@@ -216,9 +216,9 @@ func (r *Rule) Explain(c Call) string {
 	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact) || c.Exact.Hi != 0 && c.Exact.Special():
 		return "the specification prescribes this result"
 	case c.Exact.Hi != 0 && t.IsFinite(c.Got):
-		return fmt.Sprintf("%.4g ulp off; allowed: %s", t.ULPError(c.Got, c.Exact), r.Text)
+		return fmt.Sprintf("%.4g ulp off; allowed: %s", t.ULPError(c.Got, c.Exact), r)
 	}
-	return "allowed: " + r.Text
+	return "allowed: " + r.String()
 }
 
 func (r *Rule) check(c Call) Verdict {

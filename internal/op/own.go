@@ -80,7 +80,8 @@ func (r *Row) Within(ulp float64) *Row {
 func (r *Row) InLibrary() *Row {
 	require := func(rule *Rule, _ Env) {
 		if should := rule.Should; should != nil && should.Bound != nil && !should.Informal {
-			rule.Text, rule.Bound = "what a library is held to: it "+should.Text, should.Bound
+			rule.Text, rule.Clause = "what a library is held to: it "+should.Text, should.Clause
+			rule.Bound = should.Bound
 		}
 	}
 	return r.changed(func(result *Row) {
@@ -102,7 +103,7 @@ func (r Rule) within(t num.Type, ulp float64) Rule {
 			env.Math = 0 // which would narrow the bound's range to that of the specification's
 			r.In(rule, env)
 		}
-		rule.Text, rule.Bound, rule.Should, rule.Own = own.Text, own.Bound, nil, true
+		rule.Text, rule.Clause, rule.Bound, rule.Should, rule.Own = own.Text, "", own.Bound, nil, true
 		if allows := rule.Allows; allows != nil {
 			rule.Allows = func(o Outcome) bool { return (t.IsZero(o.Want) && t.IsZero(o.Got) || !t.IsFinite(o.Want)) && allows(o) }
 		}

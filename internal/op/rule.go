@@ -13,8 +13,8 @@ import (
 // Every rule allows whatever the device's floating-point configuration allows.
 // The zero Rule allows nothing else, but any NaN for a NaN.
 type Rule struct {
-	// Text says what the rule allows, and cites the clause.
-	Text string
+	// Text says what the rule allows, and Clause is the part of a specification that says so, if one does.
+	Text, Clause string
 	// Domain, if set, narrows the inputs whose result is specified.
 	Domain Domain
 	// InContext, if set, narrows them further where the call is part of a larger expression, or has a literal operand.
@@ -38,7 +38,7 @@ type Rule struct {
 	DefaultRounding bool
 	// Flushes lists the types whose subnormal numbers may be flushed on any device.
 	Flushes []num.Type
-	// Tightened means that a build option asks more than the op's definition does, so a wrong result breaks the clause in Text.
+	// Tightened means that a build option asks more than the op's definition does, so a wrong result breaks the Clause.
 	Tightened bool
 	// Informal marks an advised bound that is bitexact's own, and that no vendor documents.
 	Informal bool
@@ -50,6 +50,14 @@ type Rule struct {
 	Should *Rule
 	// In, if set, changes a copy of the rule to what holds on a device.
 	In func(r *Rule, env Env)
+}
+
+// String says what the rule allows, and cites the clause.
+func (r Rule) String() string {
+	if r.Clause == "" {
+		return r.Text
+	}
+	return r.Text + " (" + r.Clause + ")"
 }
 
 // Env is what a rule may depend on.
@@ -115,9 +123,9 @@ func (b Bound) InULP(t num.Type, exact num.Real) float64 {
 // Advisory returns the rule that allows what loose does, and advises against what should does not.
 func Advisory(loose, should Rule) Rule {
 	if should.Should != nil { // the stricter of the two is the advice
-		text := should.Text
+		text, clause := should.Text, should.Clause
 		should = *should.Should
-		should.Text = text
+		should.Text, should.Clause = text, clause
 	}
 	loose.Should = &should
 	return loose

@@ -33,7 +33,7 @@ func Show(name string) (string, error) {
 		}
 		for i, r := range row.Results() {
 			for rule := &r.Form(d).Rule; rule != nil; rule = rule.Should {
-				text := rule.Text
+				text := rule.String()
 				if rule != &r.Form(d).Rule {
 					text = "advisory: " + text
 				}

@@ -170,7 +170,7 @@ func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
 		out.omit(i, result.Undecided)
 	case judge.Advised:
 		examples := []result.Mismatch{out.mismatch(i, c.Want, "", operands())}
-		t.advisories = addAdvisory(t.advisories, result.Advisory{Text: rule.Advises(c).Text, Count: 1, Examples: examples})
+		t.advisories = addAdvisory(t.advisories, result.Advisory{Text: rule.Advises(c).String(), Count: 1, Examples: examples})
 		fallthrough
 	default:
 		out.Right(i)

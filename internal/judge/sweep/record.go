@@ -144,7 +144,7 @@ func (r *record) addAdvised(b *block, output int, t *tally) {
 	o, read, byText := b.Outputs[output], b.Reader(b.operands), map[string][]int{}
 	for _, i := range t.advised[:counted] {
 		c, _ := b.check(output, i, read(i), o.Stored.Load(t.got, i))
-		text := o.Advises(c).Text
+		text := o.Advises(c).String()
 		byText[text] = append(byText[text], i)
 	}
 	for text, elements := range byText {
