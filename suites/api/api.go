@@ -11,8 +11,6 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("api", build) }
-
 const (
 	// label is that of each test's only kernel.
 	label = "args"
@@ -20,7 +18,8 @@ const (
 	workItems, groupSize = 16, 4
 )
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, s := range signatures() {
 		suite.Add(s.test(suite))

@@ -13,8 +13,6 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("atomics", build) }
-
 // op is an operation, named as in OpenCL C.
 type op string
 
@@ -75,7 +73,8 @@ func (a atomic) requires() []ext.Name {
 	return []ext.Name{ext.Int64, ext.Int64Atomics}
 }
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, space := range []space{global, local} {
 		for _, op := range []op{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {

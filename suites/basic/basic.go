@@ -12,12 +12,11 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { gen.Register("basic", build) }
-
 // workItems is the size of a launch, and groupSize that of its work-groups.
 const workItems, groupSize = 32, 16
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, t := range slices.Concat(num.Integers, []num.Type{num.Float, num.Double}) {
 		addVectorAccesses(suite, t)

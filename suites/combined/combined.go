@@ -15,8 +15,6 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("combined", build) }
-
 // family is a test for each of some types, named <name>_<type>.
 type family struct {
 	name  string
@@ -70,7 +68,8 @@ type draft struct {
 	files map[string][]gen.Kernel
 }
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	s := draft{files: map[string][]gen.Kernel{}}
 	s.addFamilies("ranges", knownRanges())
 	s.addFamilies("results", usedResults())

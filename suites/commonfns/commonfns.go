@@ -7,9 +7,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { gen.Register("commonfns", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	rows := catalog.Family("commonfns")
 	for _, name := range []string{"fmin_float", "fmax_float", "fmin_double", "fmax_double"} {
 		row, _ := catalog.Find(name)

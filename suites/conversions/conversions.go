@@ -14,9 +14,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("conversions", build) }
-
-func build() gen.Bundle { return gen.Suite(catalog.Family("conversions"), group, shapes) }
+// Build generates the suite.
+func Build() gen.Bundle { return gen.Suite(catalog.Family("conversions"), group, shapes) }
 
 // group keeps half apart, since CUDA needs a header for it.
 func group(row *op.Row) string {

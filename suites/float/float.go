@@ -11,9 +11,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("float", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	byType := func(row *op.Row) string { return row.Result.String() }
 	return gen.Suite(catalog.Family("float"), byType, shapes)
 }

@@ -14,8 +14,6 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { gen.Register("geometrics", build) }
-
 // call is a function on vectors of one type and width.
 type call struct {
 	function string
@@ -23,7 +21,8 @@ type call struct {
 	width    int
 }
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, t := range []num.Type{num.Float, num.Double, num.Half} {
 		for function := range strings.FieldsSeq("cross dot distance length normalize fast_distance fast_length fast_normalize") {

@@ -16,8 +16,6 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { gen.Register("half", build) }
-
 // access is one test: a function of OpenCL C on one address space.
 type access struct {
 	row     *op.Row
@@ -25,7 +23,8 @@ type access struct {
 	space   string
 }
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, row := range catalog.Family("half") {
 		for _, space := range []string{"global", "local", "private", "constant"} {

@@ -8,9 +8,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-func init() { gen.Register("integer", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	return gen.Suite(catalog.Family("integer"), group, gen.WidthsAndContexts)
 }
 

@@ -13,9 +13,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("math", build) }
-
-func build() gen.Bundle { return gen.Suite(catalog.Family("math"), group, shapes) }
+// Build generates the suite.
+func Build() gen.Bundle { return gen.Suite(catalog.Family("math"), group, shapes) }
 
 // group cuts each type's functions into a few files, since a compiler's time grows faster than a file does.
 func group(row *op.Row) string {

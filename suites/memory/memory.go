@@ -15,8 +15,6 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func init() { gen.Register("memory", build) }
-
 // Each kernel is one thread that works on an array. It is given the numbers middle
 // and reach as arguments, so that no compiler can fold them into an address.
 const (
@@ -162,7 +160,8 @@ func intArg(name string, value int) stated.Arg {
 
 var types = append(slices.Clone(num.Integers), num.Float, num.Double)
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, typ := range types {
 		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Local, ptx.Shared} {

@@ -12,9 +12,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("narrow", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	paired := slices.DeleteFunc(catalog.Family("conversions"), func(row *op.Row) bool { return !row.Shape(2).IsPair() })
 	return gen.Suite(slices.Concat(catalog.Family("narrow"), paired, halfFunctions()), group, shapes)
 }

@@ -15,9 +15,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("operators", build) }
-
-func build() gen.Bundle { return gen.Suite(catalog.Family("operators"), group, shapes) }
+// Build generates the suite.
+func Build() gen.Bundle { return gen.Suite(catalog.Family("operators"), group, shapes) }
 
 var shuffle = regexp.MustCompile(`^shuffle2?_(?:(?:from|to)(\d))?`)
 

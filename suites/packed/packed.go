@@ -10,9 +10,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("packed", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	return gen.Suite(catalog.Family("packed"), func(*op.Row) string { return "packed" }, shapes)
 }
 

@@ -11,9 +11,8 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("ptx", build) }
-
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	return gen.Suite(catalog.Family("ptx"), group, shapes)
 }
 

@@ -16,8 +16,6 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-func init() { gen.Register("warp", build) }
-
 // function is one way to call a function on lanes.
 type function struct {
 	// name starts the names of its tests, and family those of its files.
@@ -265,7 +263,8 @@ func (k kernel) addTo(suite *gen.Draft, test *manifest.Test, written map[string]
 	}
 }
 
-func build() gen.Bundle {
+// Build generates the suite.
+func Build() gen.Bundle {
 	suite, written := gen.NewDraft(), map[string]bool{}
 	var order []*manifest.Test
 	tests := map[string]*manifest.Test{}

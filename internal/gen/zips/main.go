@@ -4,21 +4,75 @@ package main
 import (
 	"flag"
 	"log"
+	"maps"
 	"path/filepath"
+	"slices"
 
+	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/gen"
-	_ "github.com/bitexact/bitexact/internal/gen/all"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/usertext"
+	"github.com/bitexact/bitexact/suites/api"
+	"github.com/bitexact/bitexact/suites/atomics"
+	"github.com/bitexact/bitexact/suites/basic"
+	"github.com/bitexact/bitexact/suites/combined"
+	"github.com/bitexact/bitexact/suites/commonfns"
+	"github.com/bitexact/bitexact/suites/conversions"
+	"github.com/bitexact/bitexact/suites/float"
+	"github.com/bitexact/bitexact/suites/geometrics"
+	"github.com/bitexact/bitexact/suites/half"
+	"github.com/bitexact/bitexact/suites/integer"
+	"github.com/bitexact/bitexact/suites/math"
+	"github.com/bitexact/bitexact/suites/memory"
+	"github.com/bitexact/bitexact/suites/narrow"
+	"github.com/bitexact/bitexact/suites/operators"
+	"github.com/bitexact/bitexact/suites/packed"
+	"github.com/bitexact/bitexact/suites/ptx"
+	"github.com/bitexact/bitexact/suites/warp"
 )
+
+var suites = map[string]func() gen.Bundle{
+	"api":         api.Build,
+	"atomics":     atomics.Build,
+	"basic":       basic.Build,
+	"combined":    combined.Build,
+	"commonfns":   commonfns.Build,
+	"conversions": conversions.Build,
+	"float":       float.Build,
+	"geometrics":  geometrics.Build,
+	"half":        half.Build,
+	"integer":     integer.Build,
+	"math":        math.Build,
+	"memory":      memory.Build,
+	"narrow":      narrow.Build,
+	"operators":   operators.Build,
+	"packed":      packed.Build,
+	"ptx":         ptx.Build,
+	"warp":        warp.Build,
+}
+
+func names() []string { return slices.Sorted(maps.Keys(suites)) }
+
+// generate returns the files of a suite.
+func generate(name string) (archives.Tree, error) {
+	build, ok := suites[name]
+	if !ok {
+		return nil, usertext.Unknown("suite", name, names())
+	}
+	b := build()
+	b.Suite.Format, b.Suite.Name = manifest.Format, name
+	return b.Tree()
+}
 
 func main() {
 	dir := flag.String("dir", "archives", "the folder to write to")
 	flag.Parse()
-	names := flag.Args()
-	if len(names) == 0 {
-		names = gen.Names()
+	chosen := flag.Args()
+	if len(chosen) == 0 {
+		chosen = names()
 	}
-	for _, name := range names {
-		tree, err := gen.Tree(name)
+	for _, name := range chosen {
+		tree, err := generate(name)
 		if err == nil {
 			err = tree.WriteZip(filepath.Join(*dir, name+".zip"))
 		}
