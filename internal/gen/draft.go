@@ -43,17 +43,18 @@ func (s *Draft) Write(d dialect.Dialect, group, preamble, kernel string) {
 	s.texts[name] = append(s.texts[name], kernel...)
 }
 
-// Print gives a test's kernel a file in each of some dialects that has a form for all of its tree.
-// The kernels of one group share those files.
-func (s *Draft) Print(test manifest.Test, k *manifest.Kernel, group string, f *Func, dialects ...dialect.Dialect) {
+// Print adds a kernel to a test, in each of some dialects that has a form for all of its tree.
+// The kernels of one group share a file in each dialect.
+func (s *Draft) Print(test *manifest.Test, k manifest.Kernel, group string, f *Func, dialects ...dialect.Dialect) {
 	named := *f
-	named.Name = test.EntryName(*k)
+	named.Name = test.EntryName(k)
 	for _, d := range dialects {
 		if _, err := Print(d, &named); err != nil {
 			continue
 		}
 		name := File(d, group)
-		k.Files = append(k.Files, name)
+		k.Files = []string{name}
+		test.Kernels = append(test.Kernels, k)
 		if !slices.ContainsFunc(s.trees[name], func(other *Func) bool { return other.Name == named.Name }) {
 			s.trees[name] = append(s.trees[name], &named)
 		}

@@ -192,6 +192,11 @@ func InOpenCL(result Type, spelling string, args ...Expr) Builtin {
 	return Builtin{Result: result, Forms: Forms{dialect.OpenCL: op.Spelled(spelling)}, Args: args}
 }
 
+// CallOpenCL returns the call of a function that only OpenCL C has.
+func CallOpenCL(result Type, function string, args ...Expr) Builtin {
+	return InOpenCL(result, op.Call(function, len(args)).Expr, args...)
+}
+
 func (v *Var) typ() Type {
 	if v.Len > 0 {
 		return v.Type.PointerIn(v.Type.Space)

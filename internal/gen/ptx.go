@@ -30,8 +30,11 @@ type ptxPrinter struct {
 	known map[any]ptx.Operand
 }
 
-var ptxSpaces = map[Space]ptx.Space{
-	Private: ptx.Local, Local: ptx.Shared, Global: ptx.Global, Constant: ptx.Global, ConstantTable: ptx.Const,
+// InPTX returns the state space that stands for an address space.
+func (s Space) InPTX() ptx.Space {
+	return map[Space]ptx.Space{
+		Private: ptx.Local, Local: ptx.Shared, Global: ptx.Global, Constant: ptx.Global, ConstantTable: ptx.Const,
+	}[s]
 }
 
 // scratch is the dynamic shared memory, in which the local arguments lie end to end.
@@ -116,7 +119,7 @@ func (p *ptxPrinter) params(params []*Var) {
 // variable returns the declaration of one that is in memory.
 func (p *ptxPrinter) variable(v *Var) ptx.Var {
 	t := v.Type
-	declared := ptx.Var{Space: ptxSpaces[t.Space], Align: v.Align, Type: lower.Memory(t.Scalar), Name: v.Name}
+	declared := ptx.Var{Space: t.Space.InPTX(), Align: v.Align, Type: lower.Memory(t.Scalar), Name: v.Name}
 	if t.Lanes > 1 {
 		declared.Align = cmp.Or(v.Align, t.Bytes())
 	}

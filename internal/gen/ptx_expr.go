@@ -136,7 +136,7 @@ func (p *ptxPrinter) as(to Type, e Expr) ptx.Operand {
 		p.lacks("cast to a float, or of one to bool")
 		return x
 	case to.Pointer && to.Space == Generic && from.Space != Generic:
-		return p.Op(ptx.Cvta, ptxSpaces[from.Space], lower.Type(p.address))(x)
+		return p.Op(ptx.Cvta, from.Space.InPTX(), lower.Type(p.address))(x)
 	default:
 		return p.resize(to, from, x)
 	}
@@ -144,7 +144,7 @@ func (p *ptxPrinter) as(to Type, e Expr) ptx.Operand {
 
 // resize extends or cuts the bits of what one register holds.
 func (p *ptxPrinter) resize(to, from Type, x ptx.Operand) ptx.Operand {
-	if _, inRegister := x.(ptx.Reg); !inRegister || p.bits(to).Size() == p.bits(from).Size() {
+	if _, constant := x.(ptx.Int); constant || to.Lanes > 1 && !to.Packed || p.bits(to).Size() == p.bits(from).Size() {
 		return x
 	}
 	return lower.Resize(p.Builder, p.bits(to), p.bits(from), x)

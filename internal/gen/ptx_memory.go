@@ -22,7 +22,7 @@ type ptxPlace struct {
 
 // accessTo returns the suffixes for memory with a type's qualifiers.
 func accessTo(t Type) []ptx.Suffix {
-	switch space := ptxSpaces[t.Space]; {
+	switch space := t.Space.InPTX(); {
 	case t.Volatile && t.Space != Private:
 		return []ptx.Suffix{ptx.Volatile, space}
 	case t.Space == Constant || t.Space == Global && t.Const && t.Restrict:

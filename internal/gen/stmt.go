@@ -143,8 +143,12 @@ func (b *Block) Set(to, value Expr) { b.Add(Assign{to, value}) }
 // Do appends a Do.
 func (b *Block) Do(call Expr) { b.Add(Do{call}) }
 
-// Copy appends a loop that copies count elements.
+// Copy appends a loop that copies count elements, or the one Assign that does.
 func (b *Block) Copy(to, from, count Expr) {
+	if count == Int(1) {
+		b.Set(At(to, Int(0)), At(from, Int(0)))
+		return
+	}
 	k := &Var{Name: "k", Type: Of(num.Int)}
 	b.Add(For{k, Int(0), count, 1, Block{Assign{At(to, k), At(from, k)}}})
 }

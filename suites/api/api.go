@@ -4,6 +4,8 @@
 package api
 
 import (
+	"slices"
+
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -33,48 +35,41 @@ func (s signature) test(suite *gen.Draft) manifest.Test {
 	test := manifest.Test{Name: s.name, Absent: map[dialect.Dialect]string{}}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.PTX, dialect.HIP, dialect.CUDA} {
 		form, absent := s.in(d)
-		switch {
-		case absent != "":
+		if absent != "" {
 			test.Absent[d] = absent
 			continue
-		case d == dialect.PTX:
-			form.writePTX(suite)
-		default:
-			form.writeC(suite, d)
 		}
-		test.Kernels = append(test.Kernels, manifest.Kernel{
-			Label: label, Files: []string{gen.File(d, s.group)},
-			Requires: ext.ForTypes(s.params[0].scalar), Case: form.statedCase(),
-		})
+		k := manifest.Kernel{Label: label, Requires: ext.ForTypes(s.params[0].Scalar), Case: form.statedCase()}
+		suite.Print(&test, k, s.group, form.kernel(), d)
 	}
 	return test
 }
-
-func entry(test string) string { return test + "__" + label }
 
 // statedCase lists the arguments under test side by side, as their layout is part
 // of the test. After them come the buffers that they are handed back in.
 func (s signature) statedCase() *stated.Case {
 	var tested, others []stated.Arg
 	for _, p := range s.params {
-		arg := stated.Arg{Name: p.name, Type: p.scalar, Count: workItems * p.stored, Data: stated.All(stated.Random)}
-		out := stated.Arg{Name: p.out(), Kind: stated.Buffer, Type: p.scalar, Count: arg.Count}
+		arg := stated.Arg{Name: p.name, Type: p.Scalar, Count: workItems * p.stored, Data: stated.All(stated.Random)}
+		out := stated.Arg{Name: p.out(), Kind: stated.Buffer, Type: p.Scalar, Count: arg.Count}
 		out.Want = stated.Contents{{Of: p.copyOf(p.name, 0), Step: p.stored}}
 		switch p.space {
-		case byValue, private:
+		case byValue, gen.Private:
 			arg.Kind, arg.Count, out.Want[0].Step = stated.Value, p.stored, 0
-		case constant:
+		case gen.Constant:
 			arg.Kind = stated.Constant
-		case global:
+		case gen.Global:
 			arg.Kind = stated.Buffer
 			if p.writable() {
 				arg.Count *= 2
-				arg.Want = stated.Contents{{Is: stated.Kept, Count: out.Count}, {Of: p.copyOf(p.name, 0), Count: workItems, Step: p.stored}}
+				arg.Want = stated.Contents{
+					{Is: stated.Kept, Count: out.Count}, {Of: p.copyOf(p.name, 0), Count: workItems, Step: p.stored},
+				}
 			}
-		case local:
-			in := stated.Arg{Name: p.in(), Kind: stated.Buffer, Type: p.scalar, Count: arg.Count, Data: arg.Data}
+		case gen.Local:
+			in := stated.Arg{Name: p.in(), Kind: stated.Buffer, Type: p.Scalar, Count: arg.Count, Data: arg.Data}
 			arg.Kind, arg.Count, arg.Data = stated.Local, groupSize*p.stored, nil
-			if p.sealed() {
+			if p.unfillable() {
 				tested = append(tested, arg)
 				continue
 			}
@@ -83,7 +78,8 @@ func (s signature) statedCase() *stated.Case {
 		}
 		tested, others = append(tested, arg), append(others, out)
 	}
-	return &stated.Case{Global: []int{workItems}, Local: []int{groupSize}, Args: append(append(tested, others...), s.addressArgs()...)}
+	args := slices.Concat(tested, others, s.addressArgs())
+	return &stated.Case{Global: []int{workItems}, Local: []int{groupSize}, Args: args}
 }
 
 // copyOf expects one element of an argument, less its padding.

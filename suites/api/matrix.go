@@ -12,8 +12,7 @@ import (
 
 // element is the type of a by-value argument, or what a pointer points to.
 type element struct {
-	opencl, cuda string // cuda is empty where CUDA C and HIP lack the type
-	scalar       num.Type
+	gen.Type
 	// used counts its scalars, and stored counts its padding too.
 	used, stored int
 	shape        shape
@@ -29,7 +28,7 @@ const (
 
 func vectors(width int) shape { return shape(fmt.Sprint("vector", width)) }
 
-func (e element) size() int { return e.stored * e.scalar.Size() }
+func (e element) size() int { return e.stored * e.Scalar.Size() }
 
 func (e element) align() int {
 	if e.shape == derived {
@@ -39,18 +38,28 @@ func (e element) align() int {
 }
 
 // void is read as bytes.
-var void = element{"void", "void", num.UChar, 1, 1, scalars}
+var void = element{gen.Type{Scalar: num.UChar, C: "void"}, 1, 1, scalars}
 
 // derivedTypes defines the derived elements. The enum's range makes it an int.
-const derivedTypes = `typedef float4 alias;
-typedef struct record { float4 v; int i; } record_alias;
-typedef union overlay { float4 f; uint4 u; } overlay_alias;
-typedef enum choice { least = -0x7fffffff - 1, greatest = 0x7fffffff } choice_alias;
-`
+var derivedTypes = []gen.Typedef{
+	{Name: "alias", Of: float4},
+	{Name: "record_alias", Of: gen.Type{C: "struct record"}, Members: []*gen.Var{
+		{Name: "v", Type: float4}, {Name: "i", Type: gen.Of(num.Int)},
+	}},
+	{Name: "overlay_alias", Of: gen.Type{C: "union overlay"}, Members: []*gen.Var{
+		{Name: "f", Type: float4}, {Name: "u", Type: gen.VectorOf(num.UInt, 4)},
+	}},
+	{Name: "choice_alias", Of: gen.Type{C: "enum choice"}, Constants: []*gen.Var{
+		{Name: "least", Type: gen.Of(num.Int), Init: []uint64{0x80000000}},
+		{Name: "greatest", Type: gen.Of(num.Int), Init: []uint64{0x7fffffff}},
+	}},
+}
+
+var float4 = gen.VectorOf(num.Float, 4)
 
 func derivedElements() []element {
 	of := func(name string, t num.Type, used, stored int) element {
-		return element{name, name, t, used, stored, derived}
+		return element{gen.Type{Scalar: t, Lanes: stored, C: name}, used, stored, derived}
 	}
 	return []element{
 		of("alias", num.Float, 4, 4),
@@ -64,53 +73,36 @@ func derivedElements() []element {
 func elementsOf(width int, types ...num.Type) []element {
 	var elements []element
 	for _, t := range types {
-		e := element{t.String(), gen.CType(dialect.CUDA, t), t, 1, 1, scalars}
+		e := element{gen.Of(t), 1, 1, scalars}
 		if width > 1 {
-			name := fmt.Sprintf("%s%d", t, width)
-			e = element{name, strings.Replace(name, "long", "longlong", 1), t, width, width + width%2, vectors(width)}
-		}
-		if width > 4 {
-			e.cuda = ""
+			e = element{gen.VectorOf(t, width), width, width + width%2, vectors(width)}
 		}
 		elements = append(elements, e)
-		if signed, ok := strings.CutPrefix(e.opencl, "u"); ok && width == 1 {
-			e.opencl = "unsigned " + signed
+		if width == 1 && !t.Signed() && !t.IsFloat() {
+			e.C = "unsigned " + num.IntegerOf(t.Bits(), true).String()
 			elements = append(elements, e)
 		}
 	}
 	return elements
 }
 
-// space is an argument's address space qualifier.
-type space string
-
-const (
-	byValue  space = ""
-	private  space = "private"
-	constant space = "constant"
-	global   space = "global"
-	local    space = "local"
-)
+// byValue is the space of an argument that has no qualifier.
+const byValue = gen.Generic
 
 // passing is how an argument is declared, apart from its type.
 type passing struct {
-	space                       space
+	space                       gen.Space
 	isConst, volatile, restrict bool
 }
 
-func (p passing) pointer() bool { return p.space != byValue && p.space != private }
+func (p passing) pointer() bool { return p.space != byValue && p.space != gen.Private }
 
-func (p passing) writable() bool { return p.space == global && !p.isConst }
+func (p passing) writable() bool { return p.space == gen.Global && !p.isConst }
 
-// sealed reports whether the argument is local memory that nothing may fill: C
+// unfillable reports whether the argument is local memory that nothing may fill: C
 // leaves it undefined to modify what a const restrict pointer reads, by any route.
 // Such an argument is handed back by its address.
-func (p passing) sealed() bool { return p.space == local && p.isConst && p.restrict }
-
-// qualifiers returns the words that stand before the type.
-func (p passing) qualifiers() []string {
-	return slices.Concat(when(p.space != byValue, string(p.space)), when(p.isConst, "const"), when(p.volatile, "volatile"))
-}
+func (p passing) unfillable() bool { return p.space == gen.Local && p.isConst && p.restrict }
 
 func when(present bool, word string) []string {
 	if present {
@@ -122,17 +114,19 @@ func when(present bool, word string) []string {
 // testName ends in d for an argument that is passed directly, and in p for a pointer.
 func (p passing) testName(of shape) string {
 	return strings.Join(slices.Concat(
-		p.qualifiers(), []string{string(of)}, when(p.restrict, "restrict"), when(p.pointer(), "p"), when(!p.pointer(), "d"),
+		when(p.space != byValue, string(p.space)), when(p.isConst, "const"), when(p.volatile, "volatile"),
+		[]string{string(of)}, when(p.restrict, "restrict"), when(p.pointer(), "p"), when(!p.pointer(), "d"),
 	), "_")
 }
 
 // passings lists every way to declare an argument: by value first, then by pointer.
 func passings() []passing {
 	all := []passing{
-		{space: byValue}, {space: byValue, isConst: true}, {space: private}, {space: private, isConst: true},
-		{space: constant}, {space: constant, restrict: true},
+		{space: byValue}, {space: byValue, isConst: true},
+		{space: gen.Private}, {space: gen.Private, isConst: true},
+		{space: gen.Constant}, {space: gen.Constant, restrict: true},
 	}
-	for _, s := range []space{global, local} {
+	for _, s := range []gen.Space{gen.Global, gen.Local} {
 		for i := range 8 {
 			all = append(all, passing{space: s, restrict: i&1 != 0, isConst: i&2 != 0, volatile: i&4 != 0})
 		}
@@ -183,7 +177,8 @@ func signatures() []signature {
 			if way.pointer() {
 				narrow = append([]element{void}, narrow...)
 			}
-			all = slices.Concat(all, way.signatures("", narrow, 0, 4, 4, 2, 1), way.signatures("long_", long, 2, 2, 1))
+			all = slices.Concat(all,
+				way.signatures("", narrow, 0, 4, 4, 2, 1), way.signatures("long_", long, 2, 2, 1))
 		}
 	}
 	// With one element type to a width, a kernel has room for many ways to pass it.
@@ -206,7 +201,7 @@ func (p passing) signatures(prefix string, elements []element, first int, parts 
 	if !p.pointer() {
 		group = prefix + "value"
 	}
-	if p.space != constant {
+	if p.space != gen.Constant {
 		return []signature{newSignature(name, group, elements, p)}
 	}
 	var split []signature
@@ -225,10 +220,10 @@ func (s signature) in(d dialect.Dialect) (_ signature, absent string) {
 		case d == dialect.OpenCL:
 		case d == dialect.PTX:
 			// Nothing in PTX forbids filling it, so it is handed back by its contents.
-			s.params[i].restrict = p.restrict && !p.sealed()
-		case p.space != byValue && p.space != global:
+			s.params[i].restrict = p.restrict && !p.unfillable()
+		case p.space != byValue && p.space != gen.Global:
 			return s, fmt.Sprintf("%s has no %s qualifier for a parameter", d.Title(), p.space)
-		case p.cuda == "":
+		case p.shape != derived && p.Lanes > 4:
 			return s, d.Title() + " has no vector of more than four elements"
 		case p.volatile && p.shape != scalars:
 			return s, "C++ cannot copy a volatile struct, which a vector is too"
@@ -236,6 +231,8 @@ func (s signature) in(d dialect.Dialect) (_ signature, absent string) {
 			return s, "the size of a vector of three depends on the HIP release"
 		case p.used == 3:
 			s.params[i].stored = 3
+		case p.shape == scalars && p.C != void.C: // where the one spelling starts with unsigned
+			s.params[i].C = ""
 		}
 	}
 	return s, ""

@@ -8,30 +8,29 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-// op is an operation, named as in OpenCL C.
-type op string
+// operation is named as in OpenCL C.
+type operation string
 
 const (
-	add     op = "add"
-	sub     op = "sub"
-	xchg    op = "xchg"
-	minimum op = "min"
-	maximum op = "max"
-	inc     op = "inc"
-	dec     op = "dec"
-	cmpxchg op = "cmpxchg"
-	and     op = "and"
-	or      op = "or"
-	xor     op = "xor"
+	add     operation = "add"
+	sub     operation = "sub"
+	xchg    operation = "xchg"
+	minimum operation = "min"
+	maximum operation = "max"
+	inc     operation = "inc"
+	dec     operation = "dec"
+	cmpxchg operation = "cmpxchg"
+	and     operation = "and"
+	or      operation = "or"
+	xor     operation = "xor"
 )
 
 // operands names a call's operands, in the order that every dialect takes them.
-func (o op) operands() []string {
+func (o operation) operands() []string {
 	switch o {
 	case inc, dec:
 		return nil
@@ -41,25 +40,14 @@ func (o op) operands() []string {
 	return []string{"x"}
 }
 
-// space is where the cells lie, named as in OpenCL C.
-type space string
-
-const (
-	global space = "global"
-	local  space = "local"
-)
-
 // atomic is one test.
 type atomic struct {
-	op    op
-	space space
+	op    operation
+	space gen.Space
 	typ   num.Type
 }
 
-const label = "contended"
-
 func (a atomic) name() string  { return fmt.Sprintf("atomic_%s_%s_%s", a.op, a.space, a.typ) }
-func (a atomic) entry() string { return a.name() + "__" + label }
 func (a atomic) group() string { return fmt.Sprintf("%s%d", a.space, a.typ.Bits()) }
 
 func (a atomic) requires() []ext.Name {
@@ -76,8 +64,8 @@ func (a atomic) requires() []ext.Name {
 // Build generates the suite.
 func Build() gen.Bundle {
 	suite := gen.NewDraft()
-	for _, space := range []space{global, local} {
-		for _, op := range []op{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {
+	for _, space := range []gen.Space{gen.Global, gen.Local} {
+		for _, op := range []operation{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {
 			for _, typ := range []num.Type{num.Int, num.UInt, num.Long, num.ULong} {
 				atomic{op, space, typ}.addTo(suite)
 			}
@@ -88,13 +76,10 @@ func Build() gen.Bundle {
 }
 
 func (a atomic) addTo(suite *gen.Draft) {
-	a.writePTX(suite)
-	k := manifest.Kernel{Label: label, Files: []string{gen.File(dialect.PTX, a.group())}, Requires: a.requires(), Case: a.statedCase()}
-	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP} {
-		a.writeC(suite, d)
-		k.Files = append(k.Files, gen.File(d, a.group()))
-	}
-	suite.Add(manifest.Test{Name: a.name(), Kernels: []manifest.Kernel{k}})
+	test := manifest.Test{Name: a.name()}
+	k := manifest.Kernel{Label: "contended", Requires: a.requires(), Case: a.statedCase()}
+	suite.Print(&test, k, a.group(), a.kernel(), gen.Dialects...)
+	suite.Add(test)
 }
 
 // groupSize is the size of a work-group.
@@ -103,7 +88,7 @@ const groupSize = 64
 // workItems is the size of the launch. Global cells need many work-groups, as a CPU
 // runs the work-items of each in turn.
 func (a atomic) workItems() int {
-	if a.space == local {
+	if a.space == gen.Local {
 		return 8 * groupSize
 	}
 	return 64 * groupSize
@@ -111,7 +96,7 @@ func (a atomic) workItems() int {
 
 // sharers is how many work-items share one set of cells.
 func (a atomic) sharers() int {
-	if a.space == local {
+	if a.space == gen.Local {
 		return groupSize
 	}
 	return a.workItems()
@@ -166,7 +151,10 @@ func (a atomic) statedCase() *stated.Case {
 		{Name: "at", Kind: stated.Buffer, Type: num.UInt, Data: at},
 	}
 	for _, name := range a.op.operands() {
-		args = append(args, stated.Arg{Name: name, Kind: stated.Buffer, Type: a.typ, Count: n * len(a.calls()), Data: random})
+		count := n * len(a.calls())
+		args = append(args, stated.Arg{Name: name, Kind: stated.Buffer, Type: a.typ, Count: count, Data: random})
 	}
-	return &stated.Case{Global: []int{n}, Local: []int{groupSize}, Rounds: 3, Args: args, Check: "atomic_" + string(a.op)}
+	return &stated.Case{
+		Global: []int{n}, Local: []int{groupSize}, Rounds: 3, Args: args, Check: "atomic_" + string(a.op),
+	}
 }

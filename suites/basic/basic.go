@@ -8,8 +8,9 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/lower"
-	"github.com/bitexact/bitexact/ptx"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
 // workItems is the size of a launch, and groupSize that of its work-groups.
@@ -28,8 +29,11 @@ func Build() gen.Bundle {
 	return suite.Bundle()
 }
 
-// ptxSpaces gives the state space that stands for each of OpenCL's. CUDA passes no pointer to the const space.
-var ptxSpaces = map[string]ptx.Space{"global": ptx.Global, "constant": ptx.Global, "local": ptx.Shared, "private": ptx.Local}
+// add gives a test a kernel that computes with a type, in OpenCL C, and in PTX if that has all that it needs.
+func add(suite *gen.Draft, test *manifest.Test, label, group string, t num.Type, c *stated.Case, f *gen.Func) {
+	k := manifest.Kernel{Label: label, Requires: ext.ForTypes(t), Case: c}
+	suite.Print(test, k, group, f, dialect.OpenCL, dialect.PTX)
+}
 
 func launch(args ...stated.Arg) *stated.Case {
 	return &stated.Case{Global: []int{workItems}, Local: []int{groupSize}, Args: args}
@@ -44,28 +48,9 @@ func output(t num.Type, count int, want stated.Contents) stated.Arg {
 }
 
 // stored is how many scalars a vector takes up in an array.
-func stored(width int) int {
-	if width == 3 {
-		return 4
-	}
-	return width
-}
+func stored(width int) int { return gen.Type{Lanes: width}.Stored() }
 
-// place is an address in a state space.
-type place struct {
-	space ptx.Space
-	base  ptx.Operand
-}
-
-// move copies n scalars.
-func move(e gen.Entry, t num.Type, n int, to, from place) {
-	for i := range int64(n) {
-		value := e.Op(ptx.Ld, from.space, lower.Memory(t))(ptx.At(from.base, i*int64(t.Size())))
-		e.Do(ptx.St, to.space, lower.Memory(t))(ptx.At(to.base, i*int64(t.Size())), value)
-	}
-}
-
-// array declares n scalars, and returns their address.
-func array(e gen.Entry, space ptx.Space, t num.Type, n int) ptx.Reg {
-	return e.Op(ptx.Mov, e.Address)(e.Declare(ptx.Var{Space: space, Type: lower.Memory(t), Name: "tile", Dims: []int{n}}))
+// slice returns the part of an array that has a number, if each has some length.
+func slice(array gen.Expr, length int, number gen.Expr) gen.Expr {
+	return gen.Address{Of: gen.Strided(array, length, number, 0)}
 }

@@ -1,11 +1,12 @@
 package basic
 
 import (
-	"fmt"
-
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -28,38 +29,44 @@ func addCopies(suite *gen.Draft, t num.Type) {
 		name string
 		groupCopy
 	}{
-		{"async_copy_global_to_local", groupCopy{stride: 1}}, {"async_copy_local_to_global", groupCopy{outward: true, stride: 1}},
-		{"async_strided_copy_global_to_local", groupCopy{stride: 3}}, {"async_strided_copy_local_to_global", groupCopy{outward: true, stride: 3}},
+		{"async_copy_global_to_local", groupCopy{stride: 1}},
+		{"async_copy_local_to_global", groupCopy{outward: true, stride: 1}},
+		{"async_strided_copy_global_to_local", groupCopy{stride: 3}},
+		{"async_strided_copy_local_to_global", groupCopy{outward: true, stride: 3}},
 	} {
 		test := manifest.Test{Name: way.name + "_" + t.String()}
 		for _, shape := range gen.Widths() {
 			way.t, way.width = t, shape.Lanes()
-			k := suite.AddOpenCL(test, shape.Label, group, t, way.statedCase(), way.openCL)
-			way.lower(suite.AddPTX(test, &k, group))
-			test.Kernels = append(test.Kernels, k)
+			k := manifest.Kernel{Label: shape.Label, Requires: ext.ForTypes(t), Case: way.statedCase()}
+			suite.Print(&test, k, group, way.kernel(true), dialect.OpenCL)
+			suite.Print(&test, k, group, way.kernel(false), dialect.PTX)
 		}
 		suite.Add(test)
 	}
 
 	test := manifest.Test{Name: "prefetch_" + t.String()}
 	for _, shape := range gen.Widths() {
-		width := shape.Lanes()
-		k := suite.AddOpenCL(test, shape.Label, group, t, plainCopy(t, width), func(entry string) string {
-			return gen.OpenCLKernel(entry, vectorParams(t, width), "size_t i = get_global_id(0);", "prefetch(in + i, 1);", "out[i] = in[i];")
-		})
-		e := suite.AddPTX(test, &k, group)
-		i, size := e.ThreadIndex(), stored(width)*t.Size()
-		out, in := e.Index(e.Pointer("out"), i, size), e.Index(e.Pointer("in"), i, size)
-		e.Do(ptx.Prefetch, ptx.Global, ptx.Modifier("L1"))(ptx.At(in, 0))
-		move(e, t, width, place{ptx.Global, out}, place{ptx.Global, in})
-		e.Do(ptx.Ret)()
-		test.Kernels = append(test.Kernels, k)
+		f, out, in := vectorKernel(t, shape.Lanes())
+		i := f.Item()
+		f.Do(gen.Builtin{Forms: prefetch, Args: []gen.Expr{gen.Address{Of: gen.At(in, i)}}})
+		f.Set(gen.At(out, i), gen.At(in, i))
+		add(suite, &test, shape.Label, group, t, plainCopy(t, shape.Lanes()), f)
 	}
 	suite.Add(test)
 }
 
-func vectorParams(t num.Type, width int) string {
-	return fmt.Sprintf("__global %s *out, __global const %[1]s *in", t.String()+gen.Width(width))
+var prefetch = gen.Forms{
+	dialect.OpenCL: op.Spelled("prefetch($0, 1)"),
+	dialect.PTX: {Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		b.Do(ptx.Prefetch, ptx.Global, ptx.Modifier("L1"))(ptx.At(x[0], 0))
+		return ""
+	}},
+}
+
+// vectorKernel starts a kernel whose parameters are two arrays of vectors.
+func vectorKernel(t num.Type, width int) (f *gen.Func, out, in *gen.Var) {
+	f = &gen.Func{}
+	return f, f.Output("out", gen.VectorOf(t, width)), f.Input("in", gen.VectorOf(t, width))
 }
 
 // copied expects one vector of the input, less its padding.
@@ -94,47 +101,42 @@ func (c groupCopy) statedCase() *stated.Case {
 	return launch(output(c.t, n*out, stated.Contents{{Of: want, Step: in * size}}), input(c.t, n*in))
 }
 
-func (c groupCopy) openCL(entry string) string {
-	in, out := c.strides()
-	function, stride := "async_work_group_copy", ""
-	if c.stride > 1 {
-		function, stride = "async_work_group_strided_copy", fmt.Sprint(c.stride, ", ")
+// kernel calls the function under test if there is one. Otherwise the work-items share both ways of the copy, and each
+// takes other vectors on the way out than on the way in.
+func (c groupCopy) kernel(async bool) *gen.Func {
+	f, outs, ins := vectorKernel(c.t, c.width)
+	inStride, outStride := c.strides()
+	tile := f.Declare("tile", gen.VectorOf(c.t, c.width).In(gen.Local), tileSize)
+	in := f.Let("from", ins.Type, slice(ins, tileSize*inStride, gen.Ask(gen.GroupID)))
+	out := f.Let("to", outs.Type, slice(outs, tileSize*outStride, gen.Ask(gen.GroupID)))
+	k := &gen.Var{Name: "k", Type: gen.Size}
+	share := func(first gen.Expr, to, from gen.Element) {
+		body := gen.Block{gen.Assign{To: to, Value: from}}
+		f.Add(gen.For{Var: k, From: first, Below: gen.Int(tileSize), Step: groupSize, Body: body})
 	}
-	async := func(to, from string) string {
-		return fmt.Sprintf("event_t done = %s(%s, %s, %d, %s0);\n    wait_group_events(1, &done);", function, to, from, tileSize, stride)
-	}
-	each := fmt.Sprintf("for (size_t k = get_local_id(0); k < %d; k += %d) ", tileSize, groupSize)
-	lines := []string{
-		fmt.Sprintf("__local %s%s tile[%d];", c.t, gen.Width(c.width), tileSize),
-		fmt.Sprintf("in += %d * get_group_id(0);", tileSize*in), fmt.Sprintf("out += %d * get_group_id(0);", tileSize*out),
-	}
-	if c.outward {
-		lines = append(lines, each+"tile[k] = in[k];", "barrier(CLK_LOCAL_MEM_FENCE);", async("out", "tile"))
+	if async && !c.outward {
+		c.copyAsync(f, tile, in)
 	} else {
-		lines = append(lines, async("tile", "in"), each+"out[k] = tile[k];")
+		share(gen.Ask(gen.LocalID), gen.At(tile, k), gen.Strided(in, inStride, k, 0))
+		f.Add(gen.Barrier{})
 	}
-	return gen.OpenCLKernel(entry, vectorParams(c.t, c.width), lines...)
+	switch {
+	case async && c.outward:
+		c.copyAsync(f, out, tile)
+	case async:
+		share(gen.Ask(gen.LocalID), gen.At(out, k), gen.At(tile, k))
+	default:
+		share(gen.Op(gen.Ask(gen.LocalID), gen.Xor, gen.Int(5)), gen.Strided(out, outStride, k, 0), gen.At(tile, k))
+	}
+	return f
 }
 
-// lower has the block's threads share the copy. Each takes other vectors on the way out than on the way in.
-func (c groupCopy) lower(e gen.Entry) {
-	inStride, outStride := c.strides()
-	size, block := stored(c.width)*c.t.Size(), e.Op(ptx.Mov, ptx.U32)(ptx.CtaidX)
-	out, in := e.Index(e.Pointer("out"), block, tileSize*outStride*size), e.Index(e.Pointer("in"), block, tileSize*inStride*size)
-	tile, thread := array(e, ptx.Shared, c.t, tileSize*stored(c.width)), e.Op(ptx.Mov, ptx.U32)(ptx.TidX)
-	each := func(swap ptx.Int, body func(k ptx.Reg)) {
-		k, again := e.Op(ptx.Xor, ptx.B32)(thread, swap), e.NewLabel()
-		e.Mark(again)
-		body(k)
-		e.Do(ptx.Add, ptx.U32)(k, k, ptx.Int(groupSize))
-		e.If(e.Op(ptx.Setp, ptx.LT, ptx.U32)(k, ptx.Int(tileSize))).Do(ptx.Bra)(again)
+func (c groupCopy) copyAsync(f *gen.Func, to, from gen.Expr) {
+	event := gen.Type{C: "event_t"}
+	call := gen.CallOpenCL(event, "async_work_group_copy", to, from, gen.Int(tileSize), gen.Int(0))
+	if c.stride > 1 {
+		call = gen.CallOpenCL(event, "async_work_group_strided_copy",
+			to, from, gen.Int(tileSize), gen.Int(c.stride), gen.Int(0))
 	}
-	each(0, func(k ptx.Reg) {
-		move(e, c.t, c.width, place{ptx.Shared, e.Index(tile, k, size)}, place{ptx.Global, e.Index(in, k, inStride*size)})
-	})
-	e.Barrier()
-	each(5, func(k ptx.Reg) {
-		move(e, c.t, c.width, place{ptx.Global, e.Index(out, k, outStride*size)}, place{ptx.Shared, e.Index(tile, k, size)})
-	})
-	e.Do(ptx.Ret)()
+	f.Do(gen.InOpenCL(event, "wait_group_events(1, &$0)", f.Let("done", event, call)))
 }

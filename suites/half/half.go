@@ -3,7 +3,6 @@
 package half
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
@@ -20,16 +19,16 @@ import (
 type access struct {
 	row     *op.Row
 	aligned bool // vloada_half or vstorea_half
-	space   string
+	space   gen.Space
 }
 
 // Build generates the suite.
 func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, row := range catalog.Family("half") {
-		for _, space := range []string{"global", "local", "private", "constant"} {
+		for _, space := range []gen.Space{gen.Global, gen.Local, gen.Private, gen.Constant} {
 			for _, aligned := range []bool{false, true} {
-				if a := (access{row, aligned, space}); a.loads() || space != "constant" {
+				if a := (access{row, aligned, space}); a.loads() || space != gen.Constant {
 					a.addTo(suite)
 				}
 			}
@@ -50,10 +49,11 @@ func (a access) function(width int) string {
 }
 
 func (a access) addTo(suite *gen.Draft) {
-	test := manifest.Test{Name: a.function(0) + "_" + a.space, Op: a.row.Name}
-	group := a.space + "_loads"
+	test := manifest.Test{Name: a.function(0) + "_" + string(a.space), Op: a.row.Name}
+	group := string(a.space) + "_loads"
 	if !a.loads() {
-		test.Name, group = test.Name+"_"+a.row.Args[0].String(), a.space+"_from_"+a.row.Args[0].String()
+		from := a.row.Args[0].String()
+		test.Name, group = test.Name+"_"+from, string(a.space)+"_from_"+from
 	}
 	for _, k := range gen.Widths() {
 		width := k.Lanes()
@@ -63,20 +63,14 @@ func (a access) addTo(suite *gen.Draft) {
 		if a.aligned && width == 3 {
 			k.Width = 4 // the vectors lie four apart, so the kernel does the fourth element as a scalar
 		}
-		prelude := gen.Prelude(dialect.OpenCL, func(t num.Type) bool { return t == num.Double && t == a.row.Args[0] })
-		suite.Write(dialect.OpenCL, group, prelude, a.openCL(test.EntryName(k), width, k.Lanes()))
-		k.Files, k.Requires = []string{gen.File(dialect.OpenCL, group)}, a.row.Requires()
-		if width == 1 {
-			module := suite.Module(group, 64, nil)
-			module.Decls = append(module.Decls, gen.Module(gen.Kernel{Entry: test.EntryName(k), Shape: a.staged().Shape(1)}).Decls...)
-			k.Files = append(k.Files, gen.File(dialect.PTX, group))
+		stride := k.Lanes()
+		k.Requires = a.row.Requires()
+		if a.space == gen.Constant {
+			k.Case, k.Width = a.constantCase(stride), 0
 		}
-		if a.space == "constant" {
-			k.Case, k.Width = a.constantCase(k.Lanes()), 0
-		}
-		test.Kernels = append(test.Kernels, k)
+		suite.Print(&test, k, group, a.kernel(width, stride), dialect.OpenCL, dialect.PTX)
 	}
-	if a.space == "constant" {
+	if a.space == gen.Constant {
 		test.Op = ""
 	}
 	suite.Add(test)
@@ -94,74 +88,71 @@ func (a access) constantCase(lanes int) *stated.Case {
 	}}
 }
 
-// openCL writes a kernel whose threads each have a stride of elements. In local and
-// private memory the halves pass through a slot of the thread's own.
-func (a access) openCL(entry string, width, stride int) string {
-	params, halves, qualifier := fmt.Sprintf("__global ushort *out, __global const %s *a", a.row.Args[0]), "out", "__"+a.space
-	if a.loads() {
-		params, halves = "__global float *out, __global const ushort *a", "a"
+// kernel gives each work-item a stride of elements. In local and private memory the halves pass through a slot of
+// its own.
+func (a access) kernel(width, stride int) *gen.Func {
+	f, bits := &gen.Func{}, gen.Of(num.UShort)
+	var halves, numbers *gen.Var
+	switch {
+	case a.space == gen.Constant:
+		numbers, halves = f.Output("out", gen.Of(num.Float)), f.Param("a", bits.PointerIn(gen.Constant))
+	case a.loads():
+		numbers, halves = f.Output("out", gen.Of(num.Float)), f.Input("a", bits)
+	default:
+		halves, numbers = f.Output("out", bits), f.Input("a", gen.Of(a.row.Args[0]))
 	}
-	if a.space == "constant" {
-		params = "__global float *out, __constant ushort *a"
+	i := f.CountedItem()
+	memory, offset := halves, i
+	var copyIn, copyOut gen.Block
+	if count := map[gen.Space]int{gen.Local: 64, gen.Private: 2}[a.space]; count > 0 {
+		memory = &gen.Var{Name: "slots", Type: bits.In(a.space), Len: count * stride, Align: 32}
+		f.Add(gen.Declare{Var: memory})
+		offset = f.Let("slot", gen.Size, gen.Op(gen.Ask(gen.LocalID), gen.And, gen.Int(count-1)))
+		slot, own := gen.Strided(memory, stride, offset, 0), gen.Strided(halves, stride, i, 0)
+		copyIn.Copy(gen.Address{Of: slot}, gen.Address{Of: own}, gen.Int(stride))
+		copyOut.Copy(gen.Address{Of: own}, gen.Address{Of: slot}, gen.Int(stride))
 	}
-	var lines []string
-	line := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	memory, offset, staged := halves, "i", a.space == "local" || a.space == "private"
-	if staged {
-		slots := map[string]int{"local": 64, "private": 2}[a.space]
-		line("%s ushort slots[%d] __attribute__((aligned(32)));", qualifier, slots*stride)
-		line("size_t slot = get_local_id(0) %% %d;", slots)
-		memory, offset = "slots", "slot"
-	}
-	line("size_t i = get_global_id(0);")
-	line("if (i >= n) return;")
-	if a.loads() && a.space != "constant" {
-		qualifier += " const"
-	}
-	pointer, each := fmt.Sprintf("(%s half *)%s", qualifier, memory), fmt.Sprintf("for (int k = 0; k < %d; k++)", stride)
-	slot, element := fmt.Sprintf("slots[%d * slot + k]", stride), fmt.Sprintf("%s[%d * i + k]", halves, stride)
-	if staged && a.loads() {
-		line("%s %s = %s;", each, slot, element)
-	}
-	move := func(width int, index, offset string) {
-		switch function := a.function(width); {
-		case a.loads() && width == 1:
-			line("out[%s] = %s(%s, %s);", index, function, offset, pointer)
-		case a.loads():
-			line("vstore%d(%s(%s, %s), 0, out + %s);", width, function, offset, pointer, index)
-		case width == 1:
-			line("%s(a[%s], %s, %s);", function, index, offset, pointer)
-		default:
-			line("%s(vload%d(0, a + %s), %s, %s);", function, width, index, offset, pointer)
+	pointer := gen.Cast(gen.Type{
+		Scalar: num.UShort, C: "half", Pointer: true, Space: a.space, Const: a.loads() && a.space != gen.Constant,
+	}, memory)
+	move := func(width int, number gen.Element, offset gen.Expr) {
+		if width > 1 {
+			number = gen.VectorAt(gen.Address{Of: number}, gen.Int(0), width)
+		}
+		if a.loads() {
+			f.Set(number, a.builtin(width, offset, pointer))
+		} else {
+			f.Do(a.builtin(width, number, offset, pointer))
 		}
 	}
-	if move(width, fmt.Sprint(stride, " * i"), offset); stride > width {
-		move(1, "4 * i + 3", "4 * "+offset+" + 3")
+	if a.loads() {
+		f.Add(copyIn...)
 	}
-	if staged && !a.loads() {
-		line("%s %s = %s;", each, element, slot)
+	move(width, gen.Strided(numbers, stride, i, 0), offset)
+	if stride > width {
+		move(1, gen.Strided(numbers, 4, i, 3), gen.Op(gen.Op(gen.Int(4), gen.Times, offset), gen.Plus, gen.Int(3)))
 	}
-	return gen.OpenCLKernel(entry, params+", uint n", lines...)
+	if !a.loads() {
+		f.Add(copyOut...)
+	}
+	return f
 }
 
-// staged returns the op with a lowering that passes the half through shared or local memory.
-func (a access) staged() *op.Row {
-	row := *a.row
-	space, ok := map[string]ptx.Space{"local": ptx.Shared, "private": ptx.Local}[a.space]
-	if !ok {
-		return &row
+// builtin returns the function at a width. PTX has the scalar, as a conversion beside a load or a store.
+func (a access) builtin(width int, args ...gen.Expr) gen.Builtin {
+	call := gen.CallOpenCL(gen.VectorOf(num.Float, width), a.function(width), args...)
+	if width > 1 {
+		return call
 	}
-	through := func(b *ptx.Builder, half ptx.Operand) ptx.Reg {
-		slots := b.Op(ptx.Mov, ptx.U64)(b.Declare(ptx.Var{Space: space, Type: ptx.B16, Name: "slots", Dims: []int{64}}))
-		slot := ptx.At(b.Op(ptx.Mad, ptx.Wide, ptx.U32)(b.Op(ptx.Mov, ptx.U32)(ptx.TidX), ptx.Int(2), slots), 0)
-		b.Do(ptx.St, space, ptx.B16)(slot, half)
-		return b.Op(ptx.Ld, space, ptx.B16)(slot)
-	}
-	row.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	convert := a.row.Written(dialect.PTX, 1)
+	call.Forms[dialect.PTX] = op.Form{Needs: convert.Needs, Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		offset, pointer := x[len(x)-2], x[len(x)-1]
+		at := ptx.At(b.Op(ptx.Mad, ptx.Wide, ptx.U32)(offset, ptx.Int(2), pointer), 0)
 		if a.loads() {
-			return a.row.PTX.Lower(b, through(b, x[0]))
+			return convert.Lower(b, b.Op(ptx.Ld, a.space.InPTX(), ptx.B16)(at))
 		}
-		return through(b, a.row.PTX.Lower(b, x...))
-	}
-	return &row
+		b.Do(ptx.St, a.space.InPTX(), ptx.B16)(at, convert.Lower(b, x[0]))
+		return ""
+	}}
+	return call
 }

@@ -40,7 +40,9 @@ func (m mode) named() bool { return m == array || m == arrayOffset }
 
 // subscripts lists the accesses that a kernel makes.
 func (m mode) subscripts() []int {
-	return map[mode][]int{pointer: {0}, offset: {3, -2}, index: {reach, -reach}, array: {0}, arrayOffset: {6, length - 1}}[m]
+	return map[mode][]int{
+		pointer: {0}, offset: {3, -2}, index: {reach, -reach}, array: {0}, arrayOffset: {6, length - 1},
+	}[m]
 }
 
 // elements lists the places in the array that the subscripts come to.
@@ -60,7 +62,7 @@ func (m mode) elements() []int {
 // Filling and handing back move bytes, and so share no mistake with the access.
 type access struct {
 	op          ptx.Opcode // ld or st
-	space       ptx.Space
+	space       gen.Space
 	typ         num.Type
 	mode        mode
 	addressBits int
@@ -73,38 +75,25 @@ func (a access) suffix() string {
 	return ""
 }
 
-func (a access) test() string  { return fmt.Sprintf("%s_%s_%s%s", a.op, a.space, a.typ, a.suffix()) }
-func (a access) entry() string { return a.test() + "__" + string(a.mode) }
-func (a access) group() string { return a.typ.String() + a.suffix() }
-
-// storage is the name of the array: a pointer parameter, or a variable.
-func (a access) storage() string {
-	switch {
-	case a.space != ptx.Global || a.mode.named():
-		return string(a.space) + "_array"
-	case a.op == ptx.Ld:
-		return "in"
-	}
-	return "out"
+func (a access) test() string {
+	return fmt.Sprintf("%s_%s_%s%s", a.op, a.space.InPTX(), a.typ, a.suffix())
 }
-
-func (a access) filled() bool     { return a.space != ptx.Const && a.storage() != "in" }
-func (a access) handedBack() bool { return a.op == ptx.St && a.storage() != "out" }
+func (a access) group() string { return a.typ.String() + a.suffix() }
 
 // outType is the type of out's elements.
 func (a access) outType() num.Type {
-	if a.op == ptx.Ld && a.typ.Bits() < 32 {
-		return num.IntegerOf(32, a.typ.Signed())
+	if a.op == ptx.Ld {
+		return widened(a.typ)
 	}
 	return a.typ
 }
 
-// pointers names the pointer parameters. The ints bytes, middle and reach follow them.
-func (a access) pointers() []string {
-	if a.op == ptx.St {
-		return []string{"out", "in", "x"}
+// widened is the type in which a value is held on its way to or from the array.
+func widened(t num.Type) num.Type {
+	if t.Bits() < 32 {
+		return num.IntegerOf(32, t.Signed())
 	}
-	return []string{"out", "in"}
+	return t
 }
 
 // table returns the fixed contents of an array. Elements differ, and so do the bytes
@@ -132,12 +121,14 @@ func (a access) statedCase() *stated.Case {
 			if place > next {
 				out.Want = append(out.Want, stated.Run{From: "in", Start: next, Count: place - next})
 			}
-			if next = place + 1; place < length {
+			next = place + 1
+			if place < length {
 				out.Want = append(out.Want, stated.Run{From: "x", Start: slices.Index(places, place)})
 			}
 		}
-		c.Args = []stated.Arg{out, in, {Name: "x", Kind: stated.Buffer, Type: a.typ, Count: len(places), Data: random}}
-	case a.space == ptx.Const || out.Type != a.typ:
+		x := stated.Arg{Name: "x", Kind: stated.Buffer, Type: a.typ, Count: len(places), Data: random}
+		c.Args = []stated.Arg{out, in, x}
+	case a.space == gen.ConstantTable || out.Type != a.typ:
 		var want []uint64
 		for _, place := range places {
 			want = append(want, a.typ.Extend(table(a.typ)[place]))
@@ -164,16 +155,20 @@ var types = append(slices.Clone(num.Integers), num.Float, num.Double)
 func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, typ := range types {
-		for _, space := range []ptx.Space{ptx.Global, ptx.Const, ptx.Local, ptx.Shared} {
+		for _, space := range []gen.Space{gen.Global, gen.ConstantTable, gen.Private, gen.Local} {
 			for _, bits := range []int{64, 32} {
 				access{op: ptx.Ld, space: space, typ: typ, addressBits: bits}.addTest(suite)
-				if space != ptx.Const {
+				if space != gen.ConstantTable {
 					access{op: ptx.St, space: space, typ: typ, addressBits: bits}.addTest(suite)
 				}
 			}
 		}
 	}
-	addDeclarations(suite)
+	for _, typ := range types { // PTX allows no private variable at module scope
+		for _, space := range []gen.Space{gen.Global, gen.ConstantTable, gen.Local} {
+			addDeclaration(suite, space, typ)
+		}
+	}
 	return suite.Bundle()
 }
 
@@ -186,20 +181,15 @@ func (a access) addTest(suite *gen.Draft) {
 				test.Absent[d] = reason
 				continue
 			}
-			k := manifest.Kernel{Label: string(a.mode), Files: []string{gen.File(d, a.group())}, Requires: ext.ForTypes(a.typ), Case: a.statedCase()}
+			k := manifest.Kernel{Label: string(a.mode), Requires: ext.ForTypes(a.typ), Case: a.statedCase()}
 			if a.addressBits == 32 {
 				k.Requires = ext.Union(k.Requires, []ext.Name{ext.Addr32})
 			}
-			switch d {
-			case dialect.PTX:
-				a.writePTX(suite)
-			case dialect.LLVM:
-				a.writeLLVM(suite)
-				k.Case.PTX = a.patterns()
-			default:
-				a.writeC(suite, d)
+			inspected := d == dialect.LLVM
+			if inspected { // any class of type will do, as another instruction may extend or reinterpret the bits
+				k.Case.PTX = []string{fmt.Sprintf(`^%s\.%s(\.nc)?\.[bsuf]%d `, a.op, a.space.InPTX(), a.typ.Bits())}
 			}
-			test.Kernels = append(test.Kernels, k)
+			suite.Print(&test, k, a.group(), a.kernel(inspected), d)
 		}
 	}
 	suite.Add(test)
@@ -209,7 +199,7 @@ func (a access) absent(d dialect.Dialect) string {
 	switch {
 	case a.addressBits == 32 && d != dialect.PTX:
 		return "only a PTX module chooses its address size"
-	case d == dialect.OpenCL && a.space == ptx.Global && a.mode.named():
+	case d == dialect.OpenCL && a.space == gen.Global && a.mode.named():
 		return "a global array at program scope is not in OpenCL C 1.2, and is optional in 3.0"
 	}
 	return ""
