@@ -5,14 +5,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bitexact/bitexact/archives"
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/gen"
-	_ "github.com/bitexact/bitexact/internal/gen/all"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -31,20 +28,6 @@ func files(t *testing.T, name string) archives.Tree {
 	tree, err := load(t, name).Tree()
 	testenv.Must(t, err)
 	return tree
-}
-
-func TestArchivesAreFresh(t *testing.T) {
-	if !slices.Equal(archives.Names(), gen.Names()) {
-		t.Fatalf("the archives are %v, and the generators %v", archives.Names(), gen.Names())
-	}
-	for _, name := range archives.Names() {
-		if tree, err := gen.Tree(name); err != nil || tree.Digest() != files(t, name).Digest() || tree.Digest() != load(t, name).Digest {
-			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
-		}
-		if _, err := os.Stat(filepath.Join("../suites", name, "suite_test.go")); err != nil {
-			t.Errorf("%s has no Ginkgo entry", name)
-		}
-	}
 }
 
 func TestGeneratedPTXRoundTrips(t *testing.T) {

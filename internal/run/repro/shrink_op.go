@@ -294,9 +294,9 @@ func (t opTrial) cutCalls(s *shrinker) {
 	src := s.best().source
 	body := func(t opTrial) []byte {
 		text := gen.Source(src.Dialect, gen.Kernel{Entry: t.kernel, Shape: t.Shape})
-		return bytes.TrimSpace(text[bytes.Index(text, []byte(t.kernel+"(")):])
+		return bytes.TrimSpace(text[max(bytes.Index(text, []byte(t.kernel+"(")), 0):])
 	}
-	if len(t.Calls) == 1 || t.Row.Written(src.Dialect, t.Lanes) == nil || !bytes.Contains(src.Text, body(t)) {
+	if len(t.Calls) == 1 || len(body(t)) == 0 || !bytes.Contains(src.Text, body(t)) {
 		return
 	}
 	keep := -1
