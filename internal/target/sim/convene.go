@@ -168,7 +168,7 @@ func (m *Machine) deadlock(lane int32) error {
 			its, _ := m.membersOf(other)
 			return m.undefinedAct(lane, format+"has the mask %#08x", append(args, thread, its)...)
 		default:
-			at := append(args, thread, m.meetingAt(pc).form, m.kernel.code[pc].line)
+			at := append(args, thread, m.meetingAt(pc).form, m.lineAt(pc))
 			return m.undefinedAct(lane, format+"waits at the %s of line %d", at...)
 		}
 	}
@@ -207,14 +207,14 @@ func (m *Machine) conveneBlock() error {
 		for _, lane := range w.lanes {
 			if m.pc = w.pc; m.row(own.barrier)[lane] != m.row(s.barrier)[leader] {
 				return m.fault(lane, false, "the block's threads wait at different barriers: thread %d is at another, on line %d",
-					m.first+int(leader), m.kernel.code[first.pc].line)
+					m.first+int(leader), m.lineAt(first.pc))
 			}
 		}
 		switch {
 		case w.pc == first.pc:
 		case own.aligned || s.aligned:
 			const format = "divergent barrier: all the block's threads must reach one instruction, and thread %d is at line %d"
-			return m.undefinedAct(w.lanes[0], format, m.first+int(leader), m.kernel.code[first.pc].line)
+			return m.undefinedAct(w.lanes[0], format, m.first+int(leader), m.lineAt(first.pc))
 		case own.hold != nil || s.hold != nil:
 			return m.lack("a reduction at a barrier that threads reach by different instructions")
 		}
@@ -240,7 +240,7 @@ func (m *Machine) checkSkipped(waiter int32) error {
 		pc := int(next) - 1
 		if pc >= 0 && m.whereabouts[lane] == exited && m.kernel.leadsTo(m.pc, pc) && !m.kernel.leadsTo(pc, m.pc) {
 			const format = "divergent barrier: thread %d has gone round it, and on to line %d"
-			return m.undefinedAct(waiter, format, m.first+lane, m.kernel.code[pc].line)
+			return m.undefinedAct(waiter, format, m.first+lane, m.lineAt(pc))
 		}
 	}
 	return nil

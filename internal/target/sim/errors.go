@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"bytes"
 	"fmt"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/target/sim/verify"
 )
@@ -19,6 +21,8 @@ func (l *Lack) Error() string { return l.message }
 // Fault is a kernel's illegal act.
 type Fault struct {
 	Message string
+	// Log quotes the lines that the message names, since a compiler's PTX is nowhere else to be seen.
+	Log string
 	// Overrun marks an access just outside a buffer or a variable.
 	Overrun bool
 	// Undefined marks what hardware may let pass, and the ISA gives no meaning, such as a data race.
@@ -32,9 +36,37 @@ type BadLaunch struct{ message string }
 
 func (b *BadLaunch) Error() string { return b.message }
 
+// citation is an argument of a fault's message that names a line.
+type citation interface{ line() int }
+
+// lineNumber is a citation that is printed as its number.
+type lineNumber int
+
+func (n lineNumber) line() int { return int(n) }
+
+func (m *Machine) lineAt(pc int) lineNumber { return lineNumber(m.kernel.code[pc].line) }
+
 func (m *Machine) fault(lane int32, overrun bool, format string, args ...any) *Fault {
-	place := fmt.Sprintf("%s:%d: thread %d: ", m.module.name, m.kernel.code[m.pc].line, m.first+int(lane))
-	return &Fault{Message: place + fmt.Sprintf(format, args...), Overrun: overrun}
+	args = append([]any{m.module.name, m.lineAt(m.pc), m.first + int(lane)}, args...)
+	cited := map[int]bool{}
+	for _, arg := range args {
+		if c, ok := arg.(citation); ok {
+			cited[c.line()] = true
+		}
+	}
+	return &Fault{Message: fmt.Sprintf("%s:%d: thread %d: "+format, args...), Log: m.module.quote(cited), Overrun: overrun}
+}
+
+// quote returns the start of each of some lines, after its number.
+func (m *Module) quote(lines map[int]bool) string {
+	var quoted []string
+	number := 0
+	for line := range bytes.Lines(m.text) {
+		if number++; lines[number] {
+			quoted = append(quoted, fmt.Sprintf("%d: %.200s", number, bytes.Join(bytes.Fields(line), []byte(" "))))
+		}
+	}
+	return strings.Join(quoted, "\n")
 }
 
 func (m *Machine) undefinedAct(lane int32, format string, args ...any) *Fault {

@@ -18,6 +18,7 @@ import (
 // Module is loaded PTX. Its variables keep their values from launch to launch.
 type Module struct {
 	name        string
+	text        []byte
 	addressBits int
 	arch        int // the number in its .target
 	funcs       []*ptx.Func
@@ -52,7 +53,10 @@ func Load(name string, text []byte) (*Module, error) {
 	} else if err != nil {
 		return nil, &Refusal{err.Error()}
 	}
-	m := &Module{name: name, addressBits: tree.AddressSize, symbols: map[string]*symbol{}, kernels: map[string]*kernel{}}
+	m := &Module{
+		name: name, text: text, addressBits: tree.AddressSize,
+		symbols: map[string]*symbol{}, kernels: map[string]*kernel{},
+	}
 	var problem *verify.Problem
 	if m.doubts, problem = verify.Module(tree); problem != nil {
 		return nil, m.errorOf(problem)

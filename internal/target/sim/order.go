@@ -120,7 +120,8 @@ func (c *cursor) watch(lane int32, at int, changes bool) error {
 	}
 	first, second := found.First, found.Second
 	return c.m.undefinedAct(lane, "data race on %s, at byte %d: nothing orders this %s after the %s of line %d in %s",
-		c.region.name, at, describe(second.Site), describe(first.Site), first.Line, c.m.beside(first.Thread, second.Thread))
+		c.region.name, at, describe(second.Site), describe(first.Site), lineNumber(first.Line),
+		c.m.beside(first.Thread, second.Thread))
 }
 
 func describe(s race.Site) string {

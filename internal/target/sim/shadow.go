@@ -122,7 +122,7 @@ func (m *Machine) undefinedBytes(machines []*Machine) (all []UndefinedBytes) {
 			if s := machine.shadows[number]; s.origins != nil {
 				launch := m.binding
 				launch.shared = slices.Clone(m.shared) // the next launch overwrites them
-				all = s.appendRanges(all, arg, func(offset int) string { return launch.explain(s.origin(offset)) })
+				all = s.appendRanges(all, arg, func(offset int) string { return launch.explain(s.origin(offset)).text })
 			}
 		}
 		number++

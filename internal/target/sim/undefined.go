@@ -47,8 +47,15 @@ func (m *Machine) originHere(c cause, lane int32, detail int) origin {
 	return origin{c, int32(m.kernel.code[m.pc].line), int32(m.first) + lane, int32(detail)}
 }
 
-// explain says what a value is, in words that follow "depends on".
-func (b *binding) explain(o origin) string {
+// explanation is a citation that says where an undefined value came from.
+type explanation struct {
+	lineNumber
+	text string
+}
+
+func (e explanation) String() string { return e.text }
+
+func (b *binding) explain(o origin) explanation {
 	var what string
 	switch o.cause {
 	case unwrittenRegister:
@@ -64,7 +71,7 @@ func (b *binding) explain(o origin) string {
 	case baseTooHigh:
 		what = "gave fns a base above 31"
 	}
-	return fmt.Sprintf("at %s:%d, thread %d %s", b.module.name, o.line, o.thread, what)
+	return explanation{lineNumber(o.line), fmt.Sprintf("at %s:%d, thread %d %s", b.module.name, o.line, o.thread, what)}
 }
 
 // marks holds the undefined bits of a group's registers. While there are none, it costs one test for each step.

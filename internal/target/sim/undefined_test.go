@@ -289,3 +289,15 @@ func TestAReversedLaunchMakesTheOtherChoices(t *testing.T) {
 		}
 	}
 }
+
+func TestAFaultQuotesTheLinesThatItNames(t *testing.T) {
+	for body, want := range map[string]string{
+		"\nst.shared.u32 [own], t;\n\n\tld.shared.u32 \tx, [far];\r": "2: st.shared.u32 [own], t;\n4: ld.shared.u32 x, [far];",
+		"\nsetp.eq.u32 p, y, 0;\n@p ret;":                            "2: setp.eq.u32 p, y, 0;\n3: @p ret;",
+	} {
+		_, _, err := program{body: body}.launch(t, false)
+		if fault, ok := errors.AsType[*sim.Fault](err); !ok || fault.Log != want {
+			t.Errorf("%q gives %#v", body, err)
+		}
+	}
+}

@@ -134,7 +134,7 @@ func translate(err error) error {
 		return &target.Unimplemented{Reason: lack.Error()}
 	}
 	if fault, ok := errors.AsType[*sim.Fault](err); ok {
-		return &target.Fault{Message: fault.Message, Overrun: fault.Overrun, Undefined: fault.Undefined}
+		return &target.Fault{Message: fault.Message, Log: fault.Log, Overrun: fault.Overrun, Undefined: fault.Undefined}
 	}
 	if bad, ok := errors.AsType[*sim.BadLaunch](err); ok {
 		return &target.Misfit{Reason: bad.Error()}
