@@ -56,7 +56,8 @@ func TestCUDAsIdiomsAreNotAccused(t *testing.T) {
 		out := t.TempDir()
 		bitexact(t, 1, "run . --target nvrtc+sim --out "+out+" "+options)
 		wantFaults(t, out, 10, map[string]string{
-			"wrong_lock": "data race on wrong_lock_param_0", "wrong_lockstep": "data race", "wrong_order": "the order of the threads",
+			"wrong_lock": "data race on wrong_lock_param_0", "wrong_lockstep": "data race",
+			"wrong_order": "the order of the threads",
 		})
 	}
 }

@@ -100,7 +100,8 @@ func (c *Case) fits(device target.Device) error {
 
 // launch runs the kernel once, and fills in each argument's After.
 func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
-	l := target.Launch{Entry: k.Entry, Global: t.Global, Local: t.Local, Skew: skew, Reversed: t.reversed, Choices: &t.choices}
+	l := target.Launch{Entry: k.Entry, Global: t.Global, Local: t.Local, Skew: skew}
+	l.Reversed, l.Choices = t.reversed, &t.choices
 	var buffers judge.Buffers
 	defer func() { err = cmp.Or(err, buffers.Free()) }()
 	for _, e := range t.args {

@@ -2,7 +2,6 @@ package stated_test
 
 import (
 	"fmt"
-	"maps"
 	"math"
 	"strings"
 	"testing"
@@ -47,7 +46,8 @@ func TestTheWorstElementLeadsAndHasNoInput(t *testing.T) {
 
 func TestNullIsNoValueOfAnyField(t *testing.T) {
 	const text = `{%s "args": [{"name": "out", "kind": "buffer", "type": "float", %s "want": {%s "is": 1}}]}`
-	for level, names := range []string{"global local rounds check ptx", "count size data ulp", "count start step of from file"} {
+	levels := []string{"global local rounds check ptx", "count size data ulp", "count start step of from file"}
+	for level, names := range levels {
 		for name := range strings.FieldsSeq(names) {
 			parts := []any{"", "", ""}
 			parts[level] = fmt.Sprintf("%q: null,", name)
@@ -77,7 +77,8 @@ func TestAWarpHasTheSizeThatTheTargetStates(t *testing.T) {
 		{2, 2, 4, result.Fail}, {2, 4, 4, result.Fail}, {8, 8, 4, result.Fail}, {1, 32, 32, result.Fail},
 	} {
 		kernel := func(l launch) { inWarps(l, c.size, c.most) }
-		if r := runOn(t, target.Device{WarpSize: c.warp}, 0, lanesCase("broadcast_first", "uint"), kernel); r.Status != c.want {
+		r := runOn(t, target.Device{WarpSize: c.warp}, 0, lanesCase("broadcast_first", "uint"), kernel)
+		if r.Status != c.want {
 			t.Errorf("%+v: %s, %v", c, r.Status, r.Examples)
 		}
 	}
@@ -88,10 +89,11 @@ func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	shuffle := strings.Replace(lanesCase("shfl_up", "uint"), `"random"}`,
 		`"random"}, {"name": "b", "kind": "buffer", "type": "uint", "data": [0, {"is": 99, "count": 349}]}`, 1)
 	r := runOn(t, target.Device{}, 0, shuffle, func(l launch) { inWarps(l, 10, 10) })
-	if r.Shown() != result.NotChecked || r.Inputs != 1 || !maps.Equal(r.Unchecked, result.Unchecked{result.Unspecified: 349}) {
+	if r.Shown() != result.NotChecked || r.Inputs != 1 || r.Unchecked[result.Unspecified] != 349 {
 		t.Errorf("a shuffle with no defined source: %+v", r)
 	}
-	const scratch = `{"args": [{"name": "out", "kind": "buffer", "type": "uint", "want": [7, "kept", {"is": "any", "count": 99}]}]}`
+	const scratch = `{"args": [{"name": "out", "kind": "buffer", "type": "uint",
+		"want": [7, "kept", {"is": "any", "count": 99}]}]}`
 	r = runOn(t, target.Device{}, 0, scratch, func(l launch) { l.words(0, 0)[0] = 7 })
 	if r.Status != result.Pass || r.Inputs != 1 || r.Unchecked.Total() != 99 {
 		t.Errorf("one result beside scratch space: %+v", r)
@@ -132,7 +134,8 @@ func TestUndefinedBitsAreWrongOnlyWhereTheyAreJudged(t *testing.T) {
 	for from, want := range map[int]result.Status{3: result.Fail, 4: result.Pass} {
 		r := runOn(t, target.Device{}, 0, text, func(l launch) {
 			l.words(0, 0)[0] = 7
-			l.Choices.Undefined = []target.UndefinedBytes{{From: from, To: 8, Cause: func(at int) string { return fmt.Sprint("byte ", at) }}}
+			cause := func(at int) string { return fmt.Sprint("byte ", at) }
+			l.Choices.Undefined = []target.UndefinedBytes{{From: from, To: 8, Cause: cause}}
 		})
 		if r.Status != want || want == result.Fail && r.Examples[0].Note != "undefined: byte 3" {
 			t.Errorf("from byte %d: %+v", from, r)

@@ -116,12 +116,14 @@ func (d *decoder) ld() {
 		}
 		return
 	}
+	d.indexesParams = d.indexesParams || load.space == ptx.Param
 	d.emitAccess(step{effect: load.load, access: load.access, writes: load.regs})
 }
 
 // parameter returns a register that holds a part of the kernel's parameters.
 func (d *decoder) parameter(at int, kind integer, keep uint64) reg {
 	r := d.temp()
+	d.parameters[r] = at
 	d.uniforms = append(d.uniforms, uniform{r, func(m *Machine) uint64 {
 		return kind.wide(load(m.params[at:], kind.width/8)) & keep
 	}})

@@ -37,7 +37,8 @@ func TestAProductWithNoRoundingModifierMayBeFused(t *testing.T) {
 			}
 			got[math.Float32frombits(binary.LittleEndian.Uint32(out))] = true
 		}
-		if all := slices.Sorted(maps.Keys(got)); !slices.Equal(all, want) || len(m.Approximations("k")) != min(len(want)-1, 1) {
+		all := slices.Sorted(maps.Keys(got))
+		if !slices.Equal(all, want) || len(m.Approximations("k")) != min(len(want)-1, 1) {
 			t.Errorf("%s gives %v and lists %v, want %v", body, all, m.Approximations("k"), want)
 		}
 	}

@@ -170,6 +170,27 @@ func (k *kernel) sourcesOf(roots func(*step) []reg) bitset {
 	return set
 }
 
+// findNeverWritten works out neverWritten. A pointer that is itself stored may be loaded and written through.
+func (k *kernel) findNeverWritten() []bool {
+	never := make([]bool, len(k.params))
+	if k.indexesParams {
+		return never
+	}
+	stored := k.sourcesOf(func(s *step) []reg {
+		if a := s.access; a != nil && a.writes && (a.space == ptx.Global || a.space == generic) {
+			return append([]reg{a.base}, s.reads...)
+		}
+		return nil
+	})
+	for i, p := range k.params {
+		never[i] = true
+		for r, at := range k.parameters {
+			never[i] = never[i] && (!stored.has(r) || uint(at-int(p.address-gap)) >= uint(p.size))
+		}
+	}
+	return never
+}
+
 // loops reports whether the kernel has a branch that goes back.
 func (k *kernel) loops() bool {
 	for pc := range k.code {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bitexact/bitexact/internal/target/sim/race"
 	"github.com/bitexact/bitexact/ptx"
@@ -50,8 +51,14 @@ type kernel struct {
 	barriers    bool // for the whole block
 	stacks      bool // threads have local memory or make calls
 
-	sites   []race.Site
-	reached map[int][]bool // for leadsTo
+	sites []race.Site
+	// parameters has the offset that each register with a part of the parameters comes from.
+	parameters map[reg]int
+	// indexesParams means that it may read the parameters in other ways too.
+	indexesParams bool
+	// neverWritten tells for each of params that no store can reach memory through it. Few launches ask.
+	neverWritten func() []bool
+	reached      map[int][]bool // for leadsTo
 	// unspecified is the result of a division by zero in the launch under way.
 	unspecified uint64
 
@@ -109,7 +116,8 @@ func init() {
 
 func decode(m *Module, entry *ptx.Func) *kernel {
 	d := &decoder{
-		Module: m, kernel: &kernel{functions: map[uint64]*function{}, reached: map[int][]bool{}},
+		Module:    m,
+		kernel:    &kernel{functions: map[uint64]*function{}, parameters: map[reg]int{}, reached: map[int][]bool{}},
 		constants: map[uint64]reg{}, specials: map[string]reg{}, placed: map[*symbol]uint64{},
 		products: map[reg]factors{},
 	}
@@ -121,6 +129,7 @@ func decode(m *Module, entry *ptx.Func) *kernel {
 		d.body(d.pending[0])
 	}
 	d.classifyLoads(d.arch)
+	d.neverWritten = sync.OnceValue(d.kernel.findNeverWritten)
 	return d.kernel
 }
 

@@ -215,6 +215,7 @@ func (m *Machine) bind() error {
 		if m.Args[i].Pointer {
 			var address [8]byte
 			binary.LittleEndian.PutUint64(address[:], add(&m.globals, bufferBase|wideBase&m.module.addressMask(), p.Name, value))
+			m.globals[len(m.globals)-1].param = slices.Index(k.params, p) + 1
 			value = address[:cmp.Or(m.module.PointerSize(), min(max(p.size, 4), 8))]
 		}
 		if len(value) != p.size {

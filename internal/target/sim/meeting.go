@@ -38,7 +38,8 @@ func (d *decoder) meet(m meeting, dst reg) {
 	if operands := d.in.Operands; !m.ofBlock && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
 		m.members = d.source(operands[len(operands)-1], ptx.B32)
 	}
-	d.emit(step{meet: &m, dst: m.dst, reads: append([]reg{m.value}, m.selectors...), controls: []reg{m.members, m.barrier}})
+	reads := append([]reg{m.value}, m.selectors...)
+	d.emit(step{meet: &m, dst: m.dst, reads: reads, controls: []reg{m.members, m.barrier}})
 	if dst != none {
 		d.set(dst, move, m.dst)
 	}

@@ -55,6 +55,8 @@ type region struct {
 	space ptx.Space
 	// number is that of a global or a shared region in the launch under way.
 	number int
+	// param is one more than the index in kernel.params of the parameter that passes a buffer.
+	param int
 }
 
 // next returns the address of the next region in a space that starts at base.

@@ -76,6 +76,7 @@ func (d *decoder) space() ptx.Space {
 func (d *decoder) cvta() {
 	inward, space, t := d.has("to"), d.space(), d.typed("u32 u64")
 	offset := window(space)
+	d.indexesParams = d.indexesParams || space == ptx.Param
 	if inward {
 		offset = -offset
 	}

@@ -111,7 +111,7 @@ func (r *region) watched() bool { return r.space == ptx.Global || r.space == ptx
 
 // watch gives a lane's access to the race check.
 func (c *cursor) watch(lane int32, at int, changes bool) error {
-	if !c.region.watched() {
+	if r := &c.region; !r.watched() || r.param > 0 && !c.writes && c.m.kernel.neverWritten()[r.param-1] {
 		return nil
 	}
 	found := c.m.races.Access(c.region.number, c.site, lane, at, changes)

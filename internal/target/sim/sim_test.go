@@ -52,7 +52,8 @@ func TestPrograms(t *testing.T) {
 		"generic local": {"", ".local .b32 l; cvta.local.uA %a, l; st.u32 [%a], %i; ld.local.u32 %r0, [l];", []uint32{0, 1, 2}},
 		"vector load":   {".global .align 4 .b8 g[4] = {1, 2, 3, 255};", "ld.global.v4.s8 {%r1, %r2, %r3, %r4}, [g]; add.u32 %r0, %r2, %r4;", []uint32{1}},
 		"pack":          {"", "mov.b32 {%h0, %h1}, 0x11223344; mov.b32 %r0, {%h1, %h0};", []uint32{0x33441122}},
-		"spin lock": {".global .b32 lock, n;", `L: atom.acquire.cas.b32 %r1, [lock], 0, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra L;
+		"spin lock": {".global .b32 lock, n;", `L:
+			atom.acquire.cas.b32 %r1, [lock], 0, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra L;
 			ld.u32 %r0, [n]; add.u32 %r1, %r0, 1; st.u32 [n], %r1; atom.release.exch.b32 %r1, [lock], 0;`, []uint32{0, 1, 2}},
 		"carry":                {"", "add.cc.u32 %r1, 0xffffffff, %i; addc.u32 %r0, 10, 0; sub.cc.u32 %r1, %i, 2; subc.u32 %r0, %r0, 0;", []uint32{9, 10, 11}},
 		"carry after a borrow": {"", "sub.cc.u32 %r1, %i, 1; addc.u32 %r0, 100, 0;", []uint32{100, 101, 101}},
@@ -137,7 +138,9 @@ func TestExactlyTheLegalConversionsRun(t *testing.T) {
 func TestTheInterpreterSharesNoArithmetic(t *testing.T) {
 	out, err := exec.Command("go", "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", ".").Output()
 	got := strings.Fields(strings.ReplaceAll(string(out), "github.com/bitexact/bitexact/", ""))
-	if slices.Sort(got); err != nil || !slices.Equal(got, []string{"golang.org/x/sys/cpu", "internal/target/sim", "internal/target/sim/fp", "internal/target/sim/race", "internal/target/sim/verify", "ptx"}) {
+	const own = "internal/target/sim"
+	want := []string{"golang.org/x/sys/cpu", own, own + "/fp", own + "/race", own + "/verify", "ptx"}
+	if slices.Sort(got); err != nil || !slices.Equal(got, want) {
 		t.Errorf("the interpreter depends on %v (%v)", got, err)
 	}
 }

@@ -193,12 +193,11 @@ func (m *Machine) checkControls(s *step, all, active lanes) error {
 // let through, since that may be an input for which nothing is promised. A reversed launch divides otherwise.
 func (m *Machine) rely(r reg, some lanes, what string) error {
 	for lane := range m.markedLanes(some, r) {
-		switch found := m.mark(r, lane); {
-		case found.cause == zeroDivisor || found.cause == baseTooHigh:
-			m.arbitrary = true
-		default:
+		found := m.mark(r, lane)
+		if found.cause != zeroDivisor && found.cause != baseTooHigh {
 			return m.undefinedAct(lane, "%s depends on an undefined value: %s", what, m.explain(found.origin))
 		}
+		m.arbitrary = true
 	}
 	return nil
 }
@@ -209,7 +208,7 @@ type laneMark struct {
 	mark
 }
 
-// markResult marks the result of a compute that is about to run in the active lanes. Its guard has chosen those from all.
+// markResult marks the result of a compute that is about to run in the lanes which its guard has chosen from all.
 func (m *Machine) markResult(s *step, all, active lanes) {
 	whole, found := mask(m.kernel.widths[s.dst]), m.results[:0]
 	if s.domain != nil {

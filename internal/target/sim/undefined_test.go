@@ -32,7 +32,8 @@ func (p program) launch(t *testing.T, reversed bool) (out []uint32, choices sim.
 		".shared .align 256 .b32 s[64]; .global .b32 flag, data; %s .entry k(.param .u64 out) { "+
 		".reg .b32 t, b, i, own, far, x, y, z; .reg .b16 h, g; .reg .b64 o, base; .reg .pred p, q, low, first; "+
 		"mov.u32 t, %%tid.x; mov.u32 b, %%ctaid.x; mov.u32 i, %%ntid.x; mad.lo.u32 i, b, i, t; "+
-		"ld.param.u64 base, [out]; mad.wide.u32 o, i, 4, base; setp.lt.u32 low, t, 16; setp.eq.u32 first, i, 0; %s %s\nret; }",
+		"ld.param.u64 base, [out]; mad.wide.u32 o, i, 4, base; setp.lt.u32 low, t, 16; setp.eq.u32 first, i, 0; "+
+		"%s %s\nret; }",
 		p.arch, p.top, shared, p.body))
 	if err != nil {
 		t.Fatalf("%s: %v", p.body, err)
@@ -87,7 +88,8 @@ func TestRacesAmongABlocksThreads(t *testing.T) {
 	verdicts{
 		{program{body: write + "bar.sync 0;" + read}, ""},
 		{program{body: write + read},
-			"t.ptx:3: thread 0: data race on s, at byte 128: nothing orders this read after the write of line 1 in thread 32, of another warp"},
+			"t.ptx:3: thread 0: data race on s, at byte 128: " +
+				"nothing orders this read after the write of line 1 in thread 32, of another warp"},
 		{program{body: write + "bar.warp.sync -1;" + read}, "thread 32, of another warp"},
 		{program{body: write + "membar.cta;" + read}, "data race"},
 		{program{body: write + "bar.warp.sync -1;" + near}, ""},
@@ -96,8 +98,10 @@ func TestRacesAmongABlocksThreads(t *testing.T) {
 		{program{body: write + "and.b32 y, t, 1; shl.b32 y, 0x55555555, y; bar.warp.sync y;" + near}, "data race"},
 		{program{body: write + "@low bar.warp.sync -1; @!low bar.warp.sync -1;" + near}, ""},
 		{program{body: write + "bar.sync 0;" + read + "st.shared.u32 [own], 99;"}, "this write after the read of line 3"},
-		{program{body: write + "bar.sync 0; ld.shared.u8 h, [s+2]; @first st.shared.u32 [s], 99;"}, "data race on s, at byte 0"},
-		{program{body: "cvt.u16.u32 h, t; mov.u32 far, s; add.u32 far, far, t; st.shared.u8 [far], h; ld.shared.u8 h, [s];"}, "data race"},
+		{program{body: write + "bar.sync 0; ld.shared.u8 h, [s+2]; @first st.shared.u32 [s], 99;"},
+			"data race on s, at byte 0"},
+		{program{body: "cvt.u16.u32 h, t; mov.u32 far, s; add.u32 far, far, t; st.shared.u8 [far], h; " +
+			"ld.shared.u8 h, [s];"}, "data race"},
 		{program{body: "st.shared.u32 [s], t;"}, "this write after the write"},
 		{program{body: "st.shared.u32 [s], 5; ld.shared.u32 x, [s]; st.u32 [o], x;"}, ""},
 		{program{body: zero + "@low st.shared.u32 [s], 5; ld.shared.u32 x, [s];"}, "thread 16: data race"},
@@ -128,14 +132,23 @@ func TestRacesAmongBlocks(t *testing.T) {
 		read       = "ld.global.u32 y, [data]; st.u32 [o], y;"
 		ticket     = "setp.ne.u32 p, t, 0; @p bra W; atom.add.u32 x, [flag], 1; st.shared.u32 [s], x;" +
 			"W: bar.sync 0; ld.shared.u32 x, [s]; setp.ne.u32 p, x, 2; @p ret;"
-		locked = "L: atom%s.cas.b32 x, [flag], 0, 1; setp.ne.u32 p, x, 0; @p bra L;" +
+		scattered = "xor.b32 y, t, 5; .reg .b64 at; mad.wide.u32 at, y, 4, base; ld.u32 x, [at];"
+		locked    = "L: atom%s.cas.b32 x, [flag], 0, 1; setp.ne.u32 p, x, 0; @p bra L;" +
 			"ld.u32 y, [data]; add.u32 y, y, 1; st.u32 [data], y; atom%s.exch.b32 x, [flag], 0;"
 	)
 	verdicts{
 		{program{blocks: 9, body: "ld.u32 x, [o]; add.u32 x, x, 1; st.u32 [o], x;"}, ""},
 		{program{blocks: 9, body: "ld.u32 x, [o+4]; st.u32 [o], 1;"}, "thread 1: data race on out, at byte 4"},
-		{program{blocks: 2, body: "bar.sync 0; mad.wide.u32 o, t, 4, base; st.u32 [o], i;"}, "in thread 0, of another block"},
+		{program{blocks: 2, body: "bar.sync 0; mad.wide.u32 o, t, 4, base; st.u32 [o], i;"},
+			"in thread 0, of another block"},
 		{program{blocks: 9, body: "st.u32 [base], 1;"}, ""},
+		// Reads of a buffer are watched however a store comes by its address.
+		{program{body: scattered + "st.u32 [o], 1;"}, "data race on out"},
+		{program{top: ".global .u64 kept;", body: scattered + "st.u64 [kept], base;" +
+			".reg .b64 to; ld.u64 to, [kept]; st.u32 [to], 1;"},
+			"data race on out"},
+		{program{body: scattered + ".reg .b64 to; mov.u64 to, out; ld.param.u64 to, [to]; st.u32 [to], 1;"},
+			"data race on out"},
 		{program{blocks: 9, body: "red.add.u32 [flag], 1;"}, ""},
 		{program{blocks: 2, body: "red.cta.add.u32 [flag], 1;"}, "block-wide atomic update"},
 		{program{blocks: 2, body: "ld.u32 x, [flag]; L: mov.u32 y, x; add.u32 z, y, 1;" +
@@ -155,9 +168,11 @@ func TestRacesAmongBlocks(t *testing.T) {
 		{message(send, poll, "ld.u32 y, [flag];"), ""},
 
 		// The last block to take a ticket reads what all have written, and resets the count.
-		{program{blocks: 3, body: "st.u32 [o], 1; membar.gl; bar.sync 0;" + ticket + "membar.gl; mad.wide.u32 o, t, 4, base;" +
+		{program{blocks: 3, body: "st.u32 [o], 1; membar.gl; bar.sync 0;" + ticket + "membar.gl; mad.wide.u32 o, " +
+			"t, 4, base;" +
 			"ld.u32 y, [o]; ld.u32 y, [o+256]; st.u32 [flag], 0;"}, ""},
-		{program{blocks: 3, body: "st.u32 [o], 1; membar.gl;" + ticket + "membar.gl; ld.u32 y, [base+4];"}, "data race on out"},
+		{program{blocks: 3, body: "st.u32 [o], 1; membar.gl;" + ticket + "membar.gl; ld.u32 y, [base+4];"},
+			"data race on out"},
 		{program{blocks: 5, body: fmt.Sprintf(locked, ".acquire", ".release")}, ""},
 		{program{blocks: 5, body: fmt.Sprintf(locked, ".acquire", "")}, "data race on data"},
 		{program{blocks: 5, body: fmt.Sprintf(locked, "", ".release")}, "data race on data"},
@@ -186,18 +201,22 @@ func TestMasksAndBarriers(t *testing.T) {
 		{program{body: "redux.sync.add.u32 x, t, 2;"}, "leaves out the caller"},
 		{program{body: "elect.sync x|p, 2;"}, "leaves out the caller"},
 		{program{body: "@low vote.sync.any.pred p, low, -1;\nbar.sync 0;"},
-			"t.ptx:1: thread 0: vote.sync.any.pred has the mask 0xffffffff, and waits for ever for thread 16, which waits at the bar.sync of line 2"},
+			"t.ptx:1: thread 0: vote.sync.any.pred has the mask 0xffffffff, and waits for ever for thread 16, " +
+				"which waits at the bar.sync of line 2"},
 		{program{body: "@low vote.sync.any.pred p, low, -1; @!low vote.sync.all.pred p, low, -1;"}, "waits for ever"},
-		{program{threads: 32, body: "selp.u32 y, -1, -2, low; bar.warp.sync y;"}, "thread 16, which has the mask 0xfffffffe"},
+		{program{threads: 32, body: "selp.u32 y, -1, -2, low; bar.warp.sync y;"},
+			"thread 16, which has the mask 0xfffffffe"},
 		{program{body: "@low vote.sync.any.pred p, low, -1;"}, ""},
 		{program{arch: 60, body: "@low vote.sync.any.pred p, low, -1;"}, "thread 16, which has exited"},
 		{program{arch: 60, threads: 40, body: "vote.sync.any.pred p, low, -1;"}, ""},
 		// Half of a warp meets further down, and then comes back to the other half.
-		{program{threads: 32, body: "@low bra A; B: redux.sync.add.u32 x, t, -1;" + store + "ret; A: bar.warp.sync 0xffff; bra B;"}, ""},
+		{program{threads: 32, body: "@low bra A; B: redux.sync.add.u32 x, t, -1;" + store + "ret; " +
+			"A: bar.warp.sync 0xffff; bra B;"}, ""},
 
 		{program{body: "@low shfl.sync.down.b32 x, t, 8, 31, 0xffff; @low " + store},
 			"byte 32: at t.ptx:1, thread 8 shuffled from lane 16, which is inactive or outside the mask"},
-		{program{threads: 32, body: "selp.u32 y, 0xffff, 0xffff0000, low; shfl.sync.idx.b32 x, t, 0, 31, y;" + store}, "byte 64"},
+		{program{threads: 32, body: "selp.u32 y, 0xffff, 0xffff0000, low; shfl.sync.idx.b32 x, t, 0, 31, y;" + store},
+			"byte 64"},
 		{program{threads: 40, body: "shfl.sync.bfly.b32 x, t, 8, 31, -1;" + store}, "thread 32 shuffled from lane 8"},
 		{program{body: "@!low ret; shfl.sync.down.b32 x, t, 8, 31, -1;\nsetp.eq.u32 p, x, 0; @p bra E; E:"},
 			"t.ptx:2: thread 8: the branch depends on an undefined value: at t.ptx:1, thread 8 shuffled"},
@@ -207,19 +226,23 @@ func TestMasksAndBarriers(t *testing.T) {
 		{program{body: "@low bra A;\nbar.sync 0; ret;\nA: bar.sync 0;"}, "t.ptx:2: thread 16: divergent barrier"},
 		{program{body: "@low bra A; barrier.sync 0; ret; A: barrier.sync 0;"}, ""},
 		{program{arch: 60, body: "@low bra A; barrier.sync 0; ret; A: barrier.sync 0;"}, "divergent barrier"},
-		{program{body: "@low bar.sync 0;\nst.u32 [o], t;"}, "t.ptx:1: thread 0: divergent barrier: thread 16 has gone round it, and on to line 2"},
-		{program{body: "mov.u32 x, t; L: bar.sync 0; sub.u32 x, x, 1; setp.gt.s32 p, x, 0; @p bra L;" + store}, "divergent barrier"},
+		{program{body: "@low bar.sync 0;\nst.u32 [o], t;"},
+			"t.ptx:1: thread 0: divergent barrier: thread 16 has gone round it, and on to line 2"},
+		{program{body: "mov.u32 x, t; L: bar.sync 0; sub.u32 x, x, 1; setp.gt.s32 p, x, 0; @p bra L;" + store},
+			"divergent barrier"},
 		{program{body: "@!low ret; bar.sync 0; st.u32 [o], t;"}, ""},
 		{program{body: "@low bra A; st.u32 [o], 0; ret; A: bar.sync 0; st.u32 [o], t;"}, ""},
-		{program{body: "mov.u32 x, t; L: " + store + "setp.eq.u32 p, x, 0; @p ret; bar.sync 0; sub.u32 x, x, 1; bra L;"}, ""},
+		{program{body: "mov.u32 x, t; L: " + store + "setp.eq.u32 p, x, 0; @p ret; bar.sync 0; sub.u32 x, x, 1; " +
+			"bra L;"}, ""},
 	}.check(t)
 }
 
 func TestValuesThatNothingWrote(t *testing.T) {
 	const (
 		store  = "st.u32 [o], x;"
-		double = ".func (.param .b32 r) f(.param .b32 a) { .reg .b32 v; ld.param.b32 v, [a]; add.u32 v, v, v; st.param.b32 [r], v; }"
-		call   = "{ .param .b32 a, r; st.param.b32 [a], y; call (r), f, (a); ld.param.b32 x, [r]; }"
+		double = ".func (.param .b32 r) f(.param .b32 a) { .reg .b32 v; ld.param.b32 v, [a]; add.u32 v, v, v; " +
+			"st.param.b32 [r], v; }"
+		call = "{ .param .b32 a, r; st.param.b32 [a], y; call (r), f, (a); ld.param.b32 x, [r]; }"
 	)
 	verdicts{
 		{program{body: "add.u32 x, y, 1;\n" + store}, "byte 0: at t.ptx:1, thread 0 read y before anything wrote it"},
@@ -236,9 +259,11 @@ func TestValuesThatNothingWrote(t *testing.T) {
 		{program{body: "mul.f32 x, y, 0.0;" + store}, "read y"},
 		{program{body: "@low mov.u32 y, 1; redux.sync.or.b32 x, y, -1;" + store}, "thread 16 read y"},
 		{program{body: "red.add.u32 [o], y;"}, "read y"},
-		{program{body: ".local .b32 l[2]; st.local.u32 [l], 1; ld.local.u32 x, [l+4];" + store}, "read local memory before"},
+		{program{body: ".local .b32 l[2]; st.local.u32 [l], 1; ld.local.u32 x, [l+4];" + store},
+			"read local memory before"},
 		{program{body: "ld.shared.u32 x, [own];" + store}, "read s before"},
-		{program{blocks: 2, body: "setp.eq.u32 p, b, 0; @p st.shared.u32 [own], 1; ld.shared.u32 x, [own];" + store}, "thread 64 read s"},
+		{program{blocks: 2, body: "setp.eq.u32 p, b, 0; @p st.shared.u32 [own], 1; ld.shared.u32 x, [own];" + store},
+			"thread 64 read s"},
 		{program{body: "atom.shared.add.u32 y, [own], 1; ld.shared.u32 x, [own];" + store}, "read s before"},
 		{program{body: "st.u32 [o], y; ld.u32 x, [o]; setp.eq.u32 p, x, 0; @p ret;"}, "read y"},
 		{program{top: double, body: call + store}, "read y"},
@@ -256,7 +281,8 @@ func TestValuesThatNothingWrote(t *testing.T) {
 		{program{body: "bfi.b32 y, t, y, 0, 8; st.u8 [o], y;"}, ""},
 		{program{body: "@low setp.eq.u32 q, t, 3; and.pred p, q, low; @p ret;"}, ""},
 		{program{body: ".local .b32 l; st.local.u8 [l], t; ld.local.u32 y, [l]; shl.b32 x, y, 24;" + store}, ""},
-		{program{body: "@first mov.u32 y, 1; setp.lt.u32 p, t, 32; @!p ret; shfl.sync.idx.b32 x, y, 0, 31, -1;" + store}, ""},
+		{program{body: "@first mov.u32 y, 1; setp.lt.u32 p, t, 32; @!p ret; shfl.sync.idx.b32 x, y, 0, 31, " +
+			"-1;" + store}, ""},
 		{program{body: "@low mov.pred p, first; vote.sync.ballot.b32 y, p, -1; and.b32 x, y, 1; @low " + store}, ""},
 		{program{body: "atom.shared.exch.b32 y, [own], 1; ld.shared.u32 x, [own];" + store}, ""},
 		{program{body: "st.u32 [o], y; st.u32 [o], t;"}, ""},
@@ -285,15 +311,17 @@ func TestAReversedLaunchMakesTheOtherChoices(t *testing.T) {
 		one, choices, err := c.launch(t, false)
 		other, _, otherErr := c.launch(t, true)
 		if err != nil || otherErr != nil || choices.Arbitrary != c.arbitrary || slices.Equal(one, other) == c.arbitrary {
-			t.Errorf("%s: arbitrary is %v, and it gives %v, %v, then %v, %v", c.body, choices.Arbitrary, one, err, other, otherErr)
+			t.Errorf("%s: arbitrary is %v, and it gives %v, %v, then %v, "+
+				"%v", c.body, choices.Arbitrary, one, err, other, otherErr)
 		}
 	}
 }
 
 func TestAFaultQuotesTheLinesThatItNames(t *testing.T) {
 	for body, want := range map[string]string{
-		"\nst.shared.u32 [own], t;\n\n\tld.shared.u32 \tx, [far];\r": "2: st.shared.u32 [own], t;\n4: ld.shared.u32 x, [far];",
-		"\nsetp.eq.u32 p, y, 0;\n@p ret;":                            "2: setp.eq.u32 p, y, 0;\n3: @p ret;",
+		"\nst.shared.u32 [own], t;\n\n\tld.shared.u32 \tx, [far];\r": "2: st.shared.u32 [own], " +
+			"t;\n4: ld.shared.u32 x, [far];",
+		"\nsetp.eq.u32 p, y, 0;\n@p ret;": "2: setp.eq.u32 p, y, 0;\n3: @p ret;",
 	} {
 		_, _, err := program{body: body}.launch(t, false)
 		if fault, ok := errors.AsType[*sim.Fault](err); !ok || fault.Log != want {

@@ -40,7 +40,7 @@ type Site struct {
 	Size  int
 	Scope Scope
 	Order
-	// Uncached means that a plain access needs no acquiring fence to see what has been released, as an atomic one does not.
+	// Uncached means that a plain access, like an atomic one, needs no acquiring fence to see what has been released.
 	Uncached bool
 }
 
@@ -88,7 +88,7 @@ func (d *Detector) Start(l Launch) {
 		d.forget(&d.regions[i])
 	}
 	d.launch, d.regions, d.Contended = l, d.regions[:0], false
-	d.ordering.start(l)
+	d.start(l)
 }
 
 // Add adds a region of memory, and returns its number.
@@ -104,7 +104,7 @@ func (d *Detector) Begin(first, n int) {
 			d.forget(&d.regions[i])
 		}
 	}
-	d.ordering.begin(first, n)
+	d.begin(first, n)
 }
 
 func (d *Detector) forget(r *region) {

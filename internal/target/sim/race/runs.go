@@ -59,7 +59,8 @@ func (d *Detector) Strided(region, site int, lanes []int32, offset, stride int) 
 	if len(lanes) == 1 {
 		stride = max(r.claim.stride, s.Size)
 	}
-	made := run{site: int32(site), time: d.now, start: offset - (d.first+int(lanes[0]))*stride, stride: stride, base: d.first}
+	start := offset - (d.first+int(lanes[0]))*stride
+	made := run{site: int32(site), time: d.now, start: start, stride: stride, base: d.first}
 	recent := 0
 	for ; recent < len(r.runs) && r.runs[len(r.runs)-1-recent].time == d.now; recent++ {
 		old := &r.runs[len(r.runs)-1-recent]
