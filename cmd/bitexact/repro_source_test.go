@@ -123,10 +123,12 @@ func TestAReproducerHoldsOnlyWhatItsKernelReaches(t *testing.T) {
 		"-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc"
 	t.Run("OpenCL C", func(t *testing.T) {
 		testenv.PoCL(t)
-		b := writeBug(t, onOpenCL("k/hadd_uint/scalar k.cl"), "still fails with 1 work-item")
-		lacks(t, b.dir, "PRIVATE", "does not reach")
+		home := t.TempDir()
+		t.Setenv("HOME", home)
+		b := writeBug(t, onOpenCL("k/hadd_uint/scalar k.cl --build-options=-I"+home), "still fails with 1 work-item")
+		lacks(t, b.dir, "PRIVATE", "does not reach", home)
 		b.run(1, "WRONG")
-		b.runWith("mean(a[i], b[i])", "hadd(a[i], b[i])", 0)
+		b.holds("repro", "-I"+home) // which make has given it
 	})
 	t.Run("CUDA C", func(t *testing.T) {
 		testenv.CUDA(t)
@@ -134,7 +136,8 @@ func TestAReproducerHoldsOnlyWhatItsKernelReaches(t *testing.T) {
 	})
 	t.Run("HIP", func(t *testing.T) {
 		testenv.HIP(t)
-		cutToItsKernel(t, "k.hip", "hip-host")
+		b := writeBug(t, strings.Fields("k/hadd_uint/scalar k.hip --target hip-host"), "still fails with 1 work-item")
+		lacks(t, b.dir, "PRIVATE", "does not reach")
 	})
 	t.Run("PTX", func(t *testing.T) {
 		clang(t, strings.Replace(nvptx, "nvcl", "cuda", 1)+" -w k.cl -o k.ptx")

@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -100,17 +99,4 @@ func TestViewsOfAnOlderReportDoNotRepeatItsSecrets(t *testing.T) {
 	const replay = `bitexact run "${HOME}"/k.cl --compiler 'env KEY=${KEY} ${HOME}/cc {in} {out}'`
 	write(t, "site/printed.txt", finish(t, command(t, "report", "old", "--out=site", "--details"), 0, replay))
 	lacks(t, "site", keyMark, home)
-}
-
-func TestAReproducerTakesTheHomeFolderFromMake(t *testing.T) {
-	testenv.PoCL(t)
-	scratch(t)
-	home, err := os.Getwd()
-	testenv.Must(t, err)
-	t.Setenv("HOME", home)
-	options := "--build-options=-I" + filepath.Join(home, "include")
-	b := writeBug(t, append(onOpenCL("integer/clz_uint/scalar"), options))
-	lacks(t, b.dir, home)
-	b.run(0, "PASSED")
-	b.holds("repro", "-I"+home+"/include")
 }
