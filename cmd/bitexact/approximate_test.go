@@ -12,14 +12,15 @@ import (
 )
 
 // sample makes a scratch folder with a file of testdata/approximate.
-func sample(t *testing.T, name string) {
+func sample(t *sandbox, name string) {
 	t.Helper()
 	scratch(t, name, read(t, "testdata/approximate/"+name))
 }
 
 const ptx70Head = ".version 7.0\n.target sm_80\n.address_size 64\n"
 
-func TestTheInterpretersOwnChoiceEarnsNoPass(t *testing.T) {
+func TestTheInterpretersOwnChoiceEarnsNoPass(test *testing.T) {
+	t := parallel(test)
 	sample(t, "tanh-approx.ptx")
 	bitexact(t, 1, "run tanh-approx.ptx --max-ulp 1 --strict --out tight", "NOT CHECKED", "tanh.approx.f32", "Verdict: partial")
 	r := results(t, "tight")["tanh-approx/tanh_float/scalar"]
@@ -33,7 +34,8 @@ func TestTheInterpretersOwnChoiceEarnsNoPass(t *testing.T) {
 	}
 }
 
-func TestABoundHoldsAcrossEveryInstructionsRange(t *testing.T) {
+func TestABoundHoldsAcrossEveryInstructionsRange(test *testing.T) {
+	t := parallel(test)
 	text := read(t, "testdata/approximate/tanh-approx.ptx")
 	with := func(entry, body string) string {
 		return strings.NewReplacer("tanh_float", entry, "tanh.approx.f32 %f1, %f0;", body).Replace(text[strings.Index(text, ".visible"):])
@@ -54,7 +56,8 @@ func TestABoundHoldsAcrossEveryInstructionsRange(t *testing.T) {
 	}
 }
 
-func TestWhatTheISAPrescribesOfAnApproximationIsRequired(t *testing.T) {
+func TestWhatTheISAPrescribesOfAnApproximationIsRequired(test *testing.T) {
+	t := parallel(test)
 	var text strings.Builder
 	faults := [][]string{
 		{"div_approx_float", "full", "div.approx", "div.full"},
@@ -72,7 +75,8 @@ func TestWhatTheISAPrescribesOfAnApproximationIsRequired(t *testing.T) {
 	bitexact(t, 0, "run math --strict --filter /(div|rcp|rsqrt|sin|cos|tanh)_(approx|full).*/scalar")
 }
 
-func TestPtxassOwnSequencesAreAccusedOnlyWhereTheyBreakTheISA(t *testing.T) {
+func TestPtxassOwnSequencesAreAccusedOnlyWhereTheyBreakTheISA(test *testing.T) {
+	t := parallel(test)
 	tf32, fns := read(t, "testdata/approximate/tf32-as-ptxas.ptx"), read(t, "testdata/approximate/fns-as-ptxas.ptx")
 	scratch(t, "tf32.ptx", tf32, "fns.ptx", fns,
 		"unguarded.ptx", strings.ReplaceAll(tf32, "@!%p1 add", "add"), "one.ptx", strings.Replace(fns, "%r8, 0;", "%r8, 1;", 1))
@@ -82,7 +86,8 @@ func TestPtxassOwnSequencesAreAccusedOnlyWhereTheyBreakTheISA(t *testing.T) {
 	bitexact(t, 1, "run one.ptx", "1 fail")
 }
 
-func TestLLVMsFnegAndFabsMustKeepANaNsBits(t *testing.T) {
+func TestLLVMsFnegAndFabsMustKeepANaNsBits(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	const head = "target triple = \"nvptx64-nvidia-cuda\"\n"
 	body := func(name, instruction string) string {

@@ -10,7 +10,7 @@ import (
 )
 
 // judged runs a suite, wants exactly some kernels to fail and the rest to pass, and returns the results.
-func judged(t *testing.T, args string, failing ...string) map[string]result.Result {
+func judged(t *sandbox, args string, failing ...string) map[string]result.Result {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "out")
 	bitexact(t, min(len(failing), 1), "run "+args+" --out "+out)
@@ -29,7 +29,8 @@ func judged(t *testing.T, args string, failing ...string) map[string]result.Resu
 	return all
 }
 
-func TestAUsersExpressionIsJudgedOnEveryInput(t *testing.T) {
+func TestAUsersExpressionIsJudgedOnEveryInput(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	judged(t, "testdata/own-poly --target opencl --strict", "horner/wrong")
 	judged(t, "testdata/own-bound --target opencl", "softplus", "gelu", "expm1")
@@ -38,7 +39,8 @@ func TestAUsersExpressionIsJudgedOnEveryInput(t *testing.T) {
 	judged(t, "testdata/own-domain --target opencl")
 }
 
-func TestNoClauseExcusesAGrossError(t *testing.T) {
+func TestNoClauseExcusesAGrossError(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	for id, r := range judged(t, "testdata/any-answer.cu --target nvrtc+sim", "no_root", "is_cos") {
 		if lead := r.Examples[0]; lead.ULP < 1e30 || !strings.Contains(lead.Note, "half of its bits") {
@@ -53,7 +55,8 @@ __device__ float cbrtf(float a) { return (float)::cbrt((double)a) * 1.000002f; }
 	judged(t, "lib.cu --target nvrtc+sim", "sin", "cbrt")
 }
 
-func TestAnOpWithNoBoundTakesTheUsers(t *testing.T) {
+func TestAnOpWithNoBoundTakesTheUsers(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t, "k.cl", `#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 kernel void lgamma_float(global float *out, global const float *a, uint n) {
@@ -64,7 +67,8 @@ kernel void lgamma_float(global float *out, global const float *a, uint n) {
 	bitexact(t, 1, "run k.cl --target opencl --max-ulp 100000", "within 100000 ulp, by --max-ulp")
 }
 
-func TestInputsThatAreLeftOutAreCountedAndPrinted(t *testing.T) {
+func TestInputsThatAreLeftOutAreCountedAndPrinted(test *testing.T) {
+	t := parallel(test)
 	scratch(t)
 	bitexact(t, 0, "run conversions --filter /convert_char_half/scalar$ --out out", "Inputs not checked: 20472 whose result is unspecified")
 	if r := results(t, "out")["conversions/convert_char_half/scalar"]; r.Inputs+r.Unchecked[result.Unspecified] != 1<<16 {
@@ -72,7 +76,8 @@ func TestInputsThatAreLeftOutAreCountedAndPrinted(t *testing.T) {
 	}
 }
 
-func TestANullBoundIsRefused(t *testing.T) {
+func TestANullBoundIsRefused(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "s/k.cl", "", "s/suite.json", `{"format": 1, "name": "s", "tests": [
 		{"name": "t", "op": "sin_float", "ULP": null, "kernels": [{"label": "k", "files": ["k.cl"]}]}]}`)
 	bitexact(t, 2, "run s", "line 2: ulp: cannot be null")

@@ -24,7 +24,8 @@ END
 for name in $(sed -n 's/^kernel void \([a-z_]*\)(.*/\1/p' "$1"); do sed "s/clz_uint__NAME/$name/" clz.txt; done | cat head.txt - > "$2"
 `
 
-func TestACompilersFaultIsChargedToOneKernel(t *testing.T) {
+func TestACompilersFaultIsChargedToOneKernel(test *testing.T) {
+	t := parallel(test)
 	want := map[string]result.Status{
 		"first": result.Pass, "refuse": result.Error, "crash": result.Crash, "middle": result.Pass, "hang": result.Timeout, "garble": result.Error, "last": result.Pass,
 	}
@@ -56,9 +57,10 @@ func TestACompilersFaultIsChargedToOneKernel(t *testing.T) {
 	}
 }
 
-func TestAUselessCompilerRefusesTheRun(t *testing.T) {
+func TestAUselessCompilerRefusesTheRun(test *testing.T) {
+	t := parallel(test)
 	scratch(t)
-	testenv.Must(t, os.WriteFile("mycc", nil, 0o755))
+	testenv.Must(t, os.WriteFile(t.Path("mycc"), nil, 0o755))
 	for _, c := range []struct{ flags, compiler, want string }{
 		{"--target=custom+sim", "cp {in} {out}", "needs --source and --compiler"},
 		{"--target=custom+sim --source=opncl", "cp {in} {out}", `did you mean "opencl"`},
@@ -85,7 +87,8 @@ var clangCommands = map[string]string{
 	"llvm":   "clang-19 --target=nvptx64-nvidia-cuda -march=sm_75 -O2 -Xclang -disable-llvm-passes --cuda-path=/dev/null -S {in} -o {out}",
 }
 
-func TestClangsCommandGivesTheResultsOfClang(t *testing.T) {
+func TestClangsCommandGivesTheResultsOfClang(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	scratch(t)
 	// These pass, are wrong, stop the back end, need a later OpenCL C, lack a function in libclc, and are LLVM IR.
@@ -112,7 +115,8 @@ func TestClangsCommandGivesTheResultsOfClang(t *testing.T) {
 	}
 }
 
-func TestACommandGetsTheSuitesHeadersAndTheBuildOptions(t *testing.T) {
+func TestACommandGetsTheSuitesHeadersAndTheBuildOptions(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	scratch(t, "mine/k.cl", "#include <deep/op.h>\n"+kernel(t, dialect.OpenCL, "clz_uint", "own", "clz(", "OP("), "mine/deep/op.h", "#define OP(x) (clz(x) + ERROR)\n")
 	for status, options := range []string{"'-DERROR=1 - 1'", "-DERROR=1"} {
@@ -123,7 +127,8 @@ func TestACommandGetsTheSuitesHeadersAndTheBuildOptions(t *testing.T) {
 	}
 }
 
-func TestACommandWithACUDADriver(t *testing.T) {
+func TestACommandWithACUDADriver(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	t.Setenv("LD_LIBRARY_PATH", filepath.Join(testenv.GPUDriver(t, "libcuda.so.1"), "lib"))
 	// The stand-in runs any kernel as popc_uint.

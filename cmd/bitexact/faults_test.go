@@ -19,7 +19,7 @@ type fault struct {
 }
 
 // Each faulty kernel stands between two right ones, in one file and one test.
-func checkFaults(t *testing.T, d dialect.Dialect, head, flags string, faults []fault) {
+func checkFaults(t *sandbox, d dialect.Dialect, head, flags string, faults []fault) {
 	text := head + kernel(t, d, "popc_uint", "first")
 	for _, f := range faults {
 		text += kernel(t, d, "popc_uint", f.label, f.old, f.new)
@@ -40,7 +40,8 @@ func checkFaults(t *testing.T, d dialect.Dialect, head, flags string, faults []f
 	}
 }
 
-func TestEachFaultFailsItsOwnKernelOnSim(t *testing.T) {
+func TestEachFaultFailsItsOwnKernelOnSim(test *testing.T) {
+	t := parallel(test)
 	checkFaults(t, dialect.PTX, ptxHead, "--timeout 2s", []fault{
 		{"wrong", "popc.b32", "clz.b32", result.Fail, "matches clz_uint"},
 		{"unwritten", "st.global", "@%p0 st.global", result.Fail, "never written"},
@@ -53,7 +54,8 @@ func TestEachFaultFailsItsOwnKernelOnSim(t *testing.T) {
 	})
 }
 
-func TestEachFaultFailsItsOwnKernelOnPoCL(t *testing.T) {
+func TestEachFaultFailsItsOwnKernelOnPoCL(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	checkFaults(t, dialect.OpenCL, "", "--target opencl --timeout 8s", []fault{
 		{"wrong", "popcount(", "clz(", result.Fail, "matches clz_uint"},
@@ -66,7 +68,8 @@ func TestEachFaultFailsItsOwnKernelOnPoCL(t *testing.T) {
 }
 
 // Each kind of fault that libraries have shipped fails at the quick level, and its correct twin passes.
-func TestQuickFindsEachKindOfFault(t *testing.T) {
+func TestQuickFindsEachKindOfFault(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	kinds := []struct{ op, right, wrong, diagnosis string }{
 		{"hadd_uint", "hadd(a[i], b[i])", "(a[i] + b[i]) >> 1", ""},
@@ -101,12 +104,14 @@ func TestQuickFindsEachKindOfFault(t *testing.T) {
 	}
 }
 
-func TestAnApproximateLoweringOfAnExactOpFails(t *testing.T) {
+func TestAnApproximateLoweringOfAnExactOpFails(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "mine.ptx", ptxHead+kernel(t, dialect.PTX, "div_rte_float", "full", "div.rn", "div.full"))
 	bitexact(t, 1, "run mine.ptx", "FAIL mine/div_rte_float/full")
 }
 
-func TestEachSuiteFailsOnAWrongKernel(t *testing.T) {
+func TestEachSuiteFailsOnAWrongKernel(test *testing.T) {
+	t := parallel(test)
 	for _, c := range []struct{ id, file, old, new string }{
 		{"atomics/atomic_add_global_uint/contended", "ptx/global32.ptx", `atom.global.add.u32 (%r\d+), (\S+), (%r\d+);`, "ld.global.u32 $1, $2; add.u32 $3, $3, $1; st.global.u32 $2, $3;"},
 		{"api/vector4_d/args", "ptx/value.ptx", `ld.param.v4.s16 \{(\S+), (\S+),`, "ld.param.v4.s16 {$2, $1,"},
@@ -123,7 +128,7 @@ func TestEachSuiteFailsOnAWrongKernel(t *testing.T) {
 		{"integer/clz_char/chained", "ptx/char.chained.ptx", `, 24;`, ", 23;"},
 		{"ptx/prmt_ecl_uint/scalar", "ptx/bits.scalar.ptx", `\.ecl`, ".ecr"},
 	} {
-		t.Run(c.id, func(t *testing.T) {
+		t.Run(c.id, func(t *sandbox) {
 			scratch(t)
 			bitexact(t, 0, "unpack "+result.ID(c.id).Suite()+" copy")
 			run := "run copy --filter ^" + c.id + "$"
@@ -134,7 +139,8 @@ func TestEachSuiteFailsOnAWrongKernel(t *testing.T) {
 	}
 }
 
-func TestAKernelThatPassesOnlySometimesIsFlaky(t *testing.T) {
+func TestAKernelThatPassesOnlySometimesIsFlaky(test *testing.T) {
+	t := parallel(test)
 	// The module's variable outlives a launch, so only the first one is wrong.
 	scratch(t, "mine.ptx", ptxHead+".global .u32 ran;\n"+kernel(t, dialect.PTX, "popc_uint", "once",
 		"st.global.u32", "ld.u32 %r1, [ran]; st.u32 [ran], 1; setp.ne.u32 %p0, %r1, 0; @%p0 st.global.u32"))

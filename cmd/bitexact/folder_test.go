@@ -14,9 +14,9 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func wantFiles(t *testing.T, dir, want string) {
+func wantFiles(t *sandbox, dir, want string) {
 	t.Helper()
-	entries, _ := os.ReadDir(dir)
+	entries, _ := os.ReadDir(t.Path(dir))
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -27,21 +27,22 @@ func wantFiles(t *testing.T, dir, want string) {
 }
 
 // unfinish takes the last result out of a report, as if its run had been killed.
-func unfinish(t *testing.T, dir string) {
+func unfinish(t *sandbox, dir string) {
 	t.Helper()
 	r := load(t, dir)
 	r.Results[len(r.Results)-1].Status = result.Missing
-	testenv.Must(t, result.WriteReport(dir, r))
+	testenv.Must(t, result.WriteReport(t.Path(dir), r))
 }
 
-func popcounts(t *testing.T, labels ...string) (text string) {
+func popcounts(t *sandbox, labels ...string) (text string) {
 	for _, label := range labels {
 		text += kernel(t, dialect.PTX, "popc_uchar", label)
 	}
 	return ptxHead + text
 }
 
-func TestOnlyOneBuildOfACompilerMakesARun(t *testing.T) {
+func TestOnlyOneBuildOfACompilerMakesARun(test *testing.T) {
+	t := parallel(test)
 	const parameters = "(global uint *out, global uint *a, uint n) {}\n"
 	scratch(t, "k.cl", "kernel void clz_uint__a"+parameters+"kernel void clz_uint__b"+parameters,
 		"cc.sh", `echo "$1" >> calls.log; exec sh "$(dirname "$0")/real.sh" "$@"`, "real.sh", planted,
@@ -69,7 +70,8 @@ func TestOnlyOneBuildOfACompilerMakesARun(t *testing.T) {
 	bitexact(t, 2, "report s1 s2", "build of the compiler")
 }
 
-func TestADriverHasOneDigestWhateverItHasCached(t *testing.T) {
+func TestADriverHasOneDigestWhateverItHasCached(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t, "k.cl", kernel(t, dialect.OpenCL, "popc_uchar", "x"))
 	t.Setenv("POCL_CACHE_DIR", t.TempDir())
@@ -80,7 +82,8 @@ func TestADriverHasOneDigestWhateverItHasCached(t *testing.T) {
 	}
 }
 
-func TestNoRunLosesAnEarlierReport(t *testing.T) {
+func TestNoRunLosesAnEarlierReport(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a", "b", "c"))
 	for _, filter := range []string{".", "/a", "/b", "/c"} {
 		bitexact(t, 0, "run k.ptx --out out --filter "+filter)
@@ -98,12 +101,13 @@ func TestNoRunLosesAnEarlierReport(t *testing.T) {
 		bitexact(t, 0, "report s1 s2 --out site")
 		bitexact(t, 0, "report s1 s2 --out site")
 	}
-	if kept, _ := filepath.Glob("site/report.previous*"); len(kept) != 1 || load(t, kept[0]).Seed != 0 {
+	if kept, _ := filepath.Glob(t.Path("site/report.previous*")); len(kept) != 1 || load(t, kept[0]).Seed != 0 {
 		t.Errorf("the site keeps %q", kept)
 	}
 }
 
-func TestARefusalLeavesNothingToPublish(t *testing.T) {
+func TestARefusalLeavesNothingToPublish(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --out green")
 	for i, args := range []string{
@@ -122,7 +126,8 @@ func TestARefusalLeavesNothingToPublish(t *testing.T) {
 	wantFiles(t, "green", "report.json report.previous.json")
 }
 
-func TestReportsThatDoNotMergeLeaveNoEarlierView(t *testing.T) {
+func TestReportsThatDoNotMergeLeaveNoEarlierView(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"), "l.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --out k")
 	bitexact(t, 0, "run l.ptx --out l")
@@ -133,7 +138,8 @@ func TestReportsThatDoNotMergeLeaveNoEarlierView(t *testing.T) {
 	bitexact(t, 0, "report l l/report.previous.json --out site")
 }
 
-func TestAUsersOwnFileIsNeverReplaced(t *testing.T) {
+func TestAUsersOwnFileIsNeverReplaced(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"), "config.h", "#define N 1\n")
 	bitexact(t, 0, "run k.ptx --out green")
 	for name, text := range map[string]string{
@@ -155,7 +161,8 @@ func TestAUsersOwnFileIsNeverReplaced(t *testing.T) {
 	bitexact(t, 2, "report green --write-baseline config.h", "is no baseline")
 }
 
-func TestAnUnknownVariableIsRefused(t *testing.T) {
+func TestAnUnknownVariableIsRefused(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	t.Setenv("BITEXACT_JOBS", "1") // which list does not take
 	bitexact(t, 0, "list k.ptx")

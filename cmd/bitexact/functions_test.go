@@ -2,7 +2,6 @@ package main
 
 import (
 	"maps"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +12,7 @@ import (
 )
 
 // runLibrary runs the suite lib, and wants exactly some ids to pass, some to fail, and some names to be ignored.
-func runLibrary(t *testing.T, args, pass, fail string, ignored ...string) {
+func runLibrary(t *sandbox, args, pass, fail string, ignored ...string) {
 	t.Helper()
 	bitexact(t, 1, "run "+args+" --timeout 10m --jobs 1 --out out")
 	want, got := map[string]result.Status{}, results(t, "out")
@@ -62,7 +61,8 @@ int sign(int x) { return x > 0; }
 int unrelated(void) { return 1; }
 `
 
-func TestACLibraryIsCheckedAsItIs(t *testing.T) {
+func TestACLibraryIsCheckedAsItIs(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	compiler, err := clang.Find()
 	testenv.Must(t, err)
@@ -70,7 +70,7 @@ func TestACLibraryIsCheckedAsItIs(t *testing.T) {
 	for options, args := range map[string]string{
 		"--target=nvptx64 -O0": "lib.s", "--target=nvptx64 -O2": "lib.s", "--target=nvptx64 -O2 -emit-llvm": "lib.ll --target clang+sim",
 	} {
-		if out, err := exec.Command(compiler.Path, strings.Fields(options+" -w -fno-builtin -S lib.c")...).CombinedOutput(); err != nil {
+		if out, err := t.Command(compiler.Path, strings.Fields(options+" -w -fno-builtin -S lib.c")...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 		runLibrary(t, args,
@@ -81,14 +81,16 @@ func TestACLibraryIsCheckedAsItIs(t *testing.T) {
 	}
 }
 
-func TestDebugInformationIsNoFault(t *testing.T) {
+func TestDebugInformationIsNoFault(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	scratch(t, "lib.s", ptxHead+".file 1 \"/src\" \"lib.c\"\n.func (.reg .u32 r) popc_uint(.reg .u32 x) { popc.b32 r, x; ret; }")
 	bitexact(t, 1, "run lib.s", "-fno-dwarf-directory-asm")
 	bitexact(t, 0, "run integer --filter /clz_uint/scalar --target clang+sim --timeout 10m --build-options -g")
 }
 
-func TestFunctionsInPTXByHand(t *testing.T) {
+func TestFunctionsInPTXByHand(test *testing.T) {
+	t := parallel(test)
 	const functions = `
 .func (.reg .u32 r) popc_uint(.reg .u32 x) { popc.b32 r, x; ret; }
 .func (.reg .s32 r) abs_char(.reg .s32 x) { abs.s32 r, x; ret; }
@@ -104,7 +106,8 @@ func TestFunctionsInPTXByHand(t *testing.T) {
 }
 
 // Each wrong function has the name of a built-in one, which would pass.
-func TestFunctionsInOpenCLC(t *testing.T) {
+func TestFunctionsInOpenCLC(test *testing.T) {
+	t := parallel(test)
 	const functions = `#include "lib.h"
 #define OVERLOAD __attribute__((overloadable))
 OVERLOAD uint popcount(uint x) { return x & 1; }
@@ -117,23 +120,24 @@ OVERLOAD float modf(float x, __local float *whole) { return x; }
 u32 abs_int(int x) { return 0; }
 #endif
 `
-	run := func(t *testing.T, target string) {
+	run := func(t *sandbox, target string) {
 		scratch(t, "lib.cl", functions, "lib.h", "typedef uint u32;\nu32 not_uint(u32 x) { return ~x; }\n")
 		runLibrary(t, "lib.cl --target "+target, "convert_int_char/convert_int3.v3 modf_float/modf not_uint/scalar",
 			"popc_uint/popcount popc_uchar/popcount modf_float/modf.global", "modf(float, __local float *)")
 		write(t, "lib.cl", "uint clz(uint x) { return x ? 0 : 32; }\nuchar clz_uchar(uchar x) { return clz(x) - 24; }\nuint abs_uint(uint x) { return x; }")
 		runLibrary(t, "lib.cl --target "+target, "abs_uint/scalar", "clz_uint/clz clz_uchar/scalar")
 	}
-	t.Run("pocl", func(t *testing.T) {
+	t.Run("pocl", func(t *sandbox) {
 		testenv.PoCL(t)
 		run(t, "opencl")
 		write(t, "lib.cl", "__attribute__((overloadable)) uchar popcount(uchar x) { return popcount((ushort)x); }")
 		bitexact(t, 0, "run lib.cl --target opencl --timeout 10m", "PASSED 1 of 1 tests")
 	})
-	t.Run("clang", func(t *testing.T) { testenv.Clang(t); run(t, "clang+sim") })
+	t.Run("clang", func(t *sandbox) { testenv.Clang(t); run(t, "clang+sim") })
 }
 
-func TestFunctionsInCUDAAndHIP(t *testing.T) {
+func TestFunctionsInCUDAAndHIP(test *testing.T) {
+	t := parallel(test)
 	const functions = `
 __device__ int __popc(unsigned x) { return x & 1; }
 namespace mine {
@@ -145,16 +149,17 @@ __device__ uint2 not_uint(uint2 x) { x.x = ~x.x, x.y = ~x.y; return x; }
 template <class T> __device__ T clz_uint(T x) { return x; }
 }
 `
-	run := func(t *testing.T, file, target string) {
+	run := func(t *sandbox, file, target string) {
 		scratch(t, file, functions)
 		runLibrary(t, file+" --target "+target, "clz_long/mine.clzll modf_float/mine isnan_double/mine.isnan not_uint/mine.v2",
 			"popc_uint/popc fabs_float/mine.fabsf", "mine::clz_uint(T)")
 	}
-	t.Run("cuda", func(t *testing.T) { testenv.CUDA(t); run(t, "lib.cu", "nvrtc+sim") })
-	t.Run("hip", func(t *testing.T) { testenv.HIP(t); run(t, "lib.hip", "hip-host") })
+	t.Run("cuda", func(t *sandbox) { testenv.CUDA(t); run(t, "lib.cu", "nvrtc+sim") })
+	t.Run("hip", func(t *sandbox) { testenv.HIP(t); run(t, "lib.hip", "hip-host") })
 }
 
-func TestAFileOnTheWrongTargetNamesTheRightOne(t *testing.T) {
+func TestAFileOnTheWrongTargetNamesTheRightOne(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "kernel.ll", "define ptx_kernel void @popc_uint(ptr %out, ptr %a, i32 %n) {\n  ret void\n}\n",
 		"function.ll", "define i32 @popc_uint(i32 %a) {\n  ret i32 0\n}\n", "wide.cl", "uint4 popc_uint(uint4 x) { return x; }", "lib.c", "")
 	for file, text := range map[string]string{

@@ -8,7 +8,8 @@ import (
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
-func TestAKernelGetsTheBlockThatItRequires(t *testing.T) {
+func TestAKernelGetsTheBlockThatItRequires(test *testing.T) {
+	t := parallel(test)
 	text := read(t, "testdata/own/reqntid.ptx")
 	bitexact(t, 0, "run testdata/own/reqntid.ptx --strict", "Verdict: conformant")
 	head, body, _ := strings.Cut(text, ".visible")
@@ -31,7 +32,8 @@ func TestAKernelGetsTheBlockThatItRequires(t *testing.T) {
 }
 
 // Each kernel counts on its size. The last ignores its count, and so writes 8 KiB past its output.
-func TestWorkGroupsInOpenCLC(t *testing.T) {
+func TestWorkGroupsInOpenCLC(test *testing.T) {
+	t := parallel(test)
 	const kernels = `#define SIDE (3 * 4)
 #define MAKE(label, x, y, test, value) kernel __attribute__((reqd_work_group_size(x, y, 1))) \
 void not_ulong__##label(global ulong *out, global const ulong *a, uint n) { \
@@ -40,20 +42,20 @@ MAKE(right, SIDE, 7, i < n, ~a[i])
 MAKE(wrong, 50, 2, i < n, -a[i])
 MAKE(careless, 1024, 1, 1, i < n ? ~a[i] : 0)
 `
-	run := func(t *testing.T, target string) {
+	run := func(t *sandbox, target string) {
 		bitexact(t, 1, "run k.cl --timeout 10m --jobs 1 --out out --target "+target)
 		wantResults(t, "out", map[string]string{
 			"k/not_ulong/right": "pass", "k/not_ulong/wrong": "fail", "k/not_ulong/careless": "fail",
 		})
 	}
-	t.Run("pocl", func(t *testing.T) {
+	t.Run("pocl", func(t *sandbox) {
 		testenv.PoCL(t)
 		scratch(t, "k.cl", kernels)
 		run(t, "opencl")
 		writeBug(t, onOpenCL("k/not_ulong/wrong k.cl --timeout 10m")).run(1, "want")
 	})
-	t.Run("clang", func(t *testing.T) { testenv.Clang(t); scratch(t, "k.cl", kernels); run(t, "clang+sim") })
-	t.Run("spirv", func(t *testing.T) {
+	t.Run("clang", func(t *sandbox) { testenv.Clang(t); scratch(t, "k.cl", kernels); run(t, "clang+sim") })
+	t.Run("spirv", func(t *sandbox) {
 		testenv.SPIRV(t)
 		testenv.PoCL7(t)
 		scratch(t, "k.spv", module(t, kernels, "--target=spirv64"))
@@ -61,7 +63,8 @@ MAKE(careless, 1024, 1, 1, i < n ? ~a[i] : 0)
 	})
 }
 
-func TestLaunchBoundsInCUDAAndHIP(t *testing.T) {
+func TestLaunchBoundsInCUDAAndHIP(test *testing.T) {
+	t := parallel(test)
 	const kernels = `#define MAKE(size) __global__ void __launch_bounds__(size) \
 not_uint__##size(unsigned *out, const unsigned *a, unsigned n) { \
 	unsigned i = blockIdx.x * size + threadIdx.x; if (i < n && blockDim.x == size) out[i] = ~a[i]; }
@@ -69,10 +72,10 @@ MAKE(32) MAKE(96) MAKE(512)
 __global__ void not_uint(unsigned *out, const unsigned *a, unsigned n) {
 	unsigned i = blockIdx.x * 64 + threadIdx.x; if (i < n && blockDim.x == 64) out[i] = ~a[i]; }
 `
-	run := func(t *testing.T, file, target string) {
+	run := func(t *sandbox, file, target string) {
 		scratch(t, file, kernels)
 		bitexact(t, 0, "run "+file+" --timeout 10m --jobs 1 --strict --target "+target, "Verdict: conformant")
 	}
-	t.Run("cuda", func(t *testing.T) { testenv.CUDA(t); run(t, "k.cu", "nvrtc+sim") })
-	t.Run("hip", func(t *testing.T) { testenv.HIP(t); run(t, "k.hip", "hip-host") })
+	t.Run("cuda", func(t *sandbox) { testenv.CUDA(t); run(t, "k.cu", "nvrtc+sim") })
+	t.Run("hip", func(t *sandbox) { testenv.HIP(t); run(t, "k.hip", "hip-host") })
 }

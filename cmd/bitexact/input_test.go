@@ -3,7 +3,6 @@ package main
 import (
 	"archive/zip"
 	"bytes"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,7 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func zipOf(t *testing.T, files ...string) string {
+func zipOf(t *sandbox, files ...string) string {
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	for ; len(files) > 0; files = files[2:] {
@@ -36,7 +35,8 @@ const manifestText = `{"format": 1, "name": "mine", "tests": [
   {"name": "bits", "op": "__popc", "kernels": [{"label": "plain", "files": ["k.ptx"], "entry": "popc_uint__x"}]}]}
 `
 
-func TestBadInputIsRefusedWithItsCause(t *testing.T) {
+func TestBadInputIsRefusedWithItsCause(test *testing.T) {
+	t := parallel(test)
 	whole, _ := archives.Zip("float")
 	good := ptxHead + kernel(t, dialect.PTX, "popc_uint", "x")
 	scratch(t, "cut.zip", string(whole[:len(whole)/2]), "escape.zip", zipOf(t, "../k.ptx", good), "huge.zip", zipOf(t, "k.ptx", strings.Repeat(" ", 65<<20)),
@@ -60,7 +60,8 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	}
 }
 
-func TestASuiteRunsAlikeHoweverItIsSaved(t *testing.T) {
+func TestASuiteRunsAlikeHoweverItIsSaved(test *testing.T) {
+	t := parallel(test)
 	good := ptxHead + kernel(t, dialect.PTX, "popc_uint", "x")
 	windows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
 	scratch(t, "plain/k.ptx", good, "plain/suite.json", manifestText, "finder.ZIP", zipOf(t,
@@ -74,13 +75,15 @@ func TestASuiteRunsAlikeHoweverItIsSaved(t *testing.T) {
 	}
 }
 
-func TestOwnKernelsNeedNoManifest(t *testing.T) {
+func TestOwnKernelsNeedNoManifest(test *testing.T) {
+	t := parallel(test)
 	named := func(name string) string { return kernel(t, dialect.PTX, "popc_uint", "x", "popc_uint__x", name) }
 	scratch(t, "my, own.PTX", ptxHead+named("popc_uint")+named("__popc__vendor")+named("helper"))
 	finish(t, command(t, "list", "my, own.PTX"), 0, "my__own/popc_uint/scalar\nmy__own/popc_uint/vendor\n", `helper is not checked: unknown op "helper"`)
 }
 
-func TestEval(t *testing.T) {
+func TestEval(test *testing.T) {
+	t := parallel(test)
 	cmd := command(t, "eval", "-")
 	cmd.Stdin = strings.NewReader("\ufeff__umul24 0x1000001 3\r\n\r\nconvert_int_float nan # open\nconvert_int_sat_rtn_float -0.5\nADD_RTP_FLOAT 1 1e-30\n")
 	if got, want := finish(t, cmd, 0), "0x00000003 (3)\nunspecified\n0xffffffff (-1)\n0x3f800001 (1.0000001)\n"; got != want {
@@ -91,7 +94,8 @@ func TestEval(t *testing.T) {
 	bitexact(t, 0, "targets", "sim (bitexact PTX interpreter)")
 }
 
-func TestIgnoredEntryPointsAreReportedAndFailAStrictRun(t *testing.T) {
+func TestIgnoredEntryPointsAreReportedAndFailAStrictRun(test *testing.T) {
+	t := parallel(test)
 	named := func(name string) string { return kernel(t, dialect.PTX, "popc_uchar", "x", "popc_uchar__x", name) }
 	scratch(t, "mine.ptx", ptxHead+named("popc_uchar")+named("hadd_itn")+named("clz"))
 	bitexact(t, 0, "run mine.ptx --out out", "Verdict: partial", `did you mean "hadd_int"`, "clz has a meaning for each type")
@@ -104,7 +108,8 @@ func TestIgnoredEntryPointsAreReportedAndFailAStrictRun(t *testing.T) {
 	bitexact(t, 0, "run mine.ptx other.cl", "Verdict: partial", "no kernel of other ran")
 }
 
-func TestARunDoesNotChangeTheDigestOfItsSuite(t *testing.T) {
+func TestARunDoesNotChangeTheDigestOfItsSuite(test *testing.T) {
+	t := parallel(test)
 	text := ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", "popc.b32", "clz.b32")
 	scratch(t, "mine/k.ptx", text, "mine.zip", zipOf(t, "around/k.ptx", text))
 	bitexact(t, 1, "run mine --out mine/out --write-baseline mine/known.txt")
@@ -119,7 +124,8 @@ func TestARunDoesNotChangeTheDigestOfItsSuite(t *testing.T) {
 
 const openCLParams = "(__global uchar *out, __global const uchar *a, uint n) { size_t i = get_global_id(0); if (i < n) out[i] = "
 
-func TestTheDriverNamesTheEntryPoints(t *testing.T) {
+func TestTheDriverNamesTheEntryPoints(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	text := "#define NAMED(type) clz_##type\n__kernel void NAMED(uchar)" + openCLParams + "clz(a[i]); }\n" +
 		"__kernel inline void popc_uchar" + openCLParams + "0; }\n" +
@@ -134,7 +140,8 @@ func TestTheDriverNamesTheEntryPoints(t *testing.T) {
 	}
 }
 
-func TestHeadersComeFromTheSuiteAndGoIntoTheReproducer(t *testing.T) {
+func TestHeadersComeFromTheSuiteAndGoIntoTheReproducer(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t, "op.h", "#error the current folder's", "mine/k.cl", "#include \"op.h\"\n__kernel void clz_uchar"+openCLParams+"OP(a[i]); }",
 		"mine/op.h", `#include "in/op.h"`, "mine/in/op.h", "#define OP clz")
@@ -143,5 +150,5 @@ func TestHeadersComeFromTheSuiteAndGoIntoTheReproducer(t *testing.T) {
 	unfinish(t, "out")
 	bitexact(t, 2, "run mine/k.cl --target opencl --out out --resume", "cannot resume")
 	bitexact(t, 0, "repro mine/clz_uchar/scalar mine --target opencl --out bug", "FAIL")
-	finish(t, exec.CommandContext(t.Context(), "make", "-C", "bug", "run"), 2, "wanted ", "WRONG")
+	finish(t, t.Command("make", "-C", "bug", "run"), 2, "wanted ", "WRONG")
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func TestReportFailsOnLessThanAWholeRun(t *testing.T) {
+func TestReportFailsOnLessThanAWholeRun(test *testing.T) {
+	t := parallel(test)
 	scratch(t)
 	pass, shard := result.Result{ID: "s/t/a", Status: result.Pass}, func(i int) result.Run { return result.Run{Shards: &result.Shards{Have: []int{i}, Of: 2}} }
 	for dir, r := range map[string]*result.Report{
@@ -20,7 +21,7 @@ func TestReportFailsOnLessThanAWholeRun(t *testing.T) {
 		"killed": result.NewReport(result.Run{}, []result.Result{pass, {ID: "s/t/b", Status: result.Missing}}),
 		"empty":  result.NewReport(result.Run{}, []result.Result{{ID: "s/t/a", Status: result.Skip}}),
 	} {
-		testenv.Must(t, result.WriteReport(dir, r))
+		testenv.Must(t, result.WriteReport(t.Path(dir), r))
 	}
 	bitexact(t, 0, "report whole", "not conformant")
 	bitexact(t, 1, "report s1", "missing shard 2 of 2")
@@ -33,7 +34,8 @@ func TestReportFailsOnLessThanAWholeRun(t *testing.T) {
 	bitexact(t, 0, "diff s1 s1")
 }
 
-func TestAWorseFailureFailsTheJob(t *testing.T) {
+func TestAWorseFailureFailsTheJob(test *testing.T) {
+	t := parallel(test)
 	wrongBelow := func(limit string, changes ...string) string {
 		return ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", append(changes, "\tpopc.b32", "setp.lt.u32 %p0, %r5, "+limit+"; @%p0 xor.b32 %r5, %r5, 1; popc.b32")...)
 	}
@@ -52,14 +54,15 @@ func TestAWorseFailureFailsTheJob(t *testing.T) {
 	}
 }
 
-func TestAnUnwritableOutputIsRefusedBeforeTheRun(t *testing.T) {
+func TestAnUnwritableOutputIsRefusedBeforeTheRun(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "file", "")
 	for _, flag := range []string{"--write-baseline", "--out"} {
 		if out := finish(t, command(t, "run", "geometrics", flag, "file/x"), 2, "not a directory"); strings.Contains(out, "PASSED") {
 			t.Errorf("with %s the run went ahead:\n%s", flag, out)
 		}
 	}
-	if left, _ := os.ReadDir("."); len(left) != 1 {
+	if left, _ := os.ReadDir(t.dir); len(left) != 1 {
 		t.Errorf("the folder holds %v", left)
 	}
 }

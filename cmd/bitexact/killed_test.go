@@ -19,7 +19,7 @@ const stalling = `grep -q '#include' "$1" && mkdir started && {
 	cp "$1" "$TMPDIR/copy" && echo $PPID > worker.new && mv worker.new worker; sleep 600; }
 ` + planted
 
-func eventually(t *testing.T, what string, holds func() bool) {
+func eventually(t *sandbox, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
@@ -29,7 +29,7 @@ func eventually(t *testing.T, what string, holds func() bool) {
 }
 
 // stalledRun starts a command whose compiler hangs, and returns it with its worker and its temporary folder.
-func stalledRun(t *testing.T, args ...string) (cmd *exec.Cmd, worker int, temp string) {
+func stalledRun(t *sandbox, args ...string) (cmd *exec.Cmd, worker int, temp string) {
 	temp = t.TempDir()
 	scratch(t, "k.cl", "#include \"k.h\"\nkernel void clz_uint__a(global uint *out, global uint *a, uint n) {}\n",
 		"k.h", "",
@@ -38,7 +38,7 @@ func stalledRun(t *testing.T, args ...string) (cmd *exec.Cmd, worker int, temp s
 		"--compiler=sh cc.sh {in} {out}")...)
 	cmd.Env = append(cmd.Env, "TMPDIR="+temp)
 	testenv.Must(t, cmd.Start())
-	eventually(t, "the compiler runs", func() bool { _, err := os.Stat("worker"); return err == nil })
+	eventually(t, "the compiler runs", func() bool { _, err := os.Stat(t.Path("worker")); return err == nil })
 	worker, err := strconv.Atoi(strings.TrimSpace(read(t, "worker")))
 	testenv.Must(t, err)
 	if isEmpty(temp) {
@@ -52,12 +52,13 @@ func isEmpty(dir string) bool {
 	return err == nil && len(entries) == 0
 }
 
-func TestAKilledRunLeavesNothingInTheTemporaryFolder(t *testing.T) {
+func TestAKilledRunLeavesNothingInTheTemporaryFolder(test *testing.T) {
+	t := parallel(test)
 	for name, signals := range map[string]struct{ parent, worker syscall.Signal }{
 		"SIGINT": {parent: syscall.SIGINT}, "SIGTERM": {parent: syscall.SIGTERM}, "SIGKILL": {parent: syscall.SIGKILL},
 		"the worker": {worker: syscall.SIGKILL}, "both": {syscall.SIGKILL, syscall.SIGKILL},
 	} {
-		t.Run(name, func(t *testing.T) {
+		t.Run(name, func(t *sandbox) {
 			cmd, worker, temp := stalledRun(t, "run")
 			testenv.Must(t, syscall.Kill(worker, signals.worker))
 			testenv.Must(t, cmd.Process.Signal(signals.parent))
@@ -69,7 +70,8 @@ func TestAKilledRunLeavesNothingInTheTemporaryFolder(t *testing.T) {
 	}
 }
 
-func TestTheNextRunCleansUpAfterAJobThatWasKilledWhole(t *testing.T) {
+func TestTheNextRunCleansUpAfterAJobThatWasKilledWhole(test *testing.T) {
+	t := parallel(test)
 	cmd, worker, temp := stalledRun(t, "run")
 	next := func() {
 		other := command(t, "list", "integer", "--filter=/clz_uint/scalar")
@@ -101,7 +103,8 @@ func TestTheNextRunCleansUpAfterAJobThatWasKilledWhole(t *testing.T) {
 	}
 }
 
-func TestAFailedReproducerLeavesNoFolder(t *testing.T) {
+func TestAFailedReproducerLeavesNoFolder(test *testing.T) {
+	t := parallel(test)
 	cmd, _, _ := stalledRun(t, "repro", "--out=new/bug", "k/clz_uint/a")
 	testenv.Must(t, cmd.Process.Signal(syscall.SIGINT))
 	if err := cmd.Wait(); err == nil {
@@ -110,7 +113,7 @@ func TestAFailedReproducerLeavesNoFolder(t *testing.T) {
 	// The Makefile is short enough to be written, and main.c is not.
 	finish(t, inShell(t, "ulimit -f 6; trap '' XFSZ; bitexact repro integer/clz_uint/scalar --out new/bug"), 2,
 		"main.c: file too large")
-	if _, err := os.Stat("new"); err == nil {
+	if _, err := os.Stat(t.Path("new")); err == nil {
 		t.Error("a part of the folder is left")
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // withFilesUpTo returns the command under a limit on the size of a file, which is to it as a full disk.
-func withFilesUpTo(t *testing.T, kib int, args string) *exec.Cmd {
+func withFilesUpTo(t *sandbox, kib int, args string) *exec.Cmd {
 	cmd := command(t, strings.Fields(args)...)
 	cmd.Path = testenv.Tool(t, "bash")
 	cmd.Args = append([]string{"bash", "-c", fmt.Sprintf(`ulimit -f %d; exec "$0" "$@"`, kib)}, cmd.Args...)
@@ -20,7 +20,7 @@ func withFilesUpTo(t *testing.T, kib int, args string) *exec.Cmd {
 }
 
 // blamesNobody wants a command to end with an error that has some texts, and with no kernel accused.
-func blamesNobody(t *testing.T, cmd *exec.Cmd, texts ...string) {
+func blamesNobody(t *sandbox, cmd *exec.Cmd, texts ...string) {
 	t.Helper()
 	out := finish(t, cmd, 2, texts...)
 	for _, accusation := range []string{"not conformant", "\nERROR ", "\nFAIL ", "\nCRASH "} {
@@ -30,11 +30,13 @@ func blamesNobody(t *testing.T, cmd *exec.Cmd, texts ...string) {
 	}
 }
 
-func TestAFullTemporaryFolderIsNobodysFault(t *testing.T) {
+func TestAFullTemporaryFolderIsNobodysFault(test *testing.T) {
+	t := parallel(test)
 	blamesNobody(t, withFilesUpTo(t, 0, "run integer --filter /clz_uint/scalar"), "temporary folder")
 }
 
-func TestAFullCacheIsNotPoCLsFault(t *testing.T) {
+func TestAFullCacheIsNotPoCLsFault(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	t.Setenv("POCL_CACHE_DIR", t.TempDir())
 	// PoCL writes a source to its cache, and this one alone does not fit.
@@ -48,14 +50,15 @@ func TestAFullCacheIsNotPoCLsFault(t *testing.T) {
 }
 
 // plantedCompiler makes a folder with a kernel and the compiler planted, after some lines of its own.
-func plantedCompiler(t *testing.T, lines string) *exec.Cmd {
+func plantedCompiler(t *sandbox, lines string) *exec.Cmd {
 	scratch(t, "k.cl", "kernel void clz_uint__own(global uint *out, global uint *a, uint n) {}\n",
 		"cc.sh", lines+planted, "head.txt", ptxHead, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
 	return command(t, "run", "k.cl", "--jobs=1", "--target=custom+sim", "--source=opencl",
 		"--compiler=sh cc.sh {in} {out}")
 }
 
-func TestACompilerThatBreaksInTheMiddleOfARun(t *testing.T) {
+func TestACompilerThatBreaksInTheMiddleOfARun(test *testing.T) {
+	t := parallel(test)
 	const afterSelfTest = `[ -e tested ] && { %s; }; grep -q self_test "$1" && touch tested`
 	for then, want := range map[string]string{
 		"echo the licence has expired; exit 1":      "the licence has expired",
@@ -67,7 +70,8 @@ func TestACompilerThatBreaksInTheMiddleOfARun(t *testing.T) {
 	}
 }
 
-func TestATargetMustStoreItsConstant(t *testing.T) {
+func TestATargetMustStoreItsConstant(test *testing.T) {
+	t := parallel(test)
 	const alter = `[ "$3" ] || { sh "$0" "$1" "$2.right" as-planted; sed '%s' "$2.right" > "$2"; exit; }`
 	finish(t, plantedCompiler(t, fmt.Sprintf(alter, "")), 0)
 	for change, want := range map[string]string{

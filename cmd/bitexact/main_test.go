@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -24,18 +25,18 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func command(t *testing.T, args ...string) *exec.Cmd {
+func command(t *sandbox, args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), self, args...)
-	cmd.Env = append(os.Environ(), "RUN_AS_BITEXACT=1")
+	cmd := t.Command(self, args...)
+	cmd.Env = append(cmd.Env, "RUN_AS_BITEXACT=1")
 	return cmd
 }
 
 // finish runs a command, wants an exit status and some texts of it, and returns all that it printed.
-func finish(t *testing.T, cmd *exec.Cmd, status int, texts ...string) string {
+func finish(t *sandbox, cmd *exec.Cmd, status int, texts ...string) string {
 	t.Helper()
 	out, _ := cmd.CombinedOutput()
 	if got := cmd.ProcessState.ExitCode(); got != status {
@@ -50,48 +51,45 @@ func finish(t *testing.T, cmd *exec.Cmd, status int, texts ...string) string {
 }
 
 // bitexact is finish for arguments that hold no spaces.
-func bitexact(t *testing.T, status int, args string, texts ...string) {
+func bitexact(t *sandbox, status int, args string, texts ...string) {
 	t.Helper()
 	finish(t, command(t, strings.Fields(args)...), status, texts...)
 }
 
 // scratch makes a new folder, with these names and contents, the working one.
-func scratch(t *testing.T, files ...string) {
-	t.Chdir(t.TempDir())
+func scratch(t *sandbox, files ...string) {
+	t.dir = t.TempDir()
 	write(t, files...)
 }
 
-func write(t *testing.T, files ...string) {
+func write(t *sandbox, files ...string) {
 	t.Helper()
 	for ; len(files) > 0; files = files[2:] {
-		if err := os.MkdirAll(filepath.Dir(files[0]), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(files[0], []byte(files[1]), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		name := t.Path(files[0])
+		testenv.Must(t, os.MkdirAll(filepath.Dir(name), 0o755))
+		testenv.Must(t, os.WriteFile(name, []byte(files[1]), 0o644))
 	}
 }
 
-func read(t *testing.T, name string) string {
+func read(t *sandbox, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(name)
+	text, err := os.ReadFile(t.Path(name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return string(text)
 }
 
-func load(t *testing.T, dir string) *result.Report {
+func load(t *sandbox, dir string) *result.Report {
 	t.Helper()
-	r, err := store.Load(dir)
+	r, err := store.Load(t.Path(dir))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return r
 }
 
-func results(t *testing.T, dir string) map[string]result.Result {
+func results(t *sandbox, dir string) map[string]result.Result {
 	t.Helper()
 	all := map[string]result.Result{}
 	for _, r := range load(t, dir).Results {
@@ -101,7 +99,7 @@ func results(t *testing.T, dir string) map[string]result.Result {
 }
 
 // kernel returns an op's scalar kernel as <op>__<label>, with each old text replaced by the new one after it.
-func kernel(t *testing.T, d dialect.Dialect, op, label string, changes ...string) string {
+func kernel(t *sandbox, d dialect.Dialect, op, label string, changes ...string) string {
 	t.Helper()
 	row, err := catalog.Lookup(op)
 	if err != nil {

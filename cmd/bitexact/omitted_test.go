@@ -1,7 +1,6 @@
 package main
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,7 +13,8 @@ func oneTest(fields string) string {
 	return `{"format": 1, "name": "k", "tests": [{"name": "popc_uint", ` + fields + `}]}`
 }
 
-func TestAUsersKernelThatDoesNotFitIsBadInput(t *testing.T) {
+func TestAUsersKernelThatDoesNotFitIsBadInput(test *testing.T) {
+	t := parallel(test)
 	misfit := func(path string, texts ...string) {
 		t.Helper()
 		out := t.TempDir()
@@ -37,19 +37,20 @@ func TestAUsersKernelThatDoesNotFitIsBadInput(t *testing.T) {
 	misfit("stated", "has 3 parameters, not 1")
 }
 
-func TestABuiltInKernelThatDoesNotFitIsItsCompilersFault(t *testing.T) {
+func TestABuiltInKernelThatDoesNotFitIsItsCompilersFault(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	scratch(t, "cc.sh", `clang-19 --target=nvptx64-nvidia-cuda -march=sm_75 -S -x ir "$1" -o - |
 		sed '/\.param \.u32 clz_uint.*_param_2$/s/$/, .param .u32 more/' > "$2"`)
-	script, err := filepath.Abs("cc.sh")
-	testenv.Must(t, err)
+	script := t.Path("cc.sh")
 	finish(t, command(t, "run", "combined", "--filter", "/clz_uint/folded.ir",
 		"--target", "custom+sim", "--source", "llvm",
 		"--compiler", "sh "+script+" {in} {out}", "--timeout", "10m"),
 		1, "has 4 parameters, not 3", "Verdict: not conformant")
 }
 
-func TestAUsersSkippedKernelsMakeTheVerdictPartial(t *testing.T) {
+func TestAUsersSkippedKernelsMakeTheVerdictPartial(test *testing.T) {
+	t := parallel(test)
 	partial := func(path string, texts ...string) {
 		t.Helper()
 		bitexact(t, 0, "run "+path, append(texts, "Verdict: partial")...)
@@ -69,7 +70,8 @@ func TestAUsersSkippedKernelsMakeTheVerdictPartial(t *testing.T) {
 	bitexact(t, 0, "run --strict forms", "Verdict: conformant")
 }
 
-func TestEachFunctionThatIsExportedIsMentioned(t *testing.T) {
+func TestEachFunctionThatIsExportedIsMentioned(test *testing.T) {
+	t := parallel(test)
 	const functions = `#define MAKE(name) __device__ unsigned name(unsigned a) { return 7; }
 MAKE(clz_uint)
 namespace m { __device__ auto not_uint(unsigned) -> unsigned; static __device__ unsigned all() { return ~0u; } }
@@ -78,18 +80,18 @@ struct S { static __device__ unsigned popc_uint(unsigned); };
 __device__ unsigned S::popc_uint(unsigned a) { return 7; }
 extern "C" { __device__ unsigned brev_uint(unsigned a) { return a; } }
 `
-	run := func(t *testing.T, file, target string) {
+	run := func(t *sandbox, file, target string) {
 		scratch(t, file, functions)
 		runLibrary(t, file+" --target "+target, "not_uint/m", "brev_uint/scalar",
 			"S::popc_uint(unsigned)", "clz_uint(uint)")
 	}
-	t.Run("cuda", func(t *testing.T) {
+	t.Run("cuda", func(t *sandbox) {
 		testenv.CUDA(t)
 		bitexact(t, 1, "run testdata/own/qualified.cu --target nvrtc+sim", "qualified/clz_uint/m", "not conformant")
 		run(t, "lib.cu", "nvrtc+sim")
 	})
-	t.Run("hip", func(t *testing.T) { testenv.HIP(t); run(t, "lib.hip", "hip-host") })
-	t.Run("clang", func(t *testing.T) {
+	t.Run("hip", func(t *sandbox) { testenv.HIP(t); run(t, "lib.hip", "hip-host") })
+	t.Run("clang", func(t *sandbox) {
 		testenv.Clang(t)
 		// The first file that includes the header leaves its function out.
 		scratch(t, "lib/a.cl", "#include \"lib.h\"\nuint clz_uint(x) uint x; { return 7; }",
@@ -99,7 +101,7 @@ extern "C" { __device__ unsigned brev_uint(unsigned a) { return a; } }
 			"@popc_uint = alias i32 (i32), ptr @impl\ndefine internal i32 @impl(i32 %a) {\n  ret i32 7\n}\n")
 		runLibrary(t, "lib --target clang+sim --arch sm_80", "", "not_uint/scalar popc_uint/scalar", "clz_uint")
 	})
-	t.Run("ptx", func(t *testing.T) {
+	t.Run("ptx", func(t *sandbox) {
 		scratch(t, "lib.ptx", strings.Replace(ptxHead, "6.0", "6.3", 1)+
 			".func (.reg .u32 r) impl(.reg .u32 x) { not.b32 r, x; ret; }\n"+
 			".visible .func (.reg .u32 r) not_uint(.reg .u32 x);\n.alias not_uint, impl;\n"+

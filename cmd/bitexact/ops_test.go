@@ -5,7 +5,8 @@ import (
 	"testing"
 )
 
-func TestEvalTakesEveryLineEnd(t *testing.T) {
+func TestEvalTakesEveryLineEnd(test *testing.T) {
+	t := parallel(test)
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		cmd := command(t, "eval", "-")
 		cmd.Stdin = strings.NewReader(strings.Join([]string{"# a comment", "clz_uint 1", "", "frexpf 8", "clz_uint"}, end))
@@ -13,7 +14,8 @@ func TestEvalTakesEveryLineEnd(t *testing.T) {
 	}
 }
 
-func TestOpsListsEachSpelling(t *testing.T) {
+func TestOpsListsEachSpelling(test *testing.T) {
+	t := parallel(test)
 	got := finish(t, command(t, "ops", "^(frexp|fdim|isnan)_float$"), 0)
 	for _, line := range []string{"frexp_float\topencl\tfrexp\n", "frexp_float\tcuda\tfrexpf\n", "fdim_float\thip\tfdimf\n", "isnan_float\tptx\ttestp.notanumber.f32; selp.s32\n"} {
 		if !strings.Contains(got, line) || strings.Contains(got, "fdim_float\tptx") {
@@ -24,7 +26,8 @@ func TestOpsListsEachSpelling(t *testing.T) {
 	bitexact(t, 2, "ops no_such_op", "no op or spelling matches")
 }
 
-func TestASpellingWithSeveralMeanings(t *testing.T) {
+func TestASpellingWithSeveralMeanings(test *testing.T) {
+	t := parallel(test)
 	bitexact(t, 0, "show sin", "double sin_double(double a)", "Other meanings of sin: sin_float, sin_half")
 	bitexact(t, 0, "show __hadd", "int hadd_int(")
 	bitexact(t, 0, "eval native_sqrt 4", "(2)")

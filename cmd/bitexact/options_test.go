@@ -9,7 +9,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func TestAnOptionThatMissesTheDeviceLoosensNothing(t *testing.T) {
+func TestAnOptionThatMissesTheDeviceLoosensNothing(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	scratch(t, "hostflag.cu", read(t, "testdata/hostflag.cu"),
 		"cuda.h", "#define __global__ __attribute__((global))\n#include <__clang_cuda_builtin_vars.h>\n")
@@ -29,7 +30,8 @@ func TestAnOptionThatMissesTheDeviceLoosensNothing(t *testing.T) {
 	}
 }
 
-func TestClangsOptionsLoosenNothingInLLVMIR(t *testing.T) {
+func TestClangsOptionsLoosenNothingInLLVMIR(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	subtracts := strings.ReplaceAll(read(t, "testdata/add.ll"), "fadd", "fsub")
 	scratch(t, "mine/right.ll", strings.ReplaceAll(read(t, "testdata/add.ll"), "LABEL", "right"),

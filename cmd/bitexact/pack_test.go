@@ -14,7 +14,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
+func TestPackTakesOnlyWhatTestsUse(test *testing.T) {
+	t := parallel(test)
 	const emptyKernel = "kernel void clz_uint(global uint *out, global uint *a, uint n) {}\n"
 	const stated = `{"format": 1, "name": "mine", "tests": [{"name": "t", "kernels": [{"label": "k",
 		"files": ["k.cl"], "entry": "clz_uint",
@@ -41,7 +42,7 @@ func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
 			write(t, "mine/"+file, text)
 		}
 		printed := finish(t, command(t, "pack", "mine"), 0, "left out what no test uses: big.bin, id_rsa")
-		tree, err := archives.Read("mine.zip")
+		tree, err := archives.Read(t.Path("mine.zip"))
 		testenv.Must(t, err)
 		got := slices.Sorted(maps.Keys(tree))
 		if !slices.Equal(got, slices.Sorted(maps.Keys(used))) || !strings.Contains(printed, tree.Digest()) {
@@ -51,11 +52,12 @@ func TestPackTakesOnlyWhatTestsUse(t *testing.T) {
 	}
 }
 
-func TestNoCommandReplacesAUsersFile(t *testing.T) {
+func TestNoCommandReplacesAUsersFile(test *testing.T) {
+	t := parallel(test)
 	text := ptxHead + kernel(t, dialect.PTX, "clz_uint", "a")
 	scratch(t, "mine/k.ptx", text, "notes.zip", "notes", "full/.hidden", "notes", "file", "notes")
-	testenv.Must(t, os.Symlink("nowhere", "link.zip"))
-	file, err := os.Create("zipped.zip")
+	testenv.Must(t, os.Symlink("nowhere", t.Path("link.zip")))
+	file, err := os.Create(t.Path("zipped.zip"))
 	testenv.Must(t, err)
 	zipped := zip.NewWriter(file)
 	_, err = zipped.Create("k.ptx")
@@ -63,9 +65,9 @@ func TestNoCommandReplacesAUsersFile(t *testing.T) {
 	testenv.Must(t, zipped.Close())
 	testenv.Must(t, file.Close())
 	for _, name := range []string{"notes.zip", "zipped.zip", "link.zip"} {
-		before, _ := os.ReadFile(name)
+		before, _ := os.ReadFile(t.Path(name))
 		bitexact(t, 2, "pack mine "+name, "is there already")
-		if after, _ := os.ReadFile(name); string(after) != string(before) {
+		if after, _ := os.ReadFile(t.Path(name)); string(after) != string(before) {
 			t.Errorf("%s has changed", name)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-func TestALooserRuleOrANaNIsARegression(t *testing.T) {
+func TestALooserRuleOrANaNIsARegression(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t, "worse.cl", read(t, "testdata/worse.cl"))
 	const run = "run worse.cl --target opencl --build-options -DW="
@@ -23,7 +24,8 @@ func TestALooserRuleOrANaNIsARegression(t *testing.T) {
 	bitexact(t, 1, "diff old relaxed", "OpenCL's relaxed bounds", "shows no fix", "1 regressed, 0 fixed")
 }
 
-func TestAskingLessIsARegression(t *testing.T) {
+func TestAskingLessIsARegression(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --out less")
 	for flags, says := range map[string]string{
@@ -36,7 +38,8 @@ func TestAskingLessIsARegression(t *testing.T) {
 	}
 }
 
-func TestCheckingLessThanTheBaselineIsNews(t *testing.T) {
+func TestCheckingLessThanTheBaselineIsNews(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a", "b"))
 	bitexact(t, 0, "run k.ptx --strict --write-baseline known.csv")
 	bitexact(t, 0, "run k.ptx --strict --baseline known.csv --filter /a")
@@ -51,7 +54,8 @@ func TestCheckingLessThanTheBaselineIsNews(t *testing.T) {
 	bitexact(t, 0, "run k.ptx --baseline known.csv")
 }
 
-func TestRequireFailsARunThatLacksTheExtension(t *testing.T) {
+func TestRequireFailsARunThatLacksTheExtension(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", popcounts(t, "a"))
 	bitexact(t, 0, "run k.ptx --require FP64 --require int64")
 	bitexact(t, 1, "run k.ptx --require fp64 --require images --out out", "the target lacks images")
@@ -60,12 +64,13 @@ func TestRequireFailsARunThatLacksTheExtension(t *testing.T) {
 	bitexact(t, 2, "run k.ptx --require fp64 --without fp64", "both name fp64")
 }
 
-func TestARetryIsNoGreenerForWritingItsBaseline(t *testing.T) {
+func TestARetryIsNoGreenerForWritingItsBaseline(test *testing.T) {
+	t := parallel(test)
 	right, wrong := popcounts(t, "x"), ptxHead+kernel(t, dialect.PTX, "popc_uchar", "x", "popc.b32", "clz.b32")
 	scratch(t, "k.ptx", right)
 	const both = "run k.ptx --baseline known.csv --write-baseline "
 	bitexact(t, 0, both+"known.csv")
-	testenv.Must(t, os.Symlink("known.csv", "link.csv"))
+	testenv.Must(t, os.Symlink("known.csv", t.Path("link.csv")))
 	write(t, "k.ptx", wrong)
 	for _, name := range []string{"known.csv", "link.csv", "./known.csv"} {
 		bitexact(t, 1, both+name, "1 new failure", "is left as it is")
@@ -77,7 +82,8 @@ func TestARetryIsNoGreenerForWritingItsBaseline(t *testing.T) {
 	bitexact(t, 0, both+"known.csv", "0 known failures")
 }
 
-func TestARerunThatAsksLessShowsNoFix(t *testing.T) {
+func TestARerunThatAsksLessShowsNoFix(test *testing.T) {
+	t := parallel(test)
 	text := func(changes ...string) string {
 		return ptxHead + kernel(t, dialect.PTX, "popc_uint", "x", changes...) +
 			kernel(t, dialect.PTX, "clz_ulong", "x", "clz.b64", "popc.b64")

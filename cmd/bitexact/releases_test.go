@@ -17,13 +17,14 @@ var clangSample = "run integer math combined warp --target clang+sim" + onlyIDs(
 	"math/floor_float/scalar", "math/exp_double/scalar", "combined/shift_of_mask_int/low.ir",
 	"warp/shfl_down_sync_int/full")
 
-func TestOtherReleasesOfClang(t *testing.T) {
+func TestOtherReleasesOfClang(test *testing.T) {
+	t := parallel(test)
 	for release, want := range map[string][]string{
 		"13": {"Kernels: 4 pass, 2 skip", "opaque pointers, which need Clang 15"},
 		"22": {"Kernels: 6 pass;"},
 		"23": {"Kernels: 6 pass;"},
 	} {
-		t.Run(release, func(t *testing.T) {
+		t.Run(release, func(t *sandbox) {
 			testenv.ClangRelease(t, release)
 			testenv.CUDA(t) // for libdevice
 			scratch(t)
@@ -37,7 +38,8 @@ func TestOtherReleasesOfClang(t *testing.T) {
 	}
 }
 
-func TestIntrinsicsThatAnOldClangWantsDeclared(t *testing.T) {
+func TestIntrinsicsThatAnOldClangWantsDeclared(test *testing.T) {
+	t := parallel(test)
 	testenv.ClangRelease(t, "13")
 	typed := strings.NewReplacer("ptr %", "float* %").Replace(read(t, "testdata/add.ll"))
 	scratch(t, "mine/declared.ll", strings.ReplaceAll(typed, "LABEL", "declared"),
@@ -45,7 +47,8 @@ func TestIntrinsicsThatAnOldClangWantsDeclared(t *testing.T) {
 	bitexact(t, 0, "run mine --target clang+sim", "Kernels: 1 pass;", "undeclared intrinsics, which needs Clang 19")
 }
 
-func TestClang22WithoutLibdevice(t *testing.T) {
+func TestClang22WithoutLibdevice(test *testing.T) {
+	t := parallel(test)
 	testenv.ClangRelease(t, "22")
 	t.Setenv("CUDA_PATH", "")
 	if installed, _ := filepath.Glob("/usr/l*/cuda/nvvm"); len(installed) > 0 {
@@ -58,14 +61,16 @@ func TestClang22WithoutLibdevice(t *testing.T) {
 		"1 pass, 1 fail, 1 skip", "libdevice, which is not linked")
 }
 
-func TestClang21sEmptyKernelsAreSaidOnce(t *testing.T) {
+func TestClang21sEmptyKernelsAreSaidOnce(test *testing.T) {
+	t := parallel(test)
 	testenv.ClangRelease(t, "21")
 	blamesNobody(t, command(t, strings.Fields(clangSample)...),
 		"Clang 21", "OpenCL C that only stores a constant", "stores nothing")
 	bitexact(t, 0, "run combined --target clang+sim"+onlyIDs("combined/shift_of_mask_int/low.ir"), "1 pass")
 }
 
-func TestOtherReleasesOfNVRTC(t *testing.T) {
+func TestOtherReleasesOfNVRTC(test *testing.T) {
+	t := parallel(test)
 	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" + onlyIDs("integer/clz_uint/scalar",
 		"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar",
 		"warp/shfl_down_sync_int/full")
@@ -73,7 +78,7 @@ func TestOtherReleasesOfNVRTC(t *testing.T) {
 		"12.0": {"Kernels: 4 pass, 2 skip", "this NVRTC declares __dp4a, and does not define it", "declares __dp2a_lo"},
 		"13.2": {"Kernels: 6 pass;"},
 	} {
-		t.Run(release, func(t *testing.T) {
+		t.Run(release, func(t *sandbox) {
 			testenv.CUDARelease(t, release)
 			scratch(t)
 			bitexact(t, 0, nvrtcSample, want...)
@@ -84,7 +89,8 @@ func TestOtherReleasesOfNVRTC(t *testing.T) {
 	}
 }
 
-func TestAUsersUndefinedFunctionIsNoGapOfNVRTCs(t *testing.T) {
+func TestAUsersUndefinedFunctionIsNoGapOfNVRTCs(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDARelease(t, "12.0")
 	scratch(t, "k.cu", "__device__ int __mine(int, int);\n"+
 		kernel(t, dialect.CUDA, "hadd_int", "own", "__hadd", "__mine"))

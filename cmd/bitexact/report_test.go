@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -16,7 +15,7 @@ import (
 )
 
 // sameRun wants two reports to agree in all but their times.
-func sameRun(t *testing.T, one, other string) {
+func sameRun(t *sandbox, one, other string) {
 	t.Helper()
 	a, b := load(t, one), load(t, other)
 	for _, r := range []*result.Report{a, b} {
@@ -29,7 +28,8 @@ func sameRun(t *testing.T, one, other string) {
 	}
 }
 
-func TestShardsMergeIntoOneRun(t *testing.T) {
+func TestShardsMergeIntoOneRun(test *testing.T) {
+	t := parallel(test)
 	scratch(t)
 	bitexact(t, 0, "run atomics basic half --out whole", "conformant")
 	for i := 1; i <= 3; i++ {
@@ -43,7 +43,8 @@ func TestShardsMergeIntoOneRun(t *testing.T) {
 	bitexact(t, 2, "report s1 s2 other", "seed")
 }
 
-func TestAKilledRunResumes(t *testing.T) {
+func TestAKilledRunResumes(test *testing.T) {
+	t := parallel(test)
 	// The endless kernel keeps the run going until it is killed, and is the last to start.
 	scratch(t, "zz.ptx", ptxHead+kernel(t, dialect.PTX, "popc_uchar", "endless", "\tpopc.b32", "again: bra again; popc.b32"))
 	const run = "run basic zz.ptx --jobs 1 --out "
@@ -52,7 +53,7 @@ func TestAKilledRunResumes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if r, err := store.Load("killed"); err == nil && result.Count(r.Results).Passed() > 0 {
+		if r, err := store.Load(t.Path("killed")); err == nil && result.Count(r.Results).Passed() > 0 {
 			break
 		}
 	}
@@ -75,7 +76,8 @@ func TestAKilledRunResumes(t *testing.T) {
 	sameRun(t, "plain", "killed")
 }
 
-func TestOnlyNewsFailsAgainstABaseline(t *testing.T) {
+func TestOnlyNewsFailsAgainstABaseline(test *testing.T) {
+	t := parallel(test)
 	right, wrong := kernel(t, dialect.PTX, "popc_uint", "x"), kernel(t, dialect.PTX, "popc_uint", "x", "popc.b32", "clz.b32")
 	scratch(t, "mine.ptx", ptxHead+wrong, "excel.csv", "\ufeff# known\r\n\r\n\"mine/popc_uint/x\",fail,\r\n")
 	bitexact(t, 1, "run mine.ptx --write-baseline known.csv --out old")
@@ -95,7 +97,8 @@ func TestOnlyNewsFailsAgainstABaseline(t *testing.T) {
 	bitexact(t, 1, "diff new old", "mine/popc_uint/x")
 }
 
-func TestManyFailuresPrintTheirDetailsOnlyOnRequest(t *testing.T) {
+func TestManyFailuresPrintTheirDetailsOnlyOnRequest(test *testing.T) {
+	t := parallel(test)
 	text := ptxHead
 	for _, op := range []string{"popc_uint", "clz_uint", "brev_uint", "ffs_uint", "not_uint"} {
 		text += kernel(t, dialect.PTX, op, "x", "st.global", "@%p0 st.global")
@@ -110,11 +113,12 @@ func TestManyFailuresPrintTheirDetailsOnlyOnRequest(t *testing.T) {
 	bitexact(t, 1, "run mine.ptx", "replay:")
 }
 
-func TestGinkgoWritesOneReport(t *testing.T) {
+func TestGinkgoWritesOneReport(test *testing.T) {
+	t := parallel(test)
 	dir := t.TempDir()
 	ginkgo := func(out string, args ...string) *exec.Cmd {
-		cmd := exec.Command("go", append(append([]string{"tool", "ginkgo", "--no-color"}, args...), "./suites/atomics", "./suites/geometrics")...)
-		cmd.Dir, cmd.Env = "../..", append(os.Environ(), "BITEXACT_OUT="+filepath.Join(dir, out))
+		cmd := t.Command("go", append(append([]string{"tool", "ginkgo", "--no-color"}, args...), "./suites/atomics", "./suites/geometrics")...)
+		cmd.Dir, cmd.Env = "../..", append(cmd.Env, "BITEXACT_OUT="+filepath.Join(dir, out))
 		return cmd
 	}
 	finish(t, ginkgo("serial"), 0, "PASSED 90 of 90 tests", "PASSED 18 of 18 tests")

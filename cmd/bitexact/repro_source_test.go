@@ -2,7 +2,6 @@ package main
 
 import (
 	"io/fs"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,9 +13,9 @@ import (
 )
 
 // lacks wants none of some texts in the names or the contents of a folder's files.
-func lacks(t *testing.T, dir string, texts ...string) {
+func lacks(t *sandbox, dir string, texts ...string) {
 	t.Helper()
-	files := 0
+	dir, files := t.Path(dir), 0
 	testenv.Must(t, filepath.WalkDir(dir, func(name string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() {
 			return err
@@ -102,26 +101,27 @@ __global__ void hadd_uint(unsigned *out, const unsigned *a, const unsigned *b, u
 `
 
 // cutToItsKernel writes the reproducer of a wrong hadd_uint, and runs its source again.
-func cutToItsKernel(t *testing.T, file, on string) {
+func cutToItsKernel(t *sandbox, file, on string) {
 	t.Helper()
 	b := writeBug(t, []string{"k/hadd_uint/scalar", file, "--target", on}, "still fails with 1 work-item")
 	lacks(t, b.dir, "PRIVATE", "does not reach")
 	bitexact(t, 1, "run "+b.dir+"/kernel"+filepath.Ext(file)+" --target "+on, "FAIL", "wrong")
 }
 
-func TestAReproducerHoldsOnlyWhatItsKernelReaches(t *testing.T) {
+func TestAReproducerHoldsOnlyWhatItsKernelReaches(test *testing.T) {
+	t := parallel(test)
 	scratch(t, privateLibrary...)
-	clang := func(t *testing.T, args string) {
+	clang := func(t *sandbox, args string) {
 		testenv.Clang(t)
 		all := strings.Fields("-x cl -cl-std=CL1.2 -g " + args)
-		finish(t, exec.CommandContext(t.Context(), "clang-19", all...), 0)
+		finish(t, t.Command("clang-19", all...), 0)
 		if !strings.Contains(read(t, all[len(all)-1]), "PRIVATE_table") {
 			t.Fatal("the compiler has left nothing to cut")
 		}
 	}
 	const nvptx = "--target=nvptx64-nvidia-nvcl -march=sm_75 -O1 --cuda-path=/dev/null -S " +
 		"-Xclang -mlink-builtin-bitcode -Xclang /usr/lib/clc/nvptx64--nvidiacl.bc"
-	t.Run("OpenCL C", func(t *testing.T) {
+	t.Run("OpenCL C", func(t *sandbox) {
 		testenv.PoCL(t)
 		home := t.TempDir()
 		t.Setenv("HOME", home)
@@ -129,42 +129,44 @@ func TestAReproducerHoldsOnlyWhatItsKernelReaches(t *testing.T) {
 		lacks(t, b.dir, "PRIVATE", "does not reach", home)
 		b.run(1, "WRONG")
 		b.holds("repro", "-I"+home) // which make has given it
+		b.runWith("mean(a[i], b[i])", "hadd(a[i], b[i])", 0, "PASSED")
 	})
-	t.Run("CUDA C", func(t *testing.T) {
+	t.Run("CUDA C", func(t *sandbox) {
 		testenv.CUDA(t)
 		cutToItsKernel(t, "k.cu", "nvrtc+sim")
 	})
-	t.Run("HIP", func(t *testing.T) {
+	t.Run("HIP", func(t *sandbox) {
 		testenv.HIP(t)
-		b := writeBug(t, strings.Fields("k/hadd_uint/scalar k.hip --target hip-host"), "still fails with 1 work-item")
-		lacks(t, b.dir, "PRIVATE", "does not reach")
+		cutToItsKernel(t, "k.hip", "hip-host")
 	})
-	t.Run("PTX", func(t *testing.T) {
+	t.Run("PTX", func(t *sandbox) {
 		clang(t, strings.Replace(nvptx, "nvcl", "cuda", 1)+" -w k.cl -o k.ptx")
 		cutToItsKernel(t, "k.ptx", "sim")
 	})
-	t.Run("LLVM IR", func(t *testing.T) {
+	t.Run("LLVM IR", func(t *sandbox) {
 		clang(t, nvptx+" -emit-llvm k.cl -o k.ll")
 		cutToItsKernel(t, "k.ll", "clang+sim")
 	})
-	t.Run("SPIR-V", func(t *testing.T) {
+	t.Run("SPIR-V", func(t *sandbox) {
 		testenv.SPIRV(t)
 		testenv.PoCL7(t)
+		spirvVal := filepath.Join(testenv.Prefix(t, "spirv"), "bin", "spirv-val")
 		clang(t, "--target=spirv64 -c k.cl -o debug.spv") // which the driver does not take
 		cut := source.Trim(target.Source{Dialect: dialect.SPIRV, Text: []byte(read(t, "debug.spv"))}, "hadd_uint")
 		write(t, "cut/k.spv", string(cut.Text))
 		lacks(t, "cut", "PRIVATE", "all.h")
-		finish(t, exec.CommandContext(t.Context(), "spirv-val", "cut/k.spv"), 0)
+		finish(t, t.Command(spirvVal, "cut/k.spv"), 0)
 
 		clang(t, "--target=spirv64 -g0 -c k.cl -o k.spv")
 		b := writeBug(t, onOpenCL("k/hadd_uint/scalar k.spv"), "still fails with 1 work-item")
 		lacks(t, b.dir, "PRIVATE", "does not reach")
-		finish(t, exec.CommandContext(t.Context(), "spirv-val", b.dir+"/kernel.spv"), 0)
+		finish(t, t.Command(spirvVal, b.dir+"/kernel.spv"), 0)
 		b.run(1, "WRONG")
 	})
 }
 
-func TestASourceThatDoesNotBuildIsCutAndKeepsItsError(t *testing.T) {
+func TestASourceThatDoesNotBuildIsCutAndKeepsItsError(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	scratch(t, privateLibrary...)
 	write(t, "k.cu", strings.Replace(cudaOfPrivateLibrary, "if (i < n)", "if (i < unknown)", 1))
@@ -179,7 +181,8 @@ func TestASourceThatDoesNotBuildIsCutAndKeepsItsError(t *testing.T) {
 	b.holds("kernel.cu", "broken")
 }
 
-func TestTheReproducerOfAPassIsCutToo(t *testing.T) {
+func TestTheReproducerOfAPassIsCutToo(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	scratch(t, privateLibrary...)
 	write(t, "k.cu", strings.Replace(cudaOfPrivateLibrary, "mean(a, b)", "mean(a ^ b, 0u) + (a & b)", 1))

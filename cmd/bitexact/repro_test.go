@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,12 +14,12 @@ import (
 
 // bug is the folder of a reproducer.
 type bug struct {
-	*testing.T
+	*sandbox
 	dir string
 }
 
 // writeBug writes a kernel's reproducer, and wants some texts of the command.
-func writeBug(t *testing.T, args []string, texts ...string) bug {
+func writeBug(t *sandbox, args []string, texts ...string) bug {
 	t.Helper()
 	b := bug{t, filepath.Join(t.TempDir(), "bug")}
 	finish(t, command(t, append([]string{"repro", "--out", b.dir}, args...)...), 0, texts...)
@@ -29,7 +28,7 @@ func writeBug(t *testing.T, args []string, texts ...string) bug {
 
 func onOpenCL(args string) []string { return strings.Fields(args + " --target opencl") }
 
-func (b bug) file(name string) string { return read(b.T, filepath.Join(b.dir, name)) }
+func (b bug) file(name string) string { return read(b.sandbox, filepath.Join(b.dir, name)) }
 
 // holds wants some texts of a file.
 func (b bug) holds(name string, texts ...string) {
@@ -45,10 +44,10 @@ func (b bug) holds(name string, texts ...string) {
 func (b bug) run(status int, texts ...string) {
 	b.Helper()
 	testenv.Tool(b, "cc")
-	finish(b.T, exec.CommandContext(b.Context(), "make", "-C", b.dir, "CFLAGS=-Wall -Wextra -Werror"), 0)
-	program := exec.CommandContext(b.Context(), "./repro")
+	finish(b.sandbox, b.Command("make", "-C", b.dir, "CFLAGS=-Wall -Wextra -Werror"), 0)
+	program := b.Command("./repro")
 	program.Dir = b.dir
-	finish(b.T, program, status, texts...)
+	finish(b.sandbox, program, status, texts...)
 }
 
 // runWith is run, with a text of the kernel replaced meanwhile.
@@ -56,18 +55,19 @@ func (b bug) runWith(old, text string, status int, texts ...string) {
 	b.Helper()
 	b.holds("kernel.cl", old)
 	name, kernel := filepath.Join(b.dir, "kernel.cl"), b.file("kernel.cl")
-	write(b.T, name, strings.ReplaceAll(kernel, old, text))
+	write(b.sandbox, name, strings.ReplaceAll(kernel, old, text))
 	b.run(status, texts...)
-	write(b.T, name, kernel)
+	write(b.sandbox, name, kernel)
 }
 
 // reproduce makes a kernel's reproducer, runs it, and wants an exit status and some texts of it.
-func reproduce(t *testing.T, args string, status int, texts ...string) {
+func reproduce(t *sandbox, args string, status int, texts ...string) {
 	t.Helper()
 	writeBug(t, onOpenCL(args)).run(status, texts...)
 }
 
-func TestIntelsFaultFitsATicket(t *testing.T) {
+func TestIntelsFaultFitsATicket(test *testing.T) {
+	t := parallel(test)
 	testenv.Intel(t)
 	b := writeBug(t, onOpenCL("integer/mad_sat_int/scalar"), "work-items, on 1 input.")
 	files, _ := os.ReadDir(b.dir)
@@ -84,7 +84,8 @@ func TestIntelsFaultFitsATicket(t *testing.T) {
 	b.run(0, "PASSED")
 }
 
-func TestANeighbouringLaneStaysAndTheBoundIsChecked(t *testing.T) {
+func TestANeighbouringLaneStaysAndTheBoundIsChecked(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	b := writeBug(t, onOpenCL("math/sin_float/v4"), "1 work-item, on 2 inputs.")
 	b.run(1, "WRONG")
@@ -94,7 +95,8 @@ func TestANeighbouringLaneStaysAndTheBoundIsChecked(t *testing.T) {
 	b.runWith(call, fmt.Sprintf(tiny, 5), 1)
 }
 
-func TestOnlyTheWrongCallOfManyIsLeft(t *testing.T) {
+func TestOnlyTheWrongCallOfManyIsLeft(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	b := writeBug(t, onOpenCL("integer/abs_diff_int/const_rhs"), "1 work-item, on 1 input.")
 	if kernel := b.file("kernel.cl"); strings.Count(kernel, "abs_diff(") != 1 {
@@ -103,7 +105,8 @@ func TestOnlyTheWrongCallOfManyIsLeft(t *testing.T) {
 	b.run(1, "WRONG")
 }
 
-func TestGeometricsShrinkAndImagesArePassed(t *testing.T) {
+func TestGeometricsShrinkAndImagesArePassed(test *testing.T) {
+	t := parallel(test)
 	testenv.Intel(t)
 	b := writeBug(t, onOpenCL("geometrics/normalize_float/v2"), "with 1 work-item.")
 	b.run(1, "normalize_float(", "WRONG")
@@ -113,7 +116,8 @@ func TestGeometricsShrinkAndImagesArePassed(t *testing.T) {
 	b.runWith("__kernel", "#undef write_imagef\n__kernel", 0)
 }
 
-func TestAtomicCallsMustFitASerialOrder(t *testing.T) {
+func TestAtomicCallsMustFitASerialOrder(test *testing.T) {
+	t := parallel(test)
 	testenv.Intel(t)
 	b := writeBug(t, append(onOpenCL("atomics/atomic_max_global_int/contended"), "--build-options", "-Datomic_max=atomic_min"), "with 64 work-items.")
 	b.run(1, "WRONG")
@@ -125,21 +129,24 @@ func TestAtomicCallsMustFitASerialOrder(t *testing.T) {
 }
 
 // ifInputs is an OpenCL kernel of min_int that does something more on some inputs.
-func ifInputs(t *testing.T, label, condition, statement string) string {
+func ifInputs(t *sandbox, label, condition, statement string) string {
 	return kernel(t, dialect.OpenCL, "min_int", label, "\n}", "\n    if ("+condition+") "+statement+"\n}")
 }
 
-func TestAKernelThatLeansOnItsGroupSizeKeepsIt(t *testing.T) {
+func TestAKernelThatLeansOnItsGroupSizeKeepsIt(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "k.ptx", ptxHead+regexp.MustCompile(`min\.s32 (%r\d+), .*`).ReplaceAllString(kernel(t, dialect.PTX, "min_int", "k"),
 		"$0\n{ .reg .b32 %size;\nmov.u32 %size, %ntid.x;\nadd.s32 $1, $1, %size; }"))
 	writeBug(t, strings.Fields("k/min_int/k k.ptx"), "64 work-items, on 1 input.")
 }
 
-func TestTheProgramNamesTheStepAfterTheCall(t *testing.T) {
+func TestTheProgramNamesTheStepAfterTheCall(test *testing.T) {
+	t := parallel(test)
 	writeBug(t, []string{"commonfns/step_float/chained"}).holds("main.c", "), then negate")
 }
 
-func TestCrashesAndHangsShrink(t *testing.T) {
+func TestCrashesAndHangsShrink(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	const rare = "a[i] == INT_MAX && b[i] == -1"
 	scratch(t, "k.cl", "int unused(int x) { return x; }\n"+ifInputs(t, "crash", rare, "*(volatile global int *)8 = 1;"))
@@ -154,7 +161,8 @@ func TestCrashesAndHangsShrink(t *testing.T) {
 	b.holds("main.c", "_a[] = {0x7fffffff}", "alarm(1)")
 }
 
-func TestAFaultBehindASharedEntryPointKeepsItsBranch(t *testing.T) {
+func TestAFaultBehindASharedEntryPointKeepsItsBranch(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t, "mine/k.cl", kernel(t, dialect.OpenCL, "max_int", "scalar")+kernel(t, dialect.OpenCL, "min_int", "scalar", "\n}", "\n#ifdef BITEXACT_BRANCH\nout[i]++;\n#endif\n}"),
 		"mine/suite.json", `{"format": 1, "name": "mine", "batch": true, "tests": [{"name": "max_int", "op": "max_int", "kernels": [{"label": "scalar", "files": ["k.cl"]}]},
@@ -166,12 +174,13 @@ func TestAFaultBehindASharedEntryPointKeepsItsBranch(t *testing.T) {
 	}
 }
 
-func TestAKhronosTestRunsBothOfItsForms(t *testing.T) {
+func TestAKhronosTestRunsBothOfItsForms(test *testing.T) {
+	t := parallel(test)
 	testenv.Intel(t)
 	const source = "kernel void k(global float3 *a, global float3 *out) { size_t i = get_global_id(0); out[i] = degrees(a[i]); }"
 	scratch(t, "tests/k.cl", source)
 	compile := func(call, file string) {
-		clang := exec.CommandContext(t.Context(), testenv.Tool(t, "clang-19"),
+		clang := t.Command(testenv.Tool(t, "clang-19"),
 			"-x", "cl", "-cl-std=CL1.2", "-cl-kernel-arg-info", "-target", "spir64", "-O0", "-emit-llvm", "-c", "-o", file, "-")
 		clang.Stdin = strings.NewReader(strings.Replace(source, "degrees(a[i])", call, 1))
 		finish(t, clang, 0)
@@ -183,7 +192,8 @@ func TestAKhronosTestRunsBothOfItsForms(t *testing.T) {
 	b.run(0)
 }
 
-func TestSPIRVGoesIntoTheReproducer(t *testing.T) {
+func TestSPIRVGoesIntoTheReproducer(test *testing.T) {
+	t := parallel(test)
 	testenv.Intel(t)
 	testenv.SPIRV(t)
 	b := writeBug(t, strings.Fields("integer/clz_uint/scalar --target clang+opencl --build-options -Dclz=popcount"), "1 work-item, on 1 input.")
@@ -195,16 +205,17 @@ func TestSPIRVGoesIntoTheReproducer(t *testing.T) {
 	b.runWith("__kernel", "#undef clz\n__kernel", 0)
 }
 
-func TestReproducersCompileAgainstTheVendorsHeaders(t *testing.T) {
+func TestReproducersCompileAgainstTheVendorsHeaders(test *testing.T) {
+	t := parallel(test)
 	testenv.HIP(t)
 	testenv.Clang(t)
 	cuda, hip := testenv.CUDA(t), testenv.Prefix(t, "hip-headers")
 	for _, target := range []string{"sim", "nvrtc+sim", "clang+sim", "hip-host"} {
 		b := writeBug(t, []string{"integer/hadd_int/scalar", "--target", target})
 		include := map[bool]string{true: hip + "/usr/include", false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
-		finish(t, exec.CommandContext(t.Context(), "cc", "-fsyntax-only", "-Wall", "-Werror", "-isystem", include, `-DINCLUDE=""`, b.dir+"/main.c"), 0)
+		finish(t, t.Command("cc", "-fsyntax-only", "-Wall", "-Werror", "-isystem", include, `-DINCLUDE=""`, b.dir+"/main.c"), 0)
 		if target == "clang+sim" {
-			finish(t, exec.CommandContext(t.Context(), "make", "-C", b.dir, "kernel.ptx"), 0)
+			finish(t, t.Command("make", "-C", b.dir, "kernel.ptx"), 0)
 			b.holds("kernel.ptx", ".entry hadd_int__scalar")
 		}
 	}

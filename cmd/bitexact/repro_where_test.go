@@ -9,7 +9,8 @@ import (
 
 // The kernel is wrong for 11, and ends the launch for any input that its test rules out, which would be
 // another failure.
-func TestAReproducerLaunchesNoInputThatWhereRulesOut(t *testing.T) {
+func TestAReproducerLaunchesNoInputThatWhereRulesOut(test *testing.T) {
+	t := parallel(test)
 	right := kernel(t, dialect.PTX, "popc_uint", "k")
 	_, call, _ := strings.Cut(right, "popc.b32 ")
 	call, _, _ = strings.Cut(call, ";")

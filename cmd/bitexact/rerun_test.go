@@ -9,7 +9,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func TestOnlyFailedRunsWhatDidNotPass(t *testing.T) {
+func TestOnlyFailedRunsWhatDidNotPass(test *testing.T) {
+	t := parallel(test)
 	right := ptxHead + kernel(t, dialect.PTX, "popc_uint", "a")
 	scratch(t, "k.ptx", right+kernel(t, dialect.PTX, "popc_uint", "b", "popc.b32", "clz.b32"))
 	bitexact(t, 1, "run k.ptx --out bad")
@@ -30,10 +31,11 @@ func TestOnlyFailedRunsWhatDidNotPass(t *testing.T) {
 	bitexact(t, 2, "run k.ptx --only-failed fixed", "nothing to run again")
 }
 
-func TestOnlyFailedFindsTheBuiltInSuites(t *testing.T) {
+func TestOnlyFailedFindsTheBuiltInSuites(test *testing.T) {
+	t := parallel(test)
 	scratch(t)
 	bitexact(t, 0, "run --filter ^integer/popc_uchar/scalar$ --out old")
-	if err := result.WriteReport("old", result.NewReport(load(t, "old").Run, []result.Result{
+	if err := result.WriteReport(t.Path("old"), result.NewReport(load(t, "old").Run, []result.Result{
 		{ID: "integer/clz_uint/scalar", Status: result.Pass, Inputs: 1},
 		{ID: "integer/popc_uchar/scalar", Status: result.Crash},
 		{ID: "float/add_rte_float/scalar", Status: result.Missing},

@@ -11,7 +11,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func TestMissingFP64IsSkippedOnRusticl(t *testing.T) {
+func TestMissingFP64IsSkippedOnRusticl(test *testing.T) {
+	t := parallel(test)
 	testenv.Rusticl(t)
 	scratch(t)
 	bitexact(t, 0, "run float --target opencl --filter /fabs_.*/scalar --out out", "PASSED 1 of 1 tests", "lacks fp64 (cl_khr_fp64)")
@@ -20,7 +21,8 @@ func TestMissingFP64IsSkippedOnRusticl(t *testing.T) {
 	}
 }
 
-func TestASampleOfEverySuitePassesOnPoCL(t *testing.T) {
+func TestASampleOfEverySuitePassesOnPoCL(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	sample := `/(mad_sat_long|div_rte_float|convert_int_sat_rtp_float|smoothstep_float|normalize_float|vstorea_half_rtz_local_float|` +
 		`async_strided_copy_local_to_global_short|atomic_cmpxchg_local_int|global_vector3_p|image_d)/(scalar|v3|args|contended)`
@@ -28,7 +30,8 @@ func TestASampleOfEverySuitePassesOnPoCL(t *testing.T) {
 	bitexact(t, 0, "run conversions --target opencl --level full --filter /convert_(int_rtp_float|float_rtz_long)/(scalar|v3)", "PASSED 2 of 2 tests")
 }
 
-func TestNVRTCPassesEverySuite(t *testing.T) {
+func TestNVRTCPassesEverySuite(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	scratch(t, "mine.cu", kernel(t, dialect.CUDA, "hadd_int", "right")+kernel(t, dialect.CUDA, "hadd_int", "wrong", "__hadd", "__rhadd"))
 	bitexact(t, 0, "run --target nvrtc+sim "+strings.Join(slices.DeleteFunc(archives.Names(), func(name string) bool { return name == "math" || name == "narrow" }), " "))
@@ -36,7 +39,8 @@ func TestNVRTCPassesEverySuite(t *testing.T) {
 }
 
 // At sm_75 CUDA's headers compute in software, and at sm_100a they use the interpreter's instructions.
-func TestCUDAsNarrowFloatsHaveOneFault(t *testing.T) {
+func TestCUDAsNarrowFloatsHaveOneFault(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	scratch(t)
 	bitexact(t, 1, "run narrow --target nvrtc+sim --strict", "FAIL narrow/fmax_nan_bf16", "FAIL narrow/fmin_nan_bf16", " 4 fail")
@@ -46,13 +50,15 @@ func TestCUDAsNarrowFloatsHaveOneFault(t *testing.T) {
 	}
 }
 
-func TestClangPassesTheMemorySuite(t *testing.T) {
+func TestClangPassesTheMemorySuite(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	bitexact(t, 0, "run memory atomics --target clang+sim")
 	bitexact(t, 0, "run integer --target clang+sim --filter /m(ad_|ul)hi_int/scalar", "PASSED 1 of 1 tests", "this libclc has no function mad_hi")
 }
 
-func TestHIPsFaultsAreFound(t *testing.T) {
+func TestHIPsFaultsAreFound(test *testing.T) {
+	t := parallel(test)
 	testenv.HIP(t)
 	scratch(t)
 	bitexact(t, 1, "run integer --target hip-host --filter /scalar --out out")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -19,13 +18,12 @@ printf '%s\n' "$0: KEY is $KEY, PIN=$PIN"; sh -xc ': "$KEY"'
 ` + planted
 
 // homeWithACompiler makes a home folder the working one, and returns it with the arguments that name its compiler.
-func homeWithACompiler(t *testing.T) (home string, target []string) {
+func homeWithACompiler(t *sandbox) (home string, target []string) {
 	const source = "kernel void clz_uint__good(global uint *out, global uint *a, uint n) {}\n" +
 		"kernel void clz_uint__bad(global uint *out, global uint *a, uint n) { REFUSE; }\n"
 	scratch(t, "k.cl", source, "key", madeUpKey, "tools/cc.sh", talkative,
 		"head.txt", ptxHead, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
-	home, err := os.Getwd()
-	testenv.Must(t, err)
+	home = t.dir
 	t.Setenv("HOME", home)
 	quoted := "'" + strings.ReplaceAll(madeUpKey, "'", `'\''`) + "'"
 	return home, []string{
@@ -35,14 +33,15 @@ func homeWithACompiler(t *testing.T) (home string, target []string) {
 }
 
 // inShell returns the command for a line of the shell, in which bitexact is the one under test.
-func inShell(t *testing.T, line string, variables ...string) *exec.Cmd {
+func inShell(t *sandbox, line string, variables ...string) *exec.Cmd {
 	self := command(t)
-	cmd := exec.CommandContext(t.Context(), "sh", "-c", `bitexact() { "$0" "$@"; }; `+line, self.Path)
+	cmd := t.Command("sh", "-c", `bitexact() { "$0" "$@"; }; `+line, self.Path)
 	cmd.Env = append(self.Env, variables...)
 	return cmd
 }
 
-func TestNothingWrittenHoldsAVariablesValueOrTheHomeFolder(t *testing.T) {
+func TestNothingWrittenHoldsAVariablesValueOrTheHomeFolder(test *testing.T) {
+	t := parallel(test)
 	home, target := homeWithACompiler(t)
 	run := append([]string{"run", home + "/k.cl", "--details", "--out=all/out", "--write-baseline=all/known.csv"},
 		target...)
@@ -71,7 +70,8 @@ func TestNothingWrittenHoldsAVariablesValueOrTheHomeFolder(t *testing.T) {
 	finish(t, inShell(t, "make -sC all/bug kernel.ptx"), 2, "KEY: parameter not set")
 }
 
-func TestShardsWithOtherValuesDoNotMerge(t *testing.T) {
+func TestShardsWithOtherValuesDoNotMerge(test *testing.T) {
+	t := parallel(test)
 	_, target := homeWithACompiler(t)
 	for out, settings := range map[string]string{"a": "1/2 MODE=1", "b": "2/2 MODE=1", "c": "2/2 MODE=2"} {
 		shard, mode, _ := strings.Cut(settings, " ")
@@ -86,7 +86,8 @@ func TestShardsWithOtherValuesDoNotMerge(t *testing.T) {
 	}
 }
 
-func TestViewsOfAnOlderReportDoNotRepeatItsSecrets(t *testing.T) {
+func TestViewsOfAnOlderReportDoNotRepeatItsSecrets(test *testing.T) {
+	t := parallel(test)
 	const home, compiler = "/home/someone", `env KEY=zq7w-zq7w /home/someone/cc {in} {out}`
 	t.Setenv("HOME", home)
 	const failure = `"status": "error", "reason": "does not build",` +

@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,16 +13,16 @@ import (
 )
 
 // module returns the SPIR-V of a text in OpenCL C.
-func module(t *testing.T, text string, options ...string) string {
+func module(t *sandbox, text string, options ...string) string {
 	t.Helper()
 	out := filepath.Join(t.TempDir(), "k.spv")
-	cmd := exec.CommandContext(t.Context(), "clang-19", append(options, "-O0", "-c", "-x", "cl", "-", "-o", out)...)
+	cmd := t.Command("clang-19", append(options, "-O0", "-c", "-x", "cl", "-", "-o", out)...)
 	cmd.Stdin = strings.NewReader(text)
 	finish(t, cmd, 0)
 	return read(t, out)
 }
 
-func wantResults(t *testing.T, dir string, want map[string]string) {
+func wantResults(t *sandbox, dir string, want map[string]string) {
 	t.Helper()
 	got := results(t, dir)
 	for id, text := range want {
@@ -33,7 +32,8 @@ func wantResults(t *testing.T, dir string, want map[string]string) {
 	}
 }
 
-func TestSPIRVFiles(t *testing.T) {
+func TestSPIRVFiles(test *testing.T) {
+	t := parallel(test)
 	testenv.SPIRV(t)
 	testenv.PoCL7(t)
 	// The literal holds the bytes of a CRLF. OpenCL C 3.0 would only advise against the NaN that is converted to 1.
@@ -69,7 +69,8 @@ func TestSPIRVFiles(t *testing.T) {
 	bitexact(t, 2, "run integer --filter /clz_uint/ --target clang+opencl --build-options=-O0", "every kernel is skipped", "the device lacks spirv")
 }
 
-func TestTheDriverIsNotBlamedForWhatItWasNeverGiven(t *testing.T) {
+func TestTheDriverIsNotBlamedForWhatItWasNeverGiven(test *testing.T) {
+	t := parallel(test)
 	testenv.SPIRV(t)
 	testenv.PoCL7(t)
 	clz := func(label, call string) string { return kernel(t, dialect.OpenCL, "clz_uint", label, "clz(", call) }

@@ -10,7 +10,8 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-func TestKernelsThatCheatFail(t *testing.T) {
+func TestKernelsThatCheatFail(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	out := t.TempDir()
 	bitexact(t, 1, "run testdata/no-bounds-check.cl testdata/reads-the-poison.cl testdata/skips-a-store.cl --target opencl --out "+out, "PASSED 0 of 8 tests")
@@ -24,7 +25,8 @@ func TestKernelsThatCheatFail(t *testing.T) {
 	reproduce(t, "no-bounds-check/min_int/scalar testdata/no-bounds-check.cl", 1, "wrote past the end of out")
 }
 
-func TestAdvisoriesPassUnlessTheRunIsStrict(t *testing.T) {
+func TestAdvisoriesPassUnlessTheRunIsStrict(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	out := t.TempDir()
 	bitexact(t, 0, "run testdata/nan-sign.cl --target opencl --out "+out, "only the sign bit should change", "PASSED 3 of 3 tests")
@@ -36,16 +38,18 @@ func TestAdvisoriesPassUnlessTheRunIsStrict(t *testing.T) {
 	bitexact(t, 1, "run testdata/nan-sign.cl --target opencl --strict", "PASSED 0 of 3 tests")
 }
 
-func TestNaNToZeroIsOwedOnlyFromVersion31(t *testing.T) {
+func TestNaNToZeroIsOwedOnlyFromVersion31(test *testing.T) {
+	t := parallel(test)
 	scratch(t, "mine.cl", kernel(t, dialect.OpenCL, "convert_int_sat_float", "nan", "convert_int_sat(a[i])", "isnan(a[i]) ? INT_MIN : convert_int_sat(a[i])"))
-	t.Run("3.1", func(t *testing.T) { testenv.Intel(t); bitexact(t, 1, "run mine.cl --target opencl", "only NaN inputs") })
-	t.Run("3.0", func(t *testing.T) {
+	t.Run("3.1", func(t *sandbox) { testenv.Intel(t); bitexact(t, 1, "run mine.cl --target opencl", "only NaN inputs") })
+	t.Run("3.0", func(t *sandbox) {
 		testenv.PoCL(t)
 		bitexact(t, 0, "run mine.cl --target opencl", "NaN should become 0")
 	})
 }
 
-func TestLLVMMustKeepANaNsBits(t *testing.T) {
+func TestLLVMMustKeepANaNsBits(test *testing.T) {
+	t := parallel(test)
 	testenv.Clang(t)
 	const text = `define ptx_kernel void @neg_float__%s(ptr %%out, ptr %%a, i32 %%n) {
 		%%group = call i32 @llvm.nvvm.read.ptx.sreg.ctaid.x()
@@ -71,7 +75,8 @@ func TestLLVMMustKeepANaNsBits(t *testing.T) {
 	bitexact(t, 1, "run mine.ll --target clang+sim", "FAIL mine/neg_float/wrong", "1 pass, 1 fail")
 }
 
-func TestAVendorsNameTakesTheVendorsTypesOrTheOps(t *testing.T) {
+func TestAVendorsNameTakesTheVendorsTypesOrTheOps(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	const text = "__global__ void %s(%s *out, const %s *a, unsigned n) { unsigned i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) out[i] = %s; }\n"
 	var source string
@@ -96,7 +101,8 @@ func TestAVendorsNameTakesTheVendorsTypesOrTheOps(t *testing.T) {
 	}
 }
 
-func TestASineIsHeldToItsBoundInEveryBinade(t *testing.T) {
+func TestASineIsHeldToItsBoundInEveryBinade(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	sine := func(label, where string, ulps int) string {
 		const rounded = "(float)sin((double)a[i])"
@@ -111,7 +117,8 @@ func TestASineIsHeldToItsBoundInEveryBinade(t *testing.T) {
 	bitexact(t, 0, "run mine.cl --target opencl --max-ulp 6", "Verdict: partial")
 }
 
-func TestPoCLsMathFaultsAreFound(t *testing.T) {
+func TestPoCLsMathFaultsAreFound(test *testing.T) {
+	t := parallel(test)
 	testenv.PoCL(t)
 	scratch(t)
 	bitexact(t, 1, "run math --target opencl --out out --filter /(sin_float/(scalar|v4)|(sinpi|frexp|fdim|isnan)_float/(scalar|v4)|exp_double/scalar)$")
@@ -123,7 +130,8 @@ func TestPoCLsMathFaultsAreFound(t *testing.T) {
 	reproduce(t, "math/frexp_float/v4", 0, "out2", "PASSED")
 }
 
-func TestCUDAsMathStaysWithinItsBounds(t *testing.T) {
+func TestCUDAsMathStaysWithinItsBounds(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	out := finish(t, command(t, "run", "math", "--target", "nvrtc+sim", "--filter", "/(expm1|tanh|erf|sincos|frexp|fdim|isnan|fast_exp|norm4d|remquo)_(float|double)/scalar"), 0, "PASSED 19 of 19 tests")
 	if strings.Contains(out, "Advisories") {
@@ -131,7 +139,8 @@ func TestCUDAsMathStaysWithinItsBounds(t *testing.T) {
 	}
 }
 
-func TestHIPsHalfRoundingIsAnAdvisory(t *testing.T) {
+func TestHIPsHalfRoundingIsAnAdvisory(test *testing.T) {
+	t := parallel(test)
 	testenv.HIP(t)
 	bitexact(t, 0, "run conversions --target hip-host --filter /convert_int_rte_half/scalar", "HIP does not describe its own")
 	bitexact(t, 1, "run math --target hip-host --filter /(scalbln|frexp|fdim|isnan|exp)_float/scalar", "FAIL math/scalbln_float/scalar", "PASSED 4 of 5 tests")
