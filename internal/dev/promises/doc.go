@@ -6,9 +6,12 @@
 //
 // # Releases
 //
-// A release's exported Go API still compiles, its commands, flags, op names and ids still work, and the
-// files that it wrote still open. testdata has a folder for each release, written by that release's
-// own binary. Add to these fixtures, and never change one.
+// A release's commands, flags, op names and ids still work, and the files that it wrote still open. testdata has a
+// folder for each release, written by that release's own code. Add to these fixtures, and never change one.
+//
+// apidiff compares the exported Go API with the last release's, which is in testdata/api. After a release, run
+//
+//	go test ./internal/dev/promises -run GoAPI -write-api /path/to/its/checkout
 //
 // # Examples
 //

@@ -53,7 +53,7 @@ func TestTheWalkThroughIsTrue(t *testing.T) {
 	}
 	commands := regexp.MustCompile("\\$ bitexact (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(section, -1)
 	for _, command := range commands {
-		if out, err := exec.Command("go", append([]string{"run", root + "cmd/bitexact"}, strings.Fields(command[1])...)...).Output(); err != nil || string(out) != command[2] {
+		if out, err := exec.Command(binary(t), strings.Fields(command[1])...).Output(); err != nil || string(out) != command[2] {
 			t.Errorf("bitexact %s prints:\n%s%v", command[1], out, err)
 		}
 	}

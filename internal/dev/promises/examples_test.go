@@ -12,16 +12,10 @@ import (
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 )
 
-const root = "../../../"
-
 var example = regexp.MustCompile("(?s)<!-- run(?: in (\\S+))?(?: with ([\\w ]+))? -->\\s*```console\n(.*?)```")
 
 func TestTheDocsExamples(t *testing.T) {
-	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-o", bin, root+"cmd/bitexact").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
-	t.Setenv("PATH", bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+	t.Setenv("PATH", filepath.Dir(binary(t))+string(filepath.ListSeparator)+os.Getenv("PATH"))
 	pages, _ := filepath.Glob(root + "docs/*.md")
 	for _, page := range append(pages, root+"README.md") {
 		text, err := os.ReadFile(page)

@@ -6,8 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
+
+const module = "github.com/bitexact/bitexact/"
 
 // order lists the layers, the lowest first. A package may import its own layer and those before it.
 var order = []string{
@@ -27,11 +30,14 @@ func layer(name string) int {
 	return found
 }
 
+var listing = sync.OnceValues(func() ([]byte, error) {
+	return exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+})
+
 // list returns the imports of each package. It leaves out other modules' packages.
 func list(t *testing.T) map[string][]string {
 	t.Helper()
-	const module = "github.com/bitexact/bitexact/"
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
+	out, err := listing()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +70,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestThePublicPackagesAreTheseAlone(t *testing.T) {
 	for name := range list(t) {
 		top, _, _ := strings.Cut(name, "/")
-		if top != "internal" && top != "suites" && !slices.Contains([]string{"archives", "cmd/bitexact", "intrinsics", "ptx", "runner", "runner/specs"}, name) {
+		if top != "internal" && top != "suites" && name != "cmd/bitexact" && !slices.Contains(libraries, name) {
 			t.Errorf("%s is public, and would have to keep working for good", name)
 		}
 	}

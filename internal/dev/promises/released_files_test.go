@@ -3,7 +3,6 @@ package promises
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -45,65 +44,62 @@ func decode(t *testing.T, text []byte) (value any) {
 }
 
 func TestTheReportOpensWhole(t *testing.T) {
-	out := t.TempDir()
-	bitexact(t, "report", release+"whole", "--out", out)
-	if !holds(decode(t, read(t, filepath.Join(out, "report.json"))), decode(t, read(t, release+"whole/report.json"))) {
-		t.Errorf("the report is written back as:\n%s", read(t, filepath.Join(out, "report.json")))
-	}
+	eachRelease(t, func(t *testing.T, old release) {
+		out := t.TempDir()
+		bitexact(t, "report", old.dir+"whole", "--out", out)
+		if !holds(decode(t, read(t, filepath.Join(out, "report.json"))), decode(t, read(t, old.dir+"whole/report.json"))) {
+			t.Errorf("the report is written back as:\n%s", read(t, filepath.Join(out, "report.json")))
+		}
+	})
 }
 
 func TestTheJournalOfAKilledRunOpensWhole(t *testing.T) {
-	r, err := store.Load(release + "killed")
-	if err != nil {
-		t.Fatal(err)
-	}
-	loaded := map[any]any{}
-	for _, one := range r.Results {
-		text, _ := json.Marshal(one)
-		loaded[string(one.ID)] = decode(t, text)
-	}
-	lines := bytes.Split(bytes.TrimSpace(read(t, release+"killed/journal.jsonl")), []byte("\n"))
-	for _, line := range lines {
-		if written := decode(t, line).(map[string]any)["result"].(map[string]any); !holds(loaded[written["id"]], written) {
-			t.Errorf("%s is loaded as %v", line, loaded[written["id"]])
-		}
-	}
-	if len(lines) < 8 {
-		t.Errorf("the journal has %d lines", len(lines))
-	}
-}
-
-func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
-	out := t.TempDir()
-	printed := bitexact(t, "run", release+"mine.zip", "--timeout", "2s", "--baseline", release+"baseline.csv", "--out", out)
-	if !strings.Contains(printed, "4 known failures") {
-		t.Errorf("the run prints:\n%s", printed)
-	}
-	summarize := func(dir string) (map[result.ID][3]any, []result.Archive) {
-		r, err := store.Load(dir)
+	eachRelease(t, func(t *testing.T, old release) {
+		r, err := store.Load(old.dir + "killed")
 		if err != nil {
 			t.Fatal(err)
 		}
-		all := map[result.ID][3]any{}
+		loaded := map[any]any{}
 		for _, one := range r.Results {
-			all[one.ID] = [3]any{one.Status, one.Inputs, one.Mismatches}
+			text, _ := json.Marshal(one)
+			loaded[string(one.ID)] = decode(t, text)
 		}
-		for i := range r.Archives {
-			r.Archives[i].Own = false // a later field
+		lines := bytes.Split(bytes.TrimSpace(read(t, old.dir+"killed/journal.jsonl")), []byte("\n"))
+		for _, line := range lines {
+			if written := decode(t, line).(map[string]any)["result"].(map[string]any); !holds(loaded[written["id"]], written) {
+				t.Errorf("%s is loaded as %v", line, loaded[written["id"]])
+			}
 		}
-		return all, r.Archives
-	}
-	was, oldDigests := summarize(release + "whole")
-	if is, digests := summarize(out); !reflect.DeepEqual(was, is) || !reflect.DeepEqual(oldDigests, digests) {
-		t.Errorf("the results were\n%v of %v, and are\n%v of %v", was, oldDigests, is, digests)
-	}
+		if len(lines) < 8 {
+			t.Errorf("the journal has %d lines", len(lines))
+		}
+	})
 }
 
-func read(t *testing.T, name string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
+func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
+	eachRelease(t, func(t *testing.T, old release) {
+		out := t.TempDir()
+		printed := bitexact(t, "run", old.dir+"mine.zip", "--timeout", old.timeout, "--baseline", old.dir+"baseline.csv", "--out", out)
+		if !strings.Contains(printed, old.knownFailures) {
+			t.Errorf("the run prints:\n%s", printed)
+		}
+		summarize := func(dir string) (map[result.ID][3]any, []result.Archive) {
+			r, err := store.Load(dir)
+			if err != nil {
+				t.Fatal(err)
+			}
+			all := map[result.ID][3]any{}
+			for _, one := range r.Results {
+				all[one.ID] = [3]any{one.Status, one.Inputs, one.Mismatches}
+			}
+			for i := range r.Archives {
+				r.Archives[i].Own = false // a later field
+			}
+			return all, r.Archives
+		}
+		was, oldDigests := summarize(old.dir + "whole")
+		if is, digests := summarize(out); !reflect.DeepEqual(was, is) || !reflect.DeepEqual(oldDigests, digests) {
+			t.Errorf("the results were\n%v of %v, and are\n%v of %v", was, oldDigests, is, digests)
+		}
+	})
 }

@@ -7,11 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"io/fs"
-	"log"
-	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,37 +16,10 @@ import (
 	"github.com/bitexact/bitexact/internal/op/catalog"
 )
 
-const release = "testdata/4f032fd/"
-
-var binary string
-
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "released-")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
-	binary = filepath.Join(dir, "bitexact")
-	if out, err := exec.Command("go", "build", "-o", binary, "../../../cmd/bitexact").CombinedOutput(); err != nil {
-		log.Panicf("%v\n%s", err, out)
-	}
-	m.Run()
-}
-
-func bitexact(t *testing.T, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), binary, args...)
-	out, _ := cmd.CombinedOutput()
-	if got := cmd.ProcessState.ExitCode(); got != 0 {
-		t.Fatalf("%q exits with %d:\n%s", args, got, out)
-	}
-	return string(out)
-}
-
 // rows reads a gzipped table, which must have n rows.
 func rows(t *testing.T, name string, n int) (all [][]string) {
 	t.Helper()
-	unzipped, err := gzip.NewReader(bytes.NewReader(read(t, release+name)))
+	unzipped, err := gzip.NewReader(bytes.NewReader(read(t, name)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -65,7 +34,11 @@ func rows(t *testing.T, name string, n int) (all [][]string) {
 }
 
 func TestCommandsKeepTheirFlags(t *testing.T) {
-	for line := range strings.Lines(string(read(t, release+"flags.txt"))) {
+	var lines []byte
+	for _, r := range releases {
+		lines = append(lines, read(t, r.dir+"flags.txt")...)
+	}
+	for line := range strings.Lines(string(lines)) {
 		words := strings.Fields(line)
 		_, flags, _ := strings.Cut(bitexact(t, words[0], "--help"), "\nFlags:")
 		for _, flag := range words[1:] {
@@ -77,6 +50,7 @@ func TestCommandsKeepTheirFlags(t *testing.T) {
 }
 
 func TestVariablesStillSetTheirFlags(t *testing.T) {
+	binary(t) // which is built from this folder
 	t.Chdir(t.TempDir())
 	for name, value := range map[string]string{
 		"TARGET": "sim", "LEVEL": "full", "FILTER": "clz_uchar/scalar", "WITHOUT": "fp64", "SEED": "7", "SHARD": "1/1", "JOBS": "1", "TIMEOUT": "1m",
@@ -92,15 +66,18 @@ func TestVariablesStillSetTheirFlags(t *testing.T) {
 }
 
 func TestNamesKeepTheirOps(t *testing.T) {
-	for _, row := range rows(t, "ops.tsv.gz", 1859) {
-		if op, ok := catalog.Find(row[0]); !ok || op.Signature() != row[1] {
-			t.Errorf("%s is no longer %s", row[0], row[1])
+	eachRelease(t, func(t *testing.T, r release) {
+		for _, row := range rows(t, r.dir+"ops.tsv.gz", r.names) {
+			if op, ok := catalog.Find(row[0]); !ok || op.Signature() != row[1] {
+				t.Errorf("%s is no longer %s", row[0], row[1])
+			}
 		}
-	}
+	})
 }
 
-func TestIDsKeepTheirOpsAndDialects(t *testing.T) {
-	have := map[[3]string]bool{}
+// builtInOps returns the op of each built-in id, by the id and the suffix of each of its files.
+func builtInOps(t *testing.T) map[[2]string]string {
+	ops := map[[2]string]string{}
 	for _, name := range archives.Names() {
 		data, _ := archives.Zip(name)
 		files, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
@@ -122,16 +99,24 @@ func TestIDsKeepTheirOpsAndDialects(t *testing.T) {
 		for _, test := range suite.Tests {
 			for _, k := range test.Kernels {
 				for _, file := range k.Files {
-					have[[3]string{name + "/" + test.Name + "/" + k.Label, test.Op, path.Ext(file)}] = true
+					ops[[2]string{name + "/" + test.Name + "/" + k.Label, path.Ext(file)}] = test.Op
 				}
 			}
 		}
 	}
-	for _, row := range rows(t, "ids.tsv.gz", 14768) {
-		for suffix := range strings.FieldsSeq(row[2]) {
-			if !have[[3]string{row[0], row[1], suffix}] {
-				t.Errorf("%s has lost its %s kernel or its op", row[0], suffix)
+	return ops
+}
+
+// An id that had no op may gain one.
+func TestIDsKeepTheirOpsAndDialects(t *testing.T) {
+	ops := builtInOps(t)
+	eachRelease(t, func(t *testing.T, r release) {
+		for _, row := range rows(t, r.dir+"ids.tsv.gz", r.ids) {
+			for suffix := range strings.FieldsSeq(row[2]) {
+				if op, ok := ops[[2]string{row[0], suffix}]; !ok || row[1] != "" && op != row[1] {
+					t.Errorf("%s has lost its %s kernel or its op", row[0], suffix)
+				}
 			}
 		}
-	}
+	})
 }
