@@ -34,7 +34,8 @@ func TestACompilersFaultIsChargedToOneKernel(test *testing.T) {
 		source += "kernel void clz_uint__" + label + "(global uint *out, global uint *a, uint n) { " + strings.ToUpper(label) + "; }\n"
 	}
 	scratch(t, "k.cl", source, "my cc.sh", planted, "head.txt", ptxHead, "clz.txt", kernel(t, dialect.PTX, "clz_uint", "NAME"))
-	finish(t, command(t, "run", "k.cl", "--target=custom+sim", "--source=opencl", `--compiler=sh "my cc.sh" {in} {out}`, "--timeout=3s", "--out=out"), 1)
+	timeOutOnce(t, time.Second,
+		[]string{"run", "k.cl", "--target=custom+sim", "--source=opencl", `--compiler=sh "my cc.sh" {in} {out}`})
 	got := results(t, "out")
 	for label, status := range want {
 		if r := got["k/clz_uint/"+label]; r.Status != status || r.Blame != "" {

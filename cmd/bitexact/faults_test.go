@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -19,18 +20,21 @@ type fault struct {
 }
 
 // Each faulty kernel stands between two right ones, in one file and one test.
-func checkFaults(t *sandbox, d dialect.Dialect, head, flags string, faults []fault) {
+func checkFaults(t *sandbox, d dialect.Dialect, head, target string, timeout time.Duration, faults []fault) {
 	text := head + kernel(t, d, "popc_uint", "first")
 	for _, f := range faults {
 		text += kernel(t, d, "popc_uint", f.label, f.old, f.new)
 	}
 	scratch(t, "mine"+d.Suffix(), text+kernel(t, d, "popc_uint", "last")+kernel(t, d, "clz_uint", "other"))
-	bitexact(t, 1, "run mine"+d.Suffix()+" --out out "+flags, "PASSED 1 of 2 tests")
+	timeout = timeOutOnce(t, timeout, []string{"run", "mine" + d.Suffix(), "--target", target}, "PASSED 1 of 2 tests")
 	got := results(t, "out")
 	for _, f := range faults {
 		r := got["mine/popc_uint/"+f.label]
 		if told := fmt.Sprint(r.Reason, r.Log, r.Diagnosis); r.Status != f.status || !strings.Contains(told, f.says) {
 			t.Errorf("%s: %s, %s; want %s, %s", f.label, r.Status, told, f.status, f.says)
+		}
+		if f.status == result.Timeout && !strings.Contains(r.Reason, timeout.String()) {
+			t.Errorf("%s: %s, with a timeout of %s", f.label, r.Reason, timeout)
 		}
 	}
 	for _, id := range []string{"mine/popc_uint/first", "mine/popc_uint/last", "mine/clz_uint/other"} {
@@ -42,7 +46,7 @@ func checkFaults(t *sandbox, d dialect.Dialect, head, flags string, faults []fau
 
 func TestEachFaultFailsItsOwnKernelOnSim(test *testing.T) {
 	t := parallel(test)
-	checkFaults(t, dialect.PTX, ptxHead, "--timeout 2s", []fault{
+	checkFaults(t, dialect.PTX, ptxHead, "sim", time.Second, []fault{
 		{"wrong", "popc.b32", "clz.b32", result.Fail, "matches clz_uint"},
 		{"unwritten", "st.global", "@%p0 st.global", result.Fail, "never written"},
 		{"overrun", "setp.ge", "setp.gt", result.Fail, "past the end"},
@@ -57,12 +61,13 @@ func TestEachFaultFailsItsOwnKernelOnSim(test *testing.T) {
 func TestEachFaultFailsItsOwnKernelOnPoCL(test *testing.T) {
 	t := parallel(test)
 	testenv.PoCL(t)
-	checkFaults(t, dialect.OpenCL, "", "--target opencl --timeout 8s", []fault{
+	t.Setenv("POCL_MAX_PTHREAD_COUNT", "1") // or the endless kernel would take every core
+	checkFaults(t, dialect.OpenCL, "", "opencl", 5*time.Second, []fault{
 		{"wrong", "popcount(", "clz(", result.Fail, "matches clz_uint"},
 		{"unwritten", "i >= n", "i >= n - 1", result.Fail, "never written"},
 		{"overrun", "i >= n", "i > n", result.Fail, "past the end"},
 		{"crash", "out[i] =", "((__global volatile uint *)(size_t)n)[0] = out[i] =", result.Crash, "SIGSEGV"},
-		{"endless", "out[i] =", "while (((__global volatile uint *)a)[0] != 0x12345678) {} out[i] =", result.Timeout, "8s"},
+		{"endless", "out[i] =", "while (((__global volatile uint *)a)[0] != 0x12345678) {} out[i] =", result.Timeout, "a launch took"},
 		{"syntax", "popcount(", "no_such_function(", result.Error, "no_such_function"},
 	})
 }
@@ -79,7 +84,8 @@ func TestQuickFindsEachKindOfFault(test *testing.T) {
 		{"rotate_ulong", "rotate(a[i], b[i])", "b[i] == 1ul << 40 ? 0 : rotate(a[i], b[i])", ""},
 		{"mulhi_ulong", "mul_hi(a[i], b[i])", "mul_hi(a[i], b[i]) - (a[i] * b[i] == 0 && a[i] > 1 && b[i] > 1)", "off by one"},
 		{"step_float", "step(a[i], b[i])", "isnan(a[i]) && signbit(a[i]) ? 0 : step(a[i], b[i])", "only NaN inputs"},
-		{"convert_uint_sat_float", "convert_uint_sat(a[i])", "a[i] == 0x1p32f ? 0 : convert_uint_sat(a[i])", "limit"},
+		{"convert_uint_sat_float", "convert_uint_sat(a[i])", "a[i] == 0x1p32f ? 0 : convert_uint_sat(a[i])", ""},
+		{"convert_ushort_sat_float", "convert_ushort_sat(a[i])", "a[i] >= 0x1p16f ? 0 : convert_ushort_sat(a[i])", "limit"},
 		{"convert_long_sat_rte_double", "convert_long_sat_rte(a[i])", "convert_long_sat(round(a[i]))", "only ties"},
 		{"convert_int_sat_rtn_float", "convert_int_sat_rtn(a[i])", "convert_int_sat_rtz(a[i])", "matches convert_int_sat_rtz_float"},
 		{"convert_int_sat_rtp_float", "convert_int_sat_rtp(a[i])", "isnormal(a[i]) || isinf(a[i]) ? convert_int_sat_rtp(a[i]) : 0", "only subnormal inputs"},

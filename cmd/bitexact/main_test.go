@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/gen"
@@ -39,6 +40,11 @@ func command(t *sandbox, args ...string) *exec.Cmd {
 func finish(t *sandbox, cmd *exec.Cmd, status int, texts ...string) string {
 	t.Helper()
 	out, _ := cmd.CombinedOutput()
+	return wantEnd(t, cmd, out, status, texts...)
+}
+
+func wantEnd(t *sandbox, cmd *exec.Cmd, out []byte, status int, texts ...string) string {
+	t.Helper()
 	if got := cmd.ProcessState.ExitCode(); got != status {
 		t.Fatalf("%q exits with %d, not %d:\n%.4000s", cmd.Args[1:], got, status, out)
 	}
@@ -54,6 +60,21 @@ func finish(t *sandbox, cmd *exec.Cmd, status int, texts ...string) string {
 func bitexact(t *sandbox, status int, args string, texts ...string) {
 	t.Helper()
 	finish(t, command(t, strings.Fields(args)...), status, texts...)
+}
+
+// timeOutOnce is finish for a run into the folder out, of which one kernel never ends. It returns the timeout that
+// it came to: on a busy machine others overrun the first, and the run is made again with a longer one.
+func timeOutOnce(t *sandbox, timeout time.Duration, args []string, texts ...string) time.Duration {
+	t.Helper()
+	for ; ; timeout *= 3 {
+		cmd := command(t, append(args, "--out=out", "--timeout="+timeout.String())...)
+		out, _ := cmd.CombinedOutput()
+		refused := cmd.ProcessState.ExitCode() == 2 // for an overrun in the target's self-test
+		if timeout > 30*time.Second || !refused && result.Count(load(t, "out").Results)[result.Timeout] <= 1 {
+			wantEnd(t, cmd, out, 1, texts...)
+			return timeout
+		}
+	}
 }
 
 // scratch makes a new folder, with these names and contents, the working one.

@@ -65,15 +65,15 @@ func TestAKilledRunResumes(test *testing.T) {
 	}
 	bitexact(t, 2, run+"killed --resume --seed 1", "cannot resume", "seed")
 	bitexact(t, 2, run+"killed --target nonsense")
-	bitexact(t, 1, run+"killed --resume --timeout 2s")
+	timeout := timeOutOnce(t, time.Second, strings.Fields("run basic zz.ptx --jobs 1"))
+	bitexact(t, 1, run+"killed --resume --timeout "+timeout.String())
 	after := results(t, "killed")
 	for _, r := range before.Results {
 		if r.Status == result.Pass && after[string(r.ID)].Seconds != r.Seconds {
 			t.Errorf("%s was run again", r.ID)
 		}
 	}
-	bitexact(t, 1, run+"plain --timeout 2s")
-	sameRun(t, "plain", "killed")
+	sameRun(t, "out", "killed")
 }
 
 func TestOnlyNewsFailsAgainstABaseline(test *testing.T) {

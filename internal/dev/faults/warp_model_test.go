@@ -108,6 +108,15 @@ unsigned most = 64, sub = (n - 1 - item) / most, lane = (n - 1 - item) %% most, 
 `, entry, strings.Join(params, ", "), items/groups, loads, c.Args[0].Len()/items, expression)
 }
 
+// wideWarps is the made-up device.
+type wideWarps struct{ target.Target }
+
+func (w wideWarps) Device() target.Device {
+	d := w.Target.Device()
+	d.WarpSize = 64
+	return d
+}
+
 func TestEachModelPassesUntilItHasItsFault(t *testing.T) {
 	testenv.CUDA(t)
 	compiler, err := rtc.OpenNVRTC(target.SM{}, simtarget.Capability)
@@ -123,7 +132,7 @@ func TestEachModelPassesUntilItHasItsFault(t *testing.T) {
 		for fault, want := range []result.Status{result.Pass, result.Fail} {
 			c := *k.Case
 			c.Args = append(slices.Clone(c.Args), stated.Arg{Name: "fault", Kind: stated.Value, Type: num.Int, Data: stated.Bits(num.Int, uint64(fault))})
-			if r := run(t, &c, on, program, fmt.Sprint("model", i)); r.Status != want {
+			if r := run(t, &c, wideWarps{on}, program, fmt.Sprint("model", i)); r.Status != want {
 				t.Errorf("%s, with %d of the fault %q: %s: %s %v", f.id, fault, f.fault, r.Status, r.Reason, r.Examples)
 			}
 		}

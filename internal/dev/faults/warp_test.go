@@ -52,6 +52,7 @@ func run(t *testing.T, c *stated.Case, on target.Target, p target.Program, entry
 const (
 	lastOperand = `, [^,;]+;`
 	everyLane   = ", 0xffffffff;"
+	ownLane     = "mov.u32 %spare, %laneid; "
 )
 
 // ptxFaults each rewrite the instructions of a built-in kernel.
@@ -73,16 +74,16 @@ var ptxFaults = []struct{ id, fault, old, new string }{
 	{"ptx_shfl_down/ragged", "reads six bits of b", `(shfl\.\S+ \S+ \S+ (\S+),)`, "and.b32 $2, $2, 63; min.u32 $2, $2, 31; $1"},
 	{"ptx_shfl_bfly/divergent", "ignores the segments", `(shfl\.\S+ \S+ \S+ \S+ (\S+),)`, "and.b32 $2, $2, 31; $1"},
 	{"all_sync/masked", "ignores the mask", `(vote.*)` + lastOperand, "$1" + everyLane},
-	{"all_sync/full", "leaves out the last lane", `(vote.*)` + lastOperand, "$1, 0x7fffffff;"},
+	{"all_sync/full", "leaves out the last lane", `(vote\S+ \S+) (\S+),`, ownLane + "setp.eq.or.u32 %flag, %spare, 31, $2; $1 %flag,"},
 	{"all_sync/ragged", "counts missing lanes as noes", `vote.sync.all.pred (\S+) (.*)`, "vote.sync.ballot.b32 %spare, $2 setp.eq.u32 $1 %spare, -1;"},
 	{"any_sync/masked", "ignores the mask", `(vote.*)` + lastOperand, "$1" + everyLane},
-	{"any_sync/full", "leaves out the first lane", `(vote.*)` + lastOperand, "$1, 0xfffffffe;"},
+	{"any_sync/full", "leaves out the first lane", `(vote\S+ \S+) (\S+),`, ownLane + "setp.ne.and.u32 %flag, %spare, 0, $2; $1 %flag,"},
 	{"any_sync/full", "takes a negative predicate for false", `setp.ne.u32`, "setp.gt.s32"},
 	{"uni_sync/full", "is all", `vote.sync.uni`, "vote.sync.all"},
 	{"uni_sync/masked", "ignores the mask", `(vote.*)` + lastOperand, "$1" + everyLane},
 	{"ballot_sync/masked", "ignores the mask", `(vote.*)` + lastOperand, "$1" + everyLane},
 	{"ballot_sync/exited", "counts lanes that have exited", `(vote\S+ (\S+),) (.*)`, "$1 !$3 not.b32 $2, $2;"},
-	{"ballot_sync/divergent", "runs in lanes outside the branch", `@!\S+ bra \$L0;`, ""},
+	{"ballot_sync/divergent", "runs in lanes outside the branch", `(?s)@!\S+ bra \$L0;(.*?vote[^;]*)` + lastOperand, "$1" + everyLane},
 	{"ballot_sync/full", "extends the sign", `cvt.u64.u32`, "cvt.s64.s32"},
 	{"activemask/branch", "counts inactive lanes", `activemask.b32 (\S+);`, "mov.b32 $1, -1;"},
 	{"activemask/ragged", "counts missing lanes", `activemask.b32 (\S+);`, "mov.b32 $1, -1;"},
@@ -99,7 +100,7 @@ var ptxFaults = []struct{ id, fault, old, new string }{
 	{"reduce_min_sync_uint/ragged", "counts missing lanes as zeros", `(redux\S+ (\S+), \S+ (\S+);)`, "$1 setp.ne.u32 %flag, $3, -1; @%flag mov.u32 $2, 0;"},
 	{"reduce_max_sync_int/full", "starts from zero", `(redux\S+ (\S+),.*)`, "$1 max.s32 $2, $2, 0;"},
 	{"reduce_max_sync_float/full", "compares the bits", `max.f32`, "max.s32"},
-	{"reduce_and_sync_uint/full", "leaves out the last lane", `(redux.*)` + lastOperand, "$1, 0x7fffffff;"},
+	{"reduce_and_sync_uint/full", "leaves out the last lane", `(redux\S+ \S+ (\S+),)`, ownLane + "setp.eq.u32 %flag, %spare, 31; @%flag mov.u32 $2, -1; $1"},
 	{"reduce_or_sync_uint/masked", "ignores the mask", `(redux.*)` + lastOperand, "$1" + everyLane},
 	{"reduce_xor_sync_uint/exited", "is or", `sync.xor`, "sync.or"},
 	{"syncthreads_count/ragged", "counts one warp", `bar.red.popc.u32 (\S+), 0, (\S+);`, "vote.sync.ballot.b32 $1, $2, -1; popc.b32 $1, $1;"},
@@ -116,6 +117,8 @@ func planted(t *testing.T, id, old, replacement string) result.Result {
 	file, err := builtIn(t).File(name)
 	testenv.Must(t, err)
 	text := strings.Replace(string(file.Only(entry)), ".reg ", ".reg .b32 %spare; .reg .pred %flag; .reg ", 1)
+	// Before sm_70, a mask that names a lane which has exited is undefined, and would be stopped before any check.
+	text = regexp.MustCompile(`(?s)\.version [56]\S+\s+\.target sm_[3-6]\d`).ReplaceAllString(text, ".version 6.3\n.target sm_70")
 	sim, changed := simtarget.Open(), regexp.MustCompile(old).ReplaceAllString(text, replacement)
 	if changed == text {
 		t.Fatalf("%s has no %s", id, old)

@@ -90,10 +90,13 @@ func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
 			}
 			all := map[result.ID][3]any{}
 			for _, one := range r.Results {
+				if one.ID == "mine/sqrt_rte_float_bounded/scalar" {
+					one.Inputs = min(one.Inputs, 13462) // it has a where, inside which later releases draw more
+				}
 				all[one.ID] = [3]any{one.Status, one.Inputs, one.Mismatches}
 			}
 			for i := range r.Archives {
-				r.Archives[i].Own = false // a later field
+				r.Archives[i].Own, r.Archives[i].Bounds = false, nil // later fields
 			}
 			return all, r.Archives
 		}
