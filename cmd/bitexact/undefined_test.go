@@ -11,7 +11,7 @@ import (
 )
 
 // wantFaults checks that each kernel of a run fails with the words for its label, and that the others pass.
-func wantFaults(t *testing.T, out string, kernels int, words map[string]string) {
+func wantFaults(t *sandbox, out string, kernels int, words map[string]string) {
 	t.Helper()
 	all := results(t, out)
 	for id, r := range all {
@@ -29,7 +29,8 @@ func wantFaults(t *testing.T, out string, kernels int, words map[string]string) 
 	}
 }
 
-func TestOnlyTheRightWarpKernelPasses(t *testing.T) {
+func TestOnlyTheRightWarpKernelPasses(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	out := t.TempDir()
 	bitexact(t, 1, "run testdata/undefined/warp --target nvrtc+sim --strict --out "+out)
@@ -40,7 +41,8 @@ func TestOnlyTheRightWarpKernelPasses(t *testing.T) {
 	})
 }
 
-func TestCUDAsIdiomsAreNotAccused(t *testing.T) {
+func TestCUDAsIdiomsAreNotAccused(test *testing.T) {
+	t := parallel(test)
 	testenv.CUDA(t)
 	source := read(t, "testdata/undefined/idioms.cu")
 	var kernels []string
@@ -64,7 +66,8 @@ func TestCUDAsIdiomsAreNotAccused(t *testing.T) {
 
 const wideHead = ".version 8.0 .target sm_75 .address_size 64\n"
 
-func TestAnOpsResultMustBeDefinedWhereItIsSpecified(t *testing.T) {
+func TestAnOpsResultMustBeDefinedWhereItIsSpecified(test *testing.T) {
+	t := parallel(test)
 	const text = `.entry div_uint__%s(.param .u64 out, .param .u64 a, .param .u64 b, .param .u32 n) {
 		.reg .b32 i, t, x, y, unset; .reg .b64 at; .reg .pred p;
 		mov.u32 i, %%ctaid.x; mov.u32 x, %%ntid.x; mov.u32 t, %%tid.x; mad.lo.u32 i, i, x, t;
@@ -81,7 +84,8 @@ func TestAnOpsResultMustBeDefinedWhereItIsSpecified(t *testing.T) {
 	wantFaults(t, "out", 2, map[string]string{"lucky": "the result is undefined: at mine.ptx:16, thread 0 read unset"})
 }
 
-func TestAStatedCaseTakesTheBlockThatItsKernelDeclares(t *testing.T) {
+func TestAStatedCaseTakesTheBlockThatItsKernelDeclares(test *testing.T) {
+	t := parallel(test)
 	for _, c := range []struct {
 		directive, shape string
 		status, size     int
