@@ -157,7 +157,7 @@ func (m *Machine) admit(warp lanes) error {
 // deadlock describes a lane that waits for a member which cannot come.
 func (m *Machine) deadlock(lane int32) error {
 	given, members := m.membersOf(lane)
-	const format = "%s has the mask %#08x, and waits for ever for thread %d, which "
+	const format = "%s has the mask %#08x, and so needs thread %d, which "
 	args := []any{m.meetingAt(m.pc).form, given}
 	for other := range lanesOf(lane&-warpSize, members) {
 		switch pc, thread := int(m.whereabouts[other]), m.first+int(other); {

@@ -201,9 +201,9 @@ func TestMasksAndBarriers(t *testing.T) {
 		{program{body: "redux.sync.add.u32 x, t, 2;"}, "leaves out the caller"},
 		{program{body: "elect.sync x|p, 2;"}, "leaves out the caller"},
 		{program{body: "@low vote.sync.any.pred p, low, -1;\nbar.sync 0;"},
-			"t.ptx:1: thread 0: vote.sync.any.pred has the mask 0xffffffff, and waits for ever for thread 16, " +
+			"t.ptx:1: thread 0: vote.sync.any.pred has the mask 0xffffffff, and so needs thread 16, " +
 				"which waits at the bar.sync of line 2"},
-		{program{body: "@low vote.sync.any.pred p, low, -1; @!low vote.sync.all.pred p, low, -1;"}, "waits for ever"},
+		{program{body: "@low vote.sync.any.pred p, low, -1; @!low vote.sync.all.pred p, low, -1;"}, "waits at the vote.sync.all"},
 		{program{threads: 32, body: "selp.u32 y, -1, -2, low; bar.warp.sync y;"},
 			"thread 16, which has the mask 0xfffffffe"},
 		{program{body: "@low vote.sync.any.pred p, low, -1;"}, ""},
