@@ -39,15 +39,20 @@ func distance(a, b uint32) uint32 {
 func init() {
 	offset = uint32(len(os.Getenv("OFFSET")))
 	runner.AddOp(runner.Op{Name: "acme_distance_uint", Reference: distance})
-	runner.AddOp(runner.Op{Name: "acme_near_uint", Reference: func(a, b uint32) (uint32, bool) { return distance(a, b), distance(a, b) <= 1<<31 }})
-	runner.AddOp(runner.Op{Name: "acme_product", Result: "float", Reference: func(a, b float32) float64 { return float64(a) * float64(b) }})
-	runner.AddOp(runner.Op{Name: "acme_rough_product", Result: "float", ULP: 1, Reference: func(a, b float32) (*big.Float, bool) {
-		p := float64(a) * float64(b)
-		if math.IsNaN(p) {
-			return nil, true
-		}
-		return big.NewFloat(p), math.Abs(p) < math.MaxFloat32
+	runner.AddOp(runner.Op{Name: "acme_near_uint", Reference: func(a, b uint32) (uint32, bool) {
+		return distance(a, b), distance(a, b) <= 1<<31
 	}})
+	runner.AddOp(runner.Op{Name: "acme_product", Result: "float", Reference: func(a, b float32) float64 {
+		return float64(a) * float64(b)
+	}})
+	runner.AddOp(runner.Op{Name: "acme_rough_product", Result: "float", ULP: 1,
+		Reference: func(a, b float32) (*big.Float, bool) {
+			p := float64(a) * float64(b)
+			if math.IsNaN(p) {
+				return nil, true
+			}
+			return big.NewFloat(p), math.Abs(p) < math.MaxFloat32
+		}})
 	if os.Getenv("EXTRA_OP") != "" && len(os.Args) > 1 { // a worker has no arguments
 		runner.AddOp(runner.Op{Name: "acme_extra", Reference: func(a intrinsics.Half) int8 { return int8(a) }})
 	}
@@ -86,7 +91,8 @@ func TestAnAddedOpJudgesKernels(t *testing.T) {
 		{"acme_rough_product", "mul.rz.ftz.f32 %z, %x, %y;", "fail"},
 	} {
 		results, err := runner.Run(t.Context(), runner.Options{Jobs: 1}, kernel(t, c[0], c[1]))
-		if err != nil || results[0].Status != c[2] || results[0].Inputs < 5000 || strings.Contains(results[0].Detail, "bitexact run") {
+		if err != nil || results[0].Status != c[2] || results[0].Inputs < 5000 ||
+			strings.Contains(results[0].Detail, "bitexact run") {
 			t.Errorf("%q: %+v, %v", c, results, err)
 		}
 	}
@@ -122,7 +128,8 @@ func TestAReferencesPanicIsNoKernelsFault(t *testing.T) {
 	refused(t, runner.Options{}, "the reference of acme_distance_uint panicked on")
 	panics = false
 	t.Setenv("PANIC_LATE", "1")
-	refused(t, runner.Options{Level: "full"}, "kernels/acme_distance_uint: the reference of acme_distance_uint panicked on")
+	refused(t, runner.Options{Level: "full"},
+		"kernels/acme_distance_uint: the reference of acme_distance_uint panicked on")
 }
 
 func TestARunIsNotResumedWithAnotherReference(t *testing.T) {

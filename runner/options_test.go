@@ -20,8 +20,9 @@ import (
 func TestEveryFlagOfARunIsAField(t *testing.T) {
 	var o runner.Options
 	values := map[reflect.Kind]any{
-		reflect.String: "2/8", reflect.Slice: []string{"a,b"}, reflect.Uint64: uint64(1 << 63), reflect.Int64: 1500 * time.Millisecond,
-		reflect.Bool: true, reflect.Float64: 0.1, reflect.Int: 77,
+		reflect.String: "2/8", reflect.Slice: []string{"a,b"}, reflect.Uint64: uint64(1 << 63),
+		reflect.Int64: 1500 * time.Millisecond,
+		reflect.Bool:  true, reflect.Float64: 0.1, reflect.Int: 77,
 	}
 	for _, value := range reflect.ValueOf(&o).Elem().Fields() {
 		value.Set(reflect.ValueOf(values[value.Kind()]))
@@ -48,8 +49,10 @@ func TestEveryFlagOfARunIsAField(t *testing.T) {
 
 func TestABaselineMarksResults(t *testing.T) {
 	o := runner.Options{Baseline: filepath.Join(t.TempDir(), "known.csv")}
-	testenv.Must(t, os.WriteFile(o.Baseline, []byte("kernels/acme_distance_uint/abs,Fail\nkernels/acme_distance_uint/scalar,Fail\n"), 0o644))
-	if r, err := runner.Run(t.Context(), o, example+"kernels"); err != nil || !r[0].Known || r[0].Fixed || r[1].Known || !r[1].Fixed {
+	testenv.Must(t, os.WriteFile(o.Baseline,
+		[]byte("kernels/acme_distance_uint/abs,Fail\nkernels/acme_distance_uint/scalar,Fail\n"), 0o644))
+	if r, err := runner.Run(t.Context(), o, example+"kernels"); err != nil || !r[0].Known || r[0].Fixed || r[1].Known ||
+		!r[1].Fixed {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
@@ -76,7 +79,8 @@ func TestTheExampleInTheDocs(t *testing.T) {
 	if out, err := run(dir, "go", "work", "init", folder, filepath.Join(folder, "../..")); err != nil {
 		t.Fatal(out)
 	}
-	if out, err := run(folder, "go", "run", "."); err != nil || !strings.Contains(out, " pass\n") || !strings.Contains(string(page), "$ go run .\n"+out+"```") {
+	if out, err := run(folder, "go", "run", "."); err != nil || !strings.Contains(out, " pass\n") ||
+		!strings.Contains(string(page), "$ go run .\n"+out+"```") {
 		t.Errorf("the program prints (%v):\n%s", err, out)
 	}
 	if out, err := run(folder, "go", "test", "-vet=off", "-c", "-o", dir+"/specs"); err != nil {
@@ -87,14 +91,17 @@ func TestTheExampleInTheDocs(t *testing.T) {
 		passes bool
 		prints []string
 	}{
-		{"-ginkgo.no-color", false, []string{"2 Passed | 1 Failed", folder + "/kernels/distance.ptx:34\n", "Verdict: not conformant"}},
+		{"-ginkgo.no-color", false,
+			[]string{"2 Passed | 1 Failed", folder + "/kernels/distance.ptx:34\n", "Verdict: not conformant"}},
 		{"-ginkgo.label-filter=integer", true, []string{"Ran 1 of 3", "Kernels: 1 pass,"}},
 		{"-ginkgo.focus=our library.*distance_uint/scalar", true, []string{"Ran 1 of 3", "Kernels: 1 pass,"}},
 		{"-ginkgo.focus=Acme.*distance_uint/abs", false, []string{"Ran 1 of 3", "inputs wrong"}}, // a filter that Mount cannot foresee
 	} {
 		out, err := run(folder, dir+"/specs", c.flag)
-		if (err == nil) != c.passes || slices.ContainsFunc(c.prints, func(text string) bool { return !strings.Contains(out, text) }) ||
-			strings.Contains(out, "runner/specs/") || !c.passes && strings.Count(out, "FAIL kernels/acme_distance_uint/abs\n") != 1 {
+		if (err == nil) != c.passes ||
+			slices.ContainsFunc(c.prints, func(text string) bool { return !strings.Contains(out, text) }) ||
+			strings.Contains(out, "runner/specs/") ||
+			!c.passes && strings.Count(out, "FAIL kernels/acme_distance_uint/abs\n") != 1 {
 			t.Errorf("%+v gives %v:\n%s", c, err, out)
 		}
 	}

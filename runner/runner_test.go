@@ -8,7 +8,8 @@ import (
 )
 
 func ExampleRun() {
-	results, err := runner.Run(context.Background(), runner.Options{Filter: "/popc_(ushort|ulong)/scalar", Without: []string{"int64"}}, "integer")
+	results, err := runner.Run(context.Background(),
+		runner.Options{Filter: "/popc_(ushort|ulong)/scalar", Without: []string{"int64"}}, "integer")
 	for _, r := range results {
 		fmt.Println(r.ID, r.Status, r.Inputs, r.OK())
 	}

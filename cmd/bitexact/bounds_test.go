@@ -70,8 +70,10 @@ kernel void lgamma_float(global float *out, global const float *a, uint n) {
 func TestInputsThatAreLeftOutAreCountedAndPrinted(test *testing.T) {
 	t := parallel(test)
 	scratch(t)
-	bitexact(t, 0, "run conversions --filter /convert_char_half/scalar$ --out out", "Inputs not checked: 20472 whose result is unspecified")
-	if r := results(t, "out")["conversions/convert_char_half/scalar"]; r.Inputs+r.Unchecked[result.Unspecified] != 1<<16 {
+	bitexact(t, 0, "run conversions --filter /convert_char_half/scalar$ --out out",
+		"Inputs not checked: 20472 whose result is unspecified")
+	if r := results(t, "out")["conversions/convert_char_half/scalar"]; r.Inputs+
+		r.Unchecked[result.Unspecified] != 1<<16 {
 		t.Errorf("%d checked, and %v", r.Inputs, r.Unchecked)
 	}
 }

@@ -67,31 +67,39 @@ func TestEachFaultFailsItsOwnKernelOnPoCL(test *testing.T) {
 		{"unwritten", "i >= n", "i >= n - 1", result.Fail, "never written"},
 		{"overrun", "i >= n", "i > n", result.Fail, "past the end"},
 		{"crash", "out[i] =", "((__global volatile uint *)(size_t)n)[0] = out[i] =", result.Crash, "SIGSEGV"},
-		{"endless", "out[i] =", "while (((__global volatile uint *)a)[0] != 0x12345678) {} out[i] =", result.Timeout, "a launch took"},
+		{"endless", "out[i] =", "while (((__global volatile uint *)a)[0] != 0x12345678) {} out[i] =", result.Timeout,
+			"a launch took"},
 		{"syntax", "popcount(", "no_such_function(", result.Error, "no_such_function"},
 	})
 }
 
-// Each kind of fault that libraries have shipped fails at the quick level, and its correct twin passes.
+// Each kind of fault that libraries have shipped fails at the quick level, and the right kernel passes.
 func TestQuickFindsEachKindOfFault(test *testing.T) {
 	t := parallel(test)
 	testenv.PoCL(t)
 	kinds := []struct{ op, right, wrong, diagnosis string }{
 		{"hadd_uint", "hadd(a[i], b[i])", "(a[i] + b[i]) >> 1", ""},
 		{"popc_ulong", "popcount(a[i])", "popcount(a[i] & ~(1ul << 32))", "off by one"},
-		{"mad_sat_int", "mad_sat(a[i], b[i], c[i])", "a[i] * b[i] + c[i] == 0 && a[i] < 0 ? INT_MIN : mad_sat(a[i], b[i], c[i])", ""},
+		{"mad_sat_int", "mad_sat(a[i], b[i], c[i])",
+			"a[i] * b[i] + c[i] == 0 && a[i] < 0 ? INT_MIN : mad_sat(a[i], b[i], c[i])", ""},
 		{"rotate_uint", "rotate(a[i], b[i])", "b[i] == 32 ? 0 : rotate(a[i], b[i])", ""},
 		{"rotate_ulong", "rotate(a[i], b[i])", "b[i] == 1ul << 40 ? 0 : rotate(a[i], b[i])", ""},
-		{"mulhi_ulong", "mul_hi(a[i], b[i])", "mul_hi(a[i], b[i]) - (a[i] * b[i] == 0 && a[i] > 1 && b[i] > 1)", "off by one"},
+		{"mulhi_ulong", "mul_hi(a[i], b[i])", "mul_hi(a[i], b[i]) - (a[i] * b[i] == 0 && a[i] > 1 && b[i] > 1)",
+			"off by one"},
 		{"step_float", "step(a[i], b[i])", "isnan(a[i]) && signbit(a[i]) ? 0 : step(a[i], b[i])", "only NaN inputs"},
 		{"convert_uint_sat_float", "convert_uint_sat(a[i])", "a[i] == 0x1p32f ? 0 : convert_uint_sat(a[i])", ""},
-		{"convert_ushort_sat_float", "convert_ushort_sat(a[i])", "a[i] >= 0x1p16f ? 0 : convert_ushort_sat(a[i])", "limit"},
+		{"convert_ushort_sat_float", "convert_ushort_sat(a[i])", "a[i] >= 0x1p16f ? 0 : convert_ushort_sat(a[i])",
+			"limit"},
 		{"convert_long_sat_rte_double", "convert_long_sat_rte(a[i])", "convert_long_sat(round(a[i]))", "only ties"},
-		{"convert_int_sat_rtn_float", "convert_int_sat_rtn(a[i])", "convert_int_sat_rtz(a[i])", "matches convert_int_sat_rtz_float"},
-		{"convert_int_sat_rtp_float", "convert_int_sat_rtp(a[i])", "isnormal(a[i]) || isinf(a[i]) ? convert_int_sat_rtp(a[i]) : 0", "only subnormal inputs"},
-		{"convert_float_rte_ulong", "convert_float_rte(a[i])", "convert_float_rte(convert_double_rtz(a[i]))", "off by one"},
+		{"convert_int_sat_rtn_float", "convert_int_sat_rtn(a[i])", "convert_int_sat_rtz(a[i])",
+			"matches convert_int_sat_rtz_float"},
+		{"convert_int_sat_rtp_float", "convert_int_sat_rtp(a[i])",
+			"isnormal(a[i]) || isinf(a[i]) ? convert_int_sat_rtp(a[i]) : 0", "only subnormal inputs"},
+		{"convert_float_rte_ulong", "convert_float_rte(a[i])", "convert_float_rte(convert_double_rtz(a[i]))",
+			"off by one"},
 		{"fma_rte_float", "fma(a[i], b[i], c[i])", "(float)((double)a[i] * b[i] + c[i])", "off by one"},
-		{"mul_rte_float", "a[i] * b[i]", "fabs(a[i] * b[i]) < FLT_MIN ? copysign(0.0f, a[i] * b[i]) : a[i] * b[i]", "subnormal"},
+		{"mul_rte_float", "a[i] * b[i]", "fabs(a[i] * b[i]) < FLT_MIN ? copysign(0.0f, a[i] * b[i]) : a[i] * b[i]",
+			"subnormal"},
 		{"sub_rte_double", "a[i] - b[i]", "a[i] == b[i] && isnormal(a[i]) ? -0.0 : a[i] - b[i]", "only the sign"},
 		{"neg_float", "-a[i]", "a[i] == 0 ? 0.0f : -a[i]", "only the sign"},
 	}
@@ -104,8 +112,10 @@ func TestQuickFindsEachKindOfFault(test *testing.T) {
 	got := results(t, "out")
 	for _, k := range kinds {
 		right, wrong := got["mine/"+k.op+"/right"], got["mine/"+k.op+"/wrong"]
-		if right.Status != result.Pass || wrong.Status != result.Fail || !strings.Contains(fmt.Sprint(wrong.Diagnosis), k.diagnosis) {
-			t.Errorf("%s: the twin is a %s, and the fault a %s with %q", k.op, right.Status, wrong.Status, wrong.Diagnosis)
+		if right.Status != result.Pass || wrong.Status != result.Fail ||
+			!strings.Contains(fmt.Sprint(wrong.Diagnosis), k.diagnosis) {
+			t.Errorf("%s: the right kernel is a %s, and the fault a %s with %q", k.op, right.Status, wrong.Status,
+				wrong.Diagnosis)
 		}
 	}
 }
@@ -119,14 +129,16 @@ func TestAnApproximateLoweringOfAnExactOpFails(test *testing.T) {
 func TestEachSuiteFailsOnAWrongKernel(test *testing.T) {
 	t := parallel(test)
 	for _, c := range []struct{ id, file, old, new string }{
-		{"atomics/atomic_add_global_uint/contended", "ptx/global32.ptx", `atom.global.add.u32 (%r\d+), (\S+), (%r\d+);`, "ld.global.u32 $1, $2; add.u32 $3, $3, $1; st.global.u32 $2, $3;"},
+		{"atomics/atomic_add_global_uint/contended", "ptx/global32.ptx", `atom.global.add.u32 (%r\d+), (\S+), (%r\d+);`,
+			"ld.global.u32 $1, $2; add.u32 $3, $3, $1; st.global.u32 $2, $3;"},
 		{"api/vector4_d/args", "ptx/value.ptx", `ld.param.v4.s16 \{(\S+), (\S+),`, "ld.param.v4.s16 {$2, $1,"},
 		{"basic/async_copy_local_to_global_int/v4", "ptx/copies_int.ptx", `, 35;`, ", 32;"},
 		{"basic/vstore_local_char/v3", "ptx/vectors_char.ptx", `st.shared.s8 \[(%rd\d+)\+2\]`, "st.shared.s8 [$1+3]"},
 		{"commonfns/step_float/scalar", "ptx/float.scalar.ptx", `setp.lt`, "setp.le"},
 		{"geometrics/length_float/v3", "ptx/float.ptx", `and.b32 (%r\d+), %r\d+, \d+`, "mov.b32 $1, 0x3f800000"},
 		{"geometrics/length_half/v2", "ptx/half.ptx", `sqrt.rn.f32 \S+ (%r\d+);\s+mul.rn.f32 (%r\d+), \S+ (%r\d+);`, // the sum of squares, as a half
-			"mul.f32 $1, $1, $3; mul.f32 $1, $1, $3; cvt.rn.f16.f32 %rs0, $1; cvt.f32.f16 $1, %rs0; sqrt.rn.f32 $2, $1;"},
+			"mul.f32 $1, $1, $3; mul.f32 $1, $1, $3; cvt.rn.f16.f32 %rs0, $1; cvt.f32.f16 $1, %rs0; " +
+				"sqrt.rn.f32 $2, $1;"},
 		{"half/vstore_half_rtp_local_double/scalar", "ptx/local_from_double.ptx", `cvt.rp`, "cvt.rn"},
 		{"integer/rotate_uint/const_rhs", "ptx/uint.const_rhs.ptx", `wrap`, "clamp"},
 		{"integer/hadd_int/const_all", "ptx/int.const_all.ptx", `shr.s32`, "shr.u32"},

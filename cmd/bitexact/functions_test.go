@@ -21,12 +21,14 @@ func runLibrary(t *sandbox, args, pass, fail string, ignored ...string) {
 			want["lib/"+id] = status
 		}
 	}
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(got)), maps.Keys(want))))) {
+	for _, id := range slices.Compact(
+		slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(got)), maps.Keys(want))))) {
 		if r := got[id]; r.Status != want[id] {
 			t.Errorf("%s: %s is %q, not %q: %s %s", args, id, r.Status, want[id], r.Reason, r.Log)
 		}
 	}
-	if listed := strings.ReplaceAll(strings.Join(load(t, "out").Ignored, ";"), "lib/", ""); listed != strings.Join(ignored, ";") {
+	if listed := strings.ReplaceAll(strings.Join(load(t, "out").Ignored, ";"), "lib/",
+		""); listed != strings.Join(ignored, ";") {
 		t.Errorf("%s ignores %s", args, listed)
 	}
 }
@@ -68,9 +70,11 @@ func TestACLibraryIsCheckedAsItIs(test *testing.T) {
 	testenv.Must(t, err)
 	scratch(t, "lib.c", cLibrary)
 	for options, args := range map[string]string{
-		"--target=nvptx64 -O0": "lib.s", "--target=nvptx64 -O2": "lib.s", "--target=nvptx64 -O2 -emit-llvm": "lib.ll --target clang+sim",
+		"--target=nvptx64 -O0": "lib.s", "--target=nvptx64 -O2": "lib.s",
+		"--target=nvptx64 -O2 -emit-llvm": "lib.ll --target clang+sim",
 	} {
-		if out, err := t.Command(compiler.Path, strings.Fields(options+" -w -fno-builtin -S lib.c")...).CombinedOutput(); err != nil {
+		if out, err := t.Command(compiler.Path, strings.Fields(options+" -w -fno-builtin -S lib.c")...).
+			CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
 		runLibrary(t, args,
@@ -84,7 +88,8 @@ func TestACLibraryIsCheckedAsItIs(test *testing.T) {
 func TestDebugInformationIsNoFault(test *testing.T) {
 	t := parallel(test)
 	testenv.Clang(t)
-	scratch(t, "lib.s", ptxHead+".file 1 \"/src\" \"lib.c\"\n.func (.reg .u32 r) popc_uint(.reg .u32 x) { popc.b32 r, x; ret; }")
+	scratch(t, "lib.s",
+		ptxHead+".file 1 \"/src\" \"lib.c\"\n.func (.reg .u32 r) popc_uint(.reg .u32 x) { popc.b32 r, x; ret; }")
 	bitexact(t, 1, "run lib.s", "-fno-dwarf-directory-asm")
 	bitexact(t, 0, "run integer --filter /clz_uint/scalar --target clang+sim --timeout 10m --build-options -g")
 }
@@ -124,7 +129,9 @@ u32 abs_int(int x) { return 0; }
 		scratch(t, "lib.cl", functions, "lib.h", "typedef uint u32;\nu32 not_uint(u32 x) { return ~x; }\n")
 		runLibrary(t, "lib.cl --target "+target, "convert_int_char/convert_int3.v3 modf_float/modf not_uint/scalar",
 			"popc_uint/popcount popc_uchar/popcount modf_float/modf.global", "modf(float, __local float *)")
-		write(t, "lib.cl", "uint clz(uint x) { return x ? 0 : 32; }\nuchar clz_uchar(uchar x) { return clz(x) - 24; }\nuint abs_uint(uint x) { return x; }")
+		write(t, "lib.cl",
+			"uint clz(uint x) { return x ? 0 : 32; }\nuchar clz_uchar(uchar x) { return clz(x) - 24; }\n"+
+				"uint abs_uint(uint x) { return x; }")
 		runLibrary(t, "lib.cl --target "+target, "abs_uint/scalar", "clz_uint/clz clz_uchar/scalar")
 	}
 	t.Run("pocl", func(t *sandbox) {
@@ -151,7 +158,8 @@ template <class T> __device__ T clz_uint(T x) { return x; }
 `
 	run := func(t *sandbox, file, target string) {
 		scratch(t, file, functions)
-		runLibrary(t, file+" --target "+target, "clz_long/mine.clzll modf_float/mine isnan_double/mine.isnan not_uint/mine.v2",
+		runLibrary(t, file+" --target "+target,
+			"clz_long/mine.clzll modf_float/mine isnan_double/mine.isnan not_uint/mine.v2",
 			"popc_uint/popc fabs_float/mine.fabsf", "mine::clz_uint(T)")
 	}
 	t.Run("cuda", func(t *sandbox) { testenv.CUDA(t); run(t, "lib.cu", "nvrtc+sim") })
@@ -161,9 +169,11 @@ template <class T> __device__ T clz_uint(T x) { return x; }
 func TestAFileOnTheWrongTargetNamesTheRightOne(test *testing.T) {
 	t := parallel(test)
 	scratch(t, "kernel.ll", "define ptx_kernel void @popc_uint(ptr %out, ptr %a, i32 %n) {\n  ret void\n}\n",
-		"function.ll", "define i32 @popc_uint(i32 %a) {\n  ret i32 0\n}\n", "wide.cl", "uint4 popc_uint(uint4 x) { return x; }", "lib.c", "")
+		"function.ll", "define i32 @popc_uint(i32 %a) {\n  ret i32 0\n}\n", "wide.cl",
+		"uint4 popc_uint(uint4 x) { return x; }", "lib.c", "")
 	for file, text := range map[string]string{
-		"kernel.ll": "try --target clang+sim", "function.ll": "try --target clang+sim", "wide.cl": "try --target opencl", "lib.c": "clang --target=nvptx64 -S",
+		"kernel.ll": "try --target clang+sim", "function.ll": "try --target clang+sim",
+		"wide.cl": "try --target opencl", "lib.c": "clang --target=nvptx64 -S",
 	} {
 		bitexact(t, 2, "run "+file, text)
 	}

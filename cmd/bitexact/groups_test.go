@@ -14,10 +14,12 @@ func TestAKernelGetsTheBlockThatItRequires(test *testing.T) {
 	bitexact(t, 0, "run testdata/own/reqntid.ptx --strict", "Verdict: conformant")
 	head, body, _ := strings.Cut(text, ".visible")
 	variant := func(label, directive string, threads int, changes ...string) string {
-		const linear = "mov.u32 %r1, %tid.z; mov.u32 %r4, %ntid.y; mov.u32 %r3, %tid.y; mad.lo.u32 %r1, %r1, %r4, %r3;" +
+		const linear = "mov.u32 %r1, %tid.z; mov.u32 %r4, %ntid.y; mov.u32 %r3, %tid.y; mad.lo.u32 %r1, " +
+			"%r1, %r4, %r3;" +
 			"mov.u32 %r4, %ntid.x; mov.u32 %r3, %tid.x; mad.lo.u32 %r1, %r1, %r4, %r3;"
-		return ".visible" + strings.NewReplacer(append(changes, "not_uint", "not_uint__"+label, ".reqntid 128", directive,
-			"%r0, 128,", fmt.Sprintf("%%r0, %d,", threads), "mov.u32 %r1, %tid.x;", linear)...).Replace(body)
+		return ".visible" +
+			strings.NewReplacer(append(changes, "not_uint", "not_uint__"+label, ".reqntid 128", directive,
+				"%r0, 128,", fmt.Sprintf("%%r0, %d,", threads), "mov.u32 %r1, %tid.x;", linear)...).Replace(body)
 	}
 	scratch(t, "k.ptx", head+variant("cube", ".reqntid 5, 3, 2", 30)+variant("most", ".maxntid 0x10, 010", 128)+
 		variant("few", ".maxntid 24", 24)+variant("huge", ".reqntid 2048", 2048)+

@@ -13,7 +13,9 @@ import (
 func TestReportFailsOnLessThanAWholeRun(test *testing.T) {
 	t := parallel(test)
 	scratch(t)
-	pass, shard := result.Result{ID: "s/t/a", Status: result.Pass}, func(i int) result.Run { return result.Run{Shards: &result.Shards{Have: []int{i}, Of: 2}} }
+	pass, shard := result.Result{ID: "s/t/a", Status: result.Pass}, func(i int) result.Run {
+		return result.Run{Shards: &result.Shards{Have: []int{i}, Of: 2}}
+	}
 	for dir, r := range map[string]*result.Report{
 		"whole":  result.NewReport(result.Run{}, []result.Result{pass, {ID: "s/t/b", Status: result.Fail}}),
 		"s1":     result.NewReport(shard(1), []result.Result{pass}),
@@ -37,7 +39,8 @@ func TestReportFailsOnLessThanAWholeRun(test *testing.T) {
 func TestAWorseFailureFailsTheJob(test *testing.T) {
 	t := parallel(test)
 	wrongBelow := func(limit string, changes ...string) string {
-		return ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x", append(changes, "\tpopc.b32", "setp.lt.u32 %p0, %r5, "+limit+"; @%p0 xor.b32 %r5, %r5, 1; popc.b32")...)
+		return ptxHead + kernel(t, dialect.PTX, "popc_uchar", "x",
+			append(changes, "\tpopc.b32", "setp.lt.u32 %p0, %r5, "+limit+"; @%p0 xor.b32 %r5, %r5, 1; popc.b32")...)
 	}
 	scratch(t, "mine.ptx", wrongBelow("26"), "flake.csv", "mine/popc_uchar/x,Flake\n")
 	bitexact(t, 1, "run mine.ptx --write-baseline known.csv --out old", "26 of 256")
@@ -58,7 +61,8 @@ func TestAnUnwritableOutputIsRefusedBeforeTheRun(test *testing.T) {
 	t := parallel(test)
 	scratch(t, "file", "")
 	for _, flag := range []string{"--write-baseline", "--out"} {
-		if out := finish(t, command(t, "run", "geometrics", flag, "file/x"), 2, "not a directory"); strings.Contains(out, "PASSED") {
+		if out := finish(t, command(t, "run", "geometrics", flag, "file/x"), 2,
+			"not a directory"); strings.Contains(out, "PASSED") {
 			t.Errorf("with %s the run went ahead:\n%s", flag, out)
 		}
 	}

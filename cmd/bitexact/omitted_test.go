@@ -60,12 +60,12 @@ func TestAUsersSkippedKernelsMakeTheVerdictPartial(test *testing.T) {
 
 	popc, wrong := ptxHead+kernel(t, dialect.PTX, "popc_uint", "a"), "kernel void popc_uint__a() {}\n"
 	const both = `"op": "popc_uint", "kernels": [{"label": "a", "files": ["k.ptx", "k.cl"]}`
-	scratch(t, "twins/k.ptx", popc, "twins/k.cl", wrong,
+	scratch(t, "both/k.ptx", popc, "both/k.cl", wrong,
 		"wide/k.ptx", popc, "wide/k.cl", wrong+"kernel void popc_uint__v4() {}",
 		"wide/suite.json", oneTest(both+`, {"label": "v4", "files": ["k.cl"], "width": 4}]`),
 		"forms/k.ptx", popc, "forms/k.cl", wrong, "forms/suite.json",
 		oneTest(both+`, {"label": "b", "entry": "popc_uint__a", "files": ["k.ptx"], "requires": ["images"]}]`))
-	partial("twins", "twins/popc_uint/a-opencl")
+	partial("both", "both/popc_uint/a-opencl")
 	partial("wide", "k/popc_uint/v4")
 	bitexact(t, 0, "run --strict forms", "Verdict: conformant")
 }

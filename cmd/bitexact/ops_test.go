@@ -9,7 +9,8 @@ func TestEvalTakesEveryLineEnd(test *testing.T) {
 	t := parallel(test)
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		cmd := command(t, "eval", "-")
-		cmd.Stdin = strings.NewReader(strings.Join([]string{"# a comment", "clz_uint 1", "", "frexpf 8", "clz_uint"}, end))
+		cmd.Stdin = strings.NewReader(strings.Join([]string{"# a comment", "clz_uint 1", "", "frexpf 8", "clz_uint"},
+			end))
 		finish(t, cmd, 2, "0x0000001f (31)\n0x3f000000 (0.5) 0x00000004 (4)\n", "line 5")
 	}
 }
@@ -17,7 +18,8 @@ func TestEvalTakesEveryLineEnd(test *testing.T) {
 func TestOpsListsEachSpelling(test *testing.T) {
 	t := parallel(test)
 	got := finish(t, command(t, "ops", "^(frexp|fdim|isnan)_float$"), 0)
-	for _, line := range []string{"frexp_float\topencl\tfrexp\n", "frexp_float\tcuda\tfrexpf\n", "fdim_float\thip\tfdimf\n", "isnan_float\tptx\ttestp.notanumber.f32; selp.s32\n"} {
+	for _, line := range []string{"frexp_float\topencl\tfrexp\n", "frexp_float\tcuda\tfrexpf\n",
+		"fdim_float\thip\tfdimf\n", "isnan_float\tptx\ttestp.notanumber.f32; selp.s32\n"} {
 		if !strings.Contains(got, line) || strings.Contains(got, "fdim_float\tptx") {
 			t.Errorf("no %q, or a PTX form of fdim, in:\n%s", line, got)
 		}

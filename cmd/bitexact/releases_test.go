@@ -71,9 +71,10 @@ func TestClang21sEmptyKernelsAreSaidOnce(test *testing.T) {
 
 func TestOtherReleasesOfNVRTC(test *testing.T) {
 	t := parallel(test)
-	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" + onlyIDs("integer/clz_uint/scalar",
-		"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar",
-		"warp/shfl_down_sync_int/full")
+	nvrtcSample := "run integer math narrow packed warp --target nvrtc+sim --out out" +
+		onlyIDs("integer/clz_uint/scalar",
+			"math/exp_double/scalar", "narrow/add_rte_half/scalar", "packed/dp(4a|2a_lo)_ss_int/scalar",
+			"warp/shfl_down_sync_int/full")
 	for release, want := range map[string][]string{
 		"12.0": {"Kernels: 4 pass, 2 skip", "this NVRTC declares __dp4a, and does not define it", "declares __dp2a_lo"},
 		"13.2": {"Kernels: 6 pass;"},

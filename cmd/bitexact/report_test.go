@@ -23,8 +23,10 @@ func sameRun(t *sandbox, one, other string) {
 			r.Results[i].Seconds = 0
 		}
 	}
-	if a.Verdict != b.Verdict || !reflect.DeepEqual(a.Results, b.Results) || !reflect.DeepEqual(a.Archives, b.Archives) {
-		t.Errorf("%s is %s with %v, and %s is %s with %v", one, a.Verdict, result.Count(a.Results), other, b.Verdict, result.Count(b.Results))
+	if a.Verdict != b.Verdict || !reflect.DeepEqual(a.Results, b.Results) ||
+		!reflect.DeepEqual(a.Archives, b.Archives) {
+		t.Errorf("%s is %s with %v, and %s is %s with %v", one, a.Verdict, result.Count(a.Results), other, b.Verdict,
+			result.Count(b.Results))
 	}
 }
 
@@ -46,7 +48,8 @@ func TestShardsMergeIntoOneRun(test *testing.T) {
 func TestAKilledRunResumes(test *testing.T) {
 	t := parallel(test)
 	// The endless kernel keeps the run going until it is killed, and is the last to start.
-	scratch(t, "zz.ptx", ptxHead+kernel(t, dialect.PTX, "popc_uchar", "endless", "\tpopc.b32", "again: bra again; popc.b32"))
+	scratch(t, "zz.ptx",
+		ptxHead+kernel(t, dialect.PTX, "popc_uchar", "endless", "\tpopc.b32", "again: bra again; popc.b32"))
 	const run = "run basic zz.ptx --jobs 1 --out "
 	cmd := command(t, strings.Fields(run+"killed --timeout 1h")...)
 	if err := cmd.Start(); err != nil {
@@ -60,7 +63,8 @@ func TestAKilledRunResumes(test *testing.T) {
 	_ = cmd.Process.Kill()
 	_ = cmd.Wait()
 	before := load(t, "killed")
-	if counts := result.Count(before.Results); before.Verdict != result.Partial || counts.Passed() == 0 || counts[result.Missing] == 0 {
+	if counts := result.Count(before.Results); before.Verdict != result.Partial || counts.Passed() == 0 ||
+		counts[result.Missing] == 0 {
 		t.Fatalf("the killed run is %s, with %v", before.Verdict, counts)
 	}
 	bitexact(t, 2, run+"killed --resume --seed 1", "cannot resume", "seed")
@@ -78,7 +82,8 @@ func TestAKilledRunResumes(test *testing.T) {
 
 func TestOnlyNewsFailsAgainstABaseline(test *testing.T) {
 	t := parallel(test)
-	right, wrong := kernel(t, dialect.PTX, "popc_uint", "x"), kernel(t, dialect.PTX, "popc_uint", "x", "popc.b32", "clz.b32")
+	right, wrong := kernel(t, dialect.PTX, "popc_uint", "x"),
+		kernel(t, dialect.PTX, "popc_uint", "x", "popc.b32", "clz.b32")
 	scratch(t, "mine.ptx", ptxHead+wrong, "excel.csv", "\ufeff# known\r\n\r\n\"mine/popc_uint/x\",fail,\r\n")
 	bitexact(t, 1, "run mine.ptx --write-baseline known.csv --out old")
 	bitexact(t, 0, "run mine.ptx --baseline known.csv", "1 known failure")
@@ -104,7 +109,8 @@ func TestManyFailuresPrintTheirDetailsOnlyOnRequest(test *testing.T) {
 		text += kernel(t, dialect.PTX, op, "x", "st.global", "@%p0 st.global")
 	}
 	scratch(t, "mine.ptx", text)
-	if out := finish(t, command(t, "run", "mine.ptx", "--out", "out"), 1, "5 causes (--details", "[PTX ISA, popc; mine/popc_uint/x]"); strings.Contains(out, "replay:") {
+	if out := finish(t, command(t, "run", "mine.ptx", "--out", "out"), 1, "5 causes (--details",
+		"[PTX ISA, popc; mine/popc_uint/x]"); strings.Contains(out, "replay:") {
 		t.Errorf("got\n%s", out)
 	}
 	bitexact(t, 1, "run mine.ptx --details", "replay:")
@@ -117,7 +123,8 @@ func TestGinkgoWritesOneReport(test *testing.T) {
 	t := parallel(test)
 	dir := t.TempDir()
 	ginkgo := func(out string, args ...string) *exec.Cmd {
-		cmd := t.Command("go", append(append([]string{"tool", "ginkgo", "--no-color"}, args...), "./suites/atomics", "./suites/geometrics")...)
+		cmd := t.Command("go", append(append([]string{"tool", "ginkgo", "--no-color"}, args...), "./suites/atomics",
+			"./suites/geometrics")...)
 		cmd.Dir, cmd.Env = "../..", append(cmd.Env, "BITEXACT_OUT="+filepath.Join(dir, out))
 		return cmd
 	}

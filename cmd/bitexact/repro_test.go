@@ -78,7 +78,8 @@ func TestIntelsFaultFitsATicket(test *testing.T) {
 	if size >= 10_000 || strings.Count(b.file("kernel.cl"), "__kernel") != 1 {
 		t.Errorf("%d bytes in %v", size, files)
 	}
-	b.holds("ticket.md", "| Driver | `Intel", "| Call | `mad_sat_int(-1, 1, 1)`", "| Got | `0x80000000", "| Wanted | `0x00000000", `"Integer Functions"`, "make && ./repro")
+	b.holds("ticket.md", "| Driver | `Intel", "| Call | `mad_sat_int(-1, 1, 1)`", "| Got | `0x80000000",
+		"| Wanted | `0x00000000", `"Integer Functions"`, "make && ./repro")
 	b.run(1, "got    0x80000000", "WRONG")
 	testenv.PoCL(t)
 	b.run(0, "PASSED")
@@ -111,7 +112,8 @@ func TestGeometricsShrinkAndImagesArePassed(test *testing.T) {
 	b := writeBug(t, onOpenCL("geometrics/normalize_float/v2"), "with 1 work-item.")
 	b.run(1, "normalize_float(", "WRONG")
 	b.runWith("normalize(", "(", 0)
-	b = writeBug(t, append(onOpenCL("api/image_d/args"), "--build-options", "'-Dwrite_imagef(a,b,c)=write_imagef(a,b,(c).yxzw)'"), "still fails")
+	b = writeBug(t, append(onOpenCL("api/image_d/args"), "--build-options",
+		"'-Dwrite_imagef(a,b,c)=write_imagef(a,b,(c).yxzw)'"), "still fails")
 	b.run(1, "image4[0]", "WRONG")
 	b.runWith("__kernel", "#undef write_imagef\n__kernel", 0)
 }
@@ -119,7 +121,8 @@ func TestGeometricsShrinkAndImagesArePassed(test *testing.T) {
 func TestAtomicCallsMustFitASerialOrder(test *testing.T) {
 	t := parallel(test)
 	testenv.Intel(t)
-	b := writeBug(t, append(onOpenCL("atomics/atomic_max_global_int/contended"), "--build-options", "-Datomic_max=atomic_min"), "with 64 work-items.")
+	b := writeBug(t, append(onOpenCL("atomics/atomic_max_global_int/contended"), "--build-options",
+		"-Datomic_max=atomic_min"), "with 64 work-items.")
 	b.run(1, "WRONG")
 	const fixed = "#undef atomic_max\n"
 	b.runWith("__kernel", fixed+"__kernel", 0)
@@ -135,8 +138,9 @@ func ifInputs(t *sandbox, label, condition, statement string) string {
 
 func TestAKernelThatLeansOnItsGroupSizeKeepsIt(test *testing.T) {
 	t := parallel(test)
-	scratch(t, "k.ptx", ptxHead+regexp.MustCompile(`min\.s32 (%r\d+), .*`).ReplaceAllString(kernel(t, dialect.PTX, "min_int", "k"),
-		"$0\n{ .reg .b32 %size;\nmov.u32 %size, %ntid.x;\nadd.s32 $1, $1, %size; }"))
+	scratch(t, "k.ptx",
+		ptxHead+regexp.MustCompile(`min\.s32 (%r\d+), .*`).ReplaceAllString(kernel(t, dialect.PTX, "min_int", "k"),
+			"$0\n{ .reg .b32 %size;\nmov.u32 %size, %ntid.x;\nadd.s32 $1, $1, %size; }"))
 	writeBug(t, strings.Fields("k/min_int/k k.ptx"), "64 work-items, on 1 input.")
 }
 
@@ -155,8 +159,9 @@ func TestCrashesAndHangsShrink(test *testing.T) {
 	if b.run(-1); strings.Contains(b.file("kernel.cl"), "unused") {
 		t.Error("a function that nothing calls is left")
 	}
-	write(t, "k.ptx", ptxHead+regexp.MustCompile(`min\.s32 %r\d+, (%r\d+).*`).ReplaceAllString(kernel(t, dialect.PTX, "min_int", "hang"),
-		"$0\n{ .reg .pred %q;\nsetp.eq.s32 %q, $1, 0x7fffffff;\nagain: @%q bra again; }"))
+	write(t, "k.ptx", ptxHead+
+		regexp.MustCompile(`min\.s32 %r\d+, (%r\d+).*`).ReplaceAllString(kernel(t, dialect.PTX, "min_int", "hang"),
+			"$0\n{ .reg .pred %q;\nsetp.eq.s32 %q, $1, 0x7fffffff;\nagain: @%q bra again; }"))
 	b = writeBug(t, strings.Fields("k/min_int/hang k.ptx --timeout 500ms"), "TIMEOUT", "1 work-item, on 1 input.")
 	b.holds("main.c", "_a[] = {0x7fffffff}", "alarm(1)")
 }
@@ -164,8 +169,10 @@ func TestCrashesAndHangsShrink(test *testing.T) {
 func TestAFaultBehindASharedEntryPointKeepsItsBranch(test *testing.T) {
 	t := parallel(test)
 	testenv.PoCL(t)
-	scratch(t, "mine/k.cl", kernel(t, dialect.OpenCL, "max_int", "scalar")+kernel(t, dialect.OpenCL, "min_int", "scalar", "\n}", "\n#ifdef BITEXACT_BRANCH\nout[i]++;\n#endif\n}"),
-		"mine/suite.json", `{"format": 1, "name": "mine", "batch": true, "tests": [{"name": "max_int", "op": "max_int", "kernels": [{"label": "scalar", "files": ["k.cl"]}]},
+	scratch(t, "mine/k.cl", kernel(t, dialect.OpenCL, "max_int", "scalar")+
+		kernel(t, dialect.OpenCL, "min_int", "scalar", "\n}", "\n#ifdef BITEXACT_BRANCH\nout[i]++;\n#endif\n}"),
+		"mine/suite.json",
+		`{"format": 1, "name": "mine", "batch": true, "tests": [{"name": "max_int", "op": "max_int", "kernels": [{"label": "scalar", "files": ["k.cl"]}]},
 			{"name": "min_int", "op": "min_int", "kernels": [{"label": "scalar", "files": ["k.cl"]}]}]}`)
 	b := writeBug(t, onOpenCL("mine/min_int/scalar mine"), "1 work-item, on 1 input.")
 	b.holds("ticket.md", "does not fail alone")
@@ -177,11 +184,13 @@ func TestAFaultBehindASharedEntryPointKeepsItsBranch(test *testing.T) {
 func TestAKhronosTestRunsBothOfItsForms(test *testing.T) {
 	t := parallel(test)
 	testenv.Intel(t)
-	const source = "kernel void k(global float3 *a, global float3 *out) { size_t i = get_global_id(0); out[i] = degrees(a[i]); }"
+	const source = "kernel void k(global float3 *a, global float3 *out) { size_t i = get_global_id(0); out[i] = " +
+		"degrees(a[i]); }"
 	scratch(t, "tests/k.cl", source)
 	compile := func(call, file string) {
 		clang := t.Command(testenv.Tool(t, "clang-19"),
-			"-x", "cl", "-cl-std=CL1.2", "-cl-kernel-arg-info", "-target", "spir64", "-O0", "-emit-llvm", "-c", "-o", file, "-")
+			"-x", "cl", "-cl-std=CL1.2", "-cl-kernel-arg-info", "-target", "spir64", "-O0", "-emit-llvm", "-c", "-o",
+			file, "-")
 		clang.Stdin = strings.NewReader(strings.Replace(source, "degrees(a[i])", call, 1))
 		finish(t, clang, 0)
 	}
@@ -196,7 +205,8 @@ func TestSPIRVGoesIntoTheReproducer(test *testing.T) {
 	t := parallel(test)
 	testenv.Intel(t)
 	testenv.SPIRV(t)
-	b := writeBug(t, strings.Fields("integer/clz_uint/scalar --target clang+opencl --build-options -Dclz=popcount"), "1 work-item, on 1 input.")
+	b := writeBug(t, strings.Fields("integer/clz_uint/scalar --target clang+opencl --build-options -Dclz=popcount"),
+		"1 work-item, on 1 input.")
 	b.holds("kernel.spv", "clz_uint__scalar")
 	b.run(1, "WRONG")
 	if err := os.Remove(filepath.Join(b.dir, "kernel.spv")); err != nil {
@@ -212,8 +222,10 @@ func TestReproducersCompileAgainstTheVendorsHeaders(test *testing.T) {
 	cuda, hip := testenv.CUDA(t), testenv.Prefix(t, "hip-headers")
 	for _, target := range []string{"sim", "nvrtc+sim", "clang+sim", "hip-host"} {
 		b := writeBug(t, []string{"integer/hadd_int/scalar", "--target", target})
-		include := map[bool]string{true: hip + "/usr/include", false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
-		finish(t, t.Command("cc", "-fsyntax-only", "-Wall", "-Werror", "-isystem", include, `-DINCLUDE=""`, b.dir+"/main.c"), 0)
+		include := map[bool]string{true: hip + "/usr/include",
+			false: cuda + "/targets/x86_64-linux/include"}[target == "hip-host"]
+		finish(t, t.Command("cc", "-fsyntax-only", "-Wall", "-Werror", "-isystem", include, `-DINCLUDE=""`,
+			b.dir+"/main.c"), 0)
 		if target == "clang+sim" {
 			finish(t, t.Command("make", "-C", b.dir, "kernel.ptx"), 0)
 			b.holds("kernel.ptx", ".entry hadd_int__scalar")

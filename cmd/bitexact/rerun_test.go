@@ -27,7 +27,8 @@ func TestOnlyFailedRunsWhatDidNotPass(test *testing.T) {
 	bitexact(t, 2, "run k.ptx --only-failed bad", "no kernel that did not pass in bad")
 
 	write(t, "k.ptx", right+kernel(t, dialect.PTX, "popc_uint", "b"))
-	bitexact(t, 0, "run k.ptx --only-failed bad --seed 7 --out fixed", "Verdict: partial", "bad was made with --target sim --level quick --seed 0")
+	bitexact(t, 0, "run k.ptx --only-failed bad --seed 7 --out fixed", "Verdict: partial",
+		"bad was made with --target sim --level quick --seed 0")
 	bitexact(t, 2, "run k.ptx --only-failed fixed", "nothing to run again")
 }
 
@@ -45,7 +46,8 @@ func TestOnlyFailedFindsTheBuiltInSuites(test *testing.T) {
 	}
 	bitexact(t, 1, "run --only-failed old --out new", "now gone: float/withdrawn/scalar")
 	bitexact(t, 0, "run --only-failed old --filter popc", "skips or leaves out 2 kernels")
-	if ids := slices.Sorted(maps.Keys(results(t, "new"))); !slices.Equal(ids, []string{"float/add_rte_float/scalar", "integer/popc_uchar/scalar"}) {
+	if ids := slices.Sorted(maps.Keys(results(t, "new"))); !slices.Equal(ids,
+		[]string{"float/add_rte_float/scalar", "integer/popc_uchar/scalar"}) {
 		t.Errorf("it ran %q", ids)
 	}
 }

@@ -28,5 +28,7 @@ func TestASubGroupFaultIsFoundAndReproduced(test *testing.T) {
 func TestClangPassesTheWarpsReductionsAndVotes(test *testing.T) {
 	t := parallel(test)
 	testenv.Clang(t)
-	bitexact(t, 0, "run warp --target clang+sim --arch sm_80 --filter /(reduce_m.._sync_uint|ballot_sync|ptx_shfl_up)/masked", "PASSED 4 of 4 tests")
+	bitexact(t, 0,
+		"run warp --target clang+sim --arch sm_80 --filter /(reduce_m.._sync_uint|ballot_sync|ptx_shfl_up)/masked",
+		"PASSED 4 of 4 tests")
 }

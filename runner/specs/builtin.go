@@ -75,7 +75,8 @@ func (s *suite) open(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.Session, err = session.Open(ctx, c); err != nil {
+	s.Session, err = session.Open(ctx, c)
+	if err != nil {
 		return err
 	}
 	if err = s.Add(ctx, s.name); err != nil {
@@ -84,7 +85,8 @@ func (s *suite) open(ctx context.Context) (err error) {
 	return err
 }
 
-// plan refuses a run that would check nothing. A filter may leave this suite idle, so long as it leaves another some work.
+// plan refuses a run that would check nothing. A filter may leave this suite idle, so long as it leaves another some
+// work.
 func (s *suite) plan(ctx context.Context) (err error) {
 	if err = s.idle(); err != nil {
 		err = s.unlessOthersWork(ctx, err)

@@ -63,7 +63,8 @@ func builtinSelector() func(result.Result) bool {
 	return selector(func(suite string) string { return suite + " " + suite }, nil)
 }
 
-// selector does for a spec what Ginkgo's filters will, given the text and the labels of what holds it. Ginkgo has checked the filters by now.
+// selector does for a spec what Ginkgo's filters will, given the text and the labels of what holds it. Ginkgo has
+// checked the filters by now.
 func selector(outerText func(suite string) string, outerLabels []string) func(result.Result) bool {
 	settings, _ := ginkgo.GinkgoConfiguration()
 	labels := types.MustParseLabelFilter(settings.LabelFilter)
@@ -72,6 +73,7 @@ func selector(outerText func(suite string) string, outerLabels []string) func(re
 	byFile := len(settings.FocusFiles)+len(settings.SkipFiles) > 0 // which a result does not name
 	return func(r result.Result) bool {
 		text := outerText(r.ID.Suite()) + " " + string(r.ID)
-		return !byFile && labels(slices.Concat(outerLabels, labelsOf(r))) && focused.MatchString(text) && (skip == "" || !skipped.MatchString(text))
+		return !byFile && labels(slices.Concat(outerLabels, labelsOf(r))) && focused.MatchString(text) &&
+			(skip == "" || !skipped.MatchString(text))
 	}
 }

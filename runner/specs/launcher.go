@@ -64,7 +64,8 @@ func (l launcher) runs(dir, importPath string) bool {
 		patterns = []string{"."}
 	}
 	relative, _ := filepath.Rel(l.dir, dir)
-	if slices.ContainsFunc(skipped, func(part string) bool { return part != "" && strings.Contains("./"+relative, part) }) {
+	if slices.ContainsFunc(skipped,
+		func(part string) bool { return part != "" && strings.Contains("./"+relative, part) }) {
 		return false
 	}
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -80,7 +81,9 @@ func (l launcher) runs(dir, importPath string) bool {
 }
 
 // flagsWithNames are the flags whose value may well be the name of a folder.
-var flagsWithNames = []string{"focus", "skip", "label-filter", "skip-package", "output-dir", "coverpkg", "outputdir", "C"}
+var flagsWithNames = []string{
+	"focus", "skip", "label-filter", "skip-package", "output-dir", "coverpkg", "outputdir", "C",
+}
 
 // folder resolves a path of the command line.
 func (l launcher) folder(path string) string {

@@ -18,9 +18,11 @@ import (
 // that runner.Run would return. Call it as you would ginkgo.Describe, at the top level or within a
 // container that is not Ordered. Its specs are Serial, since the kernels take every core.
 //
-// The target is opened while Ginkgo builds its tree, so before any BeforeSuite. If that fails, or there is nothing to check, the suite fails.
+// The target is opened while Ginkgo builds its tree, so before any BeforeSuite. If that fails, or there is nothing to
+// check, the suite fails.
 func Mount(o runner.Options, suites ...string) bool {
-	return ginkgo.Describe("bitexact", ginkgo.Offset(1), ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Serial, func() {
+	decorators := []any{ginkgo.Offset(1), ginkgo.Ordered, ginkgo.ContinueOnFailure, ginkgo.Serial}
+	return ginkgo.Describe("bitexact", decorators, func() {
 		m := new(mount)
 		if err := m.open(context.Background(), o, suites); err != nil {
 			err = (&session.Config{Out: o.Out, OnlyFailed: o.OnlyFailed}).Refuse(err)
@@ -42,7 +44,8 @@ func (m *mount) open(ctx context.Context, o runner.Options, suites []string) err
 	if err != nil {
 		return err
 	}
-	if m.Session, err = session.Open(ctx, c); err != nil {
+	m.Session, err = session.Open(ctx, c)
+	if err != nil {
 		return err
 	}
 	defer m.Close() // the device is not held while other specs run
@@ -74,7 +77,8 @@ func (m *mount) startOn(selects func(result.Result) bool) {
 	m.begin(session.Part{Omits: func(id result.ID) bool { return !selected[id] }})
 }
 
-// resultOf starts again on every kernel if Ginkgo runs a spec that start did not foresee. A filter may match what only RunSpecs is told.
+// resultOf starts again on every kernel if Ginkgo runs a spec that start did not foresee. A filter may match what only
+// RunSpecs is told.
 func (m *mount) resultOf(interrupt context.Context, id result.ID) (result.Result, bool) {
 	if !m.selected[id] {
 		m.wait()

@@ -21,7 +21,8 @@ type place struct {
 	folder string
 }
 
-// folderOf returns what the paths of a suite's files start with. A built-in suite's is the folder that `bitexact unpack` writes.
+// folderOf returns what the paths of a suite's files start with. A built-in suite's is the folder that `bitexact
+// unpack` writes.
 func folderOf(s *loaded.Suite) string {
 	if !s.Own() {
 		return s.Name

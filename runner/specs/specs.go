@@ -51,8 +51,8 @@ func declare(p *engine.Plan, await func(context.Context, result.ID) (result.Resu
 	folder := folderOf(p.Suite)
 	for _, test := range p.Tests {
 		for _, k := range test.Kernels {
-			place := place{p.Suite, k, folder}
-			ginkgo.It(string(k.Planned.ID), ginkgo.Label(labelsOf(k.Planned)...), place.file(), func(ctx ginkgo.SpecContext) {
+			place, labels := place{p.Suite, k, folder}, ginkgo.Label(labelsOf(k.Planned)...)
+			ginkgo.It(string(k.Planned.ID), labels, place.file(), func(ctx ginkgo.SpecContext) {
 				if r, ok := await(ctx, k.Planned.ID); ok {
 					check(r, place)
 				}
@@ -96,7 +96,8 @@ func (r *run) await(interrupt context.Context, id result.ID) (one result.Result,
 	return one, true
 }
 
-// check gives a spec its kernel's outcome. A failure takes one line, since the summary prints each finding once for all its kernels.
+// check gives a spec its kernel's outcome. A failure takes one line, since the summary prints each finding once for all
+// its kernels.
 func check(r result.Result, at place) {
 	switch {
 	case r.Fixed:
@@ -112,11 +113,13 @@ func check(r result.Result, at place) {
 	case r.Status == result.Skip:
 		ginkgo.Skip(literally(r.Reason))
 	case len(r.Advisories) > 0:
-		ginkgo.AddReportEntry("advisories", literally(strings.Join(report.Advisories([]result.Result{r}), "\n")), ginkgo.ReportEntryVisibilityFailureOrVerbose)
+		ginkgo.AddReportEntry("advisories", literally(strings.Join(report.Advisories([]result.Result{r}), "\n")),
+			ginkgo.ReportEntryVisibilityFailureOrVerbose)
 	}
 }
 
-// failAt fails the spec at a place of our choice. Ginkgo takes one for a callback's error alone; Fail always points at Go code.
+// failAt fails the spec at a place of our choice. Ginkgo takes one for a callback's error alone; Fail always points at
+// Go code.
 func failAt(place types.CodeLocation, message string) {
 	ginkgo.DeferCleanup(func() error { return errors.New(literally(message)) }, place)
 }
@@ -124,7 +127,8 @@ func failAt(place types.CodeLocation, message string) {
 // literally keeps Ginkgo from taking a driver's braces for colours.
 func literally(text string) string { return strings.ReplaceAll(text, "{{", "{ {") }
 
-// wait returns when the run has ended. If a selected kernel has no result, as after an interruption or --fail-fast, it stops the run first.
+// wait returns when the run has ended. If a selected kernel has no result, as after an interruption or --fail-fast, it
+// stops the run first.
 func (r *run) wait() {
 	for id := range r.selected {
 		if arrival, ours := r.arrivals[id]; ours && len(arrival) == 0 {
@@ -135,9 +139,11 @@ func (r *run) wait() {
 	r.stop()
 }
 
-// finish ends the run and prints its verdict, after its summary if that is wanted. It returns what fails the run, beside its kernels' results.
+// finish ends the run and prints its verdict, after its summary if that is wanted. It returns what fails the run,
+// beside its kernels' results.
 func (r *run) finish(verdict string, summary bool) error {
-	if r.wait(); r.report == nil {
+	r.wait()
+	if r.report == nil {
 		return r.err
 	}
 	var text strings.Builder

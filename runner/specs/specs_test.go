@@ -28,13 +28,18 @@ func TestACommandLineNamesItsSuites(t *testing.T) {
 	dir := tree(t)
 	testenv.Must(t, os.WriteFile(dir+"/suites/atomics/atomics.test", nil, 0o644))
 	for line, want := range map[string]bool{
-		"/cache/ginkgo ./suites/...": true, "ginkgo --timeout 1h -r": true, "ginkgo run -r suites": true, "ginkgo suites/geometrics suites/atomics/": true,
-		"ginkgo suites/atomics/atomics.test": true, "go test -count 1 ./...": true, "go test " + module + "suites/...": true, "go test " + dir + "/suites/atomics": true,
+		"/cache/ginkgo ./suites/...": true, "ginkgo --timeout 1h -r": true, "ginkgo run -r suites": true,
+		"ginkgo suites/geometrics suites/atomics/": true,
+		"ginkgo suites/atomics/atomics.test":       true, "go test -count 1 ./...": true,
+		"go test " + module + "suites/...": true, "go test " + dir + "/suites/atomics": true,
 
-		"ginkgo ./suites/geometrics": false, "ginkgo suites": false, "ginkgo -r --output-dir . suites/geometrics": false, "ginkgo ./suites/atom/...": false,
-		"ginkgo --skip-package=half,atom ./...": false, "ginkgo suites/geometrics -- ./...": false, "go test " + module + "suites/geometrics": false, "bash ./...": false,
+		"ginkgo ./suites/geometrics": false, "ginkgo suites": false,
+		"ginkgo -r --output-dir . suites/geometrics": false, "ginkgo ./suites/atom/...": false,
+		"ginkgo --skip-package=half,atom ./...": false, "ginkgo suites/geometrics -- ./...": false,
+		"go test " + module + "suites/geometrics": false, "bash ./...": false,
 	} {
-		if got := (launcher{args: strings.Fields(line), dir: dir}).runs(dir+"/suites/atomics", module+"suites/atomics"); got != want {
+		if got := (launcher{args: strings.Fields(line), dir: dir}).runs(dir+"/suites/atomics",
+			module+"suites/atomics"); got != want {
 			t.Errorf("%s: %v", line, got)
 		}
 	}
@@ -67,8 +72,10 @@ func TestARunThatChecksNothingFails(t *testing.T) {
 		{alone, "BITEXACT_SHARD=1/2", "-ginkgo.focus=nothing", false, "Ginkgo's filters"},
 	} {
 		// A shell stands in for Ginkgo's command: it has that name, and the packages among its arguments.
-		cmd := exec.Command("sh", "-c", `(cd suites/geometrics && exec "$SELF" -test.run `+t.Name()+" "+c.flag+"); exit", c.packages)
-		cmd.Args[0], cmd.Dir, cmd.Env = "ginkgo", dir, append(os.Environ(), "RUN_AS_SUITE=geometrics", "SELF="+self, "BITEXACT_JOBS=1")
+		cmd := exec.Command("sh", "-c",
+			`(cd suites/geometrics && exec "$SELF" -test.run `+t.Name()+" "+c.flag+"); exit", c.packages)
+		cmd.Args[0], cmd.Dir, cmd.Env = "ginkgo", dir,
+			append(os.Environ(), "RUN_AS_SUITE=geometrics", "SELF="+self, "BITEXACT_JOBS=1")
 		cmd.Env = append(cmd.Env, strings.Fields(c.settings)...)
 		if out, err := cmd.CombinedOutput(); (err == nil) != c.passes || !strings.Contains(string(out), c.prints) {
 			t.Errorf("%+v gives %v:\n%s", c, err, out)
@@ -81,14 +88,18 @@ func TestSuitesRunAgainWhatFailedIntoOneReport(t *testing.T) {
 	testenv.Must(t, err)
 	dir := tree(t)
 	const id = "geometrics/dot_float/v3"
-	earlier := result.NewReport(result.Run{Version: result.Version, Level: "quick"}, []result.Result{{ID: id, Status: result.Fail}})
+	earlier := result.NewReport(result.Run{Version: result.Version, Level: "quick"},
+		[]result.Result{{ID: id, Status: result.Fail}})
 	testenv.Must(t, result.WriteReport(dir, earlier))
-	cmd := exec.Command("sh", "-c", `for s in atomics geometrics; do (cd suites/$s && RUN_AS_SUITE=$s exec "$SELF" -test.run TestARunThat) || exit; done; exit`, "./suites/...")
-	cmd.Args[0], cmd.Dir, cmd.Env = "ginkgo", dir, append(os.Environ(), "SELF="+self, "BITEXACT_JOBS=1", "BITEXACT_ONLY_FAILED="+dir, "BITEXACT_OUT="+dir+"/out")
+	cmd := exec.Command("sh", "-c",
+		`for s in atomics geometrics; do (cd suites/$s && RUN_AS_SUITE=$s exec "$SELF" -test.run TestARunThat) || exit; done; exit`, "./suites/...")
+	cmd.Args[0], cmd.Dir, cmd.Env = "ginkgo", dir,
+		append(os.Environ(), "SELF="+self, "BITEXACT_JOBS=1", "BITEXACT_ONLY_FAILED="+dir, "BITEXACT_OUT="+dir+"/out")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, out)
 	}
-	if r, err := store.Load(dir + "/out"); err != nil || len(r.Results) != 1 || r.Results[0].ID != id || r.Results[0].Status != result.Pass {
+	if r, err := store.Load(dir + "/out"); err != nil || len(r.Results) != 1 || r.Results[0].ID != id ||
+		r.Results[0].Status != result.Pass {
 		t.Errorf("%+v, %v", r, err)
 	}
 }
@@ -111,7 +122,8 @@ exit $STATUS
 	} {
 		cmd := exec.Command(testenv.Tool(t, "make"), "-C", "../..", "suites")
 		cmd.Env = append(append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH")), strings.Split(c.settings, ",")...)
-		if out, err := cmd.CombinedOutput(); (err == nil) != c.passes || strings.Contains(string(out), "the report in /") != c.prints {
+		if out, err := cmd.CombinedOutput(); (err == nil) != c.passes ||
+			strings.Contains(string(out), "the report in /") != c.prints {
 			t.Errorf("%+v gives %v:\n%s", c, err, out)
 		}
 	}

@@ -90,7 +90,8 @@ type alone struct {
 
 func newAlone(ctx context.Context, c conversion) (a *alone, err error) {
 	a = &alone{conversion: c}
-	if a.device, err = opencl.Open(""); err != nil {
+	a.device, err = opencl.Open("")
+	if err != nil {
 		return nil, err
 	}
 	var source strings.Builder
@@ -99,13 +100,17 @@ func newAlone(ctx context.Context, c conversion) (a *alone, err error) {
 		if width == 3 {
 			element, body = "", "vstore3(%s(vload3(i, in)), i, out);"
 		}
-		fmt.Fprintf(&source, "kernel void width%d(global %s%s *out, global const %s%[3]s *in) { size_t i = get_global_id(0); %[5]s }\n",
+		fmt.Fprintf(&source,
+			"kernel void width%d(global %s%s *out, global const %s%[3]s *in) { size_t i = get_global_id(0); %[5]s }\n",
 			width, c.dst, element, c.src, fmt.Sprintf(body, c.function(width)))
 	}
-	if a.program, err = a.device.Build(ctx, target.Source{Name: c.String(), Dialect: dialect.OpenCL, Text: []byte(source.String())}); err != nil {
+	a.program, err = a.device.Build(ctx,
+		target.Source{Name: c.String(), Dialect: dialect.OpenCL, Text: []byte(source.String())})
+	if err != nil {
 		return nil, err
 	}
-	if a.in, err = a.device.Alloc(aloneBlock * c.src.Size()); err != nil {
+	a.in, err = a.device.Alloc(aloneBlock * c.src.Size())
+	if err != nil {
 		return nil, err
 	}
 	a.out, err = a.device.Alloc(aloneBlock * c.dst.Size())
@@ -122,9 +127,13 @@ func (a *alone) fill(ctx context.Context, first uint64) error {
 }
 
 func (a *alone) launch(ctx context.Context, widths ...int) error {
-	args := []target.Arg{target.Pointer{Buffer: a.out, Size: len(a.out.Bytes())}, target.Pointer{Buffer: a.in, Size: len(a.in.Bytes())}}
+	args := []target.Arg{
+		target.Pointer{Buffer: a.out, Size: len(a.out.Bytes())}, target.Pointer{Buffer: a.in, Size: len(a.in.Bytes())},
+	}
 	for _, width := range widths {
-		l := target.Launch{Entry: fmt.Sprint("width", width), Global: []int{aloneBlock / width}, Local: []int{aloneGroup}, Args: args}
+		l := target.Launch{
+			Entry: fmt.Sprint("width", width), Global: []int{aloneBlock / width}, Local: []int{aloneGroup}, Args: args,
+		}
 		if err := a.program.Launch(ctx, l); err != nil {
 			return err
 		}
@@ -142,7 +151,8 @@ func (a *alone) warmUp(ctx context.Context) error {
 	var first []byte
 	for _, width := range widths {
 		copy(out, bytes.Repeat([]byte{byte(width)}, len(out)))
-		if err := errors.Join(a.out.Upload(0, len(out)), a.launch(ctx, width), a.out.Download(0, len(out)), a.device.Wait(ctx)); err != nil {
+		if err := errors.Join(a.out.Upload(0, len(out)), a.launch(ctx, width), a.out.Download(0, len(out)),
+			a.device.Wait(ctx)); err != nil {
 			return err
 		}
 		if first == nil {

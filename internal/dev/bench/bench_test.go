@@ -27,7 +27,8 @@ func TestFilterMatchesOnlyItsIDs(t *testing.T) {
 	pattern := regexp.MustCompile(filter(wanted))
 	for _, id := range idsOf(conversions()) {
 		_, test, _ := id.Parts()
-		if pattern.MatchString(string(id)) != slices.Contains(wanted, id) || pattern.MatchString("conversions/"+test+"/const") {
+		if pattern.MatchString(string(id)) != slices.Contains(wanted, id) ||
+			pattern.MatchString("conversions/"+test+"/const") {
 			t.Errorf("the filter is wrong about %s", id)
 		}
 	}
@@ -36,8 +37,10 @@ func TestFilterMatchesOnlyItsIDs(t *testing.T) {
 func TestPeerMustRunEverything(t *testing.T) {
 	const output = "\tDevice Name: some cpu\n" +
 		"Building implicit char -> uchar conversion test\n" +
-		"Building convert_uchar( char ) test\nBuilding convert_uchar2( char2 ) test\nBuilding convert_uchar3( char3 ) test\n" +
-		"Building convert_uchar4( char4 ) test\nBuilding convert_uchar8( char8 ) test\nBuilding convert_uchar16( char16 ) test\n" +
+		"Building convert_uchar( char ) test\nBuilding convert_uchar2( char2 ) test\n" +
+		"Building convert_uchar3( char3 ) test\n" +
+		"Building convert_uchar4( char4 ) test\nBuilding convert_uchar8( char8 ) test\n" +
+		"Building convert_uchar16( char16 ) test\n" +
 		"Testing... .done.\n\tWimp pass\n\nconversions passed\n"
 	c, err := conversionNamed("uchar_char")
 	if err != nil {
@@ -54,7 +57,8 @@ func TestPeerMustRunEverything(t *testing.T) {
 }
 
 func TestBruteforceMustJudgeEverything(t *testing.T) {
-	const output = "exp...\n  1:             exp fp32     ....Wimp pass\t    0.93\n  2:             exp fp64     ....Wimp pass\t    0.88\nexp passed\n" +
+	const output = "exp...\n  1:             exp fp32     ....Wimp pass\t    0.93\n" +
+		"  2:             exp fp64     ....Wimp pass\t    0.88\nexp passed\n" +
 		"pow...\n  3:             pow fp32     ..\nERROR: pow8\npow FAILED\n"
 	w := mathWork{names: []string{"exp", "pow"}, types: []string{"float", "double"}}
 	if failed, err := w.checkBruteforce(output); failed != 1 || err != nil {

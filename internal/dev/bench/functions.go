@@ -14,11 +14,12 @@ import (
 )
 
 // functions lists the tests of test_bruteforce that are an op of the same name on float and on double.
-var functions = strings.Fields(`acos acosh acospi asin asinh asinpi atan atanh atanpi atan2 atan2pi cbrt ceil copysign cos cosh
-	cospi erfc erf exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod fract frexp hypot ilogb isequal isfinite isgreater
-	isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered isunordered ldexp lgamma lgamma_r
-	log log2 log10 log1p logb mad maxmag minmag modf nextafter pow pown powr remainder remquo rint rootn round rsqrt signbit
-	sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc`)
+var functions = strings.Fields(`
+	acos acosh acospi asin asinh asinpi atan atanh atanpi atan2 atan2pi cbrt ceil copysign cos cosh cospi erfc erf
+	exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod fract frexp hypot ilogb isequal isfinite isgreater
+	isgreaterequal isinf isless islessequal islessgreater isnan isnormal isnotequal isordered isunordered ldexp
+	lgamma lgamma_r log log2 log10 log1p logb mad maxmag minmag modf nextafter pow pown powr remainder remquo rint
+	rootn round rsqrt signbit sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc`)
 
 // mathWork is some functions, as each side is asked for them.
 type mathWork struct {
@@ -43,7 +44,8 @@ func (w mathWork) ids() (ids []result.ID, err error) {
 	return ids, nil
 }
 
-// checkBruteforce wants a verdict on every function, and each type tried in those that pass. It returns how many failed.
+// checkBruteforce wants a verdict on every function, and each type tried in those that pass. It returns how many
+// failed.
 func (w mathWork) checkBruteforce(output string) (failed int, err error) {
 	for _, name := range w.names {
 		if strings.Contains(output, "\n"+name+" FAILED") {
@@ -60,8 +62,9 @@ func (w mathWork) checkBruteforce(output string) (failed int, err error) {
 	return failed, nil
 }
 
-// raceOn times both sides on some functions, in which PoCL may have faults, and returns a line without its goal.
-func (b *bench) raceOn(ctx context.Context, w mathWork, work string) (_ line, ratio float64, err error) {
+// compareFunctions times both sides on some functions, in which PoCL may have faults, and returns a line without its
+// goal.
+func (b *bench) compareFunctions(ctx context.Context, w mathWork, work string) (_ line, ratio float64, err error) {
 	ids, err := w.ids()
 	if err != nil {
 		return line{}, 0, err
@@ -69,10 +72,12 @@ func (b *bench) raceOn(ctx context.Context, w mathWork, work string) (_ line, ra
 	var report *result.Report
 	var failed int
 	times, err := b.alternate(func() (u usage, err error) {
-		u, report, err = b.runOurs(ctx, request{target: "opencl", icd: b.pocl, level: w.level, ids: ids, findsFaults: true})
+		u, report, err = b.runOurs(ctx,
+			request{target: "opencl", icd: b.pocl, level: w.level, ids: ids, findsFaults: true})
 		return u, err
 	}, func() (usage, error) {
-		u, err := b.execute(ctx, command{program: b.bruteforce, args: slices.Concat(w.flags, w.names), icd: b.pocl, findsFaults: true})
+		u, err := b.execute(ctx,
+			command{program: b.bruteforce, args: slices.Concat(w.flags, w.names), icd: b.pocl, findsFaults: true})
 		if err == nil {
 			failed, err = w.checkBruteforce(u.output)
 		}
@@ -93,30 +98,39 @@ func (b *bench) raceOn(ctx context.Context, w mathWork, work string) (_ line, ra
 }
 
 func (b *bench) functions(ctx context.Context) ([]line, error) {
-	w := mathWork{inputs.Quick, []string{"-w", "-[512]", "-r"}, subset(functions, b.functionsSize, b.seed), []string{"float", "double"}, widths}
-	l, _, err := b.raceOn(ctx, w, fmt.Sprintf("%d of %d functions on float and double", len(w.names), len(functions)))
-	if l.goal = "3"; err != nil {
+	chosen := subset(functions, b.functionsSize, b.seed)
+	w := mathWork{inputs.Quick, []string{"-w", "-[512]", "-r"}, chosen, []string{"float", "double"}, widths}
+	l, _, err := b.compareFunctions(ctx, w,
+		fmt.Sprintf("%d of %d functions on float and double", len(w.names), len(functions)))
+	if err != nil {
 		return nil, err
 	}
+	l.goal = "3"
 	return []line{l}, nil
 }
 
 func (b *bench) floats(ctx context.Context) (lines []line, err error) {
 	product := 1.0
 	for _, name := range b.sweptFloats {
-		l, ratio, err := b.raceOn(ctx, mathWork{inputs.Exhaustive, []string{"-d", "-r"}, []string{name}, []string{"float"}, widths}, "float "+name+", 2^32 inputs")
+		w := mathWork{inputs.Exhaustive, []string{"-d", "-r"}, []string{name}, []string{"float"}, widths}
+		l, ratio, err := b.compareFunctions(ctx, w, "float "+name+", 2^32 inputs")
 		if err != nil {
 			return lines, err
 		}
 		lines, product = append(lines, l), product*ratio
 	}
-	return append(lines, line{work: "Geometric mean against test_bruteforce -d -r", figure: faster(math.Pow(product, 1/float64(len(lines)))), goal: "1.7"}), nil
+	return append(lines, line{
+		work: "Geometric mean against test_bruteforce -d -r", figure: faster(math.Pow(product, 1/float64(len(lines)))),
+		goal: "1.7",
+	}), nil
 }
 
 func (b *bench) doubles(ctx context.Context) ([]line, error) {
-	l, _, err := b.raceOn(ctx, mathWork{inputs.Exhaustive, []string{"-f", "-r", "-1"}, []string{"exp"}, []string{"double"}, []int{1}}, "double exp, scalar, 2^32 inputs")
-	if l.goal = "3"; err != nil {
+	w := mathWork{inputs.Exhaustive, []string{"-f", "-r", "-1"}, []string{"exp"}, []string{"double"}, []int{1}}
+	l, _, err := b.compareFunctions(ctx, w, "double exp, scalar, 2^32 inputs")
+	if err != nil {
 		return nil, err
 	}
+	l.goal = "3"
 	return []line{l}, nil
 }

@@ -64,7 +64,8 @@ func main() {
 	} else {
 		err = run(ctx, os.Args[1:])
 	}
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -75,7 +76,8 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if b.scratch, err = os.MkdirTemp("", "bitexact-bench-"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "bitexact-bench-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
@@ -112,14 +114,16 @@ func parse(args []string) (*bench, []row, error) {
 	flags.Uint64Var(&b.seed, "seed", 1, "picks the subsets")
 	flags.IntVar(&b.repeat, "repeat", 1, "how often each side takes its turn; times are medians")
 	flags.IntVar(&b.quickSize, "subset", len(conversions()), "how many conversions the quick row runs")
-	flags.IntVar(&b.peerSize, "peer-subset", len(conversions()), "the most of those that test_conversions runs; its time is scaled up to them all")
+	flags.IntVar(&b.peerSize, "peer-subset", len(conversions()),
+		"the most of those that test_conversions runs; its time is scaled up to them all")
 	flags.IntVar(&b.functionsSize, "function-subset", len(functions), "how many functions the functions row runs")
 	floats := flags.String("floats", "exp,log,sin", "the functions of the floats row")
 	flags.IntVar(&b.fullSize, "full-subset", 20, "how many conversions the full row runs")
 	flags.StringVar(&b.simID, "sim-id", "conversions/convert_uchar_sat_int/scalar", "the kernel of the sim row")
 	flags.StringVar(&b.simLevel, "sim-level", "full", "the level of the sim row")
 	selected := flags.String("rows", strings.Join(names, ","), "the rows to measure")
-	swept := flags.String("sweep", "int_sat_rte_float,float_rtz_int,uchar_sat_int", "the conversions of the exhaustive and traffic rows; the memory row takes the last")
+	swept := flags.String("sweep", "int_sat_rte_float,float_rtz_int,uchar_sat_int",
+		"the conversions of the exhaustive and traffic rows; the memory row takes the last")
 	if err := flags.Parse(args); err != nil {
 		return nil, nil, err
 	}
@@ -144,13 +148,15 @@ func parse(args []string) (*bench, []row, error) {
 		b.swept = append(b.swept, c)
 	}
 	var chosen []row
+	paths := map[string]string{"test_conversions": b.peer, "test_bruteforce": b.bruteforce}
 	for name := range strings.SplitSeq(*selected, ",") {
 		i := slices.Index(names, name)
 		if i < 0 {
 			return nil, nil, usertext.Unknown("row", name, names)
 		}
-		if peer := rows[i].peer; peer != "" && map[string]string{"test_conversions": b.peer, "test_bruteforce": b.bruteforce}[peer] == "" {
-			return nil, nil, fmt.Errorf("the %s row needs OpenCL-CTS: make bench %s=path/to/%s", name, strings.ToUpper(peer), peer)
+		if peer := rows[i].peer; peer != "" && paths[peer] == "" {
+			return nil, nil, fmt.Errorf("the %s row needs OpenCL-CTS: make bench %s=path/to/%s", name,
+				strings.ToUpper(peer), peer)
 		}
 		chosen = append(chosen, rows[i])
 	}

@@ -60,7 +60,8 @@ func (b *bench) execute(ctx context.Context, c command) (usage, error) {
 		return usage{}, fmt.Errorf("%s: %w:\n%s", c.program, err, tail(u.output))
 	}
 	cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-	fmt.Fprintf(os.Stderr, "%8.1f s, %8.1f s of CPU  %.100s\n", u.seconds, cpu.Seconds(), usertext.Command(append([]string{filepath.Base(c.program)}, c.args...)...))
+	fmt.Fprintf(os.Stderr, "%8.1f s, %8.1f s of CPU  %.100s\n", u.seconds, cpu.Seconds(),
+		usertext.Command(append([]string{filepath.Base(c.program)}, c.args...)...))
 	return u, nil
 }
 

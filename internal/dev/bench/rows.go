@@ -36,9 +36,10 @@ func (b *bench) alternate(sides ...func() (usage, error)) ([]float64, error) {
 	return medians, nil
 }
 
-// race times bitexact, then test_conversions on its own list, then any further sides.
+// compareConversions times bitexact, then test_conversions on its own list, then any further sides.
 // Ours goes first, since it is the sooner to show that something is amiss.
-func (b *bench) race(ctx context.Context, level inputs.Level, list, theirs []conversion, further ...func() (usage, error)) ([]float64, error) {
+func (b *bench) compareConversions(ctx context.Context, level inputs.Level, list, theirs []conversion,
+	further ...func() (usage, error)) ([]float64, error) {
 	var report *result.Report
 	ours := func() (u usage, err error) {
 		u, report, err = b.runOurs(ctx, b.onPoCL(level, list))
@@ -61,11 +62,12 @@ func faster(ratio float64) string { return fmt.Sprintf("%.2f times as fast", rat
 func (b *bench) quick(ctx context.Context) ([]line, error) {
 	list := subset(conversions(), b.quickSize, b.seed)
 	theirs := subset(list, min(b.peerSize, len(list)), b.seed)
-	times, err := b.race(ctx, inputs.Quick, list, theirs)
+	times, err := b.compareConversions(ctx, inputs.Quick, list, theirs)
 	if err != nil {
 		return nil, err
 	}
-	work := fmt.Sprintf("%d of %d conversions: quick against test_conversions %s", b.quickSize, len(conversions()), strings.Join(peerFlags[inputs.Quick], " "))
+	work := fmt.Sprintf("%d of %d conversions: quick against test_conversions %s", b.quickSize, len(conversions()),
+		strings.Join(peerFlags[inputs.Quick], " "))
 	peer := seconds(times[1])
 	if len(theirs) < len(list) {
 		times[1] *= float64(len(list)) / float64(len(theirs))
@@ -76,7 +78,7 @@ func (b *bench) quick(ctx context.Context) ([]line, error) {
 
 func (b *bench) full(ctx context.Context) ([]line, error) {
 	list := subset(wideConversions(), b.fullSize, b.seed)
-	times, err := b.race(ctx, inputs.Full, list, list)
+	times, err := b.compareConversions(ctx, inputs.Full, list, list)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +93,8 @@ func (b *bench) exhaustive(ctx context.Context) ([]line, error) {
 	var lines []line
 	speed, overhead := 1.0, 1.0
 	for _, c := range b.swept {
-		times, err := b.race(ctx, inputs.Exhaustive, []conversion{c}, []conversion{c}, func() (usage, error) { return b.runAlone(ctx, c, 1<<c.sweepBits(), false) })
+		times, err := b.compareConversions(ctx, inputs.Exhaustive, []conversion{c}, []conversion{c},
+			func() (usage, error) { return b.runAlone(ctx, c, 1<<c.sweepBits(), false) })
 		if err != nil {
 			return lines, err
 		}
@@ -100,12 +103,18 @@ func (b *bench) exhaustive(ctx context.Context) ([]line, error) {
 		work := fmt.Sprintf("%s, 2^%d inputs: exhaustive against ", c, c.sweepBits())
 		lines = append(lines,
 			line{work + "test_conversions -a", seconds(peer), seconds(ours), faster(peer / ours), ""},
-			line{work + "the kernels alone", seconds(kernels), seconds(ours), fmt.Sprintf("%.2f times as long", ours/kernels), ""})
+			line{
+				work + "the kernels alone", seconds(kernels), seconds(ours),
+				fmt.Sprintf("%.2f times as long", ours/kernels), "",
+			})
 	}
 	root := 1 / float64(len(b.swept))
 	return append(lines,
 		line{work: "Geometric mean against test_conversions -a", figure: faster(math.Pow(speed, root)), goal: "3"},
-		line{work: "Geometric mean against the kernels alone", figure: fmt.Sprintf("%.2f times as long", math.Pow(overhead, root)), goal: "at most 1.25"}), nil
+		line{
+			work:   "Geometric mean against the kernels alone",
+			figure: fmt.Sprintf("%.2f times as long", math.Pow(overhead, root)), goal: "at most 1.25",
+		}), nil
 }
 
 // math runs the whole math suite, in which PoCL has faults.
@@ -116,7 +125,10 @@ func (b *bench) math(ctx context.Context) ([]line, error) {
 		if err != nil {
 			return usage{}, err
 		}
-		u, err := b.execute(ctx, command{program: b.ours, args: []string{"run", "math", "--target", "opencl", "--out", out}, icd: b.pocl, findsFaults: true})
+		u, err := b.execute(ctx, command{
+			program: b.ours, args: []string{"run", "math", "--target", "opencl", "--out", out}, icd: b.pocl,
+			findsFaults: true,
+		})
 		if err != nil {
 			return u, err
 		}
@@ -133,12 +145,16 @@ func (b *bench) math(ctx context.Context) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []line{{work: fmt.Sprintf("The math suite at quick: %d kernels", judged), ours: seconds(times[0]), goal: "under 300 s"}}, nil
+	return []line{
+		{work: fmt.Sprintf("The math suite at quick: %d kernels", judged), ours: seconds(times[0]),
+			goal: "under 300 s"},
+	}, nil
 }
 
 // suites times the main job, which must pass. An untimed run of no spec first fills Go's cache of packages.
 func (b *bench) suites(ctx context.Context) ([]line, error) {
-	if _, err := b.execute(ctx, command{program: "go", args: []string{"tool", "ginkgo", "--dry-run", "./suites/..."}}); err != nil {
+	if _, err := b.execute(ctx,
+		command{program: "go", args: []string{"tool", "ginkgo", "--dry-run", "./suites/..."}}); err != nil {
 		return nil, err
 	}
 	times, err := b.alternate(func() (usage, error) {
@@ -159,7 +175,9 @@ func (b *bench) sim(ctx context.Context) ([]line, error) {
 	var counts [2]float64
 	side := func(i int, target string) func() (usage, error) {
 		return func() (usage, error) {
-			u, report, err := b.runOurs(ctx, request{target: target, icd: icd, level: inputs.Level(b.simLevel), ids: []result.ID{result.ID(b.simID)}})
+			u, report, err := b.runOurs(ctx, request{
+				target: target, icd: icd, level: inputs.Level(b.simLevel), ids: []result.ID{result.ID(b.simID)},
+			})
 			if err == nil {
 				counts[i] = float64(report.Results[0].Inputs)
 			}
@@ -171,7 +189,9 @@ func (b *bench) sim(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	if counts[0] != counts[1] {
-		return nil, fmt.Errorf("sim checked %.0f inputs and Oclgrind %.0f; choose an op that both dialects define alike", counts[0], counts[1])
+		return nil,
+			fmt.Errorf("sim checked %.0f inputs and Oclgrind %.0f; choose an op that both dialects define alike",
+				counts[0], counts[1])
 	}
 	rate := func(i int) string { return fmt.Sprintf("%.3g million inputs/s", counts[i]/times[i]/1e6) }
 	work := fmt.Sprintf("%s, %.0f inputs: sim against Oclgrind", b.simID, counts[0])
@@ -197,12 +217,15 @@ func (b *bench) memory(ctx context.Context) ([]line, error) {
 	for _, level := range inputs.Levels {
 		r := b.onPoCL(level, []conversion{c})
 		r.watchMemory = true
-		if u, _, err = b.runOurs(ctx, r); err != nil {
+		u, _, err = b.runOurs(ctx, r)
+		if err != nil {
 			return lines, err
 		}
 		peaks = append(peaks, u.peak)
 		work := fmt.Sprintf("%s: peak memory at %s against the driver's own", c, level)
-		lines = append(lines, line{work, megabytes(driver), megabytes(u.peak), megabytes(u.peak-driver) + " more", "under 512 MB"})
+		lines = append(lines,
+			line{work, megabytes(driver), megabytes(u.peak), megabytes(u.peak-driver) + " more", "under 512 MB"})
 	}
-	return append(lines, line{work: "Growth from full to exhaustive", figure: megabytes(peaks[2] - peaks[1]), goal: "none"}), nil
+	return append(lines,
+		line{work: "Growth from full to exhaustive", figure: megabytes(peaks[2] - peaks[1]), goal: "none"}), nil
 }

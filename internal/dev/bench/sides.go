@@ -25,7 +25,8 @@ var peerFlags = map[inputs.Level][]string{
 }
 
 // runPeer runs test_conversions on PoCL, and returns the name of the device that it used.
-func (b *bench) runPeer(ctx context.Context, level inputs.Level, list []conversion) (u usage, device string, err error) {
+func (b *bench) runPeer(ctx context.Context, level inputs.Level,
+	list []conversion) (u usage, device string, err error) {
 	u, err = b.execute(ctx, command{program: b.peer, args: slices.Concat(peerFlags[level], names(list)), icd: b.pocl})
 	if err == nil {
 		device, err = checkPeer(u.output, list)
@@ -41,7 +42,8 @@ func checkPeer(output string, list []conversion) (device string, err error) {
 	var built, wanted []string
 	passed := 0
 	for line := range strings.Lines(output) {
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.HasPrefix(line, "Building "):
 			built = append(built, line)
 		case line == "passed" || line == "Wimp pass":
@@ -56,7 +58,8 @@ func checkPeer(output string, list []conversion) (device string, err error) {
 	match := peerDevice.FindStringSubmatch(output)
 	switch {
 	case !slices.Equal(built, wanted):
-		return "", fmt.Errorf("test_conversions built %d kernels, which are not the %d asked for:\n%s", len(built), len(wanted), tail(output))
+		return "", fmt.Errorf("test_conversions built %d kernels, which are not the %d asked for:\n%s", len(built),
+			len(wanted), tail(output))
 	case passed != len(list):
 		return "", fmt.Errorf("test_conversions passed %d of %d conversions:\n%s", passed, len(list), tail(output))
 	case match == nil:
@@ -90,7 +93,8 @@ func (b *bench) runOurs(ctx context.Context, r request) (usage, *result.Report, 
 		}
 	}
 	args = append(args, "--target", r.target, "--level", string(r.level), "--filter", filter(r.ids), "--out", out)
-	u, err := b.execute(ctx, command{program: b.ours, args: args, icd: r.icd, findsFaults: r.findsFaults, watchMemory: r.watchMemory})
+	u, err := b.execute(ctx,
+		command{program: b.ours, args: args, icd: r.icd, findsFaults: r.findsFaults, watchMemory: r.watchMemory})
 	if err != nil {
 		return usage{}, nil, err
 	}
@@ -132,11 +136,13 @@ func checkOurs(report *result.Report, r request) error {
 	var ran []result.ID
 	for _, found := range report.Results {
 		if found.Status != result.Pass && (found.Status != result.Fail || !r.findsFaults) || found.Inputs == 0 {
-			return fmt.Errorf("bitexact did not pass %s: %s on %d inputs: %s", found.ID, found.Status, found.Inputs, found.Reason)
+			return fmt.Errorf("bitexact did not pass %s: %s on %d inputs: %s", found.ID, found.Status, found.Inputs,
+				found.Reason)
 		}
 		ran = append(ran, found.ID)
 	}
-	if slices.Sort(ran); !slices.Equal(ran, slices.Sorted(slices.Values(r.ids))) {
+	slices.Sort(ran)
+	if !slices.Equal(ran, slices.Sorted(slices.Values(r.ids))) {
 		return fmt.Errorf("bitexact ran %d kernels, which are not the %d asked for", len(ran), len(r.ids))
 	}
 	return nil

@@ -44,7 +44,10 @@ func (b *bench) traffic(ctx context.Context) (lines []line, err error) {
 		}
 		work := fmt.Sprintf("%s, 2^%d inputs: ", c, c.sweepBits())
 		lines = append(lines,
-			line{work: work + "bytes between host and device", ours: fmt.Sprintf("%.2f GB", moved/1e9), goal: "under 2 GB"},
+			line{
+				work: work + "bytes between host and device", ours: fmt.Sprintf("%.2f GB", moved/1e9),
+				goal: "under 2 GB",
+			},
 			line{work: work + "CPU time outside the driver's own threads", ours: seconds(host)})
 	}
 	return lines, nil
@@ -73,7 +76,8 @@ func trafficMain(ctx context.Context, args []string) error {
 	for _, width := range widths {
 		k := sweep.Kernel{Shape: row.Shape(width), Dialect: dialect.OpenCL, Entry: "k", Digests: true, Watch: call}
 		text := gen.Source(k.Dialect, gen.Kernel{Entry: k.Entry, Shape: k.Shape})
-		if k.Program, err = on.Build(ctx, target.Source{Name: "k.cl", Dialect: k.Dialect, Text: text}); err != nil {
+		k.Program, err = on.Build(ctx, target.Source{Name: "k.cl", Dialect: k.Dialect, Text: text})
+		if err != nil {
 			return err
 		}
 		k.Done = func(r result.Result, err error) {
@@ -100,7 +104,8 @@ func hostSeconds() (sum float64) {
 		name, _ := os.ReadFile(thread + "/comm")
 		times, _ := os.ReadFile(thread + "/schedstat")
 		var nanoseconds float64
-		if _, _ = fmt.Sscan(string(times), &nanoseconds); string(name) != "driver\n" {
+		_, _ = fmt.Sscan(string(times), &nanoseconds)
+		if string(name) != "driver\n" {
 			sum += nanoseconds / 1e9
 		}
 	}

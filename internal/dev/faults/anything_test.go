@@ -50,7 +50,9 @@ func takesJunk(rule *judge.Rule, x op.Args) bool {
 	c, t := rule.Expect(x), rule.Row.Result
 	junk := []uint64{c.Want ^ 0x5555555555555555&t.Mask(), c.Want ^ 0xaaaaaaaaaaaaaaaa&t.Mask()}
 	if t.IsFloat() {
-		junk = []uint64{softfloat.FromReal(t, num.RTE, num.Real{Hi: 123}), softfloat.FromReal(t, num.RTE, num.Real{Hi: -5})}
+		junk = []uint64{
+			softfloat.FromReal(t, num.RTE, num.Real{Hi: 123}), softfloat.FromReal(t, num.RTE, num.Real{Hi: -5}),
+		}
 	}
 	return rule.Specified(x, c.Want) && !slices.ContainsFunc(junk, func(got uint64) bool {
 		c.Got = got

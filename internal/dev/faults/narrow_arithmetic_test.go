@@ -21,17 +21,23 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 		lanes        int
 		opcode, text string
 	}{
-		{"rounds to float first", "fma_rte", 1, "fma", widen + "cvt.f32.$T h, $c; fma.rn.f32 f, f, g, h; cvt.rn.$T.f32 $d, f;"},
+		{"rounds to float first", "fma_rte", 1, "fma",
+			widen + "cvt.f32.$T h, $c; fma.rn.f32 f, f, g, h; cvt.rn.$T.f32 $d, f;"},
 		{"rounds the product", "fma_rte", 2, "fma", "mul.rn.$T $d, $a, $b; add.rn.$T $d, $d, $c;"},
-		{"rounds to float first", "fma_relu", 1, "fma", widen + "cvt.f32.$T h, $c; fma.rn.f32 f, f, g, h; cvt.rn.relu.$T.f32 $d, f;"},
+		{"rounds to float first", "fma_relu", 1, "fma",
+			widen + "cvt.f32.$T h, $c; fma.rn.f32 f, f, g, h; cvt.rn.relu.$T.f32 $d, f;"},
 		{"truncates", "add_rte", 1, "add", widen + "add.rn.f32 f, f, g; cvt.rz.$T.f32 $d, f;"},
-		{"rounds the reciprocal", "div_rte", 1, "div", "rcp.rn.f32 f, $b; cvt.rn.f16.f32 lo, f; cvt.f32.f16 f, lo; mul.rn.f32 $d, $a, f;"},
+		{"rounds the reciprocal", "div_rte", 1, "div",
+			"rcp.rn.f32 f, $b; cvt.rn.f16.f32 lo, f; cvt.f32.f16 f, lo; mul.rn.f32 $d, $a, f;"},
 		{"loses the sign of zero", "mul_rte", 1, "mul", "mov.b16 lo, 0; fma.rn.$T $d, $a, $b, lo;"},
 		{"loses the sign of zero", "neg", 2, "neg", "mov.b32 r, 0; sub.rn.$T $d, r, $a;"},
 		{"loses the sign of zero", "ceil", 1, "cvt", "cvt.rpi.$T.$T $d, $a; mov.b16 lo, 0; add.rn.$T $d, $d, lo;"},
 		{"does not rank zeros", "fmax", 1, "max", "max.$T $d, $a, $b; setp.eq.$T p, $a, $b; selp.b16 $d, $a, $d, p;"},
-		{"has min(+0, -0) = +0 in its low lane", "fmin", 2, "min", "min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x5410; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, $d, 0xffff0000;"},
-		{"has min(+0, -0) = +0 in its high lane", "fmin", 2, "min", "min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x7632; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, $d, 0xffff;"},
+		{"has min(+0, -0) = +0 in its low lane", "fmin", 2, "min",
+			"min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x5410; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, " +
+				"$d, 0xffff0000;"},
+		{"has min(+0, -0) = +0 in its high lane", "fmin", 2, "min",
+			"min.$T $d, $a, $b; prmt.b32 r, $a, $b, 0x7632; setp.eq.b32 p, r, 0x80000000; @p and.b32 $d, $d, 0xffff;"},
 		{"passes NaN on", "fmin", 2, "min", "min.NaN.$T $d, $a, $b;"},
 		{"drops NaN", "fmax_nan", 2, "max", "max.$T $d, $a, $b;"},
 		{"clamps NaN", "fma_relu", 2, "fma", "fma.rn.$T $d, $a, $b, $c; mov.b32 r, 0; max.$T $d, $d, r;"},
@@ -50,8 +56,10 @@ func TestQuickCatchesFaultsInHalfArithmetic(t *testing.T) {
 			shape := findRow(t, f.op+"_"+typ.String()).Shape(f.lanes)
 			right := regexp.MustCompile(`(?s)\.version \S+\s+\.target \w+`).ReplaceAllString(
 				gen.Module(gen.Kernel{Entry: "k", Shape: shape}).String(), ".version 7.8\n.target sm_90")
-			instruction := regexp.MustCompile(`\b` + f.opcode + `[.\w]*\.(?P<T>b?f16|b?f16x2|f32|b32)\s+(?P<d>%\w+), (?P<a>%\w+)(, (?P<b>[-%\w]+))?(, (?P<c>%\w+))?;`)
-			wrong := instruction.ReplaceAllString(right, "{ .reg .f32 f, g, h; .reg .b16 lo; .reg .b32 r; .reg .pred p; "+f.text+" }")
+			instruction := regexp.MustCompile(`\b` + f.opcode +
+				`[.\w]*\.(?P<T>b?f16|b?f16x2|f32|b32)\s+(?P<d>%\w+), (?P<a>%\w+)(, (?P<b>[-%\w]+))?(, (?P<c>%\w+))?;`)
+			wrong := instruction.ReplaceAllString(right,
+				"{ .reg .f32 f, g, h; .reg .b16 lo; .reg .b32 r; .reg .pred p; "+f.text+" }")
 			if status := quick(t, shape, wrong).Status; status != result.Fail {
 				t.Errorf("%s gives %s though it %s", shape.Row.Name, status, f.fault)
 			}
@@ -105,7 +113,8 @@ func TestOpenCLMayTruncateAndFlushHalves(t *testing.T) {
 	frugal.Float.Half = target.FloatConfig{RoundsToZero: true, FlushesSubnormals: true}
 	for x, got := range map[[2]uint64]uint64{{0x3c01, 0x1000}: 0x3c01, {1, 1}: 0} {
 		for device, allowed := range map[*target.Device]bool{&frugal: true, {}: false} {
-			rule := judge.NewRule(findRow(t, "add_rte_half"), judge.Env{Dialect: dialect.OpenCL, Device: *device}, false)
+			rule := judge.NewRule(findRow(t, "add_rte_half"), judge.Env{Dialect: dialect.OpenCL, Device: *device},
+				false)
 			call := rule.Expect(x[:])
 			if call.Got = got; (rule.Check(call) != judge.Wrong) != allowed {
 				t.Errorf("%#x for the sum of %#x: allowed should be %t", got, x, allowed)

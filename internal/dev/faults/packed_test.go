@@ -25,8 +25,10 @@ func TestQuickFindsEachFaultInPackedLanes(t *testing.T) {
 	testenv.CUDA(t)
 	text, want := helpers, map[string]string{}
 	for _, f := range []struct{ op, fault, right, old, new string }{
-		{"__vadd4", "carry_into_the_top_lane", "((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080)", "b & 0x7f7f7f7f", "b & 0x7fff7f7f"},
-		{"__vsub2", "borrow_between_equal_lanes", "EACH(u16, x - y)", "x - y", "x - y - (at && (u16)a == (u16)b && x < y)"},
+		{"__vadd4", "carry_into_the_top_lane", "((a & 0x7f7f7f7f) + (b & 0x7f7f7f7f)) ^ ((a ^ b) & 0x80808080)",
+			"b & 0x7f7f7f7f", "b & 0x7fff7f7f"},
+		{"__vsub2", "borrow_between_equal_lanes", "EACH(u16, x - y)", "x - y",
+			"x - y - (at && (u16)a == (u16)b && x < y)"},
 		{"__vaddss4", "symmetric_saturation", "EACH(s8, CLAMP(x + y, 8))", "x + y", "max(x + y, -127ll)"},
 		{"__vsubss2", "negates_the_least_value", "EACH(short, CLAMP(x - y, 16))", "x - y", "x + (short)-y"},
 		{"__vsubus4", "one_pair_of_bytes", "EACH(u8, max(x - y, 0ll))", "x - y", "x - y + (x == 0xb3 && y == 0x4d)"},
@@ -34,22 +36,29 @@ func TestQuickFindsEachFaultInPackedLanes(t *testing.T) {
 		{"__vavgs2", "rounds_halves_up", "EACH(short, x + y + (x + y >= 0) >> 1)", "(x + y >= 0)", "1"},
 		{"__vcmpgts4", "subtracts_and_overflows", "EACH(s8, -(x > y))", "x > y", "(s8)(x - y) > 0"},
 		{"__vsetgeu2", "one_lane_signed", "EACH(u16, x >= y)", "x >= y", "at ? x >= y : (short)x >= (short)y"},
-		{"__vminu4", "lanes_swapped", "EACH(u8, min(x, y))", "EACH(u8, min(x, y))", "__byte_perm(EACH(u8, min(x, y)), 0, 0x3120)"},
-		{"__viaddmax_s16x2", "sum_does_not_wrap", "EACH(short, max((long long)(short)(x + y), z))", "(short)(x + y)", "(x + y)"},
-		{"__vimin3_s16x2_relu", "relu_of_the_word", "EACH(short, max(min(min(x, y), z), 0ll))", "0ll", "at ? 0ll : -32768ll"},
+		{"__vminu4", "lanes_swapped", "EACH(u8, min(x, y))", "EACH(u8, min(x, y))",
+			"__byte_perm(EACH(u8, min(x, y)), 0, 0x3120)"},
+		{"__viaddmax_s16x2", "sum_does_not_wrap", "EACH(short, max((long long)(short)(x + y), z))", "(short)(x + y)",
+			"(x + y)"},
+		{"__vimin3_s16x2_relu", "relu_of_the_word", "EACH(short, max(min(min(x, y), z), 0ll))", "0ll",
+			"at ? 0ll : -32768ll"},
 		{"dp4a_us_int", "signs_swapped", "DOT(u8, s8, s)", "u8, s8", "s8, u8"},
 		{"__dp4a", "sum_saturates", "DOT(s8, s8, s)", "DOT(s8, s8, s)", "CLAMP(DOT(s8, s8, s), 32)"},
 		{"__dp4a", "pairs_saturate_at_16_bits", "DOT(s8, s8, s)", "s8, s)", "s8, at == 8 ? c + CLAMP(s - c, 16) : s)"},
-		{"dot_acc_sat_4x8packed_ss_int", "saturates_at_each_step", "CLAMP(DOT(s8, s8, s), 32)", "s8, s)", "s8, CLAMP(s, 32))"},
-		{"__fns", "offset_taken_modulo_32", "c < -32 || c > 32 ? -1 : __fns(a, b, c)", "c < -32 || c > 32 ? -1 : __fns(a, b, c)", "__fns(a, b, c % 32)"},
+		{"dot_acc_sat_4x8packed_ss_int", "saturates_at_each_step", "CLAMP(DOT(s8, s8, s), 32)", "s8, s)",
+			"s8, CLAMP(s, 32))"},
+		{"__fns", "offset_taken_modulo_32", "c < -32 || c > 32 ? -1 : __fns(a, b, c)",
+			"c < -32 || c > 32 ? -1 : __fns(a, b, c)", "__fns(a, b, c % 32)"},
 		{"__frcp_rz", "rounds_to_nearest", "__fdiv_rz(1, a)", "_rz", "_rn"},
 		{"__frsqrt_rn", "rounds_twice", "__frsqrt_rn(a)", "__frsqrt_rn(a)", "__frcp_rn(__fsqrt_rn(a))"},
 		{"__saturatef", "nan_gives_one", "a >= 1 ? 1 : a > 0 ? a : 0", "a >= 1", "!(a < 1)"},
-		{"__int_as_float", "nan_loses_its_payload", "__int_as_float(a)", "(a)", "((a & 0x7fffffff) > 0x7fc00000 ? 0x7fffffff : a)"},
+		{"__int_as_float", "nan_loses_its_payload", "__int_as_float(a)", "(a)",
+			"((a & 0x7fffffff) > 0x7fc00000 ? 0x7fffffff : a)"},
 	} {
 		row, err := catalog.Lookup(f.op)
 		testenv.Must(t, err)
-		for status, expr := range map[string]string{"pass": f.right, "fail": strings.Replace(f.right, f.old, f.new, 1)} {
+		for status, expr := range map[string]string{"pass": f.right,
+			"fail": strings.Replace(f.right, f.old, f.new, 1)} {
 			params, loads := op.CTypes[row.Result].Name+" *out", ""
 			for i, t := range row.Args {
 				params += fmt.Sprintf(", const %s *in%d", op.CTypes[t].Name, i)
@@ -57,7 +66,8 @@ func TestQuickFindsEachFaultInPackedLanes(t *testing.T) {
 			}
 			want[fmt.Sprintf("mine/%s/%s_%s", row.Name, f.fault, status)] = status
 			text += fmt.Sprintf("extern \"C\" __global__ void %s__%s_%s(%s, unsigned n) {\n"+
-				"unsigned i = blockIdx.x * blockDim.x + threadIdx.x, b = 0, c = 0; if (i < n) { %sout[i] = %s; } }\n", row.Name, f.fault, status, params, loads, expr)
+				"unsigned i = blockIdx.x * blockDim.x + threadIdx.x, b = 0, c = 0; if (i < n) { %sout[i] = %s; } }\n",
+				row.Name, f.fault, status, params, loads, expr)
 		}
 	}
 	file := filepath.Join(t.TempDir(), "mine.cu")

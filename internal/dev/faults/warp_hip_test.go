@@ -39,9 +39,11 @@ func TestHiprtcCompilesEveryKernel(t *testing.T) {
 		}
 	}
 	for _, synced := range []bool{false, true} {
-		code, err := compiler.Bitcode(target.Source{Name: "all.hip", Dialect: dialect.HIP, Text: texts[synced]}, "--offload-arch=gfx90a", "-O0")
+		code, err := compiler.Bitcode(target.Source{Name: "all.hip", Dialect: dialect.HIP, Text: texts[synced]},
+			"--offload-arch=gfx90a", "-O0")
 		testenv.Must(t, err)
-		if len(entries[synced]) == 0 || slices.ContainsFunc(entries[synced], func(entry string) bool { return !bytes.Contains(code, []byte(entry)) }) {
+		if len(entries[synced]) == 0 || slices.ContainsFunc(entries[synced],
+			func(entry string) bool { return !bytes.Contains(code, []byte(entry)) }) {
 			t.Errorf("not all of these were compiled: %v", entries[synced])
 		}
 	}
@@ -52,7 +54,8 @@ func TestHiprtcCompilesEveryKernel(t *testing.T) {
 func TestHIPHostSkipsEveryKernel(t *testing.T) {
 	testenv.HIP(t)
 	_, err := runner.Run(t.Context(), runner.Options{Target: "hip-host"}, "warp")
-	if err == nil || !strings.Contains(err.Error(), "every kernel is skipped") || !strings.Contains(err.Error(), "lacks sub_groups (warps)") {
+	if err == nil || !strings.Contains(err.Error(), "every kernel is skipped") ||
+		!strings.Contains(err.Error(), "lacks sub_groups (warps)") {
 		t.Error(err)
 	}
 }

@@ -36,7 +36,8 @@ func TestEveryPackageWithLogicHasTests(t *testing.T) {
 	for name := range list(t) {
 		tests, _ := filepath.Glob(root + name + "/*_test.go")
 		// These only register the suites, write their zips, or serve other packages' tests.
-		if len(tests) == 0 && !regexp.MustCompile(`^internal/(gen/(all|zips)|dev/(testenv|gputest))$`).MatchString(name) {
+		if len(tests) == 0 &&
+			!regexp.MustCompile(`^internal/(gen/(all|zips)|dev/(testenv|gputest))$`).MatchString(name) {
 			t.Errorf("%s has no tests", name)
 		}
 	}
@@ -53,7 +54,8 @@ func TestTheWalkThroughIsTrue(t *testing.T) {
 	}
 	commands := regexp.MustCompile("\\$ bitexact (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(section, -1)
 	for _, command := range commands {
-		if out, err := exec.Command(binary(t), strings.Fields(command[1])...).Output(); err != nil || string(out) != command[2] {
+		if out, err := exec.Command(binary(t), strings.Fields(command[1])...).Output(); err != nil ||
+			string(out) != command[2] {
 			t.Errorf("bitexact %s prints:\n%s%v", command[1], out, err)
 		}
 	}
@@ -76,12 +78,14 @@ func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob(root + "docs/*.md")
 	for _, page := range append(pages, root+"README.md") {
 		page = strings.TrimPrefix(page, root)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(readFromRoot(t, page), -1) {
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).
+			FindAllStringSubmatch(readFromRoot(t, page), -1) {
 			to := page
 			if link[1] != "" {
 				to = filepath.Join(filepath.Dir(page), link[1])
 			}
-			headings := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", "+", "", ":", "", ".", "").Replace(strings.ToLower(readFromRoot(t, to)))
+			headings := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", "+", "", ":", "", ".", "").
+				Replace(strings.ToLower(readFromRoot(t, to)))
 			if link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s has no heading %s", page, to, link[2])
 			}

@@ -62,10 +62,12 @@ func replay(t *testing.T, dir, transcript string) (problems []string) {
 	}
 	for i, s := range steps {
 		printed, status := parts[2*i], parts[2*i+1]
-		if asked := i+1 < len(steps) && steps[i+1][1] == "echo $?"; status != "0" && strings.TrimSpace(s[2]) == "" && !asked {
+		if asked := i+1 < len(steps) && steps[i+1][1] == "echo $?"; status != "0" && strings.TrimSpace(s[2]) == "" &&
+			!asked {
 			problems = append(problems, fmt.Sprintf("%s\nexits with %s:\n%.4000s", s[1], status, printed))
 		} else if line := absent(s[2], printed); line != "" {
-			problems = append(problems, fmt.Sprintf("%s\ndoes not print, in its place, the line\n%s\nbut:\n%.4000s", s[1], line, printed))
+			problems = append(problems,
+				fmt.Sprintf("%s\ndoes not print, in its place, the line\n%s\nbut:\n%.4000s", s[1], line, printed))
 		}
 	}
 	return problems

@@ -15,8 +15,10 @@ const module = "github.com/bitexact/bitexact/"
 // order lists the layers, the lowest first. A package may import its own layer and those before it.
 var order = []string{
 	"internal/usertext", "ptx", "internal/num", "internal/op", "intrinsics", "internal/op/catalog",
-	"internal/target", "internal/result", "internal/judge", "archives", "internal/suite/manifest", "internal/gen", "internal/suite",
-	"internal/report", "internal/run", "runner", "suites", "internal/gen/all", "internal/gen/zips", "cmd", "internal/dev",
+	"internal/target", "internal/result", "internal/judge", "archives", "internal/suite/manifest", "internal/gen",
+	"internal/suite",
+	"internal/report", "internal/run", "runner", "suites", "internal/gen/all", "internal/gen/zips", "cmd",
+	"internal/dev",
 }
 
 // layer returns the place in order of the longest entry that holds a package, or -1.
@@ -80,7 +82,8 @@ func TestThePublicPackagesAreTheseAlone(t *testing.T) {
 func TestNoTestBesideASuiteNeedsARuntime(t *testing.T) {
 	files, _ := filepath.Glob(root + "suites/*/*_test.go")
 	for _, name := range files {
-		for _, call := range regexp.MustCompile(`testenv\.\w+`).FindAllString(readFromRoot(t, strings.TrimPrefix(name, root)), -1) {
+		for _, call := range regexp.MustCompile(`testenv\.\w+`).
+			FindAllString(readFromRoot(t, strings.TrimPrefix(name, root)), -1) {
 			if call != "testenv.Must" {
 				t.Errorf("%s calls %s; move that test to internal/dev/faults", name, call)
 			}

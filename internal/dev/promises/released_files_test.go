@@ -47,7 +47,8 @@ func TestTheReportOpensWhole(t *testing.T) {
 	eachRelease(t, func(t *testing.T, old release) {
 		out := t.TempDir()
 		bitexact(t, "report", old.dir+"whole", "--out", out)
-		if !holds(decode(t, read(t, filepath.Join(out, "report.json"))), decode(t, read(t, old.dir+"whole/report.json"))) {
+		if !holds(decode(t, read(t, filepath.Join(out, "report.json"))),
+			decode(t, read(t, old.dir+"whole/report.json"))) {
 			t.Errorf("the report is written back as:\n%s", read(t, filepath.Join(out, "report.json")))
 		}
 	})
@@ -66,7 +67,8 @@ func TestTheJournalOfAKilledRunOpensWhole(t *testing.T) {
 		}
 		lines := bytes.Split(bytes.TrimSpace(read(t, old.dir+"killed/journal.jsonl")), []byte("\n"))
 		for _, line := range lines {
-			if written := decode(t, line).(map[string]any)["result"].(map[string]any); !holds(loaded[written["id"]], written) {
+			if written := decode(t, line).(map[string]any)["result"].(map[string]any); !holds(loaded[written["id"]],
+				written) {
 				t.Errorf("%s is loaded as %v", line, loaded[written["id"]])
 			}
 		}
@@ -79,7 +81,8 @@ func TestTheJournalOfAKilledRunOpensWhole(t *testing.T) {
 func TestTheArchiveRunsAsItDidAndTheBaselineKnowsItsFailures(t *testing.T) {
 	eachRelease(t, func(t *testing.T, old release) {
 		out := t.TempDir()
-		printed := bitexact(t, "run", old.dir+"mine.zip", "--timeout", old.timeout, "--baseline", old.dir+"baseline.csv", "--out", out)
+		printed := bitexact(t, "run", old.dir+"mine.zip", "--timeout", old.timeout, "--baseline",
+			old.dir+"baseline.csv", "--out", out)
 		if !strings.Contains(printed, old.knownFailures) {
 			t.Errorf("the run prints:\n%s", printed)
 		}

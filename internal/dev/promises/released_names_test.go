@@ -53,14 +53,17 @@ func TestVariablesStillSetTheirFlags(t *testing.T) {
 	binary(t) // which is built from this folder
 	t.Chdir(t.TempDir())
 	for name, value := range map[string]string{
-		"TARGET": "sim", "LEVEL": "full", "FILTER": "clz_uchar/scalar", "WITHOUT": "fp64", "SEED": "7", "SHARD": "1/1", "JOBS": "1", "TIMEOUT": "1m",
-		"OUT": "out", "RESUME": "true", "BASELINE": "known.csv", "WRITE_BASELINE": "known.csv", "VENDOR": "Maker", "PRODUCT": "Chip",
+		"TARGET": "sim", "LEVEL": "full", "FILTER": "clz_uchar/scalar", "WITHOUT": "fp64", "SEED": "7", "SHARD": "1/1",
+		"JOBS": "1", "TIMEOUT": "1m",
+		"OUT": "out", "RESUME": "true", "BASELINE": "known.csv", "WRITE_BASELINE": "known.csv", "VENDOR": "Maker",
+		"PRODUCT": "Chip",
 	} {
 		t.Setenv("BITEXACT_"+name, value)
 	}
 	bitexact(t, "run", "integer")
 	want := `{"level": "full", "filter": "clz_uchar/scalar", "without": ["fp64"], "seed": "7", "shards": {"of": 1}, "vendor": "Maker", "product": "Chip"}`
-	if got := read(t, "out/report.json"); !holds(decode(t, got), decode(t, []byte(want))) || len(read(t, "known.csv")) == 0 {
+	if got := read(t, "out/report.json"); !holds(decode(t, got), decode(t, []byte(want))) ||
+		len(read(t, "known.csv")) == 0 {
 		t.Errorf("the report is\n%s", got)
 	}
 }
