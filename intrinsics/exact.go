@@ -248,7 +248,7 @@ func madRow(t num.Type) op.Row {
 			rule.Allows = func(o op.Outcome) bool { return roundedTwice(t, env.Flushes, o) }
 			if !env.BoundsMad(t) {
 				rule.Should = &op.Rule{
-					Text:   "should be a * b + c with one rounding or two, though this version of OpenCL C allows any error",
+					Text:   "should be a * b + c with one rounding or two, though OpenCL C allows any error here",
 					Allows: rule.Allows, DefaultRounding: true,
 				}
 				rule.Allows = func(op.Outcome) bool { return true }

@@ -155,6 +155,8 @@ func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
 			switch class := classOf(m); {
 			case refused || errors.As(err, new(*target.Unimplemented)):
 				f = illegal
+			case err == nil && r.Incomplete(): // which accuses nobody, and so kills nothing
+				f = unexplained
 			case (failed || r.Advisories != nil) && class != unexplained && class != bounded && !r.Exhaustive:
 				f = refuting
 			case failed:

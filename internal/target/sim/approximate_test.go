@@ -69,7 +69,7 @@ func TestEveryRecordedResultLiesInTheInstructionsRange(t *testing.T) {
 		low, high := apply(sim.SkewLeast, input)[0], apply(sim.SkewGreatest, input)[0]
 		between := low != high && f.Value(low) <= f.Value(recorded) && f.Value(recorded) <= f.Value(high)
 		if recorded != low && !between {
-			t.Errorf("%s of %#x gives %#x on an %s, and from %#x to %#x here", fields[0], input, recorded, fields[3], low, high)
+			t.Errorf("%s of %#x gives %#x, and from %#x to %#x here", fields[0], input, recorded, low, high)
 		}
 	}
 }
@@ -125,7 +125,8 @@ func TestApproximationsFillTheirBoundsOnEveryHost(t *testing.T) {
 				x, got := c.format.Value(inputs[i]), c.format.Value(bits)
 				want := c.exact(x)
 				share := math.Abs(got-want) / c.bound(want)
-				if math.IsNaN(got) != math.IsNaN(want) || share > 1 || got < c.format.Value(least[i]) || got > c.format.Value(most[i]) {
+				outside := got < c.format.Value(least[i]) || got > c.format.Value(most[i])
+				if math.IsNaN(got) != math.IsNaN(want) || share > 1 || outside {
 					t.Fatalf("%s of %x at skew %d gives %x, want %x", c.body, x, skew, got, want)
 				} else if share > used {
 					used = share
