@@ -29,7 +29,7 @@ func TestOtherReleasesOfClang(test *testing.T) {
 			testenv.CUDA(t) // for libdevice
 			scratch(t)
 			bitexact(t, 0, clangSample+" --out out", want...)
-			compiler := load(t, "out").Run.Device.Compiler
+			compiler := load(t, "out").Device.Compiler
 			if !strings.HasPrefix(compiler, "Clang "+release) ||
 				strings.Contains(compiler, "libdevice") != (release == "22") {
 				t.Errorf("the compiler is %s", compiler)
@@ -83,7 +83,7 @@ func TestOtherReleasesOfNVRTC(test *testing.T) {
 			testenv.CUDARelease(t, release)
 			scratch(t)
 			bitexact(t, 0, nvrtcSample, want...)
-			if compiler := load(t, "out").Run.Device.Compiler; !strings.HasPrefix(compiler, "NVRTC "+release) {
+			if compiler := load(t, "out").Device.Compiler; !strings.HasPrefix(compiler, "NVRTC "+release) {
 				t.Errorf("the compiler is %s", compiler)
 			}
 		})

@@ -123,7 +123,7 @@ func TestGinkgoWritesOneReport(test *testing.T) {
 	t := parallel(test)
 	dir := t.TempDir()
 	ginkgo := func(out string, args ...string) *exec.Cmd {
-		cmd := t.Command("go", append(append([]string{"tool", "ginkgo", "--no-color"}, args...), "./suites/atomics",
+		cmd := t.Command("go", append(append([]string{"tool", "ginkgo", "--vet=off", "--no-color"}, args...), "./suites/atomics",
 			"./suites/geometrics")...)
 		cmd.Dir, cmd.Env = "../..", append(cmd.Env, "BITEXACT_OUT="+filepath.Join(dir, out))
 		return cmd
