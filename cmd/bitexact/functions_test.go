@@ -8,7 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 )
 
 // runLibrary runs the suite lib, and wants exactly some ids to pass, some to fail, and some names to be ignored.
@@ -66,7 +66,7 @@ int unrelated(void) { return 1; }
 func TestACLibraryIsCheckedAsItIs(test *testing.T) {
 	t := parallel(test)
 	testenv.Clang(t)
-	compiler, err := clang.Find()
+	compiler, err := compilers.FindClang()
 	testenv.Must(t, err)
 	scratch(t, "lib.c", cLibrary)
 	for options, args := range map[string]string{

@@ -8,13 +8,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 func TestGuardsDifferAndShowEachStrayByte(t *testing.T) {
 	var all Buffers
 	for _, name := range []string{"out", "a"} {
-		_, err := all.Add(simtarget.Open(), name, []byte{1, 2, 3})
+		_, err := all.Add(targets.OpenSim(), name, []byte{1, 2, 3})
 		testenv.Must(t, err)
 	}
 	if bytes.Equal(all[0].Beyond()[:8], all[1].Beyond()[:8]) || all[0].Damage() != "" {

@@ -11,7 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 func findRow(t *testing.T, name string) *op.Row {
@@ -24,7 +24,7 @@ func findRow(t *testing.T, name string) *op.Row {
 // quick runs the entry point k of a PTX text on the interpreter, at the quick level.
 func quick(t *testing.T, shape op.Shape, text string) (r result.Result) {
 	t.Helper()
-	j := &sweep.Judge{Target: simtarget.Open()}
+	j := &sweep.Judge{Target: targets.OpenSim()}
 	testenv.Must(t, j.Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{{
 		Shape: shape, Dialect: dialect.PTX, Program: testenv.Build(t, j.Target, dialect.PTX, text), Entry: "k",
 		Watch: func(call func(context.Context) error) error { return call(t.Context()) },

@@ -10,7 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/rtc"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/runner"
 )
 
@@ -18,7 +18,7 @@ import (
 // the back end checks, go that far. The files that need the same options are compiled as one.
 func TestHiprtcCompilesEveryKernel(t *testing.T) {
 	testenv.HIP(t)
-	compiler, err := rtc.OpenHIPRTC()
+	compiler, err := compilers.OpenHIPRTC()
 	testenv.Must(t, err)
 	read := func(name string) target.Source {
 		text, err := builtIn(t).Read(name)

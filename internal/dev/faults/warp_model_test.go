@@ -16,9 +16,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/joined"
-	"github.com/bitexact/bitexact/internal/target/rtc"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/compilers"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 const modelHeader = `#define F(right, wrong) (fault ? (wrong) : (right))
@@ -140,9 +139,9 @@ func (w wideWarps) Device() target.Device {
 
 func TestEachModelPassesUntilItHasItsFault(t *testing.T) {
 	testenv.CUDA(t)
-	compiler, err := rtc.OpenNVRTC(target.SM{}, simtarget.Capability)
+	compiler, err := compilers.OpenNVRTC(target.SM{}, targets.SimCapability)
 	testenv.Must(t, err)
-	on, text := joined.Join(compiler, simtarget.Open()), modelHeader
+	on, text := targets.Join(compiler, targets.OpenSim()), modelHeader
 	for i, f := range modelFaults() {
 		k, _ := find(t, f.id)
 		text += model(fmt.Sprint("model", i), k.Case, f.expression)

@@ -14,7 +14,7 @@ import (
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 var loadSuite = sync.OnceValues(func() (*suite.Suite, error) { return suite.Load("warp", nil) })
@@ -136,7 +136,7 @@ func planted(t *testing.T, id, old, replacement string) result.Result {
 	// Before sm_70, a mask that names a lane which has exited is undefined, and would be stopped before any check.
 	text = regexp.MustCompile(`(?s)\.version [56]\S+\s+\.target sm_[3-6]\d`).ReplaceAllString(text,
 		".version 6.3\n.target sm_70")
-	sim, changed := simtarget.Open(), regexp.MustCompile(old).ReplaceAllString(text, replacement)
+	sim, changed := targets.OpenSim(), regexp.MustCompile(old).ReplaceAllString(text, replacement)
 	if changed == text {
 		t.Fatalf("%s has no %s", id, old)
 	}

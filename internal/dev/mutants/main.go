@@ -25,7 +25,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // fate is what became of a mutant: one of these, or the class of equivalent mutants that it is in.
@@ -126,7 +126,7 @@ func tryAll(mutants []mutant, level inputs.Level, seed uint64) []fate {
 	var group sync.WaitGroup
 	for core := range cores {
 		group.Go(func() {
-			j := &sweep.Judge{Target: simtarget.Open()}
+			j := &sweep.Judge{Target: targets.OpenSim()}
 			for i := core; i < len(mutants); i += cores {
 				fates[i] = try(j, mutants[i], level, seed)
 			}

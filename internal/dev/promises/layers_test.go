@@ -17,7 +17,7 @@ var order = []string{
 	"internal/usertext", "ptx", "internal/num", "internal/op", "intrinsics", "internal/op/catalog",
 	"internal/target", "internal/result", "internal/judge", "archives", "internal/suite/manifest", "internal/gen",
 	"internal/suite",
-	"internal/report", "internal/run", "runner", "suites", "internal/gen/all", "internal/gen/zips", "cmd",
+	"internal/report", "internal/run", "runner", "suites", "internal/gen/zips", "cmd",
 	"internal/dev",
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // discrete is a device with memory of its own, whose kernels for digests are sim's.
@@ -87,7 +87,7 @@ type fault func(m memory, i int, x op.Args) bool
 func never(memory, int, op.Args) bool { return false }
 
 func judgeOn(d *discrete) *sweep.Judge {
-	d.Target = simtarget.Open()
+	d.Target = targets.OpenSim()
 	return &sweep.Judge{Target: d, Prepare: func(call func(context.Context) error) error { return call(context.Background()) }}
 }
 
@@ -329,7 +329,7 @@ func TestASweepForTheStatusAloneEndsAtAWrongResultAndNoSooner(t *testing.T) {
 		p := &program{memory: memory{shape: shape}, body: unless(func(m memory, i int, _ op.Args) bool { return m.launch == wrongAt && flip(m, 0, i, 1) })}
 		k := kernel(shape, dialect.OpenCL, p, func(r result.Result, _ error) { status = r.Status })
 		k.UntilWrong = true
-		if _ = (&sweep.Judge{Target: simtarget.Open()}).Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); status != want || p.launch > wrongAt+3 {
+		if _ = (&sweep.Judge{Target: targets.OpenSim()}).Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); status != want || p.launch > wrongAt+3 {
 			t.Errorf("wrong in launch %d: %s after %d", wrongAt, status, p.launch)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // memory is a launch's arrays, each of which reaches on into its guard, as on a real device.
@@ -80,7 +80,7 @@ func kernel(shape op.Shape, d dialect.Dialect, p target.Program, done func(resul
 }
 
 func run(p *program, d dialect.Dialect, level inputs.Level) (r result.Result) {
-	j := sweep.Judge{Target: simtarget.Open()}
+	j := sweep.Judge{Target: targets.OpenSim()}
 	_ = j.Run(sweep.Options{Level: level}, []sweep.Kernel{kernel(p.shape, d, p, func(got result.Result, err error) {
 		if r = got; err != nil {
 			r.Reason = err.Error()
@@ -205,7 +205,7 @@ func TestElementSizesAreMeasured(t *testing.T) {
 		p := &program{memory: memory{shape: shape}, body: func(m memory, i int) {
 			types[0].Store(m.arrays[0], i, types[1].Load(m.arrays[1], i)+types[2].Load(m.arrays[2], i))
 		}}
-		j := sweep.Judge{Target: simtarget.Open()}
+		j := sweep.Judge{Target: targets.OpenSim()}
 		sizes, err := j.ElementSizes(kernel(shape, dialect.OpenCL, p, nil))
 		if fits := types[0] == num.UInt; err != nil || !slices.EqualFunc(sizes, types, func(size int, t num.Type) bool { return size == t.Size() }) || fits != (sweep.Misfit(shape, sizes) == "") {
 			t.Errorf("%v: %v, %q, %v", types, sizes, sweep.Misfit(shape, sizes), err)

@@ -106,10 +106,11 @@ func TestManyKernelsOfOneOpArePlannedInLinearTime(t *testing.T) {
 	}
 	dir := t.TempDir()
 	testenv.Must(t, archives.Tree{"k.cl": text}.WriteFolder(dir))
-	start := time.Now()
+	start := testenv.CPUTime(t)
 	s, err := suite.Load(dir, nil)
 	testenv.Must(t, err)
-	if p := NewPlan(s, device, Choice{}); p.Matched != count || time.Since(start) > 30*time.Second {
-		t.Errorf("%d kernels took %v", p.Matched, time.Since(start))
+	p := NewPlan(s, device, Choice{})
+	if spent := testenv.CPUTime(t) - start; p.Matched != count || spent > 30*time.Second {
+		t.Errorf("%d kernels took %v", p.Matched, spent)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/rtc"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/spirv"
 	"github.com/bitexact/bitexact/internal/target/targets"
 )
@@ -62,7 +62,7 @@ func newProgram(r Reproducer, headers bool) program {
 	case r.Commands != nil:
 		p.Loaded, p.Flags = SourceFile(device.Via), nil
 	case r.Source.Dialect == dialect.HIP:
-		p.API, p.Flags = "hip", append(rtc.HIPOptions(r.Source), p.Flags...)
+		p.API, p.Flags = "hip", append(compilers.HIPOptions(r.Source), p.Flags...)
 	}
 	if headers && p.Loaded == p.File {
 		p.Flags = append(p.Flags, "-I.")

@@ -7,13 +7,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/entry"
-	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 func TestACodeObjectHasItsKernelsBounds(t *testing.T) {
 	testenv.HIP(t)
-	compiler, err := rtc.OpenHIPRTC()
+	compiler, err := compilers.OpenHIPRTC()
 	testenv.Must(t, err)
 	text := `extern "C" { __global__ void __launch_bounds__(96) bounded() {} __global__ void plain() {} }`
 	object, err := compiler.CodeObject(target.Source{Name: "k.hip", Text: []byte(text)}, "--offload-arch=gfx90a")

@@ -9,10 +9,9 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
-	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 // hipWarpSize is a value of hipDeviceAttribute_t.
@@ -21,7 +20,7 @@ const hipWarpSize = 87
 // HIP compiles HIP with hiprtc and runs it on one AMD device.
 type HIP struct {
 	*device
-	compiler *rtc.HIPRTC
+	compiler *compilers.HIPRTC
 	options  []string // with none, hiprtc compiles for the current device
 }
 
@@ -54,7 +53,7 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler, err := rtc.OpenHIPRTC()
+	compiler, err := compilers.OpenHIPRTC()
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +65,7 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
 	d.info.Compiler, d.info.Files = compiler.Name, compiler.Files()
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
-	d.info.Limits = rtc.HIPLimits
+	d.info.Limits = compilers.HIPLimits
 	// A device that says 32 runs waves of 64 too, under a compiler's option.
 	var warp int32
 	if a.DeviceGetAttribute != nil && a.DeviceGetAttribute(&warp, hipWarpSize, d.id) == 0 && warp == 64 {
@@ -122,7 +121,7 @@ func (h *HIP) Build(_ context.Context, src target.Source) (target.Program, error
 
 // Functions lists the functions that a source exports. It takes a Clang to read them from hiprtc's bitcode.
 func (h *HIP) Functions(ctx context.Context, src target.Source) ([]string, error) {
-	reader, err := clang.FindForROCm()
+	reader, err := compilers.FindClangForROCm()
 	if err != nil {
 		return nil, err
 	}

@@ -15,10 +15,9 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
-	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 const defaultArch = "gfx90a"
@@ -31,9 +30,9 @@ var instructionsSource string
 
 // Target is the CPU, standing in for an AMD GPU.
 type Target struct {
-	hiprtc     *rtc.HIPRTC
+	hiprtc     *compilers.HIPRTC
 	arch       string // the option that names the architecture
-	clang      clang.Clang
+	clang      compilers.Clang
 	launcher   []byte // host/*.c, compiled
 	params     native.Params
 	extensions []target.Extension
@@ -41,7 +40,7 @@ type Target struct {
 
 // Open finds hiprtc and Clang, to compile for an architecture such as gfx942, or for the default if arch is empty.
 func Open(arch string) (*Target, error) {
-	hiprtc, err := rtc.OpenHIPRTC()
+	hiprtc, err := compilers.OpenHIPRTC()
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +53,7 @@ func Open(arch string) (*Target, error) {
 			return nil, fmt.Errorf("%s cannot compile for --arch %s: %w", hiprtc.Name, arch, err)
 		}
 	}
-	found, err := clang.FindForROCm()
+	found, err := compilers.FindClangForROCm()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +79,7 @@ func (t *Target) Device() target.Device {
 		Dialects:    []dialect.Dialect{dialect.HIP},
 		Extensions:  t.extensions,
 		AddressBits: 64,
-		Limits:      rtc.HIPLimits,
+		Limits:      compilers.HIPLimits,
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 	"github.com/ebitengine/purego"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/entry"
 	"github.com/bitexact/bitexact/internal/target/native"
-	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 // program is a shared library with the kernels of one source.
@@ -96,7 +96,7 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 		return err
 	}
 	groups, size := native.Grid(l)
-	switch limits := rtc.HIPLimits; {
+	switch limits := compilers.HIPLimits; {
 	case params.Shared > limits.LocalMemory:
 		return fmt.Errorf("a launch has %d bytes of shared memory, not %d", limits.LocalMemory, params.Shared)
 	case uint64(size[0])*uint64(size[1])*uint64(size[2]) > uint64(limits.GroupSize):

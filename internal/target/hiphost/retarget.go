@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/entry"
-	"github.com/bitexact/bitexact/internal/target/rtc"
 )
 
 // kernel is an entry point of a retargeted module.
@@ -28,7 +28,7 @@ type kernel struct {
 func retarget(m *module) (string, []kernel) {
 	var kernels []kernel
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", hostSymbols+functionSymbols(), rtc.HIPLimits.LocalMemory)
+	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", hostSymbols+functionSymbols(), compilers.HIPLimits.LocalMemory)
 	facts, kept := map[*symbol]fact{}, map[*symbol]bool{}
 	for _, s := range m.symbols {
 		facts[s] = fact{m.uses(s), guesses(s), obstacle(s)}

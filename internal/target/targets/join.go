@@ -6,40 +6,37 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/clang"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/gpu"
-	"github.com/bitexact/bitexact/internal/target/joined"
 	"github.com/bitexact/bitexact/internal/target/opencl"
-	"github.com/bitexact/bitexact/internal/target/rtc"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
 
 // compiler opens a compiler of PTX for the options' architecture, or if they name none for a compute capability.
-type compiler func(o Options, capability int) (joined.Compiler, error)
+type compiler func(o Options, capability int) (Compiler, error)
 
-func openNVRTC(o Options, capability int) (joined.Compiler, error) {
-	return rtc.OpenNVRTC(o.sm(), capability)
+func openNVRTC(o Options, capability int) (Compiler, error) {
+	return compilers.OpenNVRTC(o.sm(), capability)
 }
 
-func openClang(o Options, capability int) (joined.Compiler, error) {
-	return clang.OpenNVPTX(o.sm(), capability)
+func openClang(o Options, capability int) (Compiler, error) {
+	return compilers.OpenNVPTX(o.sm(), capability)
 }
 
-func openCustom(o Options, _ int) (joined.Compiler, error) { return o.openCommand(dialect.PTX) }
+func openCustom(o Options, _ int) (Compiler, error) { return o.openCommand(dialect.PTX) }
 
-func openClangSPIRV(_ Options, device *opencl.Target) (joined.Compiler, error) {
-	return clang.OpenSPIRV(device.SPIRV(), device.Device().OpenCLC)
+func openClangSPIRV(_ Options, device *opencl.Target) (Compiler, error) {
+	return compilers.OpenSPIRV(device.SPIRV(), device.Device().OpenCLC)
 }
 
 // join makes one target of an executor and a compiler, or closes the executor if the compiler has not opened. If
 // check is set, the two must build an empty kernel together. Open sees to that where the user gives the compiler arguments.
-func (o Options) join(executor target.Target, opened joined.Compiler, err error, check bool) (target.Target, error) {
+func (o Options) join(executor target.Target, opened Compiler, err error, check bool) (target.Target, error) {
 	if err != nil {
 		return nil, errors.Join(err, executor.Close())
 	}
-	both := joined.Join(opened, executor)
+	both := Join(opened, executor)
 	if check && len(o.arguments()) == 0 {
-		if err := joined.Check(both); err != nil {
+		if err := CheckJoin(both); err != nil {
 			return nil, errors.Join(err, both.Close())
 		}
 	}
@@ -48,8 +45,8 @@ func (o Options) join(executor target.Target, opened joined.Compiler, err error,
 
 func onSim(open compiler) func(string, Options) (target.Target, error) {
 	return func(_ string, o Options) (target.Target, error) {
-		opened, err := open(o, simtarget.Capability)
-		return o.join(simtarget.Open(), opened, err, o.Arch != "")
+		opened, err := open(o, SimCapability)
+		return o.join(OpenSim(), opened, err, o.Arch != "")
 	}
 }
 
@@ -67,7 +64,7 @@ func onCUDA(open compiler) func(string, Options) (target.Target, error) {
 	}
 }
 
-func onOpenCL(open func(Options, *opencl.Target) (joined.Compiler, error)) func(string, Options) (target.Target, error) {
+func onOpenCL(open func(Options, *opencl.Target) (Compiler, error)) func(string, Options) (target.Target, error) {
 	return func(selector string, o Options) (target.Target, error) {
 		device, err := opencl.Open(selector)
 		if err != nil {

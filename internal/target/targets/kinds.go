@@ -7,9 +7,7 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/gpu"
 	"github.com/bitexact/bitexact/internal/target/hiphost"
-	"github.com/bitexact/bitexact/internal/target/joined"
 	"github.com/bitexact/bitexact/internal/target/opencl"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
 )
 
 var kinds = []Kind{
@@ -17,7 +15,7 @@ var kinds = []Kind{
 		Name:     "sim",
 		takesPTX: true,
 		Tests:    "PTX, on the embedded interpreter",
-		open:     func(string, Options) (target.Target, error) { return simtarget.Open(), nil },
+		open:     func(string, Options) (target.Target, error) { return OpenSim(), nil },
 	},
 	{
 		Name:      "opencl",
@@ -102,7 +100,7 @@ var kinds = []Kind{
 		Tests:     "the SPIR-V of your own compiler and an OpenCL driver together",
 		Custom:    true,
 		selectors: byIndexOrName,
-		open:      onOpenCL(func(o Options, _ *opencl.Target) (joined.Compiler, error) { return o.openCommand(dialect.SPIRV) }),
+		open:      onOpenCL(func(o Options, _ *opencl.Target) (Compiler, error) { return o.openCommand(dialect.SPIRV) }),
 		count:     opencl.Count,
 	},
 }

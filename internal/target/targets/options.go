@@ -8,7 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/custom"
+	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -58,14 +58,14 @@ func (o Options) checkCommand(kind Kind) error {
 	switch {
 	case o.Source == "" || o.Compiler == "":
 		return fmt.Errorf("target %s needs --source and --compiler, as in --source opencl --compiler 'mycc -O2 {in} -o {out}'", kind.Name)
-	case !slices.Contains(custom.Sources, dialect.Dialect(o.Source)):
-		return fmt.Errorf("--source: %w", usertext.Unknown("source dialect", dialect.Dialect(o.Source), custom.Sources))
+	case !slices.Contains(compilers.CustomSources, dialect.Dialect(o.Source)):
+		return fmt.Errorf("--source: %w", usertext.Unknown("source dialect", dialect.Dialect(o.Source), compilers.CustomSources))
 	case o.Arch != "":
 		return fmt.Errorf("--arch is not for target %s: name the architecture in --compiler", kind.Name)
 	}
 	command, err := usertext.Split(o.Compiler)
 	if err == nil {
-		err = custom.Check(command)
+		err = compilers.CheckCommand(command)
 	}
 	if err != nil {
 		return fmt.Errorf("--compiler: %w", err)
@@ -91,9 +91,9 @@ func (o Options) flags() string {
 }
 
 // openCommand opens the compiler that checkCommand has checked.
-func (o Options) openCommand(output dialect.Dialect) (*custom.Compiler, error) {
+func (o Options) openCommand(output dialect.Dialect) (*compilers.Custom, error) {
 	command, _ := usertext.Split(o.Compiler)
-	return custom.Open(command[0], o.arguments(), dialect.Dialect(o.Source), output)
+	return compilers.OpenCustom(command[0], o.arguments(), dialect.Dialect(o.Source), output)
 }
 
 // sm returns NVIDIA's architecture that the options name, or else zero.

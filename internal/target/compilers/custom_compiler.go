@@ -1,0 +1,90 @@
+package compilers
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/source"
+)
+
+// CustomSources lists the dialects that a command may take.
+var CustomSources = []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP, dialect.LLVM}
+
+// Custom is a command that turns one dialect into PTX or SPIR-V. It is the program alone: all of the command's
+// arguments come as each source's Options, so that they change the rules and reach a driver as build options do.
+type Custom struct {
+	name, path string
+	output     dialect.Dialect
+	info       target.Device
+}
+
+// probeTimeout bounds the first compilation.
+const probeTimeout = time.Minute
+
+// OpenCustom learns what a program has with its arguments, by having it compile a few empty kernels.
+func OpenCustom(program string, arguments []string, input, output dialect.Dialect) (*Custom, error) {
+	source.ForgetEnvironment()
+	path, err := exec.LookPath(program)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--compiler: %w%s", err, hint(program))
+	}
+	c := &Custom{name: program, path: path, output: output}
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
+	defer cancel()
+	src := target.Empty(input, output)
+	src.Options = arguments
+	compiled, err := c.run(ctx, src, append(src.Text, probe(input)...))
+	if err == nil {
+		c.info, err = describe(input, output, compiled)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("--compiler cannot turn an empty kernel in %s into %s: %w", input.Title(), output.Title(), err)
+	}
+	c.info.Compiler = program
+	return c, nil
+}
+
+// hint says what the user may have meant by a program that is not found.
+func hint(program string) string {
+	if _, err := exec.LookPath("./" + program); err == nil {
+		return "; for the one in this folder, write ./" + program
+	}
+	if strings.ContainsAny(program, "~$=") {
+		return "; the command goes through no shell, so write paths in full, and set variables with env"
+	}
+	return ""
+}
+
+// Describe says what the compiler takes and has.
+func (c *Custom) Describe() target.Device { return c.info }
+
+var nvptxTriple = regexp.MustCompile(`(?m)^\s*target\s+triple\s*=\s*"nvptx`)
+
+// Compile returns what the command makes of a source.
+func (c *Custom) Compile(ctx context.Context, src target.Source) ([]byte, error) {
+	if c.output == dialect.SPIRV && src.Dialect == dialect.LLVM && nvptxTriple.Match(src.Text) {
+		return nil, &target.Unsupported{Reason: "its LLVM IR is for NVPTX"}
+	}
+	compiled, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) { return c.run(ctx, src, text) })
+	if c.output == dialect.SPIRV {
+		return compiled, err
+	}
+	// What libclc is known to lack is skipped, as on clang+sim. What another library lacks is an error.
+	if slices.ContainsFunc(src.Options, func(word string) bool { return strings.Contains(word, "nvidiacl") }) {
+		err = cmp.Or(LibclcGap(src, compiled, err), err)
+	}
+	return bytes.TrimRight(compiled, "\x00"), err
+}

@@ -1,0 +1,145 @@
+package targets
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/compilers"
+	"github.com/bitexact/bitexact/internal/target/entry"
+)
+
+// Compiler turns source text into what its executor takes: SPIR-V for an OpenCL device, and otherwise PTX.
+type Compiler interface {
+	// Describe fills in a device's Compiler, Options, Dialects, OpenCLC, Extensions, Float and SPIRVRules.
+	Describe() target.Device
+	// Compile returns a *target.BuildError if the compiler refuses the source.
+	Compile(ctx context.Context, src target.Source) ([]byte, error)
+}
+
+// Via returns the dialect that a compiler must write for an executor.
+func Via(executor target.Device) dialect.Dialect {
+	if slices.Contains(executor.Dialects, dialect.SPIRV) {
+		return dialect.SPIRV
+	}
+	return dialect.PTX
+}
+
+// Join returns a target that builds with the compiler and runs on the executor,
+// which it owns from here on. It has an extension only if both do, but for those
+// that the compiler's headers provide.
+func Join(compiler Compiler, executor target.Target) target.Target {
+	d, c := executor.Device(), compiler.Describe()
+	extensions := slices.Clone(c.Extensions)
+	for i, e := range extensions {
+		if runs := d.Extension(e.Name); e.Present && !runs.Present && !slices.Contains(ext.InHeaders, e.Name) {
+			extensions[i] = runs
+		}
+	}
+	if d.Via = Via(d); d.Via == dialect.SPIRV {
+		extensions = append(extensions, d.Extension(ext.SPIRV))
+	} else { // PTX takes no liberties with floats, and so leaves them to the compiler
+		d.Float = c.Float
+	}
+	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.SPIRVRules = c.Compiler, c.Options, c.Dialects, c.OpenCLC, extensions, c.SPIRVRules
+	d.Files = slices.Concat(c.Files, d.Files)
+	if c.Note != "" {
+		d.Note = c.Note
+	}
+	return &joined{Target: executor, compiler: compiler, device: d}
+}
+
+// CheckJoin returns an error if a joined target cannot build even an empty kernel, as when
+// its compiler writes a later version of PTX than its driver reads.
+func CheckJoin(t target.Target) error {
+	if err := target.BuildEmpty(t); err != nil {
+		d := t.Device()
+		return fmt.Errorf("%s and %s cannot build an empty kernel together; the compiler must be no newer than the driver: %w", d.Compiler, cmp.Or(d.Driver, d.Name), err)
+	}
+	return nil
+}
+
+type joined struct {
+	target.Target
+	compiler Compiler
+	device   target.Device
+}
+
+func (j *joined) Device() target.Device { return j.device }
+
+func (j *joined) Commands(src target.Source, in, out string) [][]string {
+	return target.Commands(j.compiler, src, in, out)
+}
+
+func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, error) {
+	if !slices.Contains(j.device.Dialects, src.Dialect) {
+		return nil, fmt.Errorf("%s: %s does not take %s", src.Name, j.device.Compiler, src.Dialect.Title())
+	}
+	text, err := j.compiler.Compile(ctx, src)
+	if err != nil {
+		return nil, err
+	}
+	if j.device.Via == dialect.SPIRV {
+		return j.loadSPIRV(ctx, src, text)
+	}
+	p := &program{text: string(text)}
+	compiled := target.Source{Name: src.Name + ".ptx", Dialect: dialect.PTX, Text: text}
+	if src.Dialect == dialect.OpenCL {
+		p.localPointers = true
+		if compiled.Text, err = adaptPointers(compiled.Name, text); err != nil {
+			return nil, err
+		}
+	}
+	loaded, err := j.load(ctx, compiled)
+	if err != nil {
+		return nil, err
+	}
+	if p.groups, err = compilers.RequiredGroups(ctx, src); err != nil {
+		return nil, errors.Join(err, loaded.Close())
+	}
+	p.Demangled = entry.Demangle(loaded)
+	if inner, ok := loaded.(target.Approximator); ok {
+		return approximator{p, inner}, nil
+	}
+	return p, nil
+}
+
+// load has the executor build what the compiler wrote.
+func (j *joined) load(ctx context.Context, compiled target.Source) (target.Program, error) {
+	loaded, err := j.Target.Build(ctx, compiled)
+	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
+		err = &target.BuildError{Log: fmt.Sprintf("the compiler's %s does not load: %s", compiled.Dialect.Title(), refusal.Log)}
+	}
+	return loaded, err
+}
+
+// program is the executor's program, and the PTX as the compiler wrote it.
+type program struct {
+	*entry.Demangled
+	text          string
+	localPointers bool // LocalMemory arguments are parameters, as in OpenCL
+	// groups holds, by symbol, what the source requires and its PTX may not say.
+	groups map[string]target.Group
+}
+
+func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
+	e, known := p.Demangled.EntryPoint(name)
+	if g := p.groups[p.Symbol(name)]; g.Required != nil && e.Group.Required == nil {
+		e.Group = g
+	}
+	return e, known
+}
+
+func (p *program) PTX() string { return p.text }
+
+func (p *program) Launch(ctx context.Context, l target.Launch) error {
+	if p.localPointers {
+		l.Args = placeLocals(l.Args)
+	}
+	return p.Demangled.Launch(ctx, l)
+}
