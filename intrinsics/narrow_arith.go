@@ -107,6 +107,8 @@ func (h *halves) arithmetic() {
 	r = h.declare(div.row(t, num.RTE))
 	r.Exact = func(x op.Args) num.Real { return quotient.exact(t, x) }
 	h.spell(r, "__hdiv", "__h2div", op.Rule{})
+	divide := r.Ref // CUDA's header corrects only those subnormal quotients that its GPUs would round wrongly
+	r.CUDA.Rule.Tuned = func(x op.Args) bool { return t.IsSubnormal(divide(x)) }
 	r.HIP.Rule = unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function")
 	h.openCL(r, op.Spelled(div.opencl).Under(withinULP(1, 1, exactZero)))
 	h.lowerInFloat(r, ptx.Div)

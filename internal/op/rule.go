@@ -32,6 +32,9 @@ type Rule struct {
 	Bound func(x Args) Bound
 	// Prescribed, if set, holds where the specification fixes the result, so that Bound does not apply.
 	Prescribed func(x Args, exact num.Real) bool
+	// Tuned, if set, holds where the vendor's code is known to be right by the hardware's very bits for an approximate
+	// instruction. An interpreter counts such an input if it cannot judge it, and the kernel may still pass.
+	Tuned Domain
 	// NaNBits means that a NaN must have the reference's sign and payload. It may be made quiet.
 	NaNBits bool
 	// DefaultRounding means that the op rounds in the device's default mode.

@@ -50,11 +50,13 @@ func (b *block) settle(i int) error {
 
 // reconcile returns a tally for each output, without the inputs whose verdict depends on the skew.
 func (b *block) reconcile(k *running, outputs []trials) (tallies []*tally) {
-	// Of the inputs that are withdrawn, the open ones may be wrong, and the others at most advised against.
+	// Of the inputs that are withdrawn, the open ones keep the kernel from passing.
 	withdrawn, open, failed := map[int]bool{}, map[int]bool{}, map[int]bool{}
 	for n, all := range outputs {
+		o, read := b.Outputs[n], b.Reader(b.operands)
 		// PTX that is itself under test must give an exact op's result whatever those bits are.
-		binding := k.Dialect == dialect.PTX && !b.Outputs[n].Measures()
+		binding := k.Dialect == dialect.PTX && !o.Measures()
+		tuned := func(i int) bool { return o.Tuned != nil && o.Tuned(read(i)) }
 		wrong, departs := all.count()
 		for i, departures := range departs {
 			_, wrongAtFirst := slices.BinarySearch(all[0].wrong, i)
@@ -63,7 +65,7 @@ func (b *block) reconcile(k *running, outputs []trials) (tallies []*tally) {
 			case wrongAtFirst && (steady || binding):
 				failed[i] = true
 			case !steady:
-				withdrawn[i], open[i] = true, open[i] || wrong[i] > 0
+				withdrawn[i], open[i] = true, open[i] || wrong[i] > 0 && !tuned(i)
 			}
 		}
 	}
@@ -113,7 +115,7 @@ func (b *block) straddles(output, i int, all trials) bool {
 // worstErrors gathers the errors of every trial, less those that some elements have where they depart.
 func (b *block) worstErrors(output int, all trials, unmeasured map[int]bool) (worst judge.Errors) {
 	for _, t := range all {
-		if slices.ContainsFunc(t.advised, func(i int) bool { return unmeasured[i] }) {
+		if slices.ContainsFunc(slices.Concat(t.wrong, t.advised), func(i int) bool { return unmeasured[i] }) {
 			t = b.compare(output, t.got, unmeasured)
 		}
 		worst.Merge(&t.errors)
