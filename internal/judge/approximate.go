@@ -55,9 +55,8 @@ func (a Approximations) Report(r *result.Result, open uint64) {
 // Withhold takes the pass from a kernel if the hardware's bits for some instructions decide the verdict on any input.
 func Withhold(r *result.Result, instructions []string, open uint64) {
 	if open > 0 && r.Status == result.Pass {
-		r.Status, r.Blame = result.Error, result.BlameTool
-		r.Reason = fmt.Sprintf("not checked: the hardware's own bits for %s decide the verdict on %s",
-			strings.Join(instructions, ", "), usertext.Plural(open, "input"))
+		r.MarkNotChecked(fmt.Sprintf("the hardware's own bits for %s decide the verdict on %s",
+			strings.Join(instructions, ", "), usertext.Plural(open, "input")))
 	}
 }
 

@@ -24,7 +24,7 @@ func RequireEvidence(r *result.Result, d target.Device) {
 	case loosened && few:
 		*r = result.Result{Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave few results specified"}
 	default:
-		r.Status, r.Blame = result.Error, result.BlameTool
-		r.Reason = fmt.Sprintf("not checked: only %d of %d inputs could be judged, with %s", r.Inputs, r.Inputs+r.Unchecked.Total(), r.Unchecked)
+		made := r.Inputs + r.Unchecked.Total()
+		r.MarkNotChecked(fmt.Sprintf("only %d of %d inputs could be judged, with %s", r.Inputs, made, r.Unchecked))
 	}
 }

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -46,12 +45,4 @@ func (r *Rule) gross(c Call) bool {
 func (r *Rule) grossAgainstBound(c Call) bool {
 	return r.Advice != nil && !r.Advice.Informal && r.gross(c) && r.specified(c.Args).Limits() &&
 		(c.Exact.Hi == 0 || !c.Exact.Special())
-}
-
-func (r *Rule) explainGross(c Call) string {
-	text := "half of its bits are lost, which no clause excuses; it " + r.Advice.String()
-	if t := r.Row.Result; t.IsFinite(c.Got) {
-		return fmt.Sprintf("%.4g ulp off: %s", t.ULPError(c.Got, c.Exact), text)
-	}
-	return text
 }

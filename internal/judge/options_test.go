@@ -265,7 +265,7 @@ func TestTheRelaxedBoundsCoverTheDerivedFunctions(t *testing.T) {
 				continue
 			}
 			if c.Got = bits(formula(a, b)); rule.Check(c) == Wrong {
-				t.Errorf("%s(%g, %g) = %g: %s", name, a, b, num.Float.Float64(c.Got), rule.Explain(c))
+				t.Errorf("%s(%g, %g) = %g: %s", name, a, b, num.Float.Float64(c.Got), rule)
 				break
 			}
 			if c.Got = bits(1.01 * num.Float.Float64(c.Want)); rule.Check(c) == Wrong {

@@ -54,6 +54,7 @@ type Rule struct {
 	// coarse refuses gross errors alone. It is nil unless errors are measured.
 	coarse *Rule
 
+	dialect dialect.Dialect
 	float   target.FloatEnv
 	math    mathopt.Set
 	domains []op.Domain
@@ -104,7 +105,7 @@ func resolve(row *op.Row, rule op.Rule, env Env, inContext bool) *Rule {
 	}
 	on := op.Env{OpenCLC: env.Device.OpenCLC, Embedded: float.Embedded, Flushes: float.Of(row.Result).FlushesSubnormals, Math: math}
 	on.SPIRV = env.Dialect == dialect.SPIRV || env.Device.SPIRVRules
-	r := &Rule{Rule: row.On(on, rule), Row: row, float: float, math: math}
+	r := &Rule{Rule: row.On(on, rule), Row: row, dialect: env.Dialect, float: float, math: math}
 	if r.domains = []op.Domain{row.Domain, r.Domain}; inContext {
 		r.domains, r.NaNBits = append(r.domains, r.InContext), false
 	}
@@ -199,26 +200,6 @@ func (r *Rule) Advises(c Call) *Rule {
 		return r.coarse
 	}
 	return nil
-}
-
-// Explains reports whether Explain says more than the reference's result does.
-func (r *Rule) Explains() bool {
-	return r.Allows != nil || r.Requires != nil || r.Bound != nil || r.NaNBits || r.Tightened
-}
-
-// Explain says what else than the reference's result a wrong call was allowed.
-func (r *Rule) Explain(c Call) string {
-	t := r.Row.Result
-	switch {
-	case r.Bound == nil || r.breaksRequirement(c):
-	case r.check(c) != Wrong && r.grossAgainstBound(c):
-		return r.explainGross(c)
-	case r.Prescribed != nil && r.Prescribed(c.Args, c.Exact) || c.Exact.Hi != 0 && c.Exact.Special():
-		return "the specification prescribes this result"
-	case c.Exact.Hi != 0 && t.IsFinite(c.Got):
-		return fmt.Sprintf("%.4g ulp off; allowed: %s", t.ULPError(c.Got, c.Exact), r)
-	}
-	return "allowed: " + r.String()
 }
 
 func (r *Rule) check(c Call) Verdict {

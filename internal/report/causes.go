@@ -14,26 +14,17 @@ func NewCauses(r *result.Report) []result.Cause {
 	return slices.DeleteFunc(slices.Clone(r.Causes), func(c result.Cause) bool { return c.Known })
 }
 
-// FindingsOf splits each cause into its findings. That of its example comes first.
-func FindingsOf(causes []result.Cause, results []result.Result) [][]result.Finding {
-	of, members := result.CauseOf(causes), map[*result.Cause][]result.Result{}
-	for _, r := range results {
-		if c := of[r.ID]; c != nil {
-			members[c] = append(members[c], r)
-		}
-	}
-	all := make([][]result.Finding, len(causes))
-	for i, c := range causes {
-		findings := result.Findings(members[&causes[i]])
-		at := slices.IndexFunc(findings, func(f result.Finding) bool { return slices.Contains(f.Kernels, c.Example) })
-		all[i] = slices.Concat(findings[at:at+1], findings[:at], findings[at+1:])
+// FindingsOf splits each cause into its findings.
+func FindingsOf(causes []result.Cause) (all [][]result.Finding) {
+	for _, c := range causes {
+		all = append(all, c.Findings())
 	}
 	return all
 }
 
 // writeFindings prints each cause's findings in full, if the reader has asked for that or they are few.
-func writeFindings(b *strings.Builder, causes []result.Cause, results []result.Result, details bool) (written bool) {
-	all := FindingsOf(causes, results)
+func writeFindings(b *strings.Builder, causes []result.Cause, details bool) (written bool) {
+	all := FindingsOf(causes)
 	if !details && len(slices.Concat(all...)) > fewFindings {
 		return false
 	}

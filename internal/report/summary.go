@@ -33,7 +33,7 @@ func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	brief := !details && len(causes) > 0
 	writeAccuracies(&b, r.Results, brief)
 	writeAdvisories(&b, r.Results, brief)
-	detailed := writeFindings(&b, causes, r.Results, details)
+	detailed := writeFindings(&b, causes, details)
 	fmt.Fprintf(&b, "Target: %s\n", usertext.Line(Describe(r.Device)))
 	for _, note := range append([]string{r.Device.Note}, result.DigestNotes(r.Results)...) {
 		if note != "" {

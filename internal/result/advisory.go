@@ -2,7 +2,6 @@ package result
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -20,9 +19,7 @@ func Advisories(results []Result) []Finding {
 			})
 		}
 	}
-	return group(advised, func(r Result) []likeness {
-		return []likeness{{suite: r.ID.Suite(), subject: r.Function(), symptom: r.Reason}}
-	})
+	return Findings(advised)
 }
 
 // CountAdvised counts the kernels that have advisories.
@@ -38,27 +35,23 @@ func CountAdvised(results []Result) (n int) {
 func Strictly(r Result) Result {
 	open := r.Unchecked[Approximate]
 	if open > r.Inputs/100 && len(r.Advisories) == 0 && r.Status == Pass {
-		r.Status, r.Blame = Error, BlameTool
-		r.Reason = "not checked: the hardware's own bits decide whether there is an advisory for " +
-			usertext.Plural(open, "input")
+		r.MarkNotChecked("the hardware's own bits decide whether there is an advisory for " +
+			usertext.Plural(open, "input"))
 	}
 	if len(r.Advisories) == 0 || r.Status != Pass && r.Status != Fail {
 		return r
 	}
-	var reasons []string
-	if r.Reason != "" && !r.reasonIsCount() {
-		reasons = append(reasons, r.Reason)
+	reasons, traits := []string{r.detail()}, slices.Clone(r.Traits)
+	for i := range traits {
+		traits[i].AdvisoriesAside = true
 	}
-	r.Diagnosis = slices.Clone(r.Diagnosis)
-	for i, line := range r.Diagnosis {
-		r.Diagnosis[i] = line + " (advisories aside)"
-	}
+	r.SetTraits(traits)
 	for _, a := range r.Advisories {
 		reasons = append(reasons, a.Text)
 		r.Mismatches += a.Count
 		r.Examples = slices.Concat(r.Examples, a.Examples)
 	}
 	WorstFirst(r.Examples)
-	r.Status, r.Reason, r.Advisories = Fail, strings.Join(reasons, "; "), nil
+	r.Status, r.Reason, r.ReasonKind, r.Detail, r.Advisories = Fail, join("; ", reasons...), "", "", nil
 	return r
 }

@@ -3,7 +3,6 @@ package result
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,19 +25,18 @@ type Cause struct {
 	Known bool `json:"known,omitempty"`
 	// Status is that of the results, as it is shown.
 	Status Status `json:"-"`
+
+	results []Result
 }
 
 // String is the cause in one line that is safe for a terminal.
 func (c Cause) String() string {
-	line := strings.ToUpper(string(c.Status)) + " " + c.Title
-	if c.Call != "" {
-		line += ". " + c.Call
-	}
+	line := join(". ", strings.ToUpper(string(c.Status))+" "+c.Title, c.Call)
 	kernels := string(c.Example)
 	if len(c.IDs) > 1 {
 		kernels += fmt.Sprintf(" and %d more", len(c.IDs)-1)
 	}
-	return usertext.Line(line + " [" + strings.TrimPrefix(c.Clause+"; ", "; ") + kernels + "]")
+	return usertext.Line(line + " [" + join("; ", c.Clause, kernels) + "]")
 }
 
 // Causes groups every result that is neither a pass nor a skip, across types, widths and contexts.
@@ -53,10 +51,12 @@ func Causes(run Run, results []Result) []Cause {
 	slices.SortFunc(failures, func(a, b *failure) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), len(a.label)-len(b.label), cmp.Compare(a.ID, b.ID))
 	})
-	widen(failures)
+	traceContexts(failures)
 	traceExpressions(failures)
+	followers := slices.DeleteFunc(slices.Clone(failures), func(f *failure) bool { return f.follows == nil })
+	leaders := slices.DeleteFunc(failures, func(f *failure) bool { return f.follows != nil })
 	causes := []Cause{}
-	for _, members := range gather(failures) {
+	for _, members := range group(append(leaders, followers...), (*failure).causeKeys) {
 		causes = append(causes, newCause(members))
 	}
 	order := func(c Cause) int {
@@ -66,6 +66,13 @@ func Causes(run Run, results []Result) []Cause {
 		return cmp.Or(order(a)-order(b), cmp.Compare(a.Title, b.Title), cmp.Compare(a.Example, b.Example))
 	})
 	return causes
+}
+
+// Findings splits a cause into its findings. That of its example comes first.
+func (c Cause) Findings() []Finding {
+	all := Findings(c.results)
+	at := slices.IndexFunc(all, func(f Finding) bool { return slices.Contains(f.Kernels, c.Example) })
+	return slices.Concat(all[at:at+1], all[:at], all[at+1:])
 }
 
 // CauseOf finds the cause of each result that has one.
@@ -79,37 +86,39 @@ func CauseOf(causes []Cause) map[ID]*Cause {
 	return of
 }
 
-// gather puts together the failures that share a symptom, and then those that follow them. It keeps their order.
-func gather(failures []*failure) (groups [][]*failure) {
-	index, of := map[symptom]int{}, map[*failure]int{}
-	for _, f := range failures {
-		if f.follows != nil {
-			continue
-		}
-		at, symptoms := len(groups), f.symptoms()
-		for _, s := range symptoms {
-			if i, ok := index[s]; ok {
-				at = i
-			}
-		}
-		if at == len(groups) {
-			groups = append(groups, nil)
-		}
-		groups[at], of[f] = append(groups[at], f), at
-		for _, s := range symptoms {
-			index[s] = at
-		}
+// causeKeys returns the ways in which a failure may be like the others of a cause.
+func (f *failure) causeKeys() []key {
+	if f.follows != nil {
+		return f.follows.causeKeys()[:1]
 	}
-	for _, f := range failures {
-		leader := f
-		for leader.follows != nil {
-			leader = leader.follows
-		}
-		if leader != f {
-			groups[of[leader]] = append(groups[of[leader]], f)
-		}
+	own, k := key{kernel: f.ID}, f.failureMode()
+	if f.Incomplete() {
+		return []key{own, {status: f.Shown(), reason: f.detail()}}
 	}
-	return groups
+	k.function, k.evidence, k.log = f.stem, fmt.Sprintf("%#v", f.telling), symbol.ReplaceAllString(f.logLine, "")
+	if f.logLine != "" && f.Status != Fail {
+		return []key{own, k, f.logKey()}
+	}
+	if f.Expression != "" { // whose traits come of the ops around the faulty one
+		k.evidence = ""
+	} else if f.telling == nil {
+		k.evidence = f.outcome()
+	}
+	if f.inSection {
+		k.clause = f.clause
+	}
+	return []key{own, k}
+}
+
+// logKey is what the failures of several built-ins share where a compiler says the very same of them,
+// or where a library lacks functions of one clause and extension.
+func (f *failure) logKey() key {
+	k := f.failureMode()
+	k.log = number.ReplaceAllString(f.logLine, "")
+	if strings.Contains(f.logLine, "_Z") {
+		k.log, k.clause, k.evidence = symbol.ReplaceAllString(f.logLine, ""), f.clause, fmt.Sprint(f.Requires)
+	}
+	return k
 }
 
 func newCause(members []*failure) Cause {
@@ -118,7 +127,8 @@ func newCause(members []*failure) Cause {
 	var own []*failure
 	var clauses []string
 	for _, f := range members {
-		if c.IDs = append(c.IDs, f.ID); f.follows == nil || f.Expression == "" {
+		c.IDs, c.results = append(c.IDs, f.ID), append(c.results, *f.Result)
+		if f.follows == nil || f.Expression == "" {
 			own = append(own, f)
 		}
 		if f.follows == nil && len(clauses) < mostClauses && !slices.Contains(clauses, f.clause) {
@@ -132,95 +142,3 @@ func newCause(members []*failure) Cause {
 	}
 	return c
 }
-
-// A line has room for this many of each.
-const mostClauses, mostNames, mostTypes = 3, 3, 8
-
-// distinct lists the texts that failures have, each once, in the order in which they come.
-func distinct(failures []*failure, of func(*failure) string) (all []string) {
-	seen := map[string]bool{"": true}
-	for _, f := range failures {
-		if text := of(f); !seen[text] {
-			all, seen[text] = append(all, text), true
-		}
-	}
-	return all
-}
-
-// subject names the built-ins, their types, and what the labels of several kernels share.
-func subject(failures []*failure) string {
-	text := Abridge(distinct(failures, func(f *failure) string { return f.builtIn }), mostNames)
-	if types := distinct(failures, func(f *failure) string { return f.typ }); types != nil {
-		text += " on " + Abridge(types, mostTypes)
-	}
-	switch labels := distinct(failures, func(f *failure) string { return f.label }); {
-	case len(failures) == 1, len(labels) == 0, labels[0] == "scalar":
-	case len(labels) == 1:
-		text += ", in " + labels[0]
-	case !slices.ContainsFunc(labels, func(label string) bool { return !widthLabel.MatchString(label) }):
-		text += ", in vectors"
-	}
-	return text
-}
-
-// complaint says only what is true of every one of the failures.
-func complaint(failures []*failure) string {
-	first := failures[0]
-	every := func(holds func(*failure) bool) bool {
-		return !slices.ContainsFunc(failures, func(f *failure) bool { return !holds(f) })
-	}
-	var parts []string
-	switch {
-	case every(func(f *failure) bool { return slices.Contains(f.diagnosis, NeverWritten) }):
-		parts = append(parts, "results are never written")
-	case first.Mismatches > 0:
-		parts = append(parts, "wrong results")
-	}
-	for _, line := range first.diagnosis {
-		if line != NeverWritten && every(func(f *failure) bool { return slices.Contains(f.diagnosis, line) }) {
-			parts = append(parts, line)
-		}
-	}
-	switch {
-	case first.reason == "":
-	case every(func(f *failure) bool { return f.reason == first.reason }):
-		parts = append(parts, first.reason)
-	default:
-		parts = append(parts, "in the first, "+first.reason)
-	}
-	if every(func(f *failure) bool { return f.Alone == Pass }) {
-		parts = append(parts, "passes when built alone")
-	}
-	return cmp.Or(strings.Join(parts, ", "), string(first.Shown()))
-}
-
-var ulpOff = regexp.MustCompile(`^\S+ ulp off`)
-
-// call writes the first wrong call, or else the telling line of the log.
-func (f *failure) call() string {
-	if len(f.Examples) == 0 {
-		return f.logLine
-	}
-	m := f.Examples[0]
-	args := make([]string, len(m.Args))
-	for i, arg := range m.Args {
-		args[i] = cmp.Or(arg.Value, arg.Bits)
-	}
-	text, operands := f.Function(), strings.Join(args, ", ")
-	if f.Expression != "" {
-		text = f.Expression + " of (" + operands + ")"
-	} else if operands != "" {
-		text += "(" + operands + ")"
-	}
-	// The number of a lane or of a variant says nothing without the kernel.
-	if where := strings.Trim(numbered.ReplaceAllString(m.Where, ""), ", "); where != "" {
-		text += ", " + where
-	}
-	got := "got " + m.Got.String()
-	if m.Note == NoteUnwritten {
-		got = "got no store"
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%s: %s, want %s, %s", text, got, m.Want, ulpOff.FindString(m.Note)), ", ")
-}
-
-var numbered = regexp.MustCompile(`(lane|variant) \d+$`)

@@ -45,10 +45,13 @@ func TestIntelsFailuresAreSevenCauses(t *testing.T) {
 var openCL = Run{Device: target.Device{Dialects: []dialect.Dialect{dialect.OpenCL}}, Archives: []Archive{{Name: "mine", Own: true}, {Name: "other", Own: true}}}
 
 // wrong is a kernel that is wrong on one of a thousand inputs.
-func wrong(id ID, arg, got uint64, diagnosis ...string) Result {
+func wrong(id ID, arg, got uint64, traits ...Trait) Result {
 	_, op, _ := id.Parts()
 	example := Mismatch{Args: []Value{NewValue(num.Int, arg)}, Got: NewValue(num.Int, got)}
-	return Result{ID: id, Op: op, Status: Fail, Inputs: 1000, Mismatches: 1, Reason: "1 of 1000 inputs wrong", Examples: []Mismatch{example}, Diagnosis: diagnosis}
+	r := Result{ID: id, Op: op, Inputs: 1000, Mismatches: 1, Examples: []Mismatch{example}}
+	r.MarkWrong("inputs wrong")
+	r.SetTraits(traits)
+	return r
 }
 
 func with(r Result, change func(*Result)) Result {
@@ -66,24 +69,32 @@ func broken(id ID, status Status, log string) Result {
 }
 
 func TestWhatIsOneCauseAndWhatIsTwo(t *testing.T) {
-	const zero, negative, offByOne = string(OnlyZero), string(OnlyNegative), "off by one in the last place"
-	clz := wrong("integer/clz_int/scalar", 0, 31, zero)
-	often := with(wrong("integer/clz_int/scalar", 1<<31, 1, negative), func(r *Result) { r.Mismatches = 400 })
+	const zero, negative = "only where an operand is zero", "only where an operand is negative"
+	const offByOne = "off by one in the last place"
+	atZero, belowZero, off := Trait{Kind: ZeroOperand}, Trait{Kind: NegativeOperand}, Trait{Kind: OffInLastPlace}
+	maybeZero := Trait{Kind: ZeroOperand, Tentative: true}
+	clz := wrong("integer/clz_int/scalar", 0, 31, atZero)
+	often := with(wrong("integer/clz_int/scalar", 1<<31, 1, belowZero), func(r *Result) { r.Mismatches = 400 })
 	for name, c := range map[string]struct {
 		a, b   Result
 		titles string
 	}{
-		"types":        {clz, wrong("integer/clz_long/v4", 0, 63, zero, "only lane 1"), "clz on int, long: wrong results, " + zero},
-		"chained":      {wrong("integer/clz_int/scalar", 0, 1, offByOne), wrong("integer/clz_long/chained", 0, 2, offByOne+Before+"negate"), "clz on int, long: wrong results, " + offByOne},
-		"other inputs": {clz, wrong("integer/clz_long/scalar", 1<<31, 1, negative), "clz on int: wrong results, " + zero + "|clz on long: wrong results, " + negative},
-		"few inputs":   {clz, wrong("integer/clz_int/const_all", 0, 33, zero, offByOne), "clz on int: wrong results, " + zero},
-		"more inputs":  {clz, wrong("integer/clz_int/v4", 5, 33), "clz on int: wrong results|clz on int: wrong results, " + zero},
-		"no store":     {wrong("integer/clz_int/scalar", 0, 1), wrong("integer/clz_int/const_all", 0, 1, NeverWritten), "clz on int: results are never written|clz on int: wrong results"},
-		"two ops":      {clz, wrong("integer/ctz_int/scalar", 0, 31, zero), "clz on int: wrong results, " + zero + "|ctz on int: wrong results, " + zero},
-		"two users":    {wrong("mine/clz_int/k", 0, 1), wrong("other/clz_int/k", 0, 1), "mine's clz on int: wrong results|other's clz on int: wrong results"},
-		"known":        {clz, with(wrong("integer/clz_int/v2", 0, 31), func(r *Result) { r.Known, r.Diagnosis = true, clz.Diagnosis }), "clz on int: wrong results, " + zero + "|clz on int: wrong results, " + zero},
+		"types":           {clz, wrong("integer/clz_long/v4", 0, 63, atZero, Trait{Kind: OneLane, Of: "1"}), "clz on int, long: wrong results, " + zero},
+		"chained":         {wrong("integer/clz_int/scalar", 0, 1, off), wrong("integer/clz_long/chained", 0, 2, Trait{Kind: OffInLastPlace, Before: "negate"}), "clz on int, long: wrong results, " + offByOne},
+		"other inputs":    {clz, wrong("integer/clz_long/scalar", 1<<31, 1, belowZero), "clz on int: wrong results, " + zero + "|clz on long: wrong results, " + negative},
+		"few inputs":      {clz, wrong("integer/clz_int/const_all", 0, 33, atZero, off), "clz on int: wrong results, " + zero},
+		"too few to tell": {clz, wrong("integer/clz_int/const_all", 0, 33, maybeZero), "clz on int: wrong results, " + zero},
+		"no claim by chance": {
+			wrong("integer/clz_int/scalar", 0, 31, maybeZero), wrong("integer/clz_long/scalar", 5, 1),
+			"clz on int, long: wrong results",
+		},
+		"more inputs": {clz, wrong("integer/clz_int/v4", 5, 33), "clz on int: wrong results|clz on int: wrong results, " + zero},
+		"no store":    {wrong("integer/clz_int/scalar", 0, 1), wrong("integer/clz_int/const_all", 0, 1, unwritten), "clz on int: results are never written|clz on int: wrong results"},
+		"two ops":     {clz, wrong("integer/ctz_int/scalar", 0, 31, atZero), "clz on int: wrong results, " + zero + "|ctz on int: wrong results, " + zero},
+		"two users":   {wrong("mine/clz_int/k", 0, 1), wrong("other/clz_int/k", 0, 1), "mine's clz on int: wrong results|other's clz on int: wrong results"},
+		"known":       {clz, with(wrong("integer/clz_int/v2", 0, 31), func(r *Result) { r.Known, r.Traits = true, clz.Traits }), "clz on int: wrong results, " + zero + "|clz on int: wrong results, " + zero},
 		"stray": {
-			wrong("integer/clz_int/v2", 0, 1), with(wrong("integer/clz_int/v4", 0, 1), func(r *Result) { r.Reason = "wrote to operand a" }),
+			wrong("integer/clz_int/v2", 0, 1), with(wrong("integer/clz_int/v4", 0, 1), func(r *Result) { r.Reason, r.ReasonKind = "wrote to operand a", "" }),
 			"clz on int: wrong results|clz on int: wrong results, wrote to operand a",
 		},
 		"one log": {
@@ -97,7 +108,7 @@ func TestWhatIsOneCauseAndWhatIsTwo(t *testing.T) {
 		},
 		"two symbols": {broken("integer/clz_int/v2", Error, "undefined _Z3clzi"), broken("integer/clz_long/v4", Error, "undefined _Z3clzl"), "clz on int, long, in vectors: does not build"},
 		"some unwritten": {
-			with(expression("not_int(a)", 0), func(r *Result) { r.Diagnosis = []string{NeverWritten} }),
+			with(expression("not_int(a)", 0), func(r *Result) { r.SetTraits([]Trait{unwritten}) }),
 			with(expression("not_int(a)", 0), func(r *Result) { r.ID += "2" }), "range_clz on int: wrong results",
 		},
 		"through the op":      {clz, expression("clz_int(and_int(a, 0xff))", 0x100), "clz on int: wrong results, " + zero + "; also through 1 expression"},
@@ -122,6 +133,14 @@ func TestWhatIsOneCauseAndWhatIsTwo(t *testing.T) {
 	}
 }
 
+// asReleased returns what is read of a result from which all but its sentences are left out.
+func asReleased(r Result) []Result {
+	r.Traits, r.ReasonKind, r.Detail = nil, "", ""
+	run, results := openCL, []Result{r}
+	Migrate(&run, results)
+	return results
+}
+
 func TestACauseCitesTheRuleThatItsExampleBroke(t *testing.T) {
 	for note, want := range map[string]string{
 		"9 ulp off; allowed: within 2 ulp, the test's own bound":                              "the test's own bound",
@@ -132,7 +151,7 @@ func TestACauseCitesTheRuleThatItsExampleBroke(t *testing.T) {
 	} {
 		r := wrong("math/sin_float/scalar", 0, 1)
 		r.Examples[0].Note = note
-		if got := Causes(openCL, []Result{r})[0].Clause; got != want {
+		if got := Causes(openCL, asReleased(r))[0].Clause; got != want {
 			t.Errorf("%s: got %s", note, got)
 		}
 	}
@@ -142,7 +161,7 @@ func TestAPrescribedResultInSPIRVCitesTheEdgeCases(t *testing.T) {
 	r := with(wrong("mine/sin_float/k", 0, 1), func(r *Result) {
 		r.Dialect, r.Examples[0].Note = dialect.SPIRV, "the specification prescribes this result"
 	})
-	if got := Causes(openCL, []Result{r})[0].Clause; got != `OpenCL C, "Edge Case Behavior"` {
+	if got := Causes(openCL, asReleased(r))[0].Clause; got != `OpenCL C, "Edge Case Behavior"` {
 		t.Errorf("got %s", got)
 	}
 }

@@ -28,8 +28,10 @@ func TestFormat1OpensWholeAndMeetsTheSchema(t *testing.T) {
 		t.Fatal(err)
 	}
 	again, err := Encode(r)
-	causes := regexp.MustCompile(`(?s)\n  "causes": .*?\n  \],`) // which the fixture's release did not write
-	if err != nil || len(r.Causes) != 2 || !bytes.Equal(causes.ReplaceAll(again, nil), fixture(t)) {
+	// The fixture's release did not write these.
+	added := regexp.MustCompile(
+		`(?s)\n  "causes": .*?\n  \],|"traits":\[.*?\],|"(reasonKind|numbered|unwritten)":[^,]*,`)
+	if err != nil || len(r.Causes) != 2 || !bytes.Equal(added.ReplaceAll(again, nil), fixture(t)) {
 		t.Errorf("the fixture is written back as (%v):\n%s", err, again)
 	}
 	validate(t, again)

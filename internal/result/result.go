@@ -3,11 +3,9 @@ package result
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
@@ -75,6 +73,20 @@ func (id ID) Test() string {
 	return suite + "/" + test
 }
 
+// Label is the last part of an id, which names the kernel.
+func (id ID) Label() string {
+	_, _, label := id.Parts()
+	return label
+}
+
+// IsScalar reports whether the kernel is a plain call on scalars.
+func (id ID) IsScalar() bool { return id.Label() == "scalar" }
+
+// IsVector reports whether the kernel is a plain call on vectors.
+func (id ID) IsVector() bool {
+	return slices.Contains([]string{"v2", "v3", "v4", "v8", "v16"}, id.Label())
+}
+
 // Sort puts results in the order of their ids.
 func Sort(results []Result) {
 	slices.SortStableFunc(results, func(a, b Result) int { return cmp.Compare(a.ID, b.ID) })
@@ -93,7 +105,8 @@ type Result struct {
 	Approximations []target.Approximation `json:"approximations,omitempty"`
 	// Exhaustive means that every possible input was run.
 	Exhaustive bool `json:"exhaustive,omitempty"`
-	// Digested counts those of Inputs whose results stayed on the device, and were checked by their digest. The others were read back.
+	// Digested counts those of Inputs whose results stayed on the device, and were checked by their digest.
+	// The others were read back.
 	Digested uint64 `json:"digested,omitempty"`
 	// DigestNote says what went wrong with digests, so that results were read back instead.
 	DigestNote string `json:"digestNote,omitempty"`
@@ -113,13 +126,16 @@ type Result struct {
 	Op string `json:"op,omitempty"`
 	// Expression is what a kernel that ran was checked against, if it has one in place of an op.
 	Expression string `json:"expression,omitempty"`
-	// Dialect is that whose rules a kernel with wrong results was held to.
+	// Dialect is that whose rules a kernel that failed was held to.
 	Dialect dialect.Dialect `json:"dialect,omitempty"`
 	// Requires lists the extensions that the kernel needs.
 	Requires []ext.Name `json:"requires,omitempty"`
 	Skip     SkipCause  `json:"skip,omitempty"`
 	// Reason is one line that says why the status is not a pass.
 	Reason string `json:"reason,omitempty"`
+	// ReasonKind, if set, is how Reason begins, and Detail is then the rest of it.
+	ReasonKind ReasonKind `json:"reasonKind,omitempty"`
+	Detail     string     `json:"detail,omitempty"`
 	// Blame is set on an error that is no fault of the code under test.
 	Blame Blame `json:"blame,omitempty"`
 	// Stray marks a kernel that wrote outside its outputs, or to its operands.
@@ -130,7 +146,8 @@ type Result struct {
 	Log string `json:"log,omitempty"`
 	// Examples holds the worst mismatch, and then the first few.
 	Examples []Mismatch `json:"examples,omitempty"`
-	// Diagnosis lists what is true of all the mismatches.
+	// Traits lists what is true of all the mismatches, and Diagnosis tells of them. SetTraits sets both.
+	Traits    []Trait  `json:"traits,omitempty"`
 	Diagnosis []string `json:"diagnosis,omitempty"`
 	// Alone is the status of a kernel that did not pass behind a shared entry
 	// point, when it was then built as its own.
@@ -202,64 +219,3 @@ type Worst struct {
 
 // Point is the largest error within one range of arguments: the argument, the error and the bound, as in Worst.
 type Point [3]float64
-
-// Mismatch is one wrong result.
-type Mismatch struct {
-	// Index is the input's number in an op test, and the element's in a stated case.
-	Index uint64 `json:"index"`
-	// Where places the result, such as "lane 2" or "out[5]".
-	Where string  `json:"where,omitempty"`
-	Args  []Value `json:"args,omitempty"`
-	Got   Value   `json:"got"`
-	Want  Value   `json:"want"`
-	// ULP is how far a float lies from the wanted one, in units in the last place. A NaN has the greatest distance.
-	ULP float64 `json:"ulp,omitempty"`
-	// Note says what else was allowed, or that the element was never written.
-	Note string `json:"note,omitempty"`
-}
-
-// WorstFirst moves the first of the worst mismatches to the front, and keeps the order of the others.
-func WorstFirst(all []Mismatch) {
-	worst := 0
-	for i, m := range all {
-		if m.ULP > all[worst].ULP {
-			worst = i
-		}
-	}
-	for ; worst > 0; worst-- {
-		all[worst-1], all[worst] = all[worst], all[worst-1]
-	}
-}
-
-// Place says which result is wrong, and on which arguments.
-func (m Mismatch) Place() string {
-	if len(m.Args) == 0 && m.Where != "" {
-		return m.Where
-	}
-	place := fmt.Sprint("input ", m.Index)
-	if m.Where != "" {
-		place += ", " + m.Where
-	}
-	separator := ": "
-	for _, arg := range m.Args {
-		place += separator + arg.String()
-		separator = ", "
-	}
-	return place
-}
-
-// Value is a scalar as bits and as a number.
-type Value struct {
-	Bits  string `json:"bits"` // 0x, then two hex digits a byte
-	Value string `json:"value"`
-}
-
-// NewValue describes a bit pattern of a type.
-func NewValue(t num.Type, bits uint64) Value { return Value{t.Hex(bits), t.Decimal(bits)} }
-
-func (v Value) String() string {
-	if v.Value == "" {
-		return v.Bits
-	}
-	return v.Bits + " (" + v.Value + ")"
-}

@@ -32,7 +32,7 @@ func (run Run) WithoutSecrets() Run {
 
 // WithoutSecrets returns a result as it may be written.
 func (r Result) WithoutSecrets(s usertext.Secrets) Result {
-	for _, text := range []*string{&r.Reason, &r.Log, &r.DigestNote} {
+	for _, text := range []*string{&r.Reason, &r.Detail, &r.Log, &r.DigestNote} {
 		*text = s.Hide(*text)
 	}
 	if words, err := usertext.Split(r.Replay); err != nil {

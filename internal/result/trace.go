@@ -1,11 +1,59 @@
 package result
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/bitexact/bitexact/internal/op"
 )
+
+// mostLeaders bounds the kernels of one op that each other one is compared with.
+const mostLeaders = 32
+
+// traceContexts lets a kernel follow another of its op whose traits it has too. A kernel in a context sees few
+// of the inputs, so its wrong results have more in common than the fault explains, and may be too few for a
+// diagnosis. A plain one sees them all, and follows only a kernel with which it shares a wrong call.
+func traceContexts(failures []*failure) {
+	leaders := map[key][]*failure{}
+	fewerTraits := func(a, b *failure) int { return a.narrowness() - b.narrowness() }
+	for _, f := range slices.SortedStableFunc(slices.Values(failures), fewerTraits) {
+		if f.Op == "" || f.Mismatches == 0 || f.Incomplete() {
+			continue
+		}
+		k := f.failureMode()
+		k.function, k.evidence = f.Op, fmt.Sprint(f.has(unwritten))
+		if i := slices.IndexFunc(leaders[k], f.mayFollow); i >= 0 {
+			f.follows = leaders[k][i]
+		} else if len(leaders[k]) < mostLeaders {
+			leaders[k] = append(leaders[k], f)
+			slices.SortStableFunc(leaders[k], func(a, b *failure) int { return fewerTraits(b, a) }) // the closest first
+		}
+	}
+}
+
+// narrowness counts a failure's telling traits, and in a context one more if any is tentative.
+func (f *failure) narrowness() int {
+	if f.rank == inContext && len(f.claimed()) < len(f.Traits) {
+		return len(f.telling) + 1
+	}
+	return len(f.telling)
+}
+
+func (f *failure) mayFollow(leader *failure) bool {
+	if slices.ContainsFunc(leader.telling, func(t Trait) bool { return !f.has(t) }) {
+		return false
+	}
+	return f.rank == inContext && leader.rank < inContext && f.origin == "" || sharesCall(f, leader)
+}
+
+func sharesCall(a, b *failure) bool {
+	return slices.ContainsFunc(a.Examples, func(m Mismatch) bool {
+		return slices.ContainsFunc(b.Examples, func(n Mismatch) bool {
+			return m.Got == n.Got && slices.Equal(m.Args, n.Args)
+		})
+	})
+}
 
 // traceExpressions lets an expression follow an op that it calls, if each of its examples calls
 // an op where that is wrong by itself.
@@ -17,7 +65,7 @@ func traceExpressions(failures []*failure) {
 		}
 	}
 	for _, f := range failures {
-		if f.expression == nil || f.Status != Fail || f.reason != "" {
+		if f.expression == nil || f.Status != Fail || f.detail() != "" {
 			continue
 		}
 		for _, m := range f.Examples {
@@ -40,7 +88,8 @@ func (f *failure) culprit(m Mismatch, byOp map[string][]*failure) *failure {
 	}
 	for _, call := range calls(f.expression) {
 		for _, suspect := range byOp[call.Op.Name] {
-			if suspect.origin == f.origin && suspect.dialect == f.dialect && suspect.Known == f.Known && suspect.failsOn(call.Op, call.Operands()(loaded)) {
+			alike := suspect.origin == f.origin && suspect.dialect == f.dialect && suspect.Known == f.Known
+			if alike && suspect.failsOn(call.Op, call.Operands()(loaded)) {
 				return suspect
 			}
 		}
@@ -48,18 +97,19 @@ func (f *failure) culprit(m Mismatch, byOp map[string][]*failure) *failure {
 	return nil
 }
 
-// failsOn reports whether an op's kernel was wrong on these operands. A report keeps few examples, so operands also count if they fit
-// the diagnosis of a plain kernel, and either that names a rare kind of operand or a sixteenth of all inputs are wrong.
+// failsOn reports whether an op's kernel was wrong on these operands. A report keeps few examples, so operands
+// also count if they fit the traits of a plain kernel, and either those name a rare kind of operand or a sixteenth
+// of all inputs are wrong.
 func (f *failure) failsOn(row *op.Row, x op.Args) bool {
 	if slices.ContainsFunc(f.Examples, func(m Mismatch) bool { return slices.Equal(bitsOf(m.Args), x) }) {
 		return true
 	}
 	likely := 16*f.Mismatches >= f.Inputs
-	for _, line := range f.traits {
-		if holds := OperandTrait(line).Of(row); holds != nil && !holds(x) {
+	for _, t := range f.telling {
+		if !t.Kind.Operands(row)(x) {
 			return false
 		}
-		likely = likely || slices.Contains([]OperandTrait{OnlyNaN, OnlyInfinite, OnlySubnormal}, OperandTrait(line))
+		likely = likely || traitKinds[t.Kind].rare
 	}
 	return likely && f.rank == plainScalar && f.Mismatches > 0
 }

@@ -35,7 +35,7 @@ func (t *Trial) refuseUndefined() {
 				e.Wrong(i, e.After[i], "")
 			}
 			if m, listed := e.wrong[i]; listed {
-				m.Note = "undefined: " + undefined.Cause(offset)
+				m.Note, m.Unwritten = "undefined: "+undefined.Cause(offset), false
 				e.wrong[i] = m
 			}
 		}

@@ -34,7 +34,7 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 	var faults []string
 	var errs judge.Errors
 	var ignored uint64
-	for round := 0; round < max(c.Rounds, 1) && faults == nil; round++ {
+	for round := 0; round < max(c.Rounds, 1) && faults == nil && r.Mismatches == 0; round++ {
 		t, err := c.try(ctx, k, seed, round, 0)
 		if err == nil {
 			err = c.withdrawApproximations(ctx, k, seed, t)
@@ -54,8 +54,13 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 			faults, r.Log = append(faults, "no line of the PTX matches "+strings.Join(lacking, " or ")), text
 		}
 	}
-	if r.Status = result.Pass; faults != nil {
+	switch {
+	case r.Mismatches > 0:
+		r.MarkWrong("elements are wrong", faults...)
+	case faults != nil:
 		r.Status, r.Reason = result.Fail, strings.Join(faults, "; ")
+	default:
+		r.Status = result.Pass
 	}
 	judge.ApproximationsOf(k.Program, k.Entry).Report(&r, r.Unchecked[result.Approximate])
 	judge.RequireEvidence(&r, k.Target.Device())

@@ -4,7 +4,6 @@ package stated
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -23,13 +22,10 @@ func (t *Trial) count(v verdict) (n uint64) {
 	return n
 }
 
-// tally adds a round to the result, and returns what was wrong with it.
+// tally adds a round to the result, and returns what else than its elements was wrong with it.
 func (t *Trial) tally(r *result.Result) (faults []string) {
 	r.Mismatches += t.count(wrong)
 	r.Inputs += t.count(right) + t.count(wrong)
-	if r.Mismatches > 0 {
-		faults = append(faults, fmt.Sprintf("%d of %d elements are wrong", r.Mismatches, r.Inputs))
-	}
 	if r.Mismatches > 0 && t.reversed {
 		faults = append(faults, reversedText)
 	}

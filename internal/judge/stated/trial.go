@@ -115,10 +115,10 @@ func (e *Elements) Wrong(i int, want uint64, note string, operands ...result.Val
 	if !e.shows(i, want) {
 		return
 	}
-	if e.unwritten(i) {
-		note = "never written"
-	}
 	m := e.mismatch(i, want, note, operands)
+	if e.unwritten(i) {
+		m.MarkUnwritten()
+	}
 	if len(e.wrong) > judge.MaxExamples {
 		delete(e.wrong, e.worst)
 	}
@@ -165,12 +165,17 @@ func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
 	verdict := rule.Check(c)
 	switch t.errors.Add(rule, c, verdict); verdict {
 	case judge.Wrong:
-		out.Wrong(i, c.Want, rule.Explain(c), operands()...)
+		out.Wrong(i, c.Want, "", operands()...)
+		if m, listed := out.wrong[i]; listed && !m.Unwritten {
+			rule.Explain(c, &m)
+			out.wrong[i] = m
+		}
 	case judge.Undecided:
 		out.omit(i, result.Undecided)
 	case judge.Advised:
-		examples := []result.Mismatch{out.mismatch(i, c.Want, "", operands())}
-		t.advisories = addAdvisory(t.advisories, result.Advisory{Text: rule.Advises(c).String(), Count: 1, Examples: examples})
+		advice, examples := rule.Advises(c), []result.Mismatch{out.mismatch(i, c.Want, "", operands())}
+		examples[0].Clause = advice.Clause
+		t.advisories = addAdvisory(t.advisories, result.Advisory{Text: advice.String(), Count: 1, Examples: examples})
 		fallthrough
 	default:
 		out.Right(i)

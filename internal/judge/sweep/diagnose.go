@@ -82,6 +82,28 @@ func (c *common) open() bool {
 	return len(c.traits)+len(c.lookalikes) > 0 || !c.resultsDiffer || c.shape.Lanes > 1 && !c.lanesDiffer || len(c.shape.Calls) > 1 && !c.variantsDiffer
 }
 
+// add takes the wrong elements of a block's output, and looks at the others too.
+func (c *common) add(b *block, output int, wrong []int, callAt func(i int) call) {
+	c.blocks++
+	for n := 0; n < len(wrong) && c.open(); n++ {
+		c.wrong(callAt(wrong[n]))
+	}
+	open := b.expected[output].open
+	judged := func(i int) bool { return len(open) == 0 || !open[i] }
+	for i := 0; i < b.counted && len(c.lookalikes) > 0; i++ {
+		if judged(i) {
+			c.seen(callAt(i))
+		}
+	}
+	// An odd stride keeps in step with no width, and one that is prime to the calls with none of those.
+	stride := b.counted/sampleSize/2/len(b.Calls)*2*len(b.Calls) + 1
+	for i := 0; i < b.counted && c.blocks <= sampledBlocks; i += stride {
+		if judged(i) {
+			c.sample(callAt(i))
+		}
+	}
+}
+
 // wrong takes a wrong result.
 func (c *common) wrong(one call) {
 	if c.first == nil {
@@ -103,7 +125,7 @@ func (c *common) seen(one call) {
 func (c *common) sample(one call) {
 	c.sampled++
 	for i, t := range c.traits {
-		if t.kind == ofInput && t.holds(one) {
+		if t.topic == ofInput && t.holds(one) {
 			c.traits[i].sampled++
 		}
 	}
@@ -117,38 +139,42 @@ func gives(row *op.Row, c call) bool {
 	return !c.garbled && row.Result.Same(row.Ref(c.Args), c.Got)
 }
 
-// lines lists what holds of a number of wrong results in a number of blocks, with only the most telling trait of each kind.
-func (c *common) lines(count uint64, blocks int) []string {
+// shared lists what holds of a number of wrong results in a number of blocks, with only the most telling trait on
+// each topic. If none of those of the inputs is beyond chance, it lists them all as tentative.
+func (c *common) shared(count uint64, blocks int) (traits []result.Trait) {
 	var before string // what is said of the op's result need not hold of what the kernel stores
 	if outer := c.shape.Calls[c.first.variant]; outer.Undo != nil {
-		before = result.Before + outer.Op.Name
+		before = outer.Op.Name
 	}
-	var lines []string
-	said := map[kind]bool{}
+	said := map[topic]bool{}
 	for _, t := range c.traits {
-		if said[t.kind] || said[ofWriting] || t.kind == ofInput && !supported(t.sampled, c.sampled, count) {
+		if said[t.topic] || said[ofWriting] {
 			continue
 		}
-		if said[t.kind] = true; t.readsResult {
-			t.text += before
+		one := result.Trait{Kind: t.kind, Tentative: t.topic == ofInput && !supported(t.sampled, c.sampled, count)}
+		if t.readsResult {
+			one.Before = before
 		}
-		lines = append(lines, t.text)
+		traits, said[t.topic] = append(traits, one), !one.Tentative
+	}
+	if said[ofInput] {
+		traits = slices.DeleteFunc(traits, func(t result.Trait) bool { return t.Tentative })
 	}
 	if !c.resultsDiffer && !said[ofWriting] && !said[ofResult] && (count >= enough || said[ofInput]) {
-		lines = append(lines, "every wrong result is "+c.stored.Hex(c.first.stored))
+		traits = append(traits, result.Trait{Kind: result.SameResult, Of: c.stored.Hex(c.first.stored)})
 	}
 	if c.shape.Lanes > 1 && !c.lanesDiffer && count >= enough {
-		lines = append(lines, fmt.Sprint("only lane ", c.first.lane))
+		traits = append(traits, result.Trait{Kind: result.OneLane, Of: fmt.Sprint(c.first.lane)})
 	}
 	if len(c.shape.Calls) > 1 && !c.variantsDiffer && count >= enough {
-		lines = append(lines, "only in the call "+c.shape.Calls[c.first.variant].String())
+		traits = append(traits, result.Trait{Kind: result.OneCall, Of: c.shape.Calls[c.first.variant].String()})
 	}
-	switch {
-	case len(c.lookalikes) == 0:
-	case c.blocks == blocks:
-		lines = append(lines, "matches "+c.lookalikes[0].Name+before)
-	default:
-		lines = append(lines, "every wrong result matches "+c.lookalikes[0].Name+before)
+	if len(c.lookalikes) > 0 {
+		match := result.Trait{Kind: result.WrongMatch, Of: c.lookalikes[0].Name, Before: before}
+		if c.blocks == blocks {
+			match.Kind = result.Matches
+		}
+		traits = append(traits, match)
 	}
-	return lines
+	return traits
 }

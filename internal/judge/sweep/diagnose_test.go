@@ -14,7 +14,6 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/result"
 )
 
 // store is one element, as a planted kernel left it.
@@ -253,7 +252,8 @@ func TestADiagnosisHoldsOfEveryOutput(t *testing.T) {
 func TestAWrongByteThatEqualsItsPoisonIsNotSaidToBeUnwritten(t *testing.T) {
 	// Each store is made, and the first happens to be what was there.
 	p := &program{memory: memory{shape: find("hadd_uchar").Shape(1)}, body: unless(func(m memory, i int, _ op.Args) bool { return i == 0 || flip(m, 0, i, 1) })}
-	if r := run(p, dialect.OpenCL, inputs.Quick); r.Examples[0].Note != result.NoteLikePoison {
+	if r := run(p, dialect.OpenCL, inputs.Quick); r.Examples[0].Unwritten ||
+		!strings.Contains(r.Examples[0].Note, "by chance") {
 		t.Errorf("%+v", r)
 	}
 }

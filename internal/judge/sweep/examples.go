@@ -11,8 +11,9 @@ import (
 // examples keeps the worst of some results, and those with the lowest numbers.
 type examples []result.Mismatch
 
-// add takes elements of an output, in order. It asks for a note on each one that it keeps.
-func (all *examples) add(b *block, output int, got []byte, elements []int, lanes int, note func(i int) string) {
+// add takes elements of an output, in order. It has each one explained that it keeps.
+func (all *examples) add(b *block, output int, got []byte, elements []int, lanes int,
+	explain func(i int, m *result.Mismatch)) {
 	if len(elements) == 0 {
 		return
 	}
@@ -28,7 +29,8 @@ func (all *examples) add(b *block, output int, got []byte, elements []int, lanes
 	for _, i := range slices.Compact(slices.Sorted(slices.Values(append(chosen, worst)))) {
 		m := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, lanes)
 		m.Got, m.Want = result.NewValue(o.Stored, o.Stored.Load(got, i)), result.NewValue(o.Stored, o.Stored.Load(want, i))
-		m.ULP, m.Note = distance(i), note(i)
+		m.ULP = distance(i)
+		explain(i, &m)
 		*all = append(*all, m)
 	}
 	slices.SortStableFunc(*all, func(a, b result.Mismatch) int { return cmp.Compare(a.Index, b.Index) })

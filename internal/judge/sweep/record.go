@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -81,16 +80,22 @@ func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
 	if len(t.wrong) == 0 {
 		return
 	}
-	o, e, read := b.Outputs[output], &b.expected[output], b.Reader(b.operands)
-	call := func(i int) call {
-		c, stored := call{Call: judge.Call{Args: read(i)}, lane: i % r.shape.Lanes, variant: i % len(b.Calls)}, o.Stored.Load(t.got, i)
-		c.Want, _ = b.Calls[c.variant].Unwrap(o.Stored.Load(e.Want, i))
-		var possible bool
-		if c.Got, possible = b.Calls[c.variant].Unwrap(stored); !possible {
-			c.Got = stored
+	o, callAt := b.Outputs[output], r.callsOf(b, output, t.got)
+	explain := func(i int, m *result.Mismatch) {
+		if c := callAt(i); c.unwritten {
+			m.MarkUnwritten()
+		} else {
+			o.Explain(b.call(output, i, c.Args, c.Got), m)
 		}
-		c.stored, c.unwritten, c.garbled = stored, stored == o.Stored.Load(e.Poison, i), !possible
-		return c
+	}
+	counted, _ := slices.BinarySearch(t.wrong, b.counted)
+	for m, elements := range map[*mismatches][]int{&r.counted: t.wrong[:counted], &r.filler: t.wrong[counted:]} {
+		m.examples.add(b, output, t.got, elements, r.shape.Lanes, explain)
+		for _, i := range elements {
+			if !slices.ContainsFunc(earlier, func(t *tally) bool { return t.isWrong(i) }) {
+				m.count++
+			}
+		}
 	}
 	if r.common == nil {
 		r.common = map[int]*common{}
@@ -98,61 +103,45 @@ func (r *record) addWrong(b *block, output int, t *tally, earlier []*tally) {
 	if r.common[output] == nil {
 		r.common[output] = newCommon(o, r.shape)
 	}
-	common := r.common[output]
-	common.blocks++
-	for _, i := range t.wrong {
-		m := &r.counted
-		if i >= b.counted {
-			m = &r.filler
+	r.common[output].add(b, output, t.wrong, callAt)
+}
+
+func (t *tally) isWrong(i int) bool {
+	_, found := slices.BinarySearch(t.wrong, i)
+	return found
+}
+
+// callsOf returns what reads the call behind each element of an output.
+func (r *record) callsOf(b *block, output int, got []byte) func(i int) call {
+	t, e, read := b.Outputs[output].Stored, &b.expected[output], b.Reader(b.operands)
+	return func(i int) call {
+		c := call{stored: t.Load(got, i), lane: i % r.shape.Lanes, variant: i % len(b.Calls)}
+		c.Args, c.unwritten = read(i), c.stored == t.Load(e.Poison, i)
+		c.Want, _ = b.Calls[c.variant].Unwrap(t.Load(e.Want, i))
+		var possible bool
+		c.Got, possible = b.Calls[c.variant].Unwrap(c.stored)
+		if !possible {
+			c.Got, c.garbled = c.stored, true
 		}
-		if common.open() {
-			common.wrong(call(i))
-		}
-		if len(earlier) == 0 || !slices.ContainsFunc(earlier, func(t *tally) bool { _, found := slices.BinarySearch(t.wrong, i); return found }) {
-			m.count++
-		}
-	}
-	note := func(i int) string {
-		switch c := call(i); {
-		case c.unwritten:
-			return result.NoteUnwritten
-		case o.Explains():
-			return o.Explain(b.call(output, i, c.Args, c.Got))
-		}
-		return ""
-	}
-	counted, _ := slices.BinarySearch(t.wrong, b.counted)
-	r.counted.examples.add(b, output, t.got, t.wrong[:counted], r.shape.Lanes, note)
-	r.filler.examples.add(b, output, t.got, t.wrong[counted:], r.shape.Lanes, note)
-	judged := func(i int) bool { return len(e.open) == 0 || !e.open[i] }
-	for i := 0; i < b.counted && len(common.lookalikes) > 0; i++ {
-		if judged(i) {
-			common.seen(call(i))
-		}
-	}
-	// An odd stride keeps in step with no width, and one that is prime to the calls with none of those.
-	stride := b.counted/sampleSize/2/len(b.Calls)*2*len(b.Calls) + 1
-	for i := 0; i < b.counted && common.blocks <= sampledBlocks; i += stride {
-		if judged(i) {
-			common.sample(call(i))
-		}
+		return c
 	}
 }
 
 func (r *record) addAdvised(b *block, output int, t *tally) {
 	counted, _ := slices.BinarySearch(t.advised, b.counted)
-	o, read, byText := b.Outputs[output], b.Reader(b.operands), map[string][]int{}
+	o, read, byRule := b.Outputs[output], b.Reader(b.operands), map[*judge.Rule][]int{}
 	for _, i := range t.advised[:counted] {
 		c, _ := b.check(output, i, read(i), o.Stored.Load(t.got, i))
-		text := o.Advises(c).String()
-		byText[text] = append(byText[text], i)
+		advice := o.Advises(c)
+		byRule[advice] = append(byRule[advice], i)
 	}
-	for text, elements := range byText {
-		if r.advisories[text] == nil {
-			r.advisories[text] = new(mismatches)
-		}
-		r.advisories[text].count += uint64(len(elements))
-		r.advisories[text].examples.add(b, output, t.got, elements, r.shape.Lanes, func(int) string { return "" })
+	for advice, elements := range byRule {
+		a := cmp.Or(r.advisories[advice.String()], new(mismatches))
+		r.advisories[advice.String()] = a
+		a.count += uint64(len(elements))
+		a.examples.add(b, output, t.got, elements, r.shape.Lanes, func(_ int, m *result.Mismatch) {
+			m.Clause = advice.Clause
+		})
 	}
 }
 
@@ -169,48 +158,52 @@ func (k *running) result(exhaustive bool) result.Result {
 }
 
 func (r *record) result(exhaustive bool) result.Result {
-	out := result.Result{Status: result.Fail, Inputs: r.checked, Unchecked: r.unchecked, Reason: r.stray, Stray: r.stray != ""}
+	out := result.Result{Status: result.Pass, Inputs: r.checked, Unchecked: r.unchecked}
 	for _, text := range slices.Sorted(maps.Keys(r.advisories)) {
 		a := r.advisories[text]
 		out.Advisories = append(out.Advisories, result.Advisory{Text: text, Count: a.count, Examples: a.examples})
 	}
-	wrong := r.counted
-	if wrong.count == 0 && r.filler.count > 0 {
-		wrong, out.Inputs = r.filler, r.checked+r.filler.count
-		if supported(r.fillers, r.fillers+r.checked, wrong.count) && wrong.count >= enough {
-			out.Diagnosis = []string{"only in the filler that ends the launch"}
-		}
+	if r.counted.count+r.filler.count > 0 {
+		r.reportWrong(&out)
 	}
-	switch {
-	case wrong.count > 0:
-		out.Mismatches, out.Examples = wrong.count, wrong.examples
-		out.Reason = cmp.Or(r.stray, fmt.Sprintf("%d of %d inputs wrong", wrong.count, out.Inputs))
-		out.Diagnosis = append(out.Diagnosis, r.diagnosis(wrong.count)...)
-		for i, m := range out.Examples {
-			if m.Note == result.NoteUnwritten && len(m.Got.Bits) <= len("0x0000") && !slices.Contains(out.Diagnosis, result.NeverWritten) {
-				out.Examples[i].Note = result.NoteLikePoison
-			}
-		}
-	case r.stray != "":
-	default:
-		out.Status = result.Pass
+	if r.stray != "" {
+		out.Status, out.Stray, out.Reason, out.ReasonKind = result.Fail, true, r.stray, ""
 	}
-	r.errors.Report(&out, r.shape.IsPlain() && (r.shape.Lanes == 1 || wrong.count > 0))
+	r.errors.Report(&out, r.shape.IsPlain() && (r.shape.Lanes == 1 || out.Mismatches > 0))
 	out.Exhaustive = exhaustive && r.stray == ""
 	return out
 }
 
-// diagnosis lists what is true of the wrong results of every output.
-func (r *record) diagnosis(count uint64) (lines []string) {
+// reportWrong tells of the wrong results, or of those in the filler if there are no others.
+func (r *record) reportWrong(out *result.Result) {
+	wrong, traits := r.counted, []result.Trait(nil)
+	if wrong.count == 0 {
+		wrong, out.Inputs = r.filler, r.checked+r.filler.count
+		if supported(r.fillers, r.fillers+r.checked, wrong.count) && wrong.count >= enough {
+			traits = []result.Trait{{Kind: result.InFiller}}
+		}
+	}
+	out.Mismatches, out.Examples = wrong.count, wrong.examples
+	out.MarkWrong("inputs wrong")
+	out.SetTraits(append(traits, r.traits(wrong.count)...))
+	if !slices.Contains(out.Traits, result.Trait{Kind: result.NeverWritten}) {
+		for i := range out.Examples {
+			out.Examples[i].DoubtUnwritten()
+		}
+	}
+}
+
+// traits lists what is true of the wrong results of every output.
+func (r *record) traits(count uint64) (traits []result.Trait) {
 	for i, output := range slices.Sorted(maps.Keys(r.common)) {
-		own := r.common[output].lines(count, r.blocks)
+		own := r.common[output].shared(count, r.blocks)
 		if r.shape.Row.Further != nil {
-			own = slices.Insert(own, 0, "only in "+op.ResultName(output))
+			own = slices.Insert(own, 0, result.Trait{Kind: result.OneOutput, Of: op.ResultName(output)})
 		}
 		if i == 0 {
-			lines = own
+			traits = own
 		}
-		lines = slices.DeleteFunc(lines, func(line string) bool { return !slices.Contains(own, line) })
+		traits = slices.DeleteFunc(traits, func(t result.Trait) bool { return !slices.Contains(own, t) })
 	}
-	return lines
+	return traits
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/digest"
@@ -225,21 +224,22 @@ func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
 
 // Place says where element i of a block's output stands, in a kernel of some width.
 func (s *Stream) Place(first uint64, x op.Args, output, i, width int) result.Mismatch {
-	var where []string
+	m := result.Mismatch{Index: first + uint64(i/len(s.Calls)), Args: judge.Values(s.Row.Args, x)}
 	if output > 0 {
-		where = append(where, op.ResultName(output))
+		m.Where = op.ResultName(output)
 	}
 	switch call, n := s.Calls[0], len(s.Row.Args); {
 	case s.Row.Group > 0:
-		where = append(where, fmt.Sprintf("lane %d of the lanes %#x", i%s.Row.Group, slices.Collect(slices.Chunk(x[n:len(x)-1], n))))
+		lanes := slices.Collect(slices.Chunk(x[n:len(x)-1], n))
+		m.Within(fmt.Sprintf("lane %d of the lanes %#x", i%s.Row.Group, lanes))
 	case width > 1:
-		where = append(where, fmt.Sprint("lane ", i%width))
+		m.Number("lane", i%width)
 	case len(s.Calls) > 1 || !call.Subject().IsPlain():
-		where = append(where, fmt.Sprint("variant ", i%len(s.Calls)))
+		m.Number("variant", i%len(s.Calls))
 	case call.Undo != nil:
-		where = append(where, "then "+call.Op.Name)
+		m.Within("then " + call.Op.Name)
 	}
-	return result.Mismatch{Index: first + uint64(i/len(s.Calls)), Args: judge.Values(s.Row.Args, x), Where: strings.Join(where, ", ")}
+	return m
 }
 
 // sized returns a slice of n elements with any contents, in the old one's memory if that has room.

@@ -8,21 +8,21 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// kind is what a trait is about.
-type kind int
+// topic is what a trait is about.
+type topic int
 
 const (
-	ofWriting kind = iota
+	ofWriting topic = iota
 	ofInput
 	ofResult
 )
 
 // trait is something that a wrong result may have.
 type trait struct {
-	kind  kind
-	text  string
+	topic topic
+	kind  result.TraitKind
 	holds func(call) bool
-	// readsResult means that the text speaks of the value of the op's result.
+	// readsResult means that it speaks of the value of the op's result.
 	readsResult bool
 }
 
@@ -30,9 +30,9 @@ type trait struct {
 // How a result is rounded tells nothing unless it must be exact.
 func traitsOf(row *op.Row, exact bool) []trait {
 	t := row.Result
-	operand := func(text result.OperandTrait) trait {
-		holds := text.Of(row)
-		return trait{ofInput, string(text), func(c call) bool { return holds(c.Args) }, false}
+	operand := func(kind result.TraitKind) trait {
+		holds := kind.Operands(row)
+		return trait{ofInput, kind, func(c call) bool { return holds(c.Args) }, false}
 	}
 	differ := func(one, other num.Mode) func(call) bool {
 		if row.Rounded == nil || !exact {
@@ -44,25 +44,25 @@ func traitsOf(row *op.Row, exact bool) []trait {
 			return x != y && (!t.IsZero(x) || !t.IsZero(y))
 		}
 	}
-	offByOne := "off by one"
+	offByOne := result.OffByOne
 	if t.IsFloat() {
-		offByOne += " in the last place"
+		offByOne = result.OffInLastPlace
 	}
 	return slices.DeleteFunc([]trait{
 		{ofWriting, result.NeverWritten, func(c call) bool { return c.unwritten }, false},
 
-		operand(result.OnlyNaN),
-		operand(result.OnlyInfinite),
-		operand(result.OnlySubnormal),
-		{ofInput, "only where the right result is subnormal", func(c call) bool { return t.IsSubnormal(c.Want) }, true},
-		{ofInput, "only ties", differ(num.TiesAway, num.TiesToZero), false},
-		operand(result.OnlyZero),
-		{ofInput, "only where the right result is a limit of its type", func(c call) bool { return isLimit(t, c.Want) }, true},
-		{ofInput, "only inexact results", differ(num.RTP, num.RTN), false},
-		operand(result.OnlyNegative),
-		operand(result.OnlySignBit),
+		operand(result.NaNOperand),
+		operand(result.InfiniteOperand),
+		operand(result.SubnormalOperand),
+		{ofInput, result.SubnormalResult, func(c call) bool { return t.IsSubnormal(c.Want) }, true},
+		{ofInput, result.Tie, differ(num.TiesAway, num.TiesToZero), false},
+		operand(result.ZeroOperand),
+		{ofInput, result.LimitResult, func(c call) bool { return isLimit(t, c.Want) }, true},
+		{ofInput, result.Inexact, differ(num.RTP, num.RTN), false},
+		operand(result.NegativeOperand),
+		operand(result.SignBitOperand),
 
-		{ofResult, "only the sign is wrong", func(c call) bool {
+		{ofResult, result.WrongSign, func(c call) bool {
 			return t.IsFloat() && c.Got^c.Want == t.SignBit() && t.IsNaN(c.Got) == t.IsNaN(c.Want)
 		}, true},
 		{ofResult, offByOne, func(c call) bool { return !c.garbled && adjacent(t, c.Got, c.Want) }, true},

@@ -11,8 +11,14 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// EdgeClause is where OpenCL C prescribes results of functions that are otherwise inexact.
-const EdgeClause = `OpenCL C, "Edge Case Behavior"`
+// ClauseOfEdges cites where a dialect prescribes results of functions that are otherwise inexact,
+// if that is apart from their definitions.
+func ClauseOfEdges(d dialect.Dialect) string {
+	if d == dialect.OpenCL || d == dialect.SPIRV {
+		return `OpenCL C, "Edge Case Behavior"`
+	}
+	return ""
+}
 
 // section is a part of a specification, and what it defines: a pattern for the start of a name, or of a suite, a slash and a name.
 type section struct {
@@ -165,16 +171,6 @@ func JoinClauses(clauses []string) string {
 		all = append(all, strings.Join(parts[document], ", "))
 	}
 	return strings.Join(all, "; ")
-}
-
-var citation = regexp.MustCompile(`\(((?:OpenCL|PTX ISA|CUDA|C99|C\+\+|IEEE|LLVM|HIP)[^()]*)\)`)
-
-// CitedClause returns the last clause that the text of a rule cites, if it cites one.
-func CitedClause(text string) string {
-	if all := citation.FindAllStringSubmatch(text, -1); all != nil {
-		return all[len(all)-1][1]
-	}
-	return ""
 }
 
 func cite(document, part string) string { return strings.TrimSuffix(document+", "+part, ", ") }

@@ -133,7 +133,7 @@ func markdownCauses(b *strings.Builder, causes []result.Cause, room int) int {
 // markdownFindings shows a finding of each new cause, then the advisories, for as long as there is room. It names the known causes.
 func markdownFindings(b *strings.Builder, r *result.Report, causes []result.Cause, room int) {
 	var fresh, known []string
-	for _, findings := range report.FindingsOf(causes, r.Results) {
+	for _, findings := range report.FindingsOf(causes) {
 		fresh = append(fresh, report.Finding(findings[0]))
 	}
 	for _, c := range r.Causes {

@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
@@ -110,6 +110,9 @@ func (t *task) settle(ctx context.Context, kernels []*Kernel) ([]result.Result, 
 				}
 			}
 			r.ID, r.Op, r.Expression, r.Requires = a.Planned.ID, a.Planned.Op, a.Shape.Expression, a.Planned.Requires
+			if r.Failed() {
+				r.Dialect = cmp.Or(r.Dialect, a.Shape.Rules, a.Dialect)
+			}
 			results = append(results, r)
 		}
 	}
@@ -149,7 +152,7 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 			return t.confirm(ctx, again[0])
 		}
 	case again[0].Result.Status == result.Pass:
-		r.Status, r.Reason = result.Flaky, fmt.Sprintf("%s (%s), then passed when run again", r.Reason, r.Status)
+		r.MarkFlaky()
 	case first.scope == batched:
 		if again, err = t.try(ctx, one, t.ownScope(first.Kernel)); err == nil {
 			r.Alone = again[0].Result.Status
@@ -204,7 +207,7 @@ func noteLoneWidth(results []result.Result) {
 	var failed []*result.Result
 	passed, elsewhere := 0, false
 	for i, r := range results {
-		if _, _, label := r.ID.Parts(); r.Op == "" || !slices.Contains([]string{"scalar", "v2", "v3", "v4", "v8", "v16"}, label) {
+		if r.Op == "" || !r.ID.IsScalar() && !r.ID.IsVector() {
 			elsewhere = elsewhere || r.Mismatches > 0
 			continue
 		}
@@ -214,7 +217,7 @@ func noteLoneWidth(results []result.Result) {
 			failed = append(failed, &results[i])
 		}
 	}
-	if len(failed) == 1 && passed > 0 && failed[0].Mismatches > 0 && (!elsewhere || strings.HasSuffix(string(failed[0].ID), "/scalar")) {
-		failed[0].Diagnosis = append(failed[0].Diagnosis, fmt.Sprintf("only at this width, of the %d that ran", passed+1))
+	if len(failed) == 1 && passed > 0 && failed[0].Mismatches > 0 && (!elsewhere || failed[0].ID.IsScalar()) {
+		failed[0].SetTraits(append(failed[0].Traits, result.Trait{Kind: result.OneWidth, Of: fmt.Sprint(passed + 1)}))
 	}
 }

@@ -230,9 +230,9 @@ func (t opTrial) run(s *shrinker, src target.Source) sighting {
 	m := t.Place(0, e.call.Args, t.output, e.index, t.Lanes)
 	m.Got, m.Want = result.NewValue(e.Stored, got), result.NewValue(e.Stored, e.want())
 	if unwritten {
-		m.Note = result.NoteUnwritten
-	} else if rule.Explains() {
-		m.Note = rule.Explain(c)
+		m.MarkUnwritten()
+	} else {
+		rule.Explain(c, &m)
 	}
 	seen.Symptom, seen.Mismatch, seen.Advisory = Wrong, m, t.worst == judge.Advised
 	return seen

@@ -83,7 +83,7 @@ func (f *flakes) settle(r result.Result) (_ result.Result, settled bool) {
 	delete(f.held, r.ID)
 	switch expected, _ := f.known.Expects(r.ID); {
 	case held && r.Status == result.Pass:
-		first.Status, first.Reason = result.Flaky, fmt.Sprintf("%s (%s), then passed when run again", first.Reason, first.Status)
+		first.MarkFlaky()
 		return first, true
 	case expected != baseline.Flake || !r.Failed() || r.Status == result.Flaky || f.round == flakeRounds-1:
 		return r, true

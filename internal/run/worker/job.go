@@ -128,7 +128,7 @@ func (c *child) finish(o Outcome, err error) error {
 	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
 		r.Status, r.Skip, r.Reason = result.Skip, result.SkipDialect, unsupported.Reason
 	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
-		r.Blame, r.Reason = result.BlameTool, "not checked: "+r.Reason
+		r.MarkNotChecked(r.Reason)
 	} else if errors.Is(err, errTimeout) {
 		r.Status, r.Reason, r.Log = result.Timeout, timeoutReason(doing, c.timeout), strings.TrimPrefix(err.Error(), errTimeout.Error()+": ")
 		o.Fatal = o.BuildFailed // a compiler's own children end with the worker's process group

@@ -47,7 +47,7 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, entry, verb s
 	case r.Status == result.Skip: // by what the device itself declares, which skips the run's kernels too
 		return nil
 	case r.Status != "":
-		symptom = strings.TrimSpace(strings.TrimPrefix(r.Reason, "not checked: ") + "\n" + r.Log)
+		symptom = strings.TrimSpace(cmp.Or(r.Detail, r.Reason) + "\n" + r.Log)
 	case left.Stray != "":
 		symptom = "it " + left.Stray
 	case slices.Equal(left.Arrays[0], out.Data):

@@ -149,8 +149,7 @@ func (w *Worker) outcomeOf(d *death) Outcome {
 	if d.timedOut {
 		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, timeoutReason(d.Activity, w.timeout), w.timeout.Seconds()
 	} else if d.outOfMemory() {
-		o.Result.Status, o.Result.Blame = result.Error, result.BlameTool
-		o.Result.Reason = "not checked: the process ran out of memory, or was killed from outside"
+		o.Result.MarkNotChecked("the process ran out of memory, or was killed from outside")
 	} else if o.BuildFailed {
 		o.Result.Reason = "the process died in the build (" + d.cause + ")"
 	}

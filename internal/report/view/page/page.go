@@ -97,7 +97,7 @@ func newRun(r *result.Report) run {
 	return run{
 		Report: r, Title: result.Title(r.Run), Facts: facts(r),
 		Tests: result.CountTests(r.Results), Kernels: result.Count(r.Results), Inputs: result.Inputs(r.Results), Known: known,
-		Findings: slices.Concat(report.FindingsOf(r.Causes, r.Results)...), Advisories: result.Advisories(r.Results),
+		Findings: slices.Concat(report.FindingsOf(r.Causes)...), Advisories: result.Advisories(r.Results),
 		Skips: result.Skips(r.Results), Grid: newGrid(r.Results),
 	}
 }
