@@ -3,9 +3,7 @@ package judge
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -24,6 +22,10 @@ type Buffer struct {
 	size   int
 	// guards is the front guard, then the back one.
 	guards []byte
+	// input, if set, is the host's own copy of contents that must not change.
+	input []byte
+	// synced means that the device holds what the host does, since the last launch has read it back.
+	synced bool
 }
 
 // front is the size of the guard before the contents, and the least size of that behind them.
@@ -31,16 +33,18 @@ const front = target.Alignment
 
 // Reserve makes room for size bytes, and for a guard of at least back bytes after them.
 func (b *Buffer) Reserve(on target.Target, size, back int) (err error) {
-	if need := front + max(back, front); len(b.guards) < need {
-		b.guards = noise(b.Name, need)
-	} else {
-		b.guards = b.guards[:need:cap(b.guards)]
+	guards := front + max(back, front)
+	if len(b.guards) < guards {
+		b.guards = noise(b.Name, guards)
 	}
-	if need := size + len(b.guards); b.memory == nil || len(b.memory.Bytes()) < need {
-		if err = b.Free(); err == nil {
-			b.memory, err = on.Alloc(need)
-		}
+	b.guards = b.guards[:guards]
+	if b.memory != nil && len(b.memory.Bytes()) >= size+guards {
+		return nil
 	}
+	if err := b.Free(); err != nil {
+		return err
+	}
+	b.memory, err = on.Alloc(size + guards)
 	return err
 }
 
@@ -57,7 +61,8 @@ func noise(name string, n int) []byte {
 // Free gives the memory back.
 func (b *Buffer) Free() error {
 	memory := b.memory
-	if b.memory = nil; memory == nil {
+	b.memory = nil
+	if memory == nil {
 		return nil
 	}
 	return memory.Free()
@@ -69,6 +74,13 @@ func (b *Buffer) Set(contents []byte) {
 	copy(all, b.guards[:front])
 	b.size = copy(all[front:], contents)
 	copy(all[front+b.size:], b.guards[front:])
+	b.input, b.synced = nil, false
+}
+
+// SetInput is Set for contents that no kernel may change. The caller keeps them as they are.
+func (b *Buffer) SetInput(contents []byte) {
+	b.Set(contents)
+	b.input = contents
 }
 
 // Beyond returns the back guard, which Set will write. The caller may change it.
@@ -88,6 +100,14 @@ func (b *Buffer) Upload() error { return b.memory.Upload(0, b.size+len(b.guards)
 // Download queues a copy of them back.
 func (b *Buffer) Download() error { return b.memory.Download(0, b.size+len(b.guards)) }
 
+// DownloadPart queues a copy of a range of the contents to the host.
+func (b *Buffer) DownloadPart(offset, size int) error { return b.memory.Download(front+offset, size) }
+
+// DownloadGuards queues a copy of the guards alone.
+func (b *Buffer) DownloadGuards() error {
+	return cmp.Or(b.memory.Download(0, front), b.DownloadPart(b.size, len(b.Beyond())))
+}
+
 // Damage describes the changed guard byte that is nearest to the contents, if there is one.
 func (b *Buffer) Damage() string {
 	all := b.memory.Bytes()
@@ -106,41 +126,4 @@ func (b *Buffer) Damage() string {
 		return fmt.Sprintf("wrote before the start of %s, at byte %d", b.Name, i-front)
 	}
 	return ""
-}
-
-// Buffers is the memory of one launch.
-type Buffers []*Buffer
-
-// Launch uploads the buffers, runs a kernel, downloads them and waits for all that.
-func (all Buffers) Launch(ctx context.Context, on target.Target, p target.Program, l target.Launch) (err error) {
-	for _, b := range all {
-		err = errors.Join(err, b.Upload())
-	}
-	if err == nil {
-		err = p.Launch(ctx, l)
-	}
-	for i := 0; err == nil && i < len(all); i++ {
-		err = all[i].Download()
-	}
-	// Queued work may still use the buffers after an error, which is the one to report.
-	return cmp.Or(err, on.Wait(ctx))
-}
-
-// Add appends a buffer that holds the contents, and returns it.
-func (all *Buffers) Add(on target.Target, name string, contents []byte) (*Buffer, error) {
-	b := &Buffer{Name: name}
-	if err := b.Reserve(on, len(contents), 0); err != nil {
-		return nil, err
-	}
-	b.Set(contents)
-	*all = append(*all, b)
-	return b, nil
-}
-
-// Free gives the memory back.
-func (all Buffers) Free() (err error) {
-	for _, b := range all {
-		err = errors.Join(err, b.Free())
-	}
-	return err
 }

@@ -39,3 +39,9 @@ func Poison(t num.Type, out, want []byte, other bool) {
 	}
 	avoid(8*len(wants), len(want))
 }
+
+// PoisonNaN is the poison of a float whose value is open: a signalling NaN, which no arithmetic returns.
+func PoisonNaN(t num.Type) uint64 { return t.Inf() | 0x1a5a5a5a5a5a5a5a&(t.MinNormal()/2-1) }
+
+// PoisonBytes may each fill an output whose poison must be short to write down, as in a reproducer.
+var PoisonBytes = [...]byte{0xa5, 0x5a, 0xc3, 0x3c}

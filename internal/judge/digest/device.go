@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed" // for the kernels
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -136,14 +135,14 @@ type Counter struct {
 // Fill writes every block from its pattern.
 func (a *Array) Fill(ctx context.Context, c Counter) error {
 	size := min(max(c.Size, 1), 4)
-	return a.launch(ctx, "bitexact_fill", word(c.First), word(RowBytes/size), word(c.Shift), word(c.Mask), word(math.MaxUint32/(uint64(1)<<(8*size)-1)))
+	return a.launch(ctx, "bitexact_fill", judge.Word(c.First), judge.Word(RowBytes/size), judge.Word(c.Shift), judge.Word(c.Mask), judge.Word(math.MaxUint32/(uint64(1)<<(8*size)-1)))
 }
 
 // Fold sums every block up, and fetches the sums.
 func (a *Array) Fold(ctx context.Context) error {
 	a.device.folds++
 	a.salt = a.device.folds
-	return cmp.Or(a.launch(ctx, "bitexact_fold", whole(a.sums), whole(a.device.keys), word(a.salt)), a.sums.Download(0, len(a.sums.Bytes())))
+	return cmp.Or(a.launch(ctx, "bitexact_fold", whole(a.sums), whole(a.device.keys), judge.Word(a.salt)), a.sums.Download(0, len(a.sums.Bytes())))
 }
 
 // Digest returns a block's digest, once a fold has been waited for.
@@ -171,12 +170,8 @@ func (a *Array) launch(ctx context.Context, entry string, args ...target.Arg) er
 	d := a.device
 	return d.program.Launch(ctx, target.Launch{
 		Entry: entry, Global: []int{a.blocks * slabs * d.across}, Local: []int{d.across},
-		Args: append([]target.Arg{a.Pointer(), whole(a.patterns), word(a.rows)}, args...),
+		Args: append([]target.Arg{a.Pointer(), whole(a.patterns), judge.Word(a.rows)}, args...),
 	})
 }
 
 func whole(b target.Buffer) target.Pointer { return target.Pointer{Buffer: b, Size: len(b.Bytes())} }
-
-func word[T int | uint32 | uint64](n T) target.Value {
-	return binary.LittleEndian.AppendUint32(nil, uint32(n))
-}

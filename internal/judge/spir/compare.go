@@ -36,7 +36,7 @@ func (s source) compareSignatures(fromSource, fromBinary target.Signature) strin
 
 // Compare compares every buffer and image that the source and the binary left, but for the unused fourth
 // element of a vector of three.
-func (c Pair) Compare(want, got judge.Left) result.Result {
+func (c Pair) Compare(want, got judge.Readback) result.Result {
 	switch {
 	case want.Stray != "":
 		return stray("the source of " + c.Entry + " " + want.Stray)

@@ -42,7 +42,7 @@ func (r *run) pair(c call, round int) Pair {
 // Slots is how many elements a vector of an argument takes up in memory.
 func (p Pair) Slots(arg int) int { return vector{lanes: max(p.Lanes[arg], 1)}.slots() }
 
-func (p Pair) changedBy(left judge.Left) bool {
+func (p Pair) changedBy(left judge.Readback) bool {
 	return !slices.EqualFunc(p.Args, left.Arrays, func(a judge.Arg, array []byte) bool { return slices.Equal(a.Data, array) })
 }
 

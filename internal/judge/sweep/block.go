@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
@@ -91,7 +90,7 @@ func (b *block) prepare(number uint64) {
 	b.choose(number)
 	var beyond [][]byte
 	for j, in := range b.in {
-		in.Set(b.operands[j])
+		in.SetInput(b.operands[j])
 		beyond = append(beyond, in.Beyond())
 	}
 	for i, o := range b.Outputs {
@@ -150,16 +149,12 @@ func await(blocks []*block) {
 
 // launchAll runs each kernel on the block. It returns the error that leaves the process unusable.
 func (b *block) launchAll() error {
-	for _, in := range b.in {
-		if err := in.Upload(); err != nil {
-			return err
-		}
-	}
 	for i, k := range b.kernels {
 		if k.err != nil {
 			continue
 		}
-		if k.err = b.launch(i, 0); k.err == nil && k.stray == "" {
+		k.err = b.launch(i, 0)
+		if k.err == nil && k.stray == "" {
 			k.err = b.settle(i)
 		} else if k.err == nil {
 			b.live = append(b.live, i)
@@ -168,52 +163,27 @@ func (b *block) launchAll() error {
 			return fault
 		}
 		// A kernel that was stopped half way may have left the inputs changed.
-		if k.stray != "" || k.err != nil && b.stray(i) != "" {
+		if k.stray != "" || k.err != nil && b.buffers(i).Stray() != "" {
 			return ErrStray
 		}
 	}
 	return nil
 }
 
+// buffers returns the memory of a kernel's launch: its outputs, then the operands.
+func (b *block) buffers(kernel int) judge.Buffers { return slices.Concat(b.out[kernel], b.in) }
+
 // launch runs one kernel, and notes where it wrote that it must not.
 func (b *block) launch(i, skew int) error {
-	k := b.kernels[i]
-	l := k.Launch(b.n, b.Target.Device().Limits, slices.Concat(b.out[i], b.in))
+	k, buffers := b.kernels[i], b.buffers(i)
+	l := k.Launch(b.n, b.Target.Device().Limits, buffers)
 	l.Skew, l.Choices = skew, new(target.Choices)
-	err := k.Watch(func(ctx context.Context) (err error) {
-		for _, out := range b.out[i] {
-			err = cmp.Or(err, out.Upload())
-		}
-		if err == nil {
-			err = k.Program.Launch(ctx, l)
-		}
-		for _, buffer := range slices.Concat(b.out[i], b.in) {
-			if err == nil {
-				err = buffer.Download()
-			}
-		}
-		return errors.Join(err, b.Target.Wait(ctx))
-	})
+	err := k.Watch(func(ctx context.Context) error { return buffers.Launch(ctx, b.Target, k.Program, l) })
 	if err == nil {
 		err = b.undefinedResult(l.Choices)
 	}
 	if err == nil {
-		k.stray = cmp.Or(k.stray, b.stray(i))
+		k.stray = cmp.Or(k.stray, buffers.Stray())
 	}
 	return err
-}
-
-// stray says where a kernel wrote that it must not, if anywhere.
-func (b *block) stray(k int) string {
-	for j, in := range b.in {
-		if !bytes.Equal(b.operands[j], in.Bytes()) {
-			return "wrote to " + in.Name
-		}
-	}
-	for _, buffer := range slices.Concat(b.in, b.out[k]) {
-		if damage := buffer.Damage(); damage != "" {
-			return damage
-		}
-	}
-	return ""
 }

@@ -198,16 +198,20 @@ func (d *digests) begin(ctx context.Context, first uint64, stretch []*forecast) 
 	return err
 }
 
+// buffers returns the memory of a launch: the outputs, then the operands.
+func (d *digests) buffers() (all judge.Buffers) {
+	for _, a := range slices.Concat(d.out, d.in) {
+		all = append(all, &a.Buffer)
+	}
+	return all
+}
+
 // launch poisons the outputs, runs a kernel, and folds them.
 func (d *digests) launch(ctx context.Context, k *running) (err error) {
-	var buffers []*judge.Buffer
-	for _, a := range slices.Concat(d.out, d.in) {
-		buffers = append(buffers, &a.Buffer)
-	}
 	for _, a := range d.out {
 		err = cmp.Or(err, a.Fill(ctx, digest.Counter{}))
 	}
-	err = cmp.Or(err, k.Program.Launch(ctx, k.Launch(d.length*d.Size, d.Target.Device().Limits, buffers)))
+	err = cmp.Or(err, k.Program.Launch(ctx, k.Launch(d.length*d.Size, d.Target.Device().Limits, d.buffers())))
 	for _, a := range d.out {
 		err = cmp.Or(err, a.Fold(ctx))
 	}
@@ -227,10 +231,8 @@ func (d *digests) end(ctx context.Context) (err error) {
 
 // intact returns an error unless the device made the right operands, and those and all guards are still as they were.
 func (d *digests) intact(stretch []*forecast) error {
-	for _, a := range slices.Concat(d.out, d.in) {
-		if damage := a.Damage(); damage != "" {
-			return errors.New("one of the test's kernels " + damage)
-		}
+	if stray := d.buffers().Stray(); stray != "" {
+		return errors.New("one of the test's kernels " + stray)
 	}
 	for j, a := range d.in {
 		for n, f := range stretch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unique"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/digest"
 )
 
@@ -29,7 +30,7 @@ func (b *block) forecast(number uint64) *forecast {
 		var p digest.Pattern
 		if e, t := &b.expected[i], o.Stored; o.Measures() {
 			for n := range digest.RowBytes / t.Size() {
-				t.Store(p.Fill.Bytes(), n, t.SignBit()|t.Inf()|0x55) // a signalling NaN, which no reference gives
+				t.Store(p.Fill.Bytes(), n, judge.PoisonNaN(t))
 			}
 		} else {
 			b.expect(e, o, b.operands, b.n)

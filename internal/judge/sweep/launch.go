@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"slices"
 
@@ -53,9 +52,9 @@ func (k Kernel) Launch(n int, limits target.Limits, buffers judge.Buffers) targe
 	for k.Branch != 0 && len(l.Args) < SharedPointers {
 		l.Args = append(l.Args, l.Args[len(l.Args)-1])
 	}
-	word := func(n int) target.Value { return binary.LittleEndian.AppendUint32(nil, uint32(n)) }
-	if l.Args = append(l.Args, word(threads)); k.Branch != 0 {
-		l.Args = append(l.Args, word(k.Branch))
+	l.Args = append(l.Args, judge.Word(threads))
+	if k.Branch != 0 {
+		l.Args = append(l.Args, judge.Word(k.Branch))
 	}
 	return l
 }

@@ -28,11 +28,10 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 	for i := range k.Shape.Row.Types() {
 		contents = append(contents, make([]byte, GroupSize*stores*largest))
 		_, _ = random.Read(contents[i]) // it never fails
-		b, guard := &judge.Buffer{Name: fmt.Sprint(i)}, j.reach(&running{Kernel: k})*stores*largest
-		if err := b.Reserve(j.Target, len(contents[i]), guard); err != nil {
+		guard := j.reach(&running{Kernel: k}) * stores * largest
+		if _, err := buffers.Add(j.Target, fmt.Sprint(i), contents[i], guard); err != nil {
 			return nil, err
 		}
-		buffers = append(buffers, b)
 	}
 	// A kernel may crash outside its region, so there the operands are the stream's, and their sizes stay unknown.
 	confined := k.Shape.Row.Region != nil

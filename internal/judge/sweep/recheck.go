@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
@@ -15,10 +14,7 @@ func (b *block) resolveDoubts(i int) error {
 	doubtful := slices.Sorted(slices.Values(k.doubtful))
 	for k.doubtful = nil; len(doubtful) > 0 && k.err == nil && !k.wrong(); doubtful = doubtful[1:] {
 		judge.Aside(func() { b.prepare(doubtful[0]) })
-		for _, in := range b.in {
-			k.err = cmp.Or(k.err, in.Upload())
-		}
-		k.err = cmp.Or(k.err, b.launch(i, 0))
+		k.err = b.launch(i, 0)
 		var tallies []*tally
 		others := make([][]byte, len(b.Outputs))
 		for n, out := range b.out[i] {

@@ -27,7 +27,7 @@ type trial interface {
 // sighting is what one launch showed.
 type sighting struct {
 	Failure
-	left judge.Left
+	left judge.Readback
 }
 
 // step is a trial on a source.

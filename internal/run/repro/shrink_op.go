@@ -3,7 +3,6 @@ package repro
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"iter"
 	"slices"
@@ -69,12 +68,9 @@ func (c Case) newOpTrial(order worker.Kernel, row *op.Row, declared target.Group
 	}
 	return opTrial{
 		Stream: *stream, order: order, kernel: c.Kernel.Entry, local: local, group: group,
-		at: -1, worst: judge.Wrong, poison: poisons[0],
+		at: -1, worst: judge.Wrong, poison: judge.PoisonBytes[0],
 	}
 }
-
-// poisons are the bytes that may fill the outputs.
-var poisons = []byte{0xa5, 0x5a, 0xc3, 0x3c}
 
 // stores reports whether the kernel stores a type that is narrower than the op's.
 func (t opTrial) stores(s *shrinker, narrow num.Type) bool {
@@ -120,10 +116,10 @@ func (t opTrial) holding(examples []result.Mismatch) opTrial {
 		t.worst = judge.Advised
 	}
 	// The poison is one that the rule refuses, or else no likely result.
-	if i := slices.IndexFunc(poisons, func(p byte) bool { return e.verdict(filled(e.Stored, p)) >= t.worst }); i >= 0 {
-		t.poison = poisons[i]
+	if i := slices.IndexFunc(judge.PoisonBytes[:], func(p byte) bool { return e.verdict(filled(e.Stored, p)) >= t.worst }); i >= 0 {
+		t.poison = judge.PoisonBytes[i]
 	} else if filled(e.Stored, t.poison) == e.want() {
-		t.poison = poisons[1]
+		t.poison = judge.PoisonBytes[1]
 	}
 	return t
 }
@@ -177,7 +173,7 @@ func (t opTrial) launch() judge.Launch {
 		l.Args = append(l.Args, judge.Arg{Name: fmt.Sprint("unused", len(l.Args)), Type: num.UInt, Data: make([]byte, 4), Kept: true})
 	}
 	word := func(name string, n int) judge.Arg {
-		return judge.Arg{Name: name, Kind: judge.ByValue, Type: num.UInt, Data: binary.LittleEndian.AppendUint32(nil, uint32(n))}
+		return judge.Arg{Name: name, Kind: judge.ByValue, Type: num.UInt, Data: judge.Word(n)}
 	}
 	if l.Args = append(l.Args, word("n", t.threads())); t.order.Branch != 0 {
 		l.Args = append(l.Args, word("branch", t.order.Branch))

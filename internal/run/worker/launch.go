@@ -55,7 +55,7 @@ type single struct {
 
 // singleReply is the answer to a single that nothing stopped.
 type singleReply struct {
-	Left      judge.Left
+	Left      judge.Readback
 	Pair      spir.Pair
 	Compiled  Compiled
 	Functions []string
@@ -64,7 +64,7 @@ type singleReply struct {
 
 // Launch makes one launch. The outcome has no status unless the build or the launch failed.
 // The worker keeps the program for the next launch of the same text.
-func (w *Worker) Launch(ctx context.Context, s Single) (judge.Left, Outcome, error) {
+func (w *Worker) Launch(ctx context.Context, s Single) (judge.Readback, Outcome, error) {
 	answer, stopped, err := w.askSingle(ctx, single{Single: &s})
 	if answer.Left.Stray != "" { // it may have written anywhere
 		w.Close()

@@ -34,8 +34,7 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, entry, verb s
 	if err != nil {
 		return err
 	}
-	const poison = 0xa5
-	out := judge.Arg{Name: "out", Type: num.UInt, Data: []byte{poison, poison, poison, poison}}
+	out := judge.Arg{Name: "out", Type: num.UInt, Data: slices.Repeat(judge.PoisonBytes[:1], 4)}
 	left, stopped, err := w.Launch(ctx, Single{
 		Launch: judge.Launch{Entry: entry, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{out}},
 		Source: target.Source{Name: "self-test" + in.Suffix(), Dialect: in, Text: storeConstant(in, device, entry)},
