@@ -1,7 +1,6 @@
 package stated
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/bitexact/bitexact/internal/judge"
@@ -19,15 +18,15 @@ func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64
 		}
 		all = append(all, other)
 		t.errors.Merge(&other.errors)
+		if t.overruns == nil {
+			t.overruns = other.overruns
+		}
 	}
 	if len(all) == 1 {
 		return nil
 	}
 	judge.Aside(func() {
 		for n, e := range t.args {
-			for _, other := range all {
-				e.overrun = cmp.Or(e.overrun, other.args[n].overrun)
-			}
 			for i := range e.verdicts {
 				if hangsOnSkew(all, n, i) {
 					e.omit(i, result.Approximate)

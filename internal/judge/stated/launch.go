@@ -98,52 +98,50 @@ func (c *Case) fits(device target.Device) error {
 	return nil
 }
 
-// launch runs the kernel once, and fills in each argument's After.
-func (t *Trial) launch(ctx context.Context, k Kernel, skew int) (err error) {
-	l := target.Launch{Entry: k.Entry, Global: t.Global, Local: t.Local, Skew: skew}
-	l.Reversed, l.Choices = t.reversed, &t.choices
-	var buffers judge.Buffers
-	defer func() { err = cmp.Or(err, buffers.Free()) }()
+// asLaunch returns the launch of an entry point on the arguments.
+func (t *Trial) asLaunch(entry string) judge.Launch {
+	l := judge.Launch{Entry: entry, Global: t.Global, Local: t.Local}
 	for _, e := range t.args {
-		var arg target.Arg
+		a := judge.Arg{Name: e.Name, Type: e.Type}
 		switch e.Kind {
-		case Value:
-			arg = target.Value(e.Bytes())
-		case Local:
-			arg = target.LocalMemory(e.size())
-		case Sampler:
-			arg = target.Sampler{}
 		case Buffer, Constant:
-			b, err := buffers.Add(k.Target, e.Name, e.Bytes())
-			if err != nil {
-				return err
-			}
-			arg = b.Pointer()
+			a.Data, a.Kept = e.Bytes(), e.Want == nil
+		case Value:
+			a.Data, a.Kind = e.Bytes(), judge.ByValue
+		case Local:
+			a.Data, a.Kind = make([]byte, e.size()), judge.InLocalMemory
+		case Sampler:
+			a.Kind = judge.AsSampler
 		default:
-			arg = target.Image{
+			a.Data, a.Kind = e.Bytes(), judge.InImage
+			a.Image = target.Image{
 				Size: e.Size, Layout: images[e.Kind].layout, Channel: target.Channel(e.Type.String()),
-				Written: e.Want != nil, Pixels: e.Bytes(),
+				Written: e.Want != nil,
 			}
 		}
-		l.Args = append(l.Args, arg)
+		l.Args = append(l.Args, a)
 	}
-	if err := buffers.Launch(ctx, k.Target, k.Program, l); err != nil {
-		return err
-	}
-	left := buffers
-	for i, e := range t.args {
-		switch arg := l.Args[i].(type) {
-		case target.Pointer:
-			e.readBack(left[0].Bytes())
-			e.overrun, left = left[0].Damage(), left[1:]
-		case target.Image:
-			e.readBack(arg.Pixels)
-		}
-	}
-	return nil
+	return l
 }
 
-func (e *Elements) readBack(array []byte) {
-	e.After = make([]uint64, len(e.Before))
-	e.Type.LoadAll(e.After, array)
+// launch runs the kernel once.
+func (t *Trial) launch(ctx context.Context, k Kernel, skew int) error {
+	l := t.asLaunch(k.Entry)
+	l.Skew, l.Reversed, l.Choices = skew, t.reversed, &t.choices
+	left, err := l.Run(ctx, k.Target, k.Program)
+	if err == nil {
+		t.readBack(left.Arrays)
+		t.overruns = left.Overruns
+	}
+	return err
+}
+
+// readBack fills in the After of each buffer and image.
+func (t *Trial) readBack(arrays [][]byte) {
+	for n, e := range t.args {
+		if e.Kind != Value && e.Kind != Local && e.Kind != Sampler {
+			e.After = make([]uint64, len(e.Before))
+			e.Type.LoadAll(e.After, arrays[n])
+		}
+	}
 }

@@ -36,27 +36,7 @@ func (r Replay) Within(maxULP float64) Replay {
 }
 
 // Launch returns the launch of an entry point.
-func (r Replay) Launch(entry string) judge.Launch {
-	l := judge.Launch{Entry: entry, Global: r.trial.Global, Local: r.trial.Local}
-	for _, e := range r.trial.args {
-		a := judge.Arg{Name: e.Name, Type: e.Type}
-		switch e.Kind {
-		case Buffer, Constant:
-			a.Data, a.Kept = e.Bytes(), e.Want == nil
-		case Value:
-			a.Data, a.Kind = e.Bytes(), judge.ByValue
-		case Local:
-			a.Data, a.Kind = make([]byte, e.size()), judge.InLocalMemory
-		case Sampler:
-			a.Kind = judge.AsSampler
-		default:
-			a.Data, a.Kind = e.Bytes(), judge.InImage
-			a.Image = target.Image{Size: e.Size, Layout: images[e.Kind].layout, Channel: target.Channel(e.Type.String()), Written: e.Want != nil}
-		}
-		l.Args = append(l.Args, a)
-	}
-	return l
-}
+func (r Replay) Launch(entry string) judge.Launch { return r.trial.asLaunch(entry) }
 
 // Atomic names the operation of a case whose calls must fit a serial order, and is empty for any other.
 func (r Replay) Atomic() string {
@@ -236,10 +216,8 @@ func exactly(t num.Type, want, open uint64) Element {
 // after returns the trial with what a launch left, and without the atomic calls that no work-item made.
 func (r Replay) after(arrays [][]byte) *Trial {
 	t := r.copied()
-	for n, e := range t.args {
-		if e.Kind != Value && e.Kind != Local && e.Kind != Sampler {
-			e.readBack(arrays[n])
-		}
+	t.readBack(arrays)
+	for _, e := range t.args {
 		if r.lacksCalls(e) {
 			made := make([]int, len(e.Before)/r.all*t.Global[0])
 			for i := range made {

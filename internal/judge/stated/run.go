@@ -16,8 +16,10 @@ type Kernel struct {
 	Program target.Program
 	Entry   string
 	Dialect dialect.Dialect
-	// MaxULP is as in judge.Env. It holds the named checks' functions, and no argument's own bound.
+	// MaxULP is as in judge.Env. It holds the check's op, and no argument's own bound.
 	MaxULP float64
+	// Watch, if set, puts each launch under a deadline of its own.
+	Watch func(func(context.Context) error) error
 }
 
 // Run launches a valid case and judges it. It fills in the result's status, counts,
@@ -73,7 +75,11 @@ func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew i
 	var t *Trial
 	judge.Aside(func() { t = c.newTrial(k.Target.Device(), seed, round) })
 	t.Dialect, t.MaxULP, t.reversed = k.Dialect, k.MaxULP, reversed
-	if err := t.launch(ctx, k, skew); err != nil {
+	watch := k.Watch
+	if watch == nil {
+		watch = func(call func(context.Context) error) error { return call(ctx) }
+	}
+	if err := watch(func(ctx context.Context) error { return t.launch(ctx, k, skew) }); err != nil {
 		return nil, err
 	}
 	judge.Aside(func() { t.judge(checks[c.Check]) })

@@ -29,10 +29,8 @@ func (t *Trial) tally(r *result.Result) (faults []string) {
 	if r.Mismatches > 0 && t.reversed {
 		faults = append(faults, reversedText)
 	}
+	faults, r.Stray = append(faults, t.overruns...), t.overruns != nil
 	for _, e := range t.args {
-		if e.overrun != "" {
-			faults, r.Stray = append(faults, e.overrun), true
-		}
 		for i, v := range e.verdicts {
 			if v == unjudged {
 				r.Unchecked.Add(cmp.Or(e.omitted[i], result.Unspecified), 1)

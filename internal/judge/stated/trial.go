@@ -54,6 +54,7 @@ type Trial struct {
 	errors     judge.Errors
 	advisories []result.Advisory
 	excerpt    *excerpt
+	overruns   []string // as in judge.Readback
 	// These are as in target.Launch.
 	reversed bool
 	choices  target.Choices
@@ -74,7 +75,6 @@ type Elements struct {
 	omitted  map[int]result.Omission // why an element is unjudged, where that is not that its result is unspecified
 	wrong    map[int]result.Mismatch // the first few, and the worst
 	worst    int                     // which of those
-	overrun  string                  // says how a guard was damaged
 }
 
 type verdict uint8
@@ -235,7 +235,7 @@ func (e *Elements) Bytes() []byte {
 // it, and for a float whose value is open a signalling NaN, which no arithmetic returns.
 func poison(t num.Type, want uint64, open bool, r *rand.Rand) uint64 {
 	if open && t.IsFloat() {
-		return t.Inf() | 0x1a5a5a5a5a5a5a5a&(t.MinNormal()/2-1)
+		return judge.PoisonNaN(t)
 	}
 	for {
 		if bits := random(t, r); bits != want {
