@@ -7,12 +7,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // The functions that trade accuracy for speed: OpenCL's half_ and native_ ones, and the fast
 // intrinsics of CUDA and HIP. Each op's reference is the correctly rounded function.
 
-func approximateRows() []op.Row {
+func approximateRows() []*op.Row {
 	by := map[string]function{}
 	for _, f := range append(functions(),
 		function{name: "divide", doc: "a / b", real: quotient, open: always},
@@ -20,14 +21,14 @@ func approximateRows() []op.Row {
 		function{name: "sqrt", doc: "The square root of a", real: root}) {
 		by[f.name] = f
 	}
-	var rows []op.Row
+	var rows []*op.Row
 	for name := range strings.FieldsSeq("cos divide exp exp10 exp2 log log10 log2 powr recip rsqrt sin sqrt tan") {
 		rows = append(rows, by[name].halfRow(), by[name].nativeRow())
 	}
 	return slices.Concat(rows, fastRows(by), approxRows(by))
 }
 
-func (f function) halfRow() op.Row {
+func (f function) halfRow() *op.Row {
 	t := num.Float
 	r := approximated("half_"+f.name, t, f.doc, f.real, f.inputs)
 	rule := withinULP(8192, 8192, f.prescribed(t))
@@ -44,15 +45,15 @@ func (f function) halfRow() op.Row {
 			rule.Prescribed, rule.Should = nil, &should
 		}
 	}
-	r.OpenCL = op.Call("half_"+f.name, len(r.Args))
-	r.Everywhere(rule)
+	r.Set(op.Call("half_"+f.name, len(r.Args)), dialect.OpenCL)
+	r.Share(rule)
 	return r
 }
 
-func (f function) nativeRow() op.Row {
+func (f function) nativeRow() *op.Row {
 	r := approximated("native_"+f.name, num.Float, f.doc, f.real, f.inputs)
-	r.OpenCL = op.Call("native_"+f.name, len(r.Args))
-	r.Everywhere(op.Rule{Text: "anything: the range and the error are implementation-defined", Clause: `OpenCL C, "Math Functions"`, Bound: op.Anything.Always()})
+	r.Set(op.Call("native_"+f.name, len(r.Args)), dialect.OpenCL)
+	r.Share(op.Rule{Text: "anything: the range and the error are implementation-defined", Clause: `OpenCL C, "Math Functions"`, Bound: op.Anything.Always()})
 	return r
 }
 
@@ -69,7 +70,7 @@ func between(operand int, low, high float64, inside op.Bound, outside func(op.Ar
 // absolute returns the bound of an absolute error of 2^exp.
 func absolute(exp float64) op.Bound { return op.Bound{Absolute: Exp2(exp)} }
 
-func fastRows(by map[string]function) (rows []op.Row) {
+func fastRows(by map[string]function) (rows []*op.Row) {
 	anything := op.Anything.Always()
 	growing := func(rate float64) func(op.Args) op.Bound {
 		return func(x op.Args) op.Bound {
@@ -95,9 +96,9 @@ func fastRows(by map[string]function) (rows []op.Row) {
 		{"divide", "2 ulp, where |b| lies from 2^-126 to 2^126", between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},
 	} {
 		r := approximated("fast_"+f.name, num.Float, by[f.name].doc, by[f.name].real, by[f.name].inputs)
-		r.CUDA = op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args))
+		r.Set(op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args)), dialect.CUDA)
 		rule := op.Rule{Text: "anything, since no bound is guaranteed", Bound: anything}
-		if r.HIP = r.CUDA; f.bound != nil {
+		if *r.Edit(dialect.HIP) = *r.Form(dialect.CUDA); f.bound != nil {
 			rule.Should = &op.Rule{
 				Text:   "should be within " + f.text + ", as CUDA has observed",
 				Clause: `CUDA Programming Guide, "Intrinsic Functions"`,
@@ -109,10 +110,10 @@ func fastRows(by map[string]function) (rows []op.Row) {
 				return hugeDivisor(o.Args) && num.Float.Same(o.Got, fastQuotientOf(o.Args))
 			}
 		}
-		r.Everywhere(rule)
+		r.Share(rule)
 		rows = append(rows, r)
 	}
 	both := sincosRow("fast_sincos", rows[0], rows[1])
-	both.OpenCL.Spelling = op.Spelling{}
+	both.Edit(dialect.OpenCL).Spelling = op.Spelling{}
 	return append(rows, both)
 }

@@ -10,11 +10,12 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func approxRows(by map[string]function) (rows []op.Row) {
+func approxRows(by map[string]function) (rows []*op.Row) {
 	const (
 		angleText = "an error of 2^-20.5 up to 2 pi, and of 2^-14.7 up to 100 pi"
 		log2Text  = "an error of 2^-22: absolute from 0.5 to 2, and relative elsewhere"
@@ -37,7 +38,7 @@ func approxRows(by map[string]function) (rows []op.Row) {
 		rows = append(rows, in.row(num.Float, false), in.row(num.Float, true))
 	}
 	tanh := approx{"tanh", ptx.Approx, by["tanh"], "a relative error of 2^-11", relative(-11)}.row(num.Float, false)
-	tanh.PTX.Needs = op.Needs{Version: ptx.Version{Major: 7}, SM: 75}
+	tanh.Edit(dialect.PTX).Needs = op.Needs{Version: ptx.Version{Major: 7}, SM: 75}
 	rcp := approx{ptx.Rcp, ptx.Approx, by["recip"], "any error", anything}
 	rsqrt := approx{ptx.Rsqrt, ptx.Approx, by["rsqrt"], "any error", anything}
 	return append(rows, tanh, rcp.upperWordRow(), rsqrt.row(num.Double, false), rsqrt.upperWordRow())
@@ -76,7 +77,7 @@ type approx struct {
 }
 
 // row is named <opcode>_<form>[_ftz]_<type>.
-func (in approx) row(t num.Type, ftz bool) op.Row {
+func (in approx) row(t num.Type, ftz bool) *op.Row {
 	name, doc, suffixes, f := string(in.opcode)+"_"+string(in.form), in.doc, []ptx.Suffix{in.form}, in.real
 	flush := func(x uint64) uint64 {
 		if ftz && t.IsSubnormal(x) {
@@ -97,7 +98,7 @@ func (in approx) row(t num.Type, ftz bool) op.Row {
 		}
 	}
 	r := approximated(name, t, doc, f, in.inputs)
-	r.PTX.Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
 	rule := op.Rule{Text: in.text, Clause: "PTX ISA, " + string(in.opcode), Bound: in.bound}
 	special := func(x uint64) bool { return t.IsZero(flush(x)) || !t.IsFinite(x) }
 	rule.Prescribed = func(x op.Args, _ num.Real) bool { return special(x[0]) }
@@ -128,12 +129,12 @@ func (in approx) row(t num.Type, ftz bool) op.Row {
 			return o.Got == o.Want || !t.IsSubnormal(o.Got) && !otherZero
 		}
 	}
-	r.Everywhere(rule)
+	r.Share(rule)
 	return r
 }
 
 // upperWordRow is the row of an instruction on doubles that reads and gives the upper word alone.
-func (in approx) upperWordRow() op.Row {
+func (in approx) upperWordRow() *op.Row {
 	const lowWord, canonicalNaN = 1<<32 - 1, 0x7fffffff << 32
 	t, whole := num.Double, in.real.exact
 	in.doc += ", from and to the upper word alone"
@@ -152,8 +153,8 @@ func (in approx) upperWordRow() op.Row {
 		}
 		return canonicalNaN
 	})
-	r.Exact, r.Inputs, r.PTX = rounded.Exact, rounded.Inputs, rounded.PTX
-	rule := r.PTX.Rule
+	r.Exact, r.Inputs, *r.Edit(dialect.PTX) = rounded.Exact, rounded.Inputs, *rounded.Form(dialect.PTX)
+	rule := r.Form(dialect.PTX).Rule
 	flushed := rule.Requires
 	rule.Requires = func(o op.Outcome) bool {
 		return flushed(o) && o.Got&lowWord == 0 && (!t.IsNaN(o.Args[0]) || o.Got == canonicalNaN)
@@ -163,6 +164,6 @@ func (in approx) upperWordRow() op.Row {
 	should := rule
 	should.Text = "should keep half of the upper word's 21 significant bits"
 	should.Bound = op.Bound{Relative: 0x1p-10}.Always()
-	r.Everywhere(op.Advisory(rule, should))
+	r.Share(op.Advisory(rule, should))
 	return r
 }

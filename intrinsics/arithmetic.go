@@ -5,6 +5,7 @@ package intrinsics
 import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -13,24 +14,24 @@ import (
 // Abs returns |x|, which is exact even for the type's least value.
 func Abs[T Integer](x T) uint64 { return AbsDiff(x, 0) }
 
-func absRow[T Integer]() op.Row {
+func absRow[T Integer]() *op.Row {
 	r, t := unaryRow("abs", Abs[T], "|a|, as an unsigned number.")
 	r.Result = t.Unsigned()
-	r.OpenCL = op.Call("abs", 1)
-	r.PTX.Lower = lower.Instruction(ptx.Mov, lower.Arith(t))
+	r.Set(op.Call("abs", 1), dialect.OpenCL)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mov, lower.Arith(t))
 	if t.Signed() {
-		r.PTX.Lower = lower.Instruction(ptx.Abs, lower.Arith(t))
+		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Abs, lower.Arith(t))
 	}
 	if name, ok := (names{num.Int: "abs", num.Long: "llabs"})[t]; ok {
-		r.CUDA = op.Call(name, 1).Under(op.Rule{
+		r.Set(op.Call(name, 1).Under(op.Rule{
 			Text:   "undefined for the least value, whose magnitude the signed result cannot hold",
 			Clause: "C99 7.20.6.1",
 			Domain: func(x op.Args) bool { return x[0] != t.Min() },
-		})
+		}), dialect.CUDA)
 		if t == num.Long {
-			r.CUDA.Also = []op.Spelling{op.Call("labs", 1).Spelling}
+			r.Edit(dialect.CUDA).Also = []op.Spelling{op.Call("labs", 1).Spelling}
 		}
-		r.HIP = r.CUDA
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	}
 	return r
 }
@@ -38,13 +39,13 @@ func absRow[T Integer]() op.Row {
 // AbsDiff returns |x - y|, which is always exact.
 func AbsDiff[T Integer](x, y T) uint64 { return unsigned(max(x, y) - min(x, y)) }
 
-func absDiffRow[T Integer]() op.Row {
+func absDiffRow[T Integer]() *op.Row {
 	r, t := binaryRow("abs_diff", AbsDiff[T], "|a - b|, as an unsigned number. The difference does not wrap.")
 	r.Result = t.Unsigned()
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Sad, lower.Arith(t))(x[0], x[1], ptx.Int(0))
 	}
-	r.OpenCL = op.Call("abs_diff", 2)
+	r.Set(op.Call("abs_diff", 2), dialect.OpenCL)
 	return r
 }
 
@@ -64,17 +65,17 @@ func SubSat[T Integer](x, y T) T {
 	return limit[T](y > 0)
 }
 
-func addSatRow[T Integer]() op.Row {
+func addSatRow[T Integer]() *op.Row {
 	r, t := binaryRow("add_sat", AddSat[T], "a + b, clamped to the type's range.")
-	r.PTX.Lower = saturating(t, ptx.Add)
-	r.OpenCL = op.Call("add_sat", 2)
+	r.Edit(dialect.PTX).Lower = saturating(t, ptx.Add)
+	r.Set(op.Call("add_sat", 2), dialect.OpenCL)
 	return r
 }
 
-func subSatRow[T Integer]() op.Row {
+func subSatRow[T Integer]() *op.Row {
 	r, t := binaryRow("sub_sat", SubSat[T], "a - b, clamped to the type's range.")
-	r.PTX.Lower = saturating(t, ptx.Sub)
-	r.OpenCL = op.Call("sub_sat", 2)
+	r.Edit(dialect.PTX).Lower = saturating(t, ptx.Sub)
+	r.Set(op.Call("sub_sat", 2), dialect.OpenCL)
 	return r
 }
 
@@ -109,15 +110,15 @@ func longLimit(b *ptx.Builder, x ptx.Operand) ptx.Reg {
 // MadHi returns MulHi(x, y) + z, which wraps.
 func MadHi[T Integer](x, y, z T) T { return MulHi(x, y) + z }
 
-func madHiRow[T Integer]() op.Row {
+func madHiRow[T Integer]() *op.Row {
 	r, t := ternaryRow("mad_hi", MadHi[T], "mulhi(a, b) + c, which wraps.")
-	r.PTX.Lower = lower.Instruction(ptx.Mad, ptx.Hi, lower.Arith(t))
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mad, ptx.Hi, lower.Arith(t))
 	if t.Size() == 1 {
-		r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			return b.Op(ptx.Add, lower.Arith(t))(lowerMulHi(t)(b, x[0], x[1]), x[2])
 		}
 	}
-	r.OpenCL = op.Call("mad_hi", 3)
+	r.Set(op.Call("mad_hi", 3), dialect.OpenCL)
 	r.Inputs = inputs.Product
 	return r
 }
@@ -137,9 +138,9 @@ func MadSat[T Integer](x, y, z T) T {
 	return limit[T](hi < 0)
 }
 
-func madSatRow[T Integer]() op.Row {
+func madSatRow[T Integer]() *op.Row {
 	r, t := ternaryRow("mad_sat", MadSat[T], "a * b + c, computed exactly and then clamped to the type's range.")
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if t.Size() < 8 {
 			wide := num.IntegerOf(2*t.Bits(), t.Signed())
 			widen := func(x ptx.Operand) ptx.Reg { return lower.Resize(b, wide, t, x) }
@@ -161,7 +162,7 @@ func madSatRow[T Integer]() op.Row {
 		}
 		return b.Op(ptx.Selp, ptx.B64)(lo, clamped, b.Op(ptx.Setp, ptx.EQ, ptx.B64)(hi, above(lo)))
 	}
-	r.OpenCL = op.Call("mad_sat", 3)
+	r.Set(op.Call("mad_sat", 3), dialect.OpenCL)
 	r.Inputs = inputs.Product
 	return r
 }
@@ -169,13 +170,13 @@ func madSatRow[T Integer]() op.Row {
 // Clamp returns x, moved into the range from lo to hi. GPUs promise nothing if lo > hi.
 func Clamp[T Integer](x, lo, hi T) T { return min(max(x, lo), hi) }
 
-func clampRow[T Integer]() op.Row {
+func clampRow[T Integer]() *op.Row {
 	r, t := ternaryRow("clamp", Clamp[T], "min(max(a, b), c). Unspecified if b > c.")
 	r.Domain = func(x op.Args) bool { return T(x[1]) <= T(x[2]) }
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Min, lower.Arith(t))(b.Op(ptx.Max, lower.Arith(t))(x[0], x[1]), x[2])
 	}
-	r.OpenCL = op.Call("clamp", 3)
+	r.Set(op.Call("clamp", 3), dialect.OpenCL)
 	r.Inputs = inputs.Range
 	return r
 }
@@ -186,9 +187,9 @@ func Rotate[T Integer](x, count T) T {
 	return x<<n | T(unsigned(x)>>(width[T]()-n))
 }
 
-func rotateRow[T Integer]() op.Row {
+func rotateRow[T Integer]() *op.Row {
 	r, t := binaryRow("rotate", Rotate[T], "a rotated left by b modulo the type's width.")
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if t.Size() == 4 {
 			return b.Op(ptx.Shf, ptx.Left, ptx.Wrap, ptx.B32)(x[0], x[0], x[1])
 		}
@@ -200,7 +201,7 @@ func rotateRow[T Integer]() op.Row {
 		right := b.Op(ptx.Sub, ptx.U32)(ptx.Int(t.Bits()), left)
 		return b.Op(ptx.Or, word)(b.Op(ptx.Shl, word)(value, left), b.Op(ptx.Shr, word)(value, right))
 	}
-	r.OpenCL = op.Call("rotate", 2)
+	r.Set(op.Call("rotate", 2), dialect.OpenCL)
 	r.Inputs = inputs.Count
 	return r
 }
@@ -210,16 +211,16 @@ func Upsample[T int8 | uint8 | int16 | uint16 | int32 | uint32](hi, lo T) uint64
 
 func join[T Integer](hi, lo T) uint64 { return unsigned(hi)<<(width[T]()%64) | unsigned(lo) }
 
-func upsampleRow[T Integer]() op.Row {
+func upsampleRow[T Integer]() *op.Row {
 	t := typeOf[T]()
 	wide := num.IntegerOf(2*t.Bits(), t.Signed())
 	r := newRow("integer", "upsample", t, 2, "The bits of a above the bits of b.",
 		func(x op.Args) uint64 { return join(T(x[0]), T(x[1])) })
 	r.Args[1], r.Result = t.Unsigned(), wide
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		hi := b.Op(ptx.Shl, lower.Bits(wide))(lower.Resize(b, wide, t, x[0]), ptx.Int(t.Bits()))
 		return b.Op(ptx.Or, lower.Bits(wide))(hi, lower.Resize(b, wide, t.Unsigned(), x[1]))
 	}
-	r.OpenCL = op.Call("upsample", 2)
+	r.Set(op.Call("upsample", 2), dialect.OpenCL)
 	return r
 }

@@ -8,14 +8,15 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func bitRows() []op.Row {
-	return []op.Row{
+func bitRows() []*op.Row {
+	return []*op.Row{
 		bswapRow[uint16](), bswapRow[uint32](), bswapRow[uint64](), fnsRow[uint32](), fnsRow[uint64](), lastBitRow(),
 		bitExtractRow(num.UInt), bitExtractRow(num.ULong), bitInsertRow(num.UInt), bitInsertRow(num.ULong),
 	}
@@ -24,11 +25,11 @@ func bitRows() []op.Row {
 // Bswap reverses the order of x's bytes.
 func Bswap[T Integer](x T) T { return T(bits.ReverseBytes64(uint64(x)) >> (64 - width[T]())) }
 
-func bswapRow[T Integer]() op.Row {
+func bswapRow[T Integer]() *op.Row {
 	r, t := unaryRow("bswap", Bswap[T], "The bytes of a in reverse order.")
-	r.CUDA = op.Intrinsic(fmt.Sprint("__nv_bswap", t.Bits()), 1)
-	r.CUDA.Since = ext.CUDA128
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Set(op.Intrinsic(fmt.Sprint("__nv_bswap", t.Bits()), 1), dialect.CUDA)
+	r.Edit(dialect.CUDA).Since = ext.CUDA128
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		swap := func(word ptx.Operand) ptx.Reg { return b.Op(ptx.Prmt, ptx.B32)(word, word, ptx.Int(0x0123)) }
 		switch t.Bits() {
 		case 16:
@@ -70,49 +71,49 @@ func nthBit(mask uint64, base uint32, n int64) int {
 	return bits.TrailingZeros64(mask)
 }
 
-func fnsRow[T uint32 | uint64]() op.Row {
+func fnsRow[T uint32 | uint64]() *op.Row {
 	t := typeOf[T]()
 	r := newRow("integer", "fns", t, 3, fmt.Sprintf("The position of set bit number |c| of a, counted from bit b on: upward if c is positive, and downward if it is negative. "+
 		"If c is 0, b if that bit is set. 0xffffffff if there is no such bit. Unspecified if b is above %d.", t.Bits()-1),
 		func(x op.Args) uint64 { return uint64(uint32(Fns(T(x[0]), uint32(x[1]), int32(x[2])))) })
 	r.Args[1], r.Args[2], r.Result, r.Inputs = num.UInt, num.Int, num.UInt, inputs.NthBit
 	r.Domain = func(x op.Args) bool { return x[1] < uint64(t.Bits()) }
-	if r.HIP = op.Intrinsic(fmt.Sprint("__fns", t.Bits()), 3); t == num.UInt {
-		r.PTX.Lower, r.CUDA = lower.Instruction("fns", ptx.B32), op.Intrinsic("__fns", 3)
-		r.HIP.Spelling, r.HIP.Also = r.CUDA.Spelling, []op.Spelling{r.HIP.Spelling}
-		r.PTX.Rule = op.Advisory(op.Rule{
+	if *r.Edit(dialect.HIP) = op.Intrinsic(fmt.Sprint("__fns", t.Bits()), 3); t == num.UInt {
+		r.Edit(dialect.PTX).Lower, *r.Edit(dialect.CUDA) = lower.Instruction("fns", ptx.B32), op.Intrinsic("__fns", 3)
+		r.Edit(dialect.HIP).Spelling, r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Spelling, []op.Spelling{r.Form(dialect.HIP).Spelling}
+		r.SetRule(op.Advisory(op.Rule{
 			Text:   "0 for the least c, whose magnitude is no int: ptxas's own code gives that",
 			Strict: func(x op.Args) bool { return x[2] != num.Int.Min() },
 			Allows: func(o op.Outcome) bool { return o.Args[2] == num.Int.Min() && o.Got == 0 },
-		}, op.Rule{Text: "should find no bit for the least c", Clause: "PTX ISA, fns"})
-		r.CUDA.Rule = r.PTX.Rule
+		}, op.Rule{Text: "should find no bit for the least c", Clause: "PTX ISA, fns"}), dialect.PTX)
+		r.SetRule(r.Form(dialect.PTX).Rule, dialect.CUDA)
 	}
-	r.HIP.Rule = op.Advisory(op.Rule{
+	r.SetRule(op.Advisory(op.Rule{
 		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates",
 		Clause: "C99 6.5",
 		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool { return o.Args[2] == 0 },
-	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"})
+	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"}), dialect.HIP)
 	return r
 }
 
-func lastBitRow() op.Row {
+func lastBitRow() *op.Row {
 	r := newRow("integer", "lastbit", num.ULong, 1, "The position of the lowest set bit of a, or 0xffffffff if a is 0.",
 		func(x op.Args) uint64 { return uint64(uint32(Ffs(x[0]) - 1)) })
-	r.Result, r.HIP = num.UInt, op.Intrinsic("__lastbit_u32_u64", 1)
+	r.Result, *r.Edit(dialect.HIP) = num.UInt, op.Intrinsic("__lastbit_u32_u64", 1)
 	return r
 }
 
 // fieldRow starts the row of HIP's function on some words and a bit field, whose position and length are its last two operands.
-func fieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args, position, mask uint64) uint64) op.Row {
+func fieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args, position, mask uint64) uint64) *op.Row {
 	size := uint64(t.Bits())
 	r := newRow("integer", name, t, words+2, fmt.Sprintf("%s The position and the length count modulo %d.", doc, size),
 		func(x op.Args) uint64 { return ref(x, x[words]%size, 1<<(x[words+1]%size)-1) & t.Mask() })
 	r.Args[words], r.Args[words+1], r.Inputs = num.UInt, num.UInt, inputs.PositionAndLength
-	r.HIP = op.Intrinsic(fmt.Sprintf("__%s_u%d", name, size), words+2)
+	r.Set(op.Intrinsic(fmt.Sprintf("__%s_u%d", name, size), words+2), dialect.HIP)
 	return r
 }
 
-func bitExtractRow(t num.Type) op.Row {
+func bitExtractRow(t num.Type) *op.Row {
 	r := fieldRow("bitextract", t, 1, "The c bits of a from bit b on. Unspecified if they reach past the top of a.",
 		func(x op.Args, position, mask uint64) uint64 { return x[0] >> position & mask })
 	size := uint64(t.Bits())
@@ -120,7 +121,7 @@ func bitExtractRow(t num.Type) op.Row {
 	return r
 }
 
-func bitInsertRow(t num.Type) op.Row {
+func bitInsertRow(t num.Type) *op.Row {
 	return fieldRow("bitinsert", t, 2, "a with its d bits from bit c on replaced by the low bits of b.",
 		func(x op.Args, position, mask uint64) uint64 { return x[0]&^(mask<<position) | x[1]&mask<<position })
 }

@@ -9,12 +9,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func carryRows() []op.Row {
+func carryRows() []*op.Row {
 	return slices.Concat(chainRows[int32](), chainRows[uint32](), chainRows[int64](), chainRows[uint64]())
 }
 
@@ -28,7 +29,7 @@ type chain struct {
 	halves        [2]ptx.Modifier
 }
 
-func chainRows[T Integer]() (rows []op.Row) {
+func chainRows[T Integer]() (rows []*op.Row) {
 	t := typeOf[T]()
 	operands := func(a, b uint64) (uint64, uint64) { return a, b }
 	product := func(a, b uint64) (uint64, uint64) { return unsigned(T(a) * T(b)), unsigned(MulHi(T(a), T(b))) }
@@ -82,16 +83,16 @@ func (c chain) lowering(word int, cc ptx.Modifier) lower.Func {
 	}
 }
 
-func (c chain) row() op.Row {
-	result := func(word int, cc ptx.Modifier) op.Row {
+func (c chain) row() *op.Row {
+	result := func(word int, cc ptx.Modifier) *op.Row {
 		r := newRow("operators", c.name, c.t, 4, "", func(x op.Args) uint64 { return c.compute(x)[word] })
-		r.PTX.Lower = c.lowering(word, cc)
+		r.Edit(dialect.PTX).Lower = c.lowering(word, cc)
 		return r
 	}
 	r := result(0, "")
 	r.Doc = "The low word of " + c.doc + ". out2 is the high word, and out3 the word above it if both numbers are unsigned. " +
 		"out4 is the high word again, from the instruction that does not carry out."
-	r.Further = []op.Row{result(1, ptx.CC), result(2, ptx.CC), result(1, "")}
+	r.Further = []*op.Row{result(1, ptx.CC), result(2, ptx.CC), result(1, "")}
 	r.Inputs = inputs.Carries(func(a, b uint64) (uint64, uint64) {
 		low, high := c.words(a, b)
 		if c.first == ptx.Sub {

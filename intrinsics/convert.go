@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
@@ -133,9 +134,9 @@ func (c conversion) intrinsic() string {
 	return ""
 }
 
-func (c conversion) row(name string) op.Row {
+func (c conversion) row(name string) *op.Row {
 	r := newRow("conversions", name, c.src, 1, c.doc(), c.ref())
-	r.Result, r.Domain, r.PTX.Lower, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
+	r.Result, r.Domain, r.Edit(dialect.PTX).Lower, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
 	host := fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}
 	r.Fast, r.Meaning = host.Batch(), host.Meaning()
 	if c.dst.IsFloat() || c.src.IsFloat() {
@@ -146,48 +147,48 @@ func (c conversion) row(name string) op.Row {
 
 // explicitRows lists the five spellings of a conversion: one for each mode, and
 // one that names none.
-func (c conversion) explicitRows() []op.Row {
+func (c conversion) explicitRows() []*op.Row {
 	sat := ""
 	if c.sat {
 		sat = "_sat"
 	}
-	spelled := func(c conversion, mode string) op.Row {
+	spelled := func(c conversion, mode string) *op.Row {
 		r := c.row("convert_" + c.dst.String() + sat + mode)
-		r.OpenCL = op.Call("convert_"+c.dst.String()+"$N"+sat+mode, 1)
+		r.Set(op.Call("convert_"+c.dst.String()+"$N"+sat+mode, 1), dialect.OpenCL)
 		if c.sat && c.src.IsFloat() {
-			r.OpenCL.Rule = nanToZero(c.src)
+			r.SetRule(nanToZero(c.src), dialect.OpenCL)
 		}
 		return r
 	}
 	plain := spelled(c, "")
-	plain.OpenCL.Rule.DefaultRounding = c.dst.IsFloat()
+	plain.Edit(dialect.OpenCL).Rule.DefaultRounding = c.dst.IsFloat()
 	switch {
 	case c.src == num.Half && c.dst == num.Float:
-		plain.CUDA, plain.HIP = op.Intrinsic("__half2float", 1), op.Intrinsic("__half2float", 1)
-		c.inPairs(&plain)
+		plain.Set(op.Intrinsic("__half2float", 1), dialect.CUDA, dialect.HIP)
+		c.inPairs(plain)
 	case c.src == num.Float && c.dst == num.Half:
-		plain.CUDA, plain.HIP = op.Intrinsic("__float2half", 1), op.Intrinsic("__float2half", 1)
+		plain.Set(op.Intrinsic("__float2half", 1), dialect.CUDA, dialect.HIP)
 	case c.src == num.Double && c.dst == num.Half:
-		plain.CUDA = op.Intrinsic("__double2half", 1)
+		plain.Set(op.Intrinsic("__double2half", 1), dialect.CUDA)
 	case !c.sat && c.src != num.Half && c.dst != num.Half:
-		plain.CUDA.Expr = "(" + op.CTypes[c.dst].Name + ")$0"
-		plain.HIP = plain.CUDA
+		plain.Edit(dialect.CUDA).Expr = "(" + dialect.CUDA.Type(c.dst).Name + ")$0"
+		plain.Set(*plain.Form(dialect.CUDA), dialect.HIP)
 	}
-	rows := []op.Row{plain}
+	rows := []*op.Row{plain}
 	for _, c.mode = range num.Modes {
 		r := spelled(c, "_"+c.mode.String())
 		if name := c.intrinsic(); name != "" {
-			r.CUDA, r.HIP = op.Intrinsic(name, 1), op.Intrinsic(name, 1)
+			r.Set(op.Intrinsic(name, 1), dialect.CUDA, dialect.HIP)
 			if c.dst == num.Half && !c.src.IsFloat() || c.src == num.Half {
-				r.HIP.Rule = anyRounding(r.Rounded, c.mode)
+				r.SetRule(anyRounding(r.Rounded, c.mode), dialect.HIP)
 			}
 		}
 		switch {
 		case c.dst == num.Half && c.src == num.Float:
-			c.inPairs(&r)
+			c.inPairs(r)
 		case c.src == num.Half && c.dst.Size() == 1 && c.sat && c.mode == num.RTZ:
-			r.CUDA = op.Intrinsic(c.cudaName()+"_rz", 1)
-			r.CUDA.Since = ext.CUDA122
+			r.Set(op.Intrinsic(c.cudaName()+"_rz", 1), dialect.CUDA)
+			r.Edit(dialect.CUDA).Since = ext.CUDA122
 		}
 		rows = append(rows, r)
 	}
@@ -212,18 +213,18 @@ func anyRounding(in func(num.Mode) op.Ref, mode num.Mode) op.Rule {
 	}}, op.Rule{Text: "CUDA's function of this name rounds " + modeText[mode] + "; HIP does not describe its own"})
 }
 
-func (c conversion) implicitRow() op.Row {
+func (c conversion) implicitRow() *op.Row {
 	r := c.row("implicit_" + c.dst.String())
 	assignment := op.Spelled("$0").Under(op.Rule{DefaultRounding: c.dst.IsFloat()})
-	r.OpenCL = assignment
+	r.Set(assignment, dialect.OpenCL)
 	if c.src != num.Half && c.dst != num.Half {
-		r.CUDA, r.HIP = assignment, assignment
+		r.Set(assignment, dialect.CUDA, dialect.HIP)
 	}
 	return r
 }
 
-func conversionRows() []op.Row {
-	var rows []op.Row
+func conversionRows() []*op.Row {
+	var rows []*op.Row
 	for _, dst := range num.Types {
 		for _, src := range num.Types {
 			// With no mode named, a conversion rounds to the nearest float, or truncates to an integer.

@@ -7,12 +7,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func cvtIntegerRows() (rows []op.Row) {
+func cvtIntegerRows() (rows []*op.Row) {
 	for _, dst := range integers {
 		for _, src := range floats {
 			for _, mode := range num.Modes {
@@ -23,7 +24,7 @@ func cvtIntegerRows() (rows []op.Row) {
 	return rows
 }
 
-func cvtIntegerRow(c conversion) op.Row {
+func cvtIntegerRow(c conversion) *op.Row {
 	var ofNaN uint64
 	if c.src == num.Double || c.dst.Size() == 8 {
 		ofNaN = c.dst.SignBit()
@@ -37,8 +38,8 @@ func cvtIntegerRow(c conversion) op.Row {
 		return ofNaN
 	})
 	r.Result, r.Inputs = c.dst, inputs.Conversion
-	r.PTX.Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst), lower.Type(c.src))
-	r.Everywhere(op.Advisory(
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst), lower.Type(c.src))
+	r.Share(op.Advisory(
 		op.Rule{Text: "anything for NaN, since GPUs are reported to depart from the PTX ISA there", Strict: isNumber, Allows: func(o op.Outcome) bool { return !isNumber(o.Args) }},
 		op.Rule{Text: "NaN should become 0, or the top bit alone if either type has 64 bits", Clause: "PTX ISA, cvt"},
 	))

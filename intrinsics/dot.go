@@ -8,6 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
@@ -55,7 +56,7 @@ const (
 )
 
 // row starts the row <stem>_<signs>_<type>, as in dp4a_us_int.
-func (d dotProduct) row(stem string, then accumulation) op.Row {
+func (d dotProduct) row(stem string, then accumulation) *op.Row {
 	total := laneType{32, d.a.signed || d.b.signed}
 	doc := fmt.Sprintf("The dot product of the %v lanes of a and the %v lanes of b", d.a, d.b)
 	if d.a.bits != d.b.bits {
@@ -79,7 +80,7 @@ func (d dotProduct) row(stem string, then accumulation) op.Row {
 	return r
 }
 
-func dotRows() (rows []op.Row) {
+func dotRows() (rows []*op.Row) {
 	for _, signs := range [][2]bool{{true, true}, {false, false}, {true, false}, {false, true}} {
 		of := func(aBits, bBits, first int) dotProduct {
 			return dotProduct{laneType{aBits, signs[0]}, laneType{bBits, signs[1]}, first}
@@ -87,11 +88,11 @@ func dotRows() (rows []op.Row) {
 		bytes := of(8, 8, 0)
 		wrapping, clamping := bytes.instructionRow("dp4a", ""), bytes.openCLRow("dot_acc_sat", addedClamping)
 		if signs[0] == signs[1] {
-			wrapping.HIP, clamping.HIP = bytes.inHIP(addedWrapping), bytes.inHIP(addedClamping)
+			*wrapping.Edit(dialect.HIP), *clamping.Edit(dialect.HIP) = bytes.inHIP(addedWrapping), bytes.inHIP(addedClamping)
 			for _, d := range []dotProduct{of(16, 16, 0), of(4, 4, 0)} {
 				stem := fmt.Sprintf("_%dx%dpacked", d.a.count(), d.a.bits)
-				pair := []op.Row{d.row("dot_acc"+stem, addedWrapping), d.row("dot_acc_sat"+stem, addedClamping)}
-				pair[0].HIP, pair[1].HIP = d.inHIP(addedWrapping), d.inHIP(addedClamping)
+				pair := []*op.Row{d.row("dot_acc"+stem, addedWrapping), d.row("dot_acc_sat"+stem, addedClamping)}
+				*pair[0].Edit(dialect.HIP), *pair[1].Edit(dialect.HIP) = d.inHIP(addedWrapping), d.inHIP(addedClamping)
 				rows = append(rows, pair...)
 			}
 		}
@@ -107,35 +108,35 @@ func (d dotProduct) lower(opcode ptx.Opcode, half ptx.Modifier) lower.Func {
 }
 
 // instructionRow declares dp4a or dp2a, which CUDA C has for operands of one signedness, as words and as vectors.
-func (d dotProduct) instructionRow(opcode ptx.Opcode, half ptx.Modifier) op.Row {
+func (d dotProduct) instructionRow(opcode ptx.Opcode, half ptx.Modifier) *op.Row {
 	name := string(opcode)
 	if half != "" {
 		name += "_" + string(half)
 	}
 	r := d.row(name, addedWrapping)
-	r.PTX.Lower, r.PTX.Needs = d.lower(opcode, half), dotNeeds
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = d.lower(opcode, half), dotNeeds
 	if d.a.signed == d.b.signed {
-		if r.CUDA = op.Call("__"+name, 3); d.a.signed {
-			r.CUDA.Alias = "__" + name
+		if *r.Edit(dialect.CUDA) = op.Call("__"+name, 3); d.a.signed {
+			r.Edit(dialect.CUDA).Alias = "__" + name
 		}
-		r.CUDA.Also = []op.Spelling{{Expr: fmt.Sprintf("__%s(%s, %s, $2)", name, d.a.vector("$0"), d.b.vector("$1"))}}
-		r.CUDA.SM = dotNeeds.SM
+		r.Edit(dialect.CUDA).Also = []op.Spelling{{Expr: fmt.Sprintf("__%s(%s, %s, $2)", name, d.a.vector("$0"), d.b.vector("$1"))}}
+		r.Edit(dialect.CUDA).SM = dotNeeds.SM
 	}
 	return r
 }
 
 // openCLRow declares a function of cl_khr_integer_dot_product, by the name that it has on packed words.
-func (d dotProduct) openCLRow(function string, then accumulation) op.Row {
+func (d dotProduct) openCLRow(function string, then accumulation) *op.Row {
 	r := d.row(function+"_4x8packed", then)
 	r.Args[0], r.Args[1] = num.UInt, num.UInt
 	operands := fmt.Sprintf("as_%v4($0), as_%v4($1)", num.IntegerOf(8, d.a.signed), num.IntegerOf(8, d.b.signed))
 	if then != notAdded {
 		operands += ", $2"
 	}
-	r.OpenCL = op.Call(r.Name, len(r.Args))
-	r.OpenCL.Since, r.OpenCL.Also = ext.DotPacked, []op.Spelling{{Expr: function + "(" + operands + ")", Since: ext.Dot}}
-	r.OpenCL.OpenCLC = 200 // before which compilers do not declare them
-	r.PTX.Needs, r.PTX.Lower = dotNeeds, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Set(op.Call(r.Name, len(r.Args)), dialect.OpenCL)
+	r.Edit(dialect.OpenCL).Since, r.Edit(dialect.OpenCL).Also = ext.DotPacked, []op.Spelling{{Expr: function + "(" + operands + ")", Since: ext.Dot}}
+	r.Edit(dialect.OpenCL).OpenCLC = 200 // before which compilers do not declare them
+	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Lower = dotNeeds, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		product := d.lower("dp4a", "")(b, slices.Concat(x[:2], []ptx.Operand{ptx.Int(0)})...)
 		if then == notAdded {
 			return product

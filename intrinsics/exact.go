@@ -8,6 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -15,7 +16,7 @@ import (
 
 // The functions of the math library that have one right result, and need no real arithmetic for it.
 
-func exactRows() (rows []op.Row) {
+func exactRows() (rows []*op.Row) {
 	for _, t := range floats {
 		rows = append(rows, fdimRow(t), frexpRow(t), ilogbRow(t), logbRow(t), ldexpRow("ldexp", t, num.Int), modfRow(t), fractRow(t),
 			nextafterRow(t), nanRow(t), madRow(t), magnitudeRow("maxmag", t, softfloat.Max, "greater"), magnitudeRow("minmag", t, softfloat.Min, "lesser"))
@@ -28,10 +29,10 @@ func exactRows() (rows []op.Row) {
 }
 
 // exactRow starts the row of a function that OpenCL C and the C library both have.
-func exactRow(name string, t num.Type, n int, doc string, ref op.Ref) op.Row {
+func exactRow(name string, t num.Type, n int, doc string, ref op.Ref) *op.Row {
 	r := newRow("math", name, t, n, doc, ref)
 	r.Inputs = inputs.Function(ref)
-	cLibrary(&r, name)
+	cLibrary(r, name)
 	return r
 }
 
@@ -39,26 +40,28 @@ func exactRow(name string, t num.Type, n int, doc string, ref op.Ref) op.Row {
 func also(r *op.Row, name string) {
 	t := r.Args[0]
 	if r.Aliases = append(r.Aliases, name+"_"+t.String()); t != num.Half {
-		r.CUDA.Also = append(r.CUDA.Also, op.Intrinsic(cName(name, t), len(r.Args)).Spelling)
-		r.HIP.Also = r.CUDA.Also
+		r.Edit(dialect.CUDA).Also = append(r.Form(dialect.CUDA).Also, op.Intrinsic(cName(name, t), len(r.Args)).Spelling)
+		r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Also
 	}
 }
 
 // storing gives a row a further result, which its functions store through their last argument.
 func storing(r *op.Row, t num.Type, ref op.Ref) *op.Row {
-	r.Further = []op.Row{{Name: r.Name, Args: r.Args, Result: t, Ref: ref}}
-	for _, form := range []*op.Form{&r.OpenCL, &r.CUDA, &r.HIP} {
+	r.Further = []*op.Row{{Name: r.Name, Args: r.Args, Result: t, Ref: ref}}
+	for _, form := range []*op.Form{r.Edit(dialect.OpenCL), r.Edit(dialect.CUDA), r.Edit(dialect.HIP)} {
 		form.Expr = strings.Replace(form.Expr, ")", ", &$R1)", 1)
 	}
-	return &r.Further[0]
+	return r.Further[0]
 }
 
-func onlyOpenCL(r *op.Row) { r.CUDA.Spelling, r.HIP.Spelling = op.Spelling{}, op.Spelling{} }
+func onlyOpenCL(r *op.Row) {
+	r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = op.Spelling{}, op.Spelling{}
+}
 
 // roundsByDefault makes a row one that rounds in the device's default mode.
 func roundsByDefault(r *op.Row, in func(mode num.Mode, x op.Args) uint64) {
 	r.Rounded = func(mode num.Mode) op.Ref { return func(x op.Args) uint64 { return in(mode, x) } }
-	r.Ref, r.OpenCL.Rule.DefaultRounding = r.Rounded(num.RTE), true
+	r.Ref, r.Edit(dialect.OpenCL).Rule.DefaultRounding = r.Rounded(num.RTE), true
 	r.Inputs = inputs.Function(r.Ref)
 }
 
@@ -72,9 +75,9 @@ func fdim(t num.Type, mode num.Mode, x, y uint64) uint64 {
 	return softfloat.Sub(t, mode, x, y)
 }
 
-func fdimRow(t num.Type) op.Row {
+func fdimRow(t num.Type) *op.Row {
 	r := exactRow("fdim", t, 2, "a - b if a > b, +0 if a <= b, and NaN if either is NaN.", nil)
-	roundsByDefault(&r, func(mode num.Mode, x op.Args) uint64 { return fdim(t, mode, x[0], x[1]) })
+	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 { return fdim(t, mode, x[0], x[1]) })
 	r.Inputs = inputs.FloatSum
 	return r
 }
@@ -91,13 +94,13 @@ func frexp(t num.Type, x uint64) (fraction uint64, exp int) {
 	return number(t, v), exp
 }
 
-func frexpRow(t num.Type) op.Row {
+func frexpRow(t num.Type) *op.Row {
 	r := exactRow("frexp", t, 1, "The fraction of a, from 1/2 up to 1 in magnitude, and its exponent in out2. A zero, an infinity or NaN gives itself and 0.",
 		func(x op.Args) uint64 { fraction, _ := frexp(t, x[0]); return fraction })
-	exp := storing(&r, num.Int, func(x op.Args) uint64 { _, exp := frexp(t, x[0]); return unsigned(int32(exp)) })
-	exp.Everywhere(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool { return t.IsFinite(x[0]) }})
-	if exp.OpenCL.Rule = (op.Rule{}); t != num.Half {
-		r.PTX.Lower, exp.PTX.Lower = lowerFrexp(t, false), lowerFrexp(t, true)
+	exp := storing(r, num.Int, func(x op.Args) uint64 { _, exp := frexp(t, x[0]); return unsigned(int32(exp)) })
+	exp.Share(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool { return t.IsFinite(x[0]) }})
+	if exp.Edit(dialect.OpenCL).Rule = (op.Rule{}); t != num.Half {
+		r.Edit(dialect.PTX).Lower, exp.Edit(dialect.PTX).Lower = lowerFrexp(t, false), lowerFrexp(t, true)
 	}
 	return r
 }
@@ -130,10 +133,10 @@ func ilogb(v float64) int32 {
 	return int32(math.Ilogb(v))
 }
 
-func ilogbRow(t num.Type) op.Row {
+func ilogbRow(t num.Type) *op.Row {
 	r := exactRow("ilogb", t, 1, "The exponent of a; INT_MAX for an infinity, and INT_MIN for a zero or NaN.", func(x op.Args) uint64 { return unsigned(ilogb(t.Float64(x[0]))) })
 	r.Result, r.Inputs = num.Int, nil
-	r.Everywhere(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN", Clause: "C99 7.12", Allows: func(o op.Outcome) bool {
+	r.Share(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN", Clause: "C99 7.12", Allows: func(o op.Outcome) bool {
 		return t.IsZero(o.Args[0]) && int32(o.Got) == -math.MaxInt32 || t.IsNaN(o.Args[0]) && o.Got == math.MaxInt32
 	}})
 	return r
@@ -152,7 +155,7 @@ func lifted(t num.Type, f func(float64) float64) op.Ref {
 	return func(x op.Args) uint64 { return number(t, f(t.Float64(x[0]))) }
 }
 
-func logbRow(t num.Type) op.Row {
+func logbRow(t num.Type) *op.Row {
 	return exactRow("logb", t, 1, "The exponent of a, as a float: negative infinity for a zero.", lifted(t, math.Logb))
 }
 
@@ -166,16 +169,16 @@ func ldexp(v float64, n int64) num.Real {
 	return num.Real{Hi: v}
 }
 
-func ldexpRow(name string, t, count num.Type) op.Row {
+func ldexpRow(name string, t, count num.Type) *op.Row {
 	r := exactRow(name, t, 2, "a * 2^b, rounded to nearest.", nil)
-	roundsByDefault(&r, func(mode num.Mode, x op.Args) uint64 {
+	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 {
 		return softfloat.FromReal(t, mode, ldexp(t.Float64(x[0]), int64(count.Extend(x[1]))))
 	})
-	r.Args[1], r.Inputs, r.OpenCL.Rule.DefaultRounding = count, r.Inputs.And(inputs.Scale), false
+	r.Args[1], r.Inputs, r.Edit(dialect.OpenCL).Rule.DefaultRounding = count, r.Inputs.And(inputs.Scale), false
 	if count == num.Long {
-		r.OpenCL.Spelling = op.Spelling{}
+		r.Edit(dialect.OpenCL).Spelling = op.Spelling{}
 	} else {
-		also(&r, "scalbn")
+		also(r, "scalbn")
 	}
 	return r
 }
@@ -199,7 +202,7 @@ func nextafter(t num.Type, x, y uint64) uint64 {
 	return x - 1
 }
 
-func nextafterRow(t num.Type) op.Row {
+func nextafterRow(t num.Type) *op.Row {
 	r := exactRow("nextafter", t, 2, "The value that follows a in the direction of b, or b if they are equal.", func(x op.Args) uint64 { return nextafter(t, x[0], x[1]) })
 	r.Inputs = nil
 	// The step toward zero from the least subnormal number is the only one whose sign C99 leaves open.
@@ -211,10 +214,10 @@ func nextafterRow(t num.Type) op.Row {
 		Strict: func(x op.Args) bool { return !reachesZero(x) },
 		Allows: func(o op.Outcome) bool { return reachesZero(o.Args) && t.IsZero(o.Got) },
 	}, should)
-	r.Everywhere(rule)
-	r.OpenCL.Rule.Text = rule.String() + "; a device that flushes subnormal numbers may step over them"
-	r.OpenCL.Rule.Clause = `OpenCL C, "Edge Case Behavior in Flush to Zero Mode"`
-	r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
+	r.Share(rule)
+	r.Edit(dialect.OpenCL).Rule.Text = rule.String() + "; a device that flushes subnormal numbers may step over them"
+	r.Edit(dialect.OpenCL).Rule.Clause = `OpenCL C, "Edge Case Behavior in Flush to Zero Mode"`
+	r.Edit(dialect.OpenCL).Rule.In = func(rule *op.Rule, env op.Env) {
 		if !env.Flushes {
 			return
 		}
@@ -228,20 +231,20 @@ func nextafterRow(t num.Type) op.Row {
 	return r
 }
 
-func nanRow(t num.Type) op.Row {
+func nanRow(t num.Type) *op.Row {
 	r := exactRow("nan", t, 1, "A quiet NaN, which may hold bits of a.", func(op.Args) uint64 { return t.NaN() })
-	r.CUDA.Expr = strings.Replace(r.CUDA.Expr, "$0", `""`, 1) // C takes the bits as a string
-	r.Args[0], r.Inputs, r.HIP = t.Unsigned(), nil, r.CUDA
-	r.Everywhere(op.Rule{Text: "any quiet NaN", NaNBits: true, Allows: func(o op.Outcome) bool { return t.IsNaN(o.Got) && !t.IsSignalling(o.Got) }})
+	r.Edit(dialect.CUDA).Expr = strings.Replace(r.Form(dialect.CUDA).Expr, "$0", `""`, 1) // C takes the bits as a string
+	r.Args[0], r.Inputs, *r.Edit(dialect.HIP) = t.Unsigned(), nil, *r.Form(dialect.CUDA)
+	r.Share(op.Rule{Text: "any quiet NaN", NaNBits: true, Allows: func(o op.Outcome) bool { return t.IsNaN(o.Got) && !t.IsSignalling(o.Got) }})
 	return r
 }
 
-func madRow(t num.Type) op.Row {
+func madRow(t num.Type) *op.Row {
 	r := exactRow("mad", t, 3, "a * b + c, with whatever rounding is fastest. The reference rounds once.", nil)
-	roundsByDefault(&r, func(mode num.Mode, x op.Args) uint64 { return softfloat.FMA(t, mode, x[0], x[1], x[2]) })
-	onlyOpenCL(&r)
+	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 { return softfloat.FMA(t, mode, x[0], x[1], x[2]) })
+	onlyOpenCL(r)
 	r.Inputs = inputs.FloatFMA
-	r.Everywhere(op.Rule{
+	r.Share(op.Rule{
 		Text:   "in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; otherwise anything",
 		Clause: `OpenCL C, "Relative Error as ULPs"`,
 		In: func(rule *op.Rule, env op.Env) {
@@ -295,46 +298,45 @@ func byMagnitude(t num.Type, extreme func(num.Type, uint64, uint64) uint64, x, y
 	return y
 }
 
-func magnitudeRow(name string, t num.Type, extreme func(num.Type, uint64, uint64) uint64, which string) op.Row {
+func magnitudeRow(name string, t num.Type, extreme func(num.Type, uint64, uint64) uint64, which string) *op.Row {
 	r := exactRow(name, t, 2, "Whichever of a and b has the "+which+" magnitude, and otherwise f"+name[:3]+"(a, b).",
 		func(x op.Args) uint64 { return byMagnitude(t, extreme, x[0], x[1]) })
-	onlyOpenCL(&r)
+	onlyOpenCL(r)
 	r.Inputs = nil
-	r.Everywhere(eitherExtreme(t))
+	r.Share(eitherExtreme(t))
 	return r
 }
 
 // arithmeticRows declares the functions that are operations of IEEE 754, where the suite float does not have them by that name or on that type.
-func arithmeticRows(t num.Type) []op.Row {
+func arithmeticRows(t num.Type) []*op.Row {
 	fused, squareRoot := fma.row(t, num.RTE), approximated("sqrt", t, "The square root of a", root, inputs.FloatRoot)
-	fused.Name, squareRoot.PTX = "fma_"+t.String(), sqrt.row(t, num.RTE).PTX
-	cLibrary(&fused, "fma")
-	cLibrary(&squareRoot, "sqrt")
-	fused.OpenCL.Rule.DefaultRounding = true
-	rows := []op.Row{fused}
+	fused.Name, *squareRoot.Edit(dialect.PTX) = "fma_"+t.String(), *sqrt.row(t, num.RTE).Form(dialect.PTX)
+	cLibrary(fused, "fma")
+	cLibrary(squareRoot, "sqrt")
+	fused.Edit(dialect.OpenCL).Rule.DefaultRounding = true
+	rows := []*op.Row{fused}
 	switch t {
 	case num.Half:
-		squareRoot.PTX.Lower, rows[0].CUDA, rows[0].HIP = nil, op.Form{}, op.Form{}
-		rows[0].OpenCL.Rule = op.Advisory(op.Rule{
+		squareRoot.Edit(dialect.PTX).Lower, *rows[0].Edit(dialect.CUDA), *rows[0].Edit(dialect.HIP) = nil, op.Form{}, op.Form{}
+		rows[0].SetRule(op.Advisory(op.Rule{
 			Text:   "rounded to float first, since half may be computed in float",
 			Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true,
 			Allows: func(o op.Outcome) bool { return o.Got == fmaInFloat(o.Args) },
-		}, op.Rule{Text: `fma on half should be rounded once, as the table of "Relative Error as ULPs" in OpenCL C has it`, DefaultRounding: true})
-		squareRoot.Everywhere(withinULP(1.5, 1.5, exactZero))
+		}, op.Rule{Text: `fma on half should be rounded once, as the table of "Relative Error as ULPs" in OpenCL C has it`, DefaultRounding: true}), dialect.OpenCL)
+		squareRoot.Share(withinULP(1.5, 1.5, exactZero))
 		rows = append(rows, fabsRow(t), copysignRow(t), remRow(t),
 			extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser"), extremeFloatRow(t, ptx.Max, softfloat.Max, "greater"))
 		for i := range rows[1:] {
-			rows[1+i].PTX.Lower = nil
+			rows[1+i].Edit(dialect.PTX).Lower = nil
 		}
 	case num.Float:
-		squareRoot.OpenCL.Rule = withinULP(3, 4, exactZero)
+		squareRoot.SetRule(withinULP(3, 4, exactZero), dialect.OpenCL)
 		divide := div.row(t, num.RTE)
-		divide.Name, divide.OpenCL.Spelling, divide.PTX.Lower = "fdivide_float", op.Spelling{}, nil
-		divide.CUDA = op.Intrinsic("fdividef", 2)
-		divide.HIP = divide.CUDA
+		divide.Name, divide.Edit(dialect.OpenCL).Spelling, divide.Edit(dialect.PTX).Lower = "fdivide_float", op.Spelling{}, nil
+		divide.Set(op.Intrinsic("fdividef", 2), dialect.CUDA, dialect.HIP)
 		rows = append(rows, divide)
 	default:
-		squareRoot.OpenCL.Rule.In = embeddedSPIRV(root, 4)
+		squareRoot.Edit(dialect.OpenCL).Rule.In = embeddedSPIRV(root, 4)
 	}
 	rows = append(rows, squareRoot)
 	for i := range rows {

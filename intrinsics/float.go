@@ -9,13 +9,14 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func floatRows() []op.Row {
-	rows := []op.Row{addToFloatRow()}
+func floatRows() []*op.Row {
+	rows := []*op.Row{addToFloatRow()}
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for _, mode := range num.Modes {
 			for _, a := range []rounded{add, sub, mul, div, fma, sqrt} {
@@ -108,26 +109,26 @@ func (o rounded) in(t num.Type) func(num.Mode) op.Ref {
 	return func(mode num.Mode) op.Ref { return func(x op.Args) uint64 { return o.ref(t, mode, x) } }
 }
 
-func (o rounded) row(t num.Type, mode num.Mode) op.Row {
+func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	r := newRow("float", fmt.Sprintf("%s_%s", o.opcode, mode), t, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
 	r.Rounded, r.Inputs = o.in(t), o.inputs
-	r.PTX.Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
-	r.CUDA = op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
+	r.Set(op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity), dialect.CUDA)
 	if mode != num.RTE {
 		return r // OpenCL C and HIP have arithmetic in the default mode alone.
 	}
-	r.OpenCL, r.HIP = op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}), r.CUDA
+	*r.Edit(dialect.OpenCL), *r.Edit(dialect.HIP) = op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}), *r.Form(dialect.CUDA)
 	switch {
 	case t == num.Double && o.ulp != 0:
-		r.OpenCL.Rule.In = embeddedSPIRV(map[ptx.Opcode]realFunction{ptx.Div: quotient, ptx.Rcp: reciprocal, ptx.Sqrt: root}[o.opcode], o.embeddedULP)
+		r.Edit(dialect.OpenCL).Rule.In = embeddedSPIRV(map[ptx.Opcode]realFunction{ptx.Div: quotient, ptx.Rcp: reciprocal, ptx.Sqrt: root}[o.opcode], o.embeddedULP)
 	case t != num.Float:
 	case o.ulp != 0:
 		r.Exact = func(x op.Args) num.Real { return num.Real{Hi: o.real(t.Float64(x[0]), t.Float64(x[len(x)-1]))} }
-		r.OpenCL.Rule = withinULP(o.ulp, o.embeddedULP, exactZero)
+		r.SetRule(withinULP(o.ulp, o.embeddedULP, exactZero), dialect.OpenCL)
 	case o.opcode != ptx.Fma:
-		r.OpenCL.Rule.Text = "in the embedded profile, a zero result may be +0"
-		r.OpenCL.Rule.Clause = `OpenCL API, "OpenCL Embedded Profile"`
-		r.OpenCL.Rule.In = func(rule *op.Rule, env op.Env) {
+		r.Edit(dialect.OpenCL).Rule.Text = "in the embedded profile, a zero result may be +0"
+		r.Edit(dialect.OpenCL).Rule.Clause = `OpenCL API, "OpenCL Embedded Profile"`
+		r.Edit(dialect.OpenCL).Rule.In = func(rule *op.Rule, env op.Env) {
 			if env.Embedded {
 				rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
 				rule.Strict = func(x op.Args) bool { return o.ref(t, mode, x) != t.SignBit() }
@@ -135,8 +136,8 @@ func (o rounded) row(t num.Type, mode num.Mode) op.Row {
 		}
 	}
 	if t == num.Float && o.opcode == ptx.Sqrt {
-		r.HIP.Rule = r.OpenCL.Rule
-		r.HIP.Rule.Text, r.HIP.Rule.Clause = "within 3 ulp: HIP's header calls the native square root", ""
+		r.SetRule(r.Form(dialect.OpenCL).Rule, dialect.HIP)
+		r.Edit(dialect.HIP).Rule.Text, r.Edit(dialect.HIP).Rule.Clause = "within 3 ulp: HIP's header calls the native square root", ""
 	}
 	return r
 }
@@ -181,17 +182,16 @@ func embeddedSPIRV(f realFunction, ulp float64) func(*op.Rule, op.Env) {
 
 // onBits gives rules to an op that IEEE 754 defines on the sign bit alone, even of a NaN.
 func onBits(r *op.Row) {
-	r.LLVM.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "LLVM Language Reference, fneg, llvm.fabs and llvm.copysign", NaNBits: true}
+	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "LLVM Language Reference, fneg, llvm.fabs and llvm.copysign", NaNBits: true}, dialect.LLVM)
 	rule := op.Advisory(op.Rule{}, op.Rule{Text: "only the sign bit should change, even of a NaN", Clause: "IEEE 754, 5.5.1", NaNBits: true})
-	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
+	r.SetRule(rule, dialect.OpenCL, dialect.CUDA, dialect.HIP)
 }
 
 // cLibrary gives a row a function of the C library, which every C dialect has.
 func cLibrary(r *op.Row, name string) {
-	r.OpenCL = op.Call(name, len(r.Args))
+	r.Set(op.Call(name, len(r.Args)), dialect.OpenCL)
 	if r.Args[0] != num.Half {
-		r.CUDA = op.Intrinsic(cName(name, r.Args[0]), len(r.Args))
-		r.HIP = r.CUDA
+		r.Set(op.Intrinsic(cName(name, r.Args[0]), len(r.Args)), dialect.CUDA, dialect.HIP)
 	}
 }
 
@@ -206,27 +206,27 @@ func cName(name string, t num.Type) string {
 // Neg returns x with its sign flipped.
 func Neg[F AnyFloat](x F) F { return fromBits[F](toBits(x) ^ typeOf[F]().SignBit()) }
 
-func negRow(t num.Type) op.Row {
+func negRow(t num.Type) *op.Row {
 	r := newRow("float", "neg", t, 1, "a with its sign flipped.", func(x op.Args) uint64 { return x[0] ^ t.SignBit() })
-	r.PTX.Lower = lower.Instruction(ptx.Neg, lower.Type(t))
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Neg, lower.Type(t))
 	minus := op.Spelled("-$0")
-	r.OpenCL, r.CUDA, r.HIP = minus, minus, minus
-	onBits(&r)
+	r.Set(minus, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+	onBits(r)
 	return r
 }
 
 // Fabs returns x with its sign cleared.
 func Fabs[F AnyFloat](x F) F { return fromBits[F](typeOf[F]().Abs(toBits(x))) }
 
-func fabsRow(t num.Type) op.Row {
+func fabsRow(t num.Type) *op.Row {
 	r := newRow("float", "fabs", t, 1, "a with its sign cleared.", func(x op.Args) uint64 { return t.Abs(x[0]) })
-	r.PTX.Lower = lower.Instruction(ptx.Abs, lower.Type(t))
-	cLibrary(&r, "fabs")
-	onBits(&r)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Abs, lower.Type(t))
+	cLibrary(r, "fabs")
+	onBits(r)
 	if t == num.Double {
-		r.PTX.Rule = op.Rule{Text: "a NaN keeps its payload, and may keep its sign", Clause: "PTX ISA, abs", Requires: func(o op.Outcome) bool {
+		r.SetRule(op.Rule{Text: "a NaN keeps its payload, and may keep its sign", Clause: "PTX ISA, abs", Requires: func(o op.Outcome) bool {
 			return !t.IsNaN(o.Want) || o.Got|t.NaN() == o.Want|t.NaN() || o.Got|t.NaN() == o.Args[0]|t.NaN()
-		}}
+		}}, dialect.PTX)
 	}
 	return r
 }
@@ -236,13 +236,13 @@ func Copysign[F AnyFloat](x, y F) F { return fromBits[F](copysign(typeOf[F](), t
 
 func copysign(t num.Type, x, y uint64) uint64 { return t.Abs(x) | y&t.SignBit() }
 
-func copysignRow(t num.Type) op.Row {
+func copysignRow(t num.Type) *op.Row {
 	r := newRow("float", "copysign", t, 2, "a with the sign of b.", func(x op.Args) uint64 { return copysign(t, x[0], x[1]) })
 	// PTX takes the sign from its first operand.
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
-	cLibrary(&r, "copysign")
-	onBits(&r)
-	r.PTX.Rule = op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "PTX ISA, copysign", NaNBits: true}
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
+	cLibrary(r, "copysign")
+	onBits(r)
+	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "PTX ISA, copysign", NaNBits: true}, dialect.PTX)
 	return r
 }
 
@@ -252,18 +252,18 @@ func Fmin[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Min(typeOf[F](), 
 // Fmax returns the greater of x and y, or the other one if one is NaN. It ranks +0 above -0.
 func Fmax[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Max(typeOf[F](), toBits(x), toBits(y))) }
 
-func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, uint64) uint64, which string) op.Row {
+func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, uint64) uint64, which string) *op.Row {
 	name := "f" + string(opcode)
 	r := newRow("float", name, t, 2, "The "+which+" of a and b, or the other one if one is NaN. -0 ranks below +0.",
 		func(x op.Args) uint64 { return ref(t, x[0], x[1]) })
-	r.PTX.Lower = lower.Instruction(opcode, lower.Type(t))
-	cLibrary(&r, name)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, lower.Type(t))
+	cLibrary(r, name)
 	if t != num.Half {
-		r.CUDA.Also = []op.Spelling{op.Call(string(opcode), 2).Spelling}
-		r.HIP.Also = r.CUDA.Also
+		r.Edit(dialect.CUDA).Also = []op.Spelling{op.Call(string(opcode), 2).Spelling}
+		r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Also
 	}
 	rule := eitherExtreme(t)
-	r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule
+	r.SetRule(rule, dialect.OpenCL, dialect.CUDA, dialect.HIP)
 	return r
 }
 
@@ -287,12 +287,12 @@ func eitherExtreme(t num.Type) op.Rule {
 // Rem returns C's fmod(x, y): the exact remainder, with the sign of x.
 func Rem[F AnyFloat](x, y F) F { return fromBits[F](softfloat.Mod(typeOf[F](), toBits(x), toBits(y))) }
 
-func remRow(t num.Type) op.Row {
+func remRow(t num.Type) *op.Row {
 	r := newRow("float", "rem", t, 2, "C's fmod: a - b * trunc(a / b), which is exact and has the sign of a.",
 		func(x op.Args) uint64 { return softfloat.Mod(t, x[0], x[1]) })
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lowerRem(b, t, x[0], x[1]) }
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lowerRem(b, t, x[0], x[1]) }
 	r.Inputs = inputs.FloatRemainder
-	cLibrary(&r, "fmod")
+	cLibrary(r, "fmod")
 	r.Aliases = []string{"fmod_" + t.String()}
 	return r
 }
@@ -338,7 +338,7 @@ func AddToFloat(x, y int32) float32 {
 	return sum
 }
 
-func addToFloatRow() op.Row {
+func addToFloatRow() *op.Row {
 	in := func(mode num.Mode) op.Ref {
 		return func(x op.Args) uint64 {
 			return softfloat.FromInteger(num.Float, num.Int, mode, (x[0]+x[1])&num.Int.Mask())
@@ -346,7 +346,7 @@ func addToFloatRow() op.Row {
 	}
 	r := newRow("float", "add_to_float", num.Int, 2, "The int sum of a and b, which wraps, rounded to the nearest float.", in(num.RTE))
 	r.Result, r.Rounded, r.Inputs = num.Float, in, inputs.ConvertedSum
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Cvt, ptx.RN, ptx.F32, ptx.S32)(b.Op(ptx.Add, ptx.S32)(x...))
 	}
 	rule := op.Rule{
@@ -356,6 +356,6 @@ func addToFloatRow() op.Row {
 		DefaultRounding: true,
 	}
 	cast := op.Spelled("(float)($0 + $1)").Under(rule)
-	r.OpenCL, r.CUDA, r.HIP = op.Spelled("convert_float$N($0 + $1)").Under(rule), cast, cast
+	*r.Edit(dialect.OpenCL), *r.Edit(dialect.CUDA), *r.Edit(dialect.HIP) = op.Spelled("convert_float$N($0 + $1)").Under(rule), cast, cast
 	return r
 }

@@ -9,18 +9,19 @@ import (
 	"github.com/bitexact/bitexact/internal/num/libm"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func floatIntrinsicRows() []op.Row {
-	rows := []op.Row{saturateFloatRow(), roundedRsqrtRow(), fastTanhRow()}
+func floatIntrinsicRows() []*op.Row {
+	rows := []*op.Row{saturateFloatRow(), roundedRsqrtRow(), fastTanhRow()}
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for _, mode := range num.Modes {
 			r := rcp.row(t, mode)
-			r.OpenCL.Spelling, r.Inputs = op.Spelling{}, inputs.Function(r.Ref) // OpenCL C writes it as a division
+			r.Edit(dialect.OpenCL).Spelling, r.Inputs = op.Spelling{}, inputs.Function(r.Ref) // OpenCL C writes it as a division
 			rows = append(rows, r)
 		}
 	}
@@ -49,48 +50,48 @@ func (o rounded) floatPair(mode num.Mode, ftz ptx.Modifier) *op.Form {
 }
 
 // withFloatForms returns the operation's row, with the further forms that it has on float.
-func (o rounded) withFloatForms(t num.Type, mode num.Mode) op.Row {
+func (o rounded) withFloatForms(t num.Type, mode num.Mode) *op.Row {
 	r := o.row(t, mode)
 	if t != num.Float {
 		return r
 	}
-	if r.PTX.Pair = o.floatPair(mode, ""); r.PTX.Pair != nil && o.opcode != ptx.Sub {
+	if r.Edit(dialect.PTX).Pair = o.floatPair(mode, ""); r.Form(dialect.PTX).Pair != nil && o.opcode != ptx.Sub {
 		pair := op.Intrinsic("__f"+string(o.opcode)+"2"+cudaMode[mode], o.arity)
-		pair.SM, r.CUDA.Pair = r.PTX.Pair.SM, &pair
+		pair.SM, r.Edit(dialect.CUDA).Pair = r.Form(dialect.PTX).Pair.SM, &pair
 	}
 	if o.opcode == ptx.Fma {
-		r.CUDA.Also = []op.Spelling{op.Intrinsic("__fmaf_ieee"+cudaMode[mode], 3).Spelling}
+		r.Edit(dialect.CUDA).Also = []op.Spelling{op.Intrinsic("__fmaf_ieee"+cudaMode[mode], 3).Spelling}
 	}
 	return r
 }
 
-func saturateFloatRow() op.Row {
+func saturateFloatRow() *op.Row {
 	t := num.Float
 	r := newRow("float", "saturate", t, 1, "a clamped to the range from +0 to 1, and +0 for NaN.", func(x op.Args) uint64 { return saturate(t, x[0]) })
-	r.CUDA = op.Intrinsic("__saturatef", 1)
-	r.HIP = r.CUDA.Under(op.Advisory(
+	r.Set(op.Intrinsic("__saturatef", 1), dialect.CUDA)
+	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
 		op.Rule{Text: "-0 for -0 and NaN for NaN, of which HIP says nothing", Allows: func(o op.Outcome) bool {
 			return t.IsNaN(o.Args[0]) && t.IsNaN(o.Got) || o.Args[0] == t.SignBit() && o.Got == t.SignBit()
 		}},
-		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA", Clause: "CUDA Math API, __saturatef"}))
+		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA", Clause: "CUDA Math API, __saturatef"})), dialect.HIP)
 	return r
 }
 
-func roundedRsqrtRow() op.Row {
+func roundedRsqrtRow() *op.Row {
 	t := num.Float
 	r := approximated("rsqrt_rte", t, "1 / sqrt(a)", unary(libm.Rsqrt), nil)
-	r.Family, r.CUDA = "float", op.Intrinsic("__frsqrt_rn", 1)
-	r.HIP = r.CUDA.Under(op.Advisory(
+	r.Family, *r.Edit(dialect.CUDA) = "float", op.Intrinsic("__frsqrt_rn", 1)
+	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
 		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},
-		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn", Flushes: []num.Type{t}}))
+		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn", Flushes: []num.Type{t}})), dialect.HIP)
 	return r
 }
 
-func fastTanhRow() op.Row {
+func fastTanhRow() *op.Row {
 	r := approximated("fast_tanh", num.Float, "The hyperbolic tangent of a", unary(libm.Tanh), nil)
-	r.CUDA = op.Intrinsic("__tanhf", 1)
-	r.CUDA.Since, r.CUDA.SM = ext.CUDA128, 75
-	r.Everywhere(op.Advisory(op.Rule{Text: "anything, since no bound is guaranteed", Bound: op.Anything.Always()}, op.Rule{
+	r.Set(op.Intrinsic("__tanhf", 1), dialect.CUDA)
+	r.Edit(dialect.CUDA).Since, r.Edit(dialect.CUDA).SM = ext.CUDA128, 75
+	r.Share(op.Advisory(op.Rule{Text: "anything, since no bound is guaranteed", Bound: op.Anything.Always()}, op.Rule{
 		Text:   "should be within a relative error of 2^-11, as CUDA has observed",
 		Clause: `CUDA Programming Guide, "Intrinsic Functions"`,
 		Bound:  op.Bound{Relative: 0x1p-11}.Always(),

@@ -5,14 +5,15 @@ package intrinsics
 import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-func halfRows() []op.Row {
-	row := func(c conversion, operation, call string) op.Row {
+func halfRows() []*op.Row {
+	row := func(c conversion, operation, call string) *op.Row {
 		r := c.row(operation)
 		r.Family, r.StoresOnly = "half", []num.Type{num.Half}
 		r.Doc += " It is OpenCL C's " + call + ", which works on memory and needs no fp16."
-		r.OpenCL.Rule = op.Rule{
+		r.SetRule(op.Rule{
 			Text:   "in the embedded profile, subnormal halves may be flushed",
 			Clause: `OpenCL API, "OpenCL Embedded Profile"`,
 			In: func(rule *op.Rule, env op.Env) {
@@ -20,13 +21,13 @@ func halfRows() []op.Row {
 					rule.Flushes = []num.Type{num.Half}
 				}
 			},
-		}
+		}, dialect.OpenCL)
 		return r
 	}
-	rows := []op.Row{row(conversion{dst: num.Float, src: num.Half}, "vload", "vload_half")}
+	rows := []*op.Row{row(conversion{dst: num.Float, src: num.Half}, "vload", "vload_half")}
 	for _, src := range []num.Type{num.Float, num.Double} {
 		plain := row(conversion{dst: num.Half, src: src}, "vstore_half", "vstore_half")
-		plain.OpenCL.Rule.DefaultRounding = true
+		plain.Edit(dialect.OpenCL).Rule.DefaultRounding = true
 		rows = append(rows, plain)
 		for _, mode := range num.Modes {
 			name := "vstore_half_" + mode.String()

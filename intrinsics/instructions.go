@@ -8,12 +8,13 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func instructionRows() []op.Row {
+func instructionRows() []*op.Row {
 	rows := append(prmtRows(), mul24HiRow(num.Int), mul24HiRow(num.UInt), bfiRow(num.UInt), bfiRow(num.ULong))
 	for _, t := range []num.Type{num.Int, num.UInt, num.Long, num.ULong} {
 		rows = append(rows, bfeRow(t), bfindRow(t, ""), bfindRow(t, ptx.ShiftAmt))
@@ -26,7 +27,7 @@ func instructionRows() []op.Row {
 	return rows
 }
 
-func prmtRows() []op.Row {
+func prmtRows() []*op.Row {
 	plain := newRow("ptx", "prmt", num.UInt, 3, "byte_perm, except that bit 3 of a nibble of c fills its byte with the selected byte's sign.",
 		func(x op.Args) uint64 {
 			a, b, c := x[0], x[1], x[2]
@@ -38,8 +39,8 @@ func prmtRows() []op.Row {
 			}
 			return picked
 		})
-	plain.PTX.Lower, plain.Inputs = lower.Instruction(ptx.Prmt, ptx.B32), inputs.Selector
-	rows := []op.Row{plain}
+	plain.Edit(dialect.PTX).Lower, plain.Inputs = lower.Instruction(ptx.Prmt, ptx.B32), inputs.Selector
+	rows := []*op.Row{plain}
 	for _, mode := range []struct {
 		name   ptx.Modifier
 		doc    string
@@ -60,23 +61,23 @@ func prmtRows() []op.Row {
 				}
 				return picked
 			})
-		r.PTX.Lower = lower.Instruction(ptx.Prmt, ptx.B32, mode.name)
+		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Prmt, ptx.B32, mode.name)
 		rows = append(rows, r)
 	}
 	return rows
 }
 
-func mul24HiRow(t num.Type) op.Row {
+func mul24HiRow(t num.Type) *op.Row {
 	low24 := func(x uint64) int64 { return int64(t.Extend(x<<8&t.Mask())) >> 8 }
 	r := newRow("ptx", "mul24_hi", t, 2, "Bits 47 to 16 of the product of the low 24 bits of a and b; for int, bit 23 is the sign.",
 		func(x op.Args) uint64 { return uint64(low24(x[0])*low24(x[1])>>16) & t.Mask() })
-	r.PTX.Lower, r.Inputs = lower.Instruction(ptx.Mul24, ptx.Hi, lower.Type(t)), inputs.Product24
+	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(ptx.Mul24, ptx.Hi, lower.Type(t)), inputs.Product24
 	return r
 }
 
 const wideFields = "at 64 bits, GPUs are reported to read all of the position and the length, and not only their low bytes as the PTX ISA says"
 
-func bfeRow(t num.Type) op.Row {
+func bfeRow(t num.Type) *op.Row {
 	top := uint64(t.Bits() - 1)
 	r := newRow("ptx", "bfe", t, 3, "The c bits of a from bit b on, extended by the type's signedness. Unspecified if b or c is above 255.",
 		func(x op.Args) (field uint64) {
@@ -91,14 +92,14 @@ func bfeRow(t num.Type) op.Row {
 			return field
 		})
 	r.Args[1], r.Args[2], r.Domain = num.UInt, num.UInt, func(x op.Args) bool { return x[1]|x[2] < 256 }
-	r.PTX.Lower, r.Inputs = lower.Instruction(ptx.Bfe, lower.Type(t)), inputs.Field(false)
+	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(ptx.Bfe, lower.Type(t)), inputs.Field(false)
 	if t.Size() == 8 {
-		r.PTX.Rule.Text = "unchecked above 255: " + wideFields
+		r.Edit(dialect.PTX).Rule.Text = "unchecked above 255: " + wideFields
 	}
 	return r
 }
 
-func bfiRow(t num.Type) op.Row {
+func bfiRow(t num.Type) *op.Row {
 	r := newRow("ptx", "bfi", t, 3, "b with a bit field replaced by the low bits of a. Byte 0 of c is the field's position, and byte 1 its length.",
 		func(x op.Args) uint64 {
 			a, b, c := x[0], x[1], x[2]
@@ -109,16 +110,16 @@ func bfiRow(t num.Type) op.Row {
 		})
 	r.Args[2], r.Inputs = num.UInt, inputs.Field(true)
 	if t.Size() == 8 {
-		r.PTX.Rule = op.Rule{Text: "unchecked if c has further bytes: " + wideFields, Domain: func(x op.Args) bool { return x[2] <= 0xffff }}
+		r.SetRule(op.Rule{Text: "unchecked if c has further bytes: " + wideFields, Domain: func(x op.Args) bool { return x[2] <= 0xffff }}, dialect.PTX)
 	}
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		byteOf := func(i int) ptx.Reg { return b.Op(ptx.Bfe, ptx.U32)(x[2], ptx.Int(8*i), ptx.Int(8)) }
 		return b.Op(ptx.Bfi, lower.Bits(t))(x[0], x[1], byteOf(0), byteOf(1))
 	}
 	return r
 }
 
-func bfindRow(t num.Type, form ptx.Modifier) op.Row {
+func bfindRow(t num.Type, form ptx.Modifier) *op.Row {
 	name, doc := "bfind", "The position of"
 	if form != "" {
 		name, doc = "bfind_shiftamt", "The number of bits above"
@@ -138,7 +139,7 @@ func bfindRow(t num.Type, form ptx.Modifier) op.Row {
 				return uint64(position)
 			}
 		})
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return lower.Resize(b, t.Unsigned(), num.UInt, b.Op(ptx.Bfind, form, lower.Type(t))(x...))
 	}
 	return r
@@ -146,7 +147,7 @@ func bfindRow(t num.Type, form ptx.Modifier) op.Row {
 
 // cvtRows lists the forms of cvt that flush subnormal floats, or clamp to the range
 // from 0 to 1. They are named cvt_<dst>[_ftz][_sat][_<mode>]_<src>.
-func cvtRows(dst, src num.Type) (rows []op.Row) {
+func cvtRows(dst, src num.Type) (rows []*op.Row) {
 	modes := num.Modes
 	exact := dst.IsFloat() && src.IsFloat() && dst.Size() >= src.Size()
 	if exact {
@@ -183,7 +184,7 @@ func (c cvt) finish(x uint64) uint64 {
 	return x
 }
 
-func (c cvt) row() op.Row {
+func (c cvt) row() *op.Row {
 	name, doc, suffixes := "cvt_"+c.dst.String(), fmt.Sprintf("a as a %s", c.dst), make([]ptx.Suffix, 3)
 	if c.ftz {
 		name, doc, suffixes[1] = name+"_ftz", doc+", with subnormal floats flushed to zeros of their sign", ptx.FTZ
@@ -200,18 +201,18 @@ func (c cvt) row() op.Row {
 		r.Doc += " It is clamped to the type's range, and unspecified for NaN."
 		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 	}
-	r.Result, r.Inputs, r.PTX.Lower = c.dst, inputs.Conversion, lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
-	r.PTX.Rule = op.Rule{
+	r.Result, r.Inputs, r.Edit(dialect.PTX).Lower = c.dst, inputs.Conversion, lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
+	r.SetRule(op.Rule{
 		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
 		Allows: func(o op.Outcome) bool {
 			tiny := c.ftz && c.src == num.Double && c.dst.IsSubnormal(softfloat.Convert(c.dst, c.src, num.RTZ, o.Args[0]))
 			return c.unit && o.Want == 0 && o.Got == c.dst.SignBit() && c.src.IsFloat() && !c.src.IsNaN(o.Args[0]) && o.Args[0]&c.src.SignBit() != 0 ||
 				tiny && o.Got == o.Want&c.dst.SignBit()
 		},
-	}
+	}, dialect.PTX)
 	if c.ftz && c.dst == num.Half {
-		r.PTX.Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
-		r.PTX.Rule.Domain = func(x op.Args) bool { return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x)) }
+		r.Edit(dialect.PTX).Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
+		r.Edit(dialect.PTX).Rule.Domain = func(x op.Args) bool { return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x)) }
 	}
 	return r
 }

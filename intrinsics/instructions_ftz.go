@@ -8,12 +8,13 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func modifiedRows() (rows []op.Row) {
+func modifiedRows() (rows []*op.Row) {
 	for _, mode := range num.Modes {
 		for _, o := range []rounded{add, sub, mul, fma} {
 			rows = append(rows, o.modifiedRow(mode, ptx.FTZ, ""), o.modifiedRow(mode, "", ptx.Sat), o.modifiedRow(mode, ptx.FTZ, ptx.Sat))
@@ -47,7 +48,7 @@ func onFlushed(ref op.Ref) op.Ref {
 const flushedDoc = " Subnormal operands and results are flushed to zeros of their sign."
 
 // modifiedRow is named <opcode>[_ftz][_sat]_<mode>_float.
-func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) op.Row {
+func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) *op.Row {
 	t, plain := num.Float, o.row(num.Float, mode)
 	name, doc, unclamped, truncated := string(o.opcode), plain.Doc, plain.Ref, plain.Rounded(num.RTZ)
 	if ftz != "" {
@@ -60,31 +61,31 @@ func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) op.Row {
 	}
 	r := newRow("ptx", fmt.Sprintf("%s_%s", name, mode), t, o.arity, doc, ref)
 	r.Inputs = inputs.NearLimits(o.inputs, plain.Ref)
-	if r.PTX.Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32); sat == "" {
-		r.PTX.Pair = o.floatPair(mode, ftz)
+	if r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32); sat == "" {
+		r.Edit(dialect.PTX).Pair = o.floatPair(mode, ftz)
 	}
-	r.PTX.Rule = op.Rule{
+	r.SetRule(op.Rule{
 		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
 		Allows: func(o op.Outcome) bool {
 			before := unclamped(o.Args)
 			return sat != "" && o.Got == t.SignBit() && before&t.SignBit() != 0 && !t.IsNaN(before) ||
 				ftz != "" && o.Got == o.Want&t.SignBit() && t.IsSubnormal(truncated(o.Args))
 		},
-	}
+	}, dialect.PTX)
 	return r
 }
 
 // flushingRow declares the .ftz form of an op that does not round.
-func flushingRow(opcode ptx.Opcode, plain op.Row) op.Row {
+func flushingRow(opcode ptx.Opcode, plain *op.Row) *op.Row {
 	r := newRow("ptx", string(opcode)+"_ftz", num.Float, len(plain.Args), plain.Doc+flushedDoc, onFlushed(plain.Ref))
-	r.PTX.Lower = lower.Instruction(opcode, ptx.FTZ, ptx.F32)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, ptx.FTZ, ptx.F32)
 	return r
 }
 
 // clampedHighRow declares mad.hi.sat or mad24.hi.sat, given the row of the product's high part.
-func clampedHighRow(opcode ptx.Opcode, high op.Row) op.Row {
+func clampedHighRow(opcode ptx.Opcode, high *op.Row) *op.Row {
 	r := newRow("ptx", string(opcode)+"_hi_sat", num.Int, 3, high.Name+"(a, b) + c, clamped to the type's range.",
 		func(x op.Args) uint64 { return unsigned(AddSat(int32(high.Ref(x[:2])), int32(x[2]))) })
-	r.PTX.Lower, r.Inputs = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32), inputs.ClampedSum(high.Inputs, high.Ref)
+	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32), inputs.ClampedSum(high.Inputs, high.Ref)
 	return r
 }

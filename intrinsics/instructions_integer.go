@@ -7,6 +7,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -14,8 +15,8 @@ import (
 
 var ptx76sm70 = op.Needs{Version: ptx.Version{Major: 7, Minor: 6}, SM: 70}
 
-func integerInstructionRows() []op.Row {
-	rows := []op.Row{lop3Row()}
+func integerInstructionRows() []*op.Row {
+	rows := []*op.Row{lop3Row()}
 	for _, mode := range []countMode{
 		{ptx.Clamp, "are clamped to 32", func(n uint64) uint64 { return min(n, 32) }},
 		{ptx.Wrap, "are taken modulo 32", func(n uint64) uint64 { return n % 32 }},
@@ -46,11 +47,11 @@ func Lop3[T Integer](a, b, c T, table uint8) (result T) {
 }
 
 // lop3Row has the table as an operand. The instruction takes only a literal, so the kernel holds all 256.
-func lop3Row() op.Row {
+func lop3Row() *op.Row {
 	r := newRow("operators", "lop3", num.UInt, 4, "The bitwise function of a, b and c that gives d for 0xf0, 0xcc and 0xaa.",
 		func(x op.Args) uint64 { return uint64(Lop3(uint32(x[0]), uint32(x[1]), uint32(x[2]), uint8(x[3]))) })
 	r.Args[3], r.Inputs = num.UChar, inputs.TruthTable
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		result := b.Reg(ptx.B32)
 		b.Do(ptx.Lop3, ptx.B32)(result, x[0], x[1], x[2], ptx.Int(0))
 		for table := ptx.Int(1); table < 256; table++ {
@@ -68,23 +69,23 @@ type countMode struct {
 	reduce func(n uint64) uint64
 }
 
-func (m countMode) szextRow(t num.Type) op.Row {
+func (m countMode) szextRow(t num.Type) *op.Row {
 	r := newRow("operators", "szext_"+string(m.name), t, 2, "The low b bits of a, extended by the type's signedness. Counts "+m.doc+".",
 		func(x op.Args) uint64 { return lowBits(x[0], m.reduce(x[1]), t.Signed()) & t.Mask() })
 	r.Args[1], r.Inputs = num.UInt, inputs.Count
-	r.PTX.Lower, r.PTX.Needs = lower.Instruction("szext", m.name, lower.Type(t)), ptx76sm70
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = lower.Instruction("szext", m.name, lower.Type(t)), ptx76sm70
 	return r
 }
 
-func (m countMode) bmskRow() op.Row {
+func (m countMode) bmskRow() *op.Row {
 	r := newRow("operators", "bmsk_"+string(m.name), num.UInt, 2, "The mask of b bits from bit a on. Counts "+m.doc+".",
 		func(x op.Args) uint64 { return (1<<m.reduce(x[1]) - 1) << m.reduce(x[0]) & num.UInt.Mask() })
-	r.PTX.Lower, r.PTX.Needs, r.Inputs = lower.Instruction("bmsk", m.name, ptx.B32), ptx76sm70, inputs.TwoCounts
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Inputs = lower.Instruction("bmsk", m.name, ptx.B32), ptx76sm70, inputs.TwoCounts
 	return r
 }
 
 // wideRow declares mul.wide or mad.wide.
-func wideRow(t num.Type, opcode ptx.Opcode) op.Row {
+func wideRow(t num.Type, opcode ptx.Opcode) *op.Row {
 	wide := num.IntegerOf(2*t.Bits(), t.Signed())
 	product := func(x op.Args) uint64 { return t.Extend(x[0]) * t.Extend(x[1]) & wide.Mask() }
 	r := newRow("operators", string(opcode)+"_wide", t, 2, "The full product of a and b.", product)
@@ -92,14 +93,14 @@ func wideRow(t num.Type, opcode ptx.Opcode) op.Row {
 		r.Args, r.Doc = append(r.Args, wide), "The full product of a and b, plus c. The sum wraps."
 		r.Ref = func(x op.Args) uint64 { return (product(x) + x[2]) & wide.Mask() }
 	}
-	r.Result, r.Inputs, r.PTX.Lower = wide, inputs.Product, lower.Instruction(opcode, ptx.Wide, lower.Type(t))
+	r.Result, r.Inputs, r.Edit(dialect.PTX).Lower = wide, inputs.Product, lower.Instruction(opcode, ptx.Wide, lower.Type(t))
 	return r
 }
 
 // clampedShiftRow declares the bare shl or shr, which does not reduce its count as a CPU does.
-func clampedShiftRow(t num.Type, opcode ptx.Opcode) op.Row {
+func clampedShiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 	r := newRow("operators", string(opcode)+"_clamp", t, 2, fmt.Sprintf("a shifted %s by b, or by %d if that is less.", directions[opcode], t.Bits()),
 		func(x op.Args) uint64 { return shift(t, opcode, t.Extend(x[0]), x[1]) & t.Mask() })
-	r.Args[1], r.Inputs, r.PTX.Lower = num.UInt, inputs.Shift, shiftInstruction(t, opcode)
+	r.Args[1], r.Inputs, r.Edit(dialect.PTX).Lower = num.UInt, inputs.Shift, shiftInstruction(t, opcode)
 	return r
 }

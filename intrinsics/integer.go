@@ -7,6 +7,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -15,10 +16,10 @@ import (
 // Brev reverses the order of x's bits.
 func Brev[T Integer](x T) T { return T(bits.Reverse64(uint64(x)) >> (64 - width[T]())) }
 
-func brevRow[T Integer]() op.Row {
+func brevRow[T Integer]() *op.Row {
 	r, t := unaryRow("brev", Brev[T], "The bits of a in reverse order.")
-	r.PTX.Lower = lower.Instruction(ptx.Brev, lower.Bits(t))
-	names{num.UInt: "__brev", num.ULong: "__brevll"}.spellEitherSign(&r)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Brev, lower.Bits(t))
+	names{num.UInt: "__brev", num.ULong: "__brevll"}.spellEitherSign(r)
 	return r
 }
 
@@ -34,33 +35,33 @@ func counting(t num.Type, count func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) p
 // Clz counts the zeros above x's highest one. Clz(0) is the type's width.
 func Clz[T Integer](x T) int { return width[T]() - bits.Len64(unsigned(x)) }
 
-func clzRow[T Integer]() op.Row {
+func clzRow[T Integer]() *op.Row {
 	r, t := unaryRow("clz", Clz[T], "The number of leading zero bits in a: the type's width if a is 0.")
-	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		n := b.Op(ptx.Clz, wide)(x)
 		if t.Bits() < 32 {
 			n = b.Op(ptx.Sub, ptx.U32)(n, ptx.Int(32-t.Bits()))
 		}
 		return n
 	})
-	r.OpenCL = op.Call("clz", 1)
-	names{num.Int: "__clz", num.Long: "__clzll"}.spellEitherSign(&r)
+	r.Set(op.Call("clz", 1), dialect.OpenCL)
+	names{num.Int: "__clz", num.Long: "__clzll"}.spellEitherSign(r)
 	return r
 }
 
 // Ctz counts the zeros below x's lowest one. Ctz(0) is the type's width.
 func Ctz[T Integer](x T) int { return min(bits.TrailingZeros64(uint64(x)), width[T]()) }
 
-func ctzRow[T Integer]() op.Row {
+func ctzRow[T Integer]() *op.Row {
 	r, t := unaryRow("ctz", Ctz[T], "The number of trailing zero bits in a: the type's width if a is 0.")
-	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		if t.Bits() < 32 {
 			x = b.Op(ptx.Or, wide)(x, ptx.Int(1<<t.Bits()))
 		}
 		return b.Op(ptx.Clz, wide)(b.Op(ptx.Brev, wide)(x))
 	})
-	r.OpenCL = op.Spelled("ctz($0)")
-	r.OpenCL.OpenCLC = 200
+	r.Set(op.Spelled("ctz($0)"), dialect.OpenCL)
+	r.Edit(dialect.OpenCL).OpenCLC = 200
 	return r
 }
 
@@ -72,26 +73,26 @@ func Ffs[T Integer](x T) int {
 	return Ctz(x) + 1
 }
 
-func ffsRow[T Integer]() op.Row {
+func ffsRow[T Integer]() *op.Row {
 	r, t := unaryRow("ffs", Ffs[T], "The position of the lowest set bit of a, counted from 1; 0 if a is 0.")
-	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
 		// bfind answers -1 for zero.
 		below := b.Op(ptx.Bfind, ptx.ShiftAmt, lower.Type(t.Unsigned()))(b.Op(ptx.Brev, wide)(x))
 		return b.Op(ptx.Add, ptx.U32)(below, ptx.Int(1))
 	})
-	names{num.Int: "__ffs", num.Long: "__ffsll"}.spellEitherSign(&r)
+	names{num.Int: "__ffs", num.Long: "__ffsll"}.spellEitherSign(r)
 	return r
 }
 
 // Popc counts the ones in x.
 func Popc[T Integer](x T) int { return bits.OnesCount64(unsigned(x)) }
 
-func popcRow[T Integer]() op.Row {
+func popcRow[T Integer]() *op.Row {
 	r, t := unaryRow("popc", Popc[T], "The number of set bits in a.")
-	r.PTX.Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg { return b.Op(ptx.Popc, wide)(x) })
-	r.OpenCL = op.Spelled("popcount($0)")
-	r.OpenCL.OpenCLC = 120
-	names{num.UInt: "__popc", num.ULong: "__popcll"}.spellEitherSign(&r)
+	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg { return b.Op(ptx.Popc, wide)(x) })
+	r.Set(op.Spelled("popcount($0)"), dialect.OpenCL)
+	r.Edit(dialect.OpenCL).OpenCLC = 120
+	names{num.UInt: "__popc", num.ULong: "__popcll"}.spellEitherSign(r)
 	return r
 }
 
@@ -106,14 +107,14 @@ func BytePerm(x, y, s uint32) uint32 {
 	return picked
 }
 
-func bytePermRow() op.Row {
+func bytePermRow() *op.Row {
 	r, _ := ternaryRow("byte_perm", BytePerm, "Byte i of the result is the byte of b:a that the low three bits of nibble i of c select.")
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		// To prmt, a nibble's fourth bit asks for the byte's sign.
 		return b.Op(ptx.Prmt, ptx.B32)(x[0], x[1], b.Op(ptx.And, ptx.B32)(x[2], ptx.Int(0x7777)))
 	}
 	r.Inputs = inputs.Selector
-	names{num.UInt: "__byte_perm"}.spell(&r)
+	names{num.UInt: "__byte_perm"}.spell(r)
 	return r
 }
 
@@ -131,15 +132,15 @@ func FunnelShiftRC(lo, hi, count uint32) uint32 {
 	return uint32((uint64(hi)<<32 | uint64(lo)) >> min(count, 32))
 }
 
-func permuteRows() []op.Row {
-	funnel := func(form string, f func(lo, hi, count uint32) uint32, direction, excess ptx.Modifier, doc string) op.Row {
+func permuteRows() []*op.Row {
+	funnel := func(form string, f func(lo, hi, count uint32) uint32, direction, excess ptx.Modifier, doc string) *op.Row {
 		r, _ := ternaryRow("funnelshift_"+form, f, doc)
-		r.PTX.Lower = lower.Instruction(ptx.Shf, direction, excess, ptx.B32)
+		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Shf, direction, excess, ptx.B32)
 		r.Inputs = inputs.Count
-		names{num.UInt: "__funnelshift_" + form}.spell(&r)
+		names{num.UInt: "__funnelshift_" + form}.spell(r)
 		return r
 	}
-	return []op.Row{
+	return []*op.Row{
 		bytePermRow(),
 		funnel("l", FunnelShiftL, ptx.Left, ptx.Wrap, "The high half of b:a shifted left by c modulo 32."),
 		funnel("lc", FunnelShiftLC, ptx.Left, ptx.Clamp, "The high half of b:a shifted left by min(c, 32)."),
@@ -177,19 +178,19 @@ func within24[T int32 | uint32]() op.Rule {
 	return rule
 }
 
-func mul24Row[T int32 | uint32]() op.Row {
+func mul24Row[T int32 | uint32]() *op.Row {
 	r, t := binaryRow("mul24", Mul24[T], "The low 32 bits of the product of the low 24 bits of a and b; for int, bit 23 is the sign.")
-	r.PTX.Lower = lower.Instruction(ptx.Mul24, ptx.Lo, lower.Type(t))
-	r.OpenCL = op.Call("mul24", 2).Under(within24[T]())
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mul24, ptx.Lo, lower.Type(t))
+	r.Set(op.Call("mul24", 2).Under(within24[T]()), dialect.OpenCL)
 	r.Inputs = inputs.Product24
-	names{num.Int: "__mul24", num.UInt: "__umul24"}.spell(&r)
+	names{num.Int: "__mul24", num.UInt: "__umul24"}.spell(r)
 	return r
 }
 
-func mad24Row[T int32 | uint32]() op.Row {
+func mad24Row[T int32 | uint32]() *op.Row {
 	r, t := ternaryRow("mad24", Mad24[T], "mul24(a, b) + c, which wraps.")
-	r.PTX.Lower = lower.Instruction(ptx.Mad24, ptx.Lo, lower.Type(t))
-	r.OpenCL = op.Call("mad24", 3).Under(within24[T]())
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mad24, ptx.Lo, lower.Type(t))
+	r.Set(op.Call("mad24", 3).Under(within24[T]()), dialect.OpenCL)
 	r.Inputs = inputs.Product24
 	return r
 }
@@ -218,24 +219,24 @@ func lowerMulHi(t num.Type) lower.Func {
 	}
 }
 
-func mulHiRow[T Integer]() op.Row {
+func mulHiRow[T Integer]() *op.Row {
 	r, t := binaryRow("mulhi", MulHi[T], "The high half of the full product of a and b.")
-	r.PTX.Lower = lowerMulHi(t)
-	r.OpenCL = op.Call("mul_hi", 2)
+	r.Edit(dialect.PTX).Lower = lowerMulHi(t)
+	r.Set(op.Call("mul_hi", 2), dialect.OpenCL)
 	r.Inputs = inputs.Product
-	names{num.Int: "__mulhi", num.UInt: "__umulhi", num.Long: "__mul64hi", num.ULong: "__umul64hi"}.spell(&r)
+	names{num.Int: "__mulhi", num.UInt: "__umulhi", num.Long: "__mul64hi", num.ULong: "__umul64hi"}.spell(r)
 	return r
 }
 
 // Sad returns |x - y| + z. The difference is exact, and the sum wraps.
 func Sad[T int32 | uint32](x, y T, z uint32) uint32 { return uint32(AbsDiff(x, y)) + z }
 
-func sadRow[T int32 | uint32]() op.Row {
+func sadRow[T int32 | uint32]() *op.Row {
 	r, t := ternaryRow("sad", func(x, y, z T) T { return T(Sad(x, y, uint32(z))) }, "|a - b| + c. The difference is exact, and the sum wraps.")
 	r.Args[2], r.Result = num.UInt, num.UInt
-	r.PTX.Lower = lower.Instruction(ptx.Sad, lower.Type(t))
-	r.OpenCL = op.Spelled("abs_diff($0, $1) + $2")
-	names{num.Int: "__sad", num.UInt: "__usad"}.spell(&r)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Sad, lower.Type(t))
+	r.Set(op.Spelled("abs_diff($0, $1) + $2"), dialect.OpenCL)
+	names{num.Int: "__sad", num.UInt: "__usad"}.spell(r)
 	return r
 }
 
@@ -253,19 +254,19 @@ func halving(t num.Type, common, finish ptx.Opcode) lower.Func {
 	}
 }
 
-func haddRow[T Integer]() op.Row {
+func haddRow[T Integer]() *op.Row {
 	r, t := binaryRow("hadd", Hadd[T], "(a + b) / 2, rounded down. The sum does not wrap.")
-	r.PTX.Lower = halving(t, ptx.And, ptx.Add)
-	r.OpenCL = op.Call("hadd", 2)
-	names{num.Int: "__hadd", num.UInt: "__uhadd"}.spell(&r)
+	r.Edit(dialect.PTX).Lower = halving(t, ptx.And, ptx.Add)
+	r.Set(op.Call("hadd", 2), dialect.OpenCL)
+	names{num.Int: "__hadd", num.UInt: "__uhadd"}.spell(r)
 	return r
 }
 
-func rhaddRow[T Integer]() op.Row {
+func rhaddRow[T Integer]() *op.Row {
 	r, t := binaryRow("rhadd", Rhadd[T], "(a + b) / 2, rounded up. The sum does not wrap.")
-	r.PTX.Lower = halving(t, ptx.Or, ptx.Sub)
-	r.OpenCL = op.Call("rhadd", 2)
-	names{num.Int: "__rhadd", num.UInt: "__urhadd"}.spell(&r)
+	r.Edit(dialect.PTX).Lower = halving(t, ptx.Or, ptx.Sub)
+	r.Set(op.Call("rhadd", 2), dialect.OpenCL)
+	names{num.Int: "__rhadd", num.UInt: "__urhadd"}.spell(r)
 	return r
 }
 
@@ -275,18 +276,18 @@ func Min[T Integer](x, y T) T { return min(x, y) }
 // Max returns the greater of x and y.
 func Max[T Integer](x, y T) T { return max(x, y) }
 
-func minRow[T Integer]() op.Row { return extremeRow(ptx.Min, Min[T], "The lesser of a and b.") }
+func minRow[T Integer]() *op.Row { return extremeRow(ptx.Min, Min[T], "The lesser of a and b.") }
 
-func maxRow[T Integer]() op.Row { return extremeRow(ptx.Max, Max[T], "The greater of a and b.") }
+func maxRow[T Integer]() *op.Row { return extremeRow(ptx.Max, Max[T], "The greater of a and b.") }
 
 // extremeRow declares min or max, which every dialect spells as PTX does.
-func extremeRow[T Integer](name ptx.Opcode, f func(T, T) T, doc string) op.Row {
+func extremeRow[T Integer](name ptx.Opcode, f func(T, T) T, doc string) *op.Row {
 	r, t := binaryRow(string(name), f, doc)
-	r.PTX.Lower = lower.Instruction(name, lower.Arith(t))
+	r.Edit(dialect.PTX).Lower = lower.Instruction(name, lower.Arith(t))
 	call := op.Call(string(name), 2)
-	r.OpenCL, r.CUDA, r.HIP = call, call, call
+	r.Set(call, dialect.OpenCL, dialect.CUDA, dialect.HIP)
 	if prefix, ok := (names{num.UInt: "u", num.Long: "ll", num.ULong: "ull"})[t]; ok {
-		r.CUDA.Also = []op.Spelling{op.Intrinsic(prefix+string(name), 2).Spelling}
+		r.Edit(dialect.CUDA).Also = []op.Spelling{op.Intrinsic(prefix+string(name), 2).Spelling}
 	}
 	return r
 }

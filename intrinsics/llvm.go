@@ -70,7 +70,7 @@ var llvmWords = func() map[num.Type]*strings.Replacer {
 			nsw = "nsw "
 		}
 		all[t] = strings.NewReplacer("SIGN", sign, "EXTEND", extend, "SHIFT", shift, "NSW", nsw, "BITS", fmt.Sprint(t.Bits()),
-			"T", op.IRType(t), "W", fmt.Sprint("i", 2*t.Bits()), "F", llvmSuffix(t))
+			"T", dialect.LLVM.Type(t).Name, "W", fmt.Sprint("i", 2*t.Bits()), "F", llvmSuffix(t))
 	}
 	return all
 }()
@@ -79,7 +79,7 @@ func llvmSuffix(t num.Type) string {
 	if t.IsFloat() {
 		return fmt.Sprint("f", t.Bits())
 	}
-	return op.IRType(t)
+	return dialect.LLVM.Type(t).Name
 }
 
 func spellInLLVM(r *op.Row) {
@@ -92,15 +92,15 @@ func spellInLLVM(r *op.Row) {
 	if text == "" {
 		return
 	}
-	r.LLVM.Rule = r.Form(dialect.LLVM).Rule // which is PTX's, unless the row has one
-	switch r.LLVM.Expr = llvmWords[t].Replace(text); {
-	case strings.Contains(r.LLVM.Expr, "nsw"):
-		r.LLVM.Rule = op.Rule{Text: "in an expression, a result that overflows is poison", Clause: "LLVM Language Reference, nsw", InContext: r.CUDA.Rule.Domain}
+	r.SetRule(r.Form(dialect.LLVM).Rule, dialect.LLVM) // which is PTX's, unless the row has one
+	switch r.Edit(dialect.LLVM).Expr = llvmWords[t].Replace(text); {
+	case strings.Contains(r.Form(dialect.LLVM).Expr, "nsw"):
+		r.SetRule(op.Rule{Text: "in an expression, a result that overflows is poison", Clause: "LLVM Language Reference, nsw", InContext: r.Form(dialect.CUDA).Rule.Domain}, dialect.LLVM)
 	case t.Signed() && (operation == "div" || operation == "rem"):
 		// The IR truncates. PTX's instruction, by which the row was judged, may round down.
-		r.LLVM.Rule = op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv", Domain: r.PTX.Rule.Domain}
+		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv", Domain: r.Form(dialect.PTX).Rule.Domain}, dialect.LLVM)
 	case operation == "fmin" || operation == "fmax":
-		r.LLVM.Rule = op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN", Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}
+		r.SetRule(op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN", Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}, dialect.LLVM)
 	}
 }
 
@@ -111,7 +111,7 @@ func llvmSpelling(operation string, dst, t num.Type) string {
 	case "convert_" + dst.String() + "_sat":
 		return llvmSaturation(dst, t)
 	case "as_" + dst.String():
-		return "bitcast T $0 to " + op.IRType(dst)
+		return "bitcast T $0 to " + dialect.LLVM.Type(dst).Name
 	case "select":
 		return fmt.Sprintf("icmp ne i%d $2, 0; select i1 %%1, T $1, T $0", t.Bits())
 	}
@@ -147,7 +147,7 @@ func llvmConversion(dst, src num.Type) string {
 	default:
 		instruction = "trunc"
 	}
-	return instruction + " T $0 to " + op.IRType(dst)
+	return instruction + " T $0 to " + dialect.LLVM.Type(dst).Name
 }
 
 func llvmSaturation(dst, src num.Type) string {

@@ -165,10 +165,10 @@ func functions() []function {
 	}
 }
 
-func mathRows() (rows []op.Row) {
+func mathRows() (rows []*op.Row) {
 	all := functions()
 	for _, t := range floats {
-		made := map[string]op.Row{}
+		made := map[string]*op.Row{}
 		for _, f := range all {
 			if t != num.Half || f.opencl[0] != 0 {
 				made[f.name] = f.row(t)
@@ -178,7 +178,7 @@ func mathRows() (rows []op.Row) {
 		rows = append(rows, sincosRow("sincos", made["sin"], made["cos"]), lgammaRRow(made["lgamma"]))
 		if t != num.Half {
 			pi := sincosRow("sincospi", made["sinpi"], made["cospi"])
-			pi.OpenCL.Spelling = op.Spelling{}
+			pi.Edit(dialect.OpenCL).Spelling = op.Spelling{}
 			rows = append(rows, pi)
 		}
 	}
@@ -186,7 +186,7 @@ func mathRows() (rows []op.Row) {
 }
 
 // approximated starts the row of an op that is the nearest value to a real function.
-func approximated(name string, t num.Type, doc string, f realFunction, recipe inputs.Recipe) op.Row {
+func approximated(name string, t num.Type, doc string, f realFunction, recipe inputs.Recipe) *op.Row {
 	r := newRow("math", name, t, len(f.operands), doc+", rounded to nearest.", nil)
 	if i := strings.IndexByte(f.operands, 'n'); i >= 0 {
 		r.Args[i] = num.Int
@@ -196,35 +196,35 @@ func approximated(name string, t num.Type, doc string, f realFunction, recipe in
 	return r
 }
 
-func (f function) row(t num.Type) op.Row {
+func (f function) row(t num.Type) *op.Row {
 	r := approximated(f.name, t, f.doc, f.real, f.inputs)
 	if r.Estimate = libm.Estimate(f.name, t); f.opencl[0] != 0 {
-		r.OpenCL = op.Call(f.name, len(r.Args))
-		r.Everywhere(f.openCLRule(t))
+		r.Set(op.Call(f.name, len(r.Args)), dialect.OpenCL)
+		r.Share(f.openCLRule(t))
 	}
 	switch n := len(r.Args); {
 	case t == num.Half:
 	case f.name == "pown":
-		r.HIP = op.Intrinsic(cName("powi", t), n).Under(unpromised(r.OpenCL.Rule, "OpenCL's pown"))
+		r.Set(op.Intrinsic(cName("powi", t), n).Under(unpromised(r.Form(dialect.OpenCL).Rule, "OpenCL's pown")), dialect.HIP)
 	case f.cuda[0] != 0:
-		r.CUDA = op.Intrinsic(cName(f.name, t), n).Under(f.cudaRule(t))
+		r.Set(op.Intrinsic(cName(f.name, t), n).Under(f.cudaRule(t)), dialect.CUDA)
 		if n == 5 { // these take a count and an array
-			r.CUDA.Expr = fmt.Sprintf("[&] { %s p[] = {$0, $1, $2, $3, $4}; return %s(5, p); }()", t, r.CUDA.Alias)
+			r.Edit(dialect.CUDA).Expr = fmt.Sprintf("[&] { %s p[] = {$0, $1, $2, $3, $4}; return %s(5, p); }()", t, r.Form(dialect.CUDA).Alias)
 		}
-		if r.HIP = r.CUDA; f.opencl[0] == 0 {
-			r.OpenCL.Rule, r.PTX.Rule = r.CUDA.Rule, r.CUDA.Rule
+		if *r.Edit(dialect.HIP) = *r.Form(dialect.CUDA); f.opencl[0] == 0 {
+			r.SetRule(r.Form(dialect.CUDA).Rule, dialect.OpenCL, dialect.PTX)
 		}
-		r.HIP.Rule.Clause = ""
-		r.HIP.Rule.Text = "any number for a number; the special cases are exact (C99 F.9), but that HIP promises no zero its sign"
-		r.HIP.Rule.Allows = func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) }
+		r.Edit(dialect.HIP).Rule.Clause = ""
+		r.Edit(dialect.HIP).Rule.Text = "any number for a number; the special cases are exact (C99 F.9), but that HIP promises no zero its sign"
+		r.Edit(dialect.HIP).Rule.Allows = func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) }
 		if f.opencl[0] == 0 || strings.HasSuffix(f.name, "pi") || f.name == "rsqrt" { // C does not have it either
-			r.HIP.Rule = unpromised(*r.CUDA.Rule.Should, "CUDA's function")
+			r.SetRule(unpromised(*r.Form(dialect.CUDA).Rule.Should, "CUDA's function"), dialect.HIP)
 		}
 	}
 	if f.real.operands == "nf" {
 		r.Doc += " Orders above 128 are left unspecified."
 		r.Domain = func(x op.Args) bool { return int32(x[0]) <= libm.MaxOrder }
-		for _, other := range []*op.Rule{&r.OpenCL.Rule, &r.PTX.Rule} { // where the function may be POSIX's
+		for _, other := range []*op.Rule{&r.Edit(dialect.OpenCL).Rule, &r.Edit(dialect.PTX).Rule} { // where the function may be POSIX's
 			const negative = "; unspecified for a negative order, for which POSIX has a number and CUDA has NaN"
 			other.Text, other.Clause = other.String()+negative, ""
 			// In the rule's own Domain, this would take such orders from the literals of CUDA's kernels too.
@@ -235,27 +235,27 @@ func (f function) row(t num.Type) op.Row {
 }
 
 // sincosRow declares the op that returns a sine and stores the cosine.
-func sincosRow(name string, sin, cos op.Row) op.Row {
-	r, t := sin, sin.Result
-	r.Name, r.Further = name+"_"+t.String(), []op.Row{cos}
+func sincosRow(name string, sin, cos *op.Row) *op.Row {
+	r, t := sin.Clone(), sin.Result
+	r.Name, r.Further = name+"_"+t.String(), []*op.Row{cos.Clone()}
 	r.Doc = fmt.Sprintf("%s(a), and %s(a) in out2.", sin.Name, cos.Name)
-	r.OpenCL.Expr = name + "($0, &$R1)"
+	r.Edit(dialect.OpenCL).Expr = name + "($0, &$R1)"
 	if r.In(dialect.CUDA) {
-		c := strings.Replace(sin.CUDA.Alias, "sin", "sincos", 1)
-		r.CUDA.Spelling = op.Spelling{Expr: c + "($0, &$R0, &$R1)", Alias: c}
-		r.HIP.Spelling = r.CUDA.Spelling
+		c := strings.Replace(sin.Form(dialect.CUDA).Alias, "sin", "sincos", 1)
+		r.Edit(dialect.CUDA).Spelling = op.Spelling{Expr: c + "($0, &$R0, &$R1)", Alias: c}
+		r.Edit(dialect.HIP).Spelling = r.Form(dialect.CUDA).Spelling
 	}
 	return r
 }
 
-func lgammaRRow(r op.Row) op.Row {
-	t := r.Result
+func lgammaRRow(lgamma *op.Row) *op.Row {
+	r, t := lgamma.Clone(), lgamma.Result
 	sign := newRow("math", "sign", t, 1, "", func(x op.Args) uint64 { return unsigned(int32(libm.GammaSign(t.Float64(x[0])))) })
 	sign.Result, sign.Domain = num.Int, func(x op.Args) bool { return !t.IsNaN(x[0]) && x[0] != t.Inf()|t.SignBit() }
-	sign.Everywhere(op.Rule{Text: "unspecified at a pole, where C's libraries give 1 or -1", Domain: func(x op.Args) bool { return libm.GammaSign(t.Float64(x[0])) != 0 }})
-	sign.OpenCL.Rule = op.Rule{}
-	r.Name, r.Further = "lgamma_r_"+t.String(), []op.Row{sign}
+	sign.Share(op.Rule{Text: "unspecified at a pole, where C's libraries give 1 or -1", Domain: func(x op.Args) bool { return libm.GammaSign(t.Float64(x[0])) != 0 }})
+	sign.SetRule(op.Rule{}, dialect.OpenCL)
+	r.Name, r.Further = "lgamma_r_"+t.String(), []*op.Row{sign}
 	r.Doc = "lgamma(a), and in out2 the sign of tgamma(a): 0 at a pole, and unspecified for NaN and negative infinity."
-	r.OpenCL.Expr, r.CUDA.Spelling, r.HIP.Spelling = "lgamma_r($0, &$R1)", op.Spelling{}, op.Spelling{}
+	r.Edit(dialect.OpenCL).Expr, r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = "lgamma_r($0, &$R1)", op.Spelling{}, op.Spelling{}
 	return r
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -22,11 +23,8 @@ type halves struct {
 }
 
 // withHalfArithmetic returns the rows of the math library, with the ops on half and bf16 among them.
-func withHalfArithmetic(library []op.Row) (all []op.Row) {
-	var h halves
-	for i := range library {
-		h.rows = append(h.rows, &library[i])
-	}
+func withHalfArithmetic(library []*op.Row) []*op.Row {
+	h := halves{rows: library}
 	for _, h.t = range []num.Type{num.Half, num.BF16} {
 		h.arithmetic()
 		h.extremes()
@@ -38,12 +36,11 @@ func withHalfArithmetic(library []op.Row) (all []op.Row) {
 		h.complexFMA()
 	}
 	for _, r := range h.rows {
-		if r.CUDA.Pair != nil && r.Args[0].Size() == 2 && len(r.Args) > 1 {
+		if r.Form(dialect.CUDA).Pair != nil && r.Args[0].Size() == 2 && len(r.Args) > 1 {
 			r.Inputs = inputs.Recipe(specialsInBothLanes).And(r.Inputs)
 		}
-		all = append(all, *r)
 	}
-	return all
+	return h.rows
 }
 
 // specialsInBothLanes draws from the few values that have rules of their own. The crossed edges have each case once, and so in one lane alone.
@@ -55,13 +52,15 @@ func specialsInBothLanes(p *inputs.Plan) {
 }
 
 // declare returns the math library's row of the same name, or else adds this one without its forms.
-func (h *halves) declare(r op.Row) *op.Row {
+func (h *halves) declare(r *op.Row) *op.Row {
 	if i := slices.IndexFunc(h.rows, func(other *op.Row) bool { return other.Name == r.Name }); i >= 0 {
 		return h.rows[i]
 	}
-	r.Family, r.Aliases, r.PTX, r.OpenCL, r.CUDA, r.HIP = "narrow", nil, op.Form{}, op.Form{}, op.Form{}, op.Form{}
-	h.rows = append(h.rows, &r)
-	return &r
+	r = r.Clone()
+	r.Family, r.Aliases = "narrow", nil
+	r.Set(op.Form{}, dialect.PTX, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+	h.rows = append(h.rows, r)
+	return r
 }
 
 func (h *halves) newRow(name string, n int, doc string, ref op.Ref) *op.Row {
@@ -89,7 +88,7 @@ func (h *halves) arithmetic() {
 		}
 
 		r = h.clamped(plain, string(o.opcode)+"_sat", "from 0 to 1. NaN gives +0.", saturate)
-		h.spell(r, name+"_sat", name+"2_sat", r.PTX.Rule)
+		h.spell(r, name+"_sat", name+"2_sat", r.Form(dialect.PTX).Rule)
 		if h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat); t == num.BF16 { // which has no .sat
 			h.lower(r, needs, func(float ptx.Type) lower.Func {
 				return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
@@ -101,21 +100,21 @@ func (h *halves) arithmetic() {
 		}
 	}
 	r := h.clamped(fma.row(t, num.RTE), "fma_relu", "to 0 from below. NaN stays NaN.", relu)
-	h.spell(r, "__hfma_relu", "__hfma2_relu", r.PTX.Rule)
+	h.spell(r, "__hfma_relu", "__hfma2_relu", r.Form(dialect.PTX).Rule)
 	h.instruction(r, ptx70sm80, ptx.Fma, ptx.RN, ptx.Modifier("relu"))
 
 	r = h.declare(div.row(t, num.RTE))
 	r.Exact = func(x op.Args) num.Real { return quotient.exact(t, x) }
 	h.spell(r, "__hdiv", "__h2div", op.Rule{})
 	divide := r.Ref // CUDA's header corrects only those subnormal quotients that its GPUs would round wrongly
-	r.CUDA.Rule.Tuned = func(x op.Args) bool { return t.IsSubnormal(divide(x)) }
-	r.HIP.Rule = unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function")
+	r.Edit(dialect.CUDA).Rule.Tuned = func(x op.Args) bool { return t.IsSubnormal(divide(x)) }
+	r.SetRule(unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function"), dialect.HIP)
 	h.openCL(r, op.Spelled(div.opencl).Under(withinULP(1, 1, exactZero)))
 	h.lowerInFloat(r, ptx.Div)
 
 	r = h.declare(negRow(t))
 	h.spell(r, "__hneg", "__hneg2", op.Rule{})
-	h.openCL(r, negRow(t).OpenCL)
+	h.openCL(r, *negRow(t).Form(dialect.OpenCL))
 	h.instruction(r, h.needs(ptx60sm53, ptx70sm80), ptx.Neg)
 
 	r = h.declare(fabsRow(t))
@@ -130,12 +129,12 @@ func (h *halves) fused(r *op.Row) {
 		wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, o.Args[i]) }
 		return o.Got == softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
 	}
-	alsoAllow(&r.HIP.Rule, "the result in float, rounded again", inFloat)
+	alsoAllow(&r.Edit(dialect.HIP).Rule, "the result in float, rounded again", inFloat)
 	if r.Aliases = []string{"fma_bf16"}; t == num.Half {
 		r.Aliases = []string{"fma_rte_half"}
-		r.OpenCL.Rule = op.Advisory(
+		r.SetRule(op.Advisory(
 			op.Rule{Text: "the result in float, rounded again", Clause: `OpenCL C, the note on half in "Relative Error as ULPs"`, Allows: inFloat, DefaultRounding: true},
-			op.Rule{Text: "should be rounded once, though a device may compute in float", Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true})
+			op.Rule{Text: "should be rounded once, though a device may compute in float", Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true}), dialect.OpenCL)
 	}
 }
 
@@ -150,11 +149,11 @@ func ReLU[F AnyFloat](x F) F { return fromBits[F](relu(typeOf[F](), toBits(x))) 
 func relu(t num.Type, x uint64) uint64 { return orNaN(softfloat.Max)(t, x, 0) }
 
 // clamped declares an op whose result is another's, clamped.
-func (h *halves) clamped(plain op.Row, name, how string, clamp func(num.Type, uint64) uint64) *op.Row {
+func (h *halves) clamped(plain *op.Row, name, how string, clamp func(num.Type, uint64) uint64) *op.Row {
 	t := h.t
 	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(t, plain.Ref(x)) })
 	r.Inputs = plain.Inputs
-	r.Everywhere(op.Rule{
+	r.Share(op.Rule{
 		Text:   "-0 may stay as it is, since it lies within the range",
 		Clause: "PTX ISA, half precision instructions",
 		Allows: func(o op.Outcome) bool { return o.Got == t.SignBit() && plain.Ref(o.Args) == o.Got },

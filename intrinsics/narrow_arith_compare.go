@@ -8,6 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -39,9 +40,9 @@ func (h *halves) comparison(name string, how ptx.Modifier, text string, holds op
 	mask := op.Form{Lower: lower.Instruction(ptx.Set, how, ptx.U32, lower.PairType(t)), Needs: h.needs(ptx65sm53, ptx78sm90)}
 	r := h.declare(test)
 	h.spell(r, function, function+"2_mask", op.Rule{})
-	r.PTX.Lower, r.PTX.Needs, r.PTX.Pair = test.PTX.Lower, h.needs(ptx60sm53, ptx78sm90), &mask
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Pair = test.Form(dialect.PTX).Lower, h.needs(ptx60sm53, ptx78sm90), &mask
 	if name == "isequal" || name == "isnotequal" {
-		h.openCL(r, test.OpenCL)
+		h.openCL(r, *test.Form(dialect.OpenCL))
 	}
 
 	r = h.setRow(string(how), 2, text, holds)
@@ -52,15 +53,15 @@ func (h *halves) comparison(name string, how ptx.Modifier, text string, holds op
 	r.Result, r.Inputs = num.Short, neighbours
 	onPairs(r, func(_ int, low, high op.Args) uint64 { return test.Ref(low) & test.Ref(high) })
 	h.spell(r, "", "__hb"+string(how)+"2", op.Rule{})
-	for _, pair := range []*op.Form{r.CUDA.Pair, r.HIP.Pair} {
+	for _, pair := range []*op.Form{r.Form(dialect.CUDA).Pair, r.Form(dialect.HIP).Pair} {
 		pair.Expr += " ? 0x10001 : 0"
 	}
 	if how == ptx.NE || how == ptx.NEU { // "a != b" may mean that the pairs differ at all
-		alsoAllow(&r.HIP.Rule, "1 if either lane differs", func(o op.Outcome) bool {
+		alsoAllow(&r.Edit(dialect.HIP).Rule, "1 if either lane differs", func(o op.Outcome) bool {
 			return o.Got == 1 && len(o.Args) > 2 && (holds(o.Args[2:4]) || holds(o.Args[4:6]))
 		})
 	}
-	r.PTX.Pair = &op.Form{Needs: mask.Needs, Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Pair = &op.Form{Needs: mask.Needs, Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Selp, ptx.B32)(ptx.Int(0x10001), ptx.Int(0), b.Op(ptx.Setp, ptx.EQ, ptx.B32)(mask.Lower(b, x...), ptx.Int(-1)))
 	}}
 }
@@ -96,18 +97,18 @@ func (h *halves) classes() {
 	test := testRow("isnan", t, 1, "a is NaN", isNaN, unordered(ptx.Setp, lower.Type(t)))
 	r := h.declare(test)
 	h.spell(r, "__hisnan", "", op.Rule{})
-	r.PTX.Lower, r.PTX.Needs, r.HIP.Rule = test.PTX.Lower, needs, op.Rule{}
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Edit(dialect.HIP).Rule = test.Form(dialect.PTX).Lower, needs, op.Rule{}
 
 	r = h.setRow("nan", 1, "a is NaN", isNaN)
 	h.spell(r, "", "__hisnan2", op.Rule{})
 	eitherSign := likeCUDA("__hisnan2", op.Rule{}, "true may be -1.0", func(o op.Outcome) bool { return o.Want != 0 && t.Abs(o.Got) == o.Want })
-	r.HIP.Rule = eitherSign
+	r.SetRule(eitherSign, dialect.HIP)
 	h.lower(r, needs, func(float ptx.Type) lower.Func { return unordered(ptx.Set, float, float) })
 
 	if t == num.Half {
 		r = h.setRow("inf", 1, "a is infinite", func(x op.Args) bool { return t.IsInf(x[0]) })
-		r.HIP.Pair = &op.Form{Spelling: op.Intrinsic("__hisinf2", 1).Spelling}
-		r.HIP.Rule = op.Advisory(eitherSign, op.Rule{Text: "true should be 1.0, as in CUDA's __hisnan2", Clause: "CUDA Math API"})
+		r.Edit(dialect.HIP).Pair = &op.Form{Spelling: op.Intrinsic("__hisinf2", 1).Spelling}
+		r.SetRule(op.Advisory(eitherSign, op.Rule{Text: "true should be 1.0, as in CUDA's __hisnan2", Clause: "CUDA Math API"}), dialect.HIP)
 	}
 
 	r = h.newRow("isinf_sign", 1, "1 if a is positive infinity, -1 if it is negative infinity, and 0 otherwise.", func(x op.Args) uint64 {
@@ -118,5 +119,5 @@ func (h *halves) classes() {
 	})
 	r.Result = num.Int
 	h.spell(r, "__hisinf", "", op.Rule{})
-	r.HIP.Rule = likeCUDA("__hisinf", op.Rule{}, "1 for either infinity", func(o op.Outcome) bool { return o.Want != 0 && o.Got == 1 })
+	r.SetRule(likeCUDA("__hisinf", op.Rule{}, "1 for either infinity", func(o op.Outcome) bool { return o.Want != 0 && o.Got == 1 }), dialect.HIP)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -33,8 +34,8 @@ func (h *halves) needs(half, bf16 op.Needs) op.Needs {
 
 // lower gives an op the same instructions on a scalar and on a pair.
 func (h *halves) lower(r *op.Row, needs op.Needs, on func(float ptx.Type) lower.Func) {
-	r.PTX.Lower, r.PTX.Needs = on(lower.Type(h.t)), needs
-	r.PTX.Pair = &op.Form{Lower: on(lower.PairType(h.t)), Needs: needs}
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = on(lower.Type(h.t)), needs
+	r.Edit(dialect.PTX).Pair = &op.Form{Lower: on(lower.PairType(h.t)), Needs: needs}
 }
 
 func (h *halves) instruction(r *op.Row, needs op.Needs, opcode ptx.Opcode, modifiers ...ptx.Suffix) {
@@ -47,18 +48,18 @@ func (h *halves) instruction(r *op.Row, needs op.Needs, opcode ptx.Opcode, modif
 // one to float first changes no result, since float has over twice the places.
 func (h *halves) lowerInFloat(r *op.Row, opcode ptx.Opcode) {
 	narrow := lower.Type(h.t)
-	r.PTX = op.Form{Needs: h.needs(ptx60sm53, ptx71sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Set(op.Form{Needs: h.needs(ptx60sm53, ptx71sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		var wide []ptx.Operand
 		for _, x := range x {
 			wide = append(wide, b.Op(ptx.Cvt, ptx.F32, narrow)(x))
 		}
 		return b.Op(ptx.Cvt, ptx.RN, narrow, ptx.F32)(b.Op(opcode, ptx.RN, ptx.F32)(wide...))
-	}}
+	}}, dialect.PTX)
 }
 
 func (h *halves) openCL(r *op.Row, form op.Form) {
 	if h.t == num.Half {
-		r.OpenCL = form
+		r.Set(form, dialect.OpenCL)
 	}
 }
 
@@ -109,7 +110,7 @@ func (h *halves) spell(r *op.Row, scalars, pairs string, rule op.Rule) {
 		}
 		return f
 	}
-	r.CUDA, r.HIP = both(true).Under(rule), both(false).Under(h.hipRule(r, strings.Fields(scalars + " " + pairs)[0], rule))
+	*r.Edit(dialect.CUDA), *r.Edit(dialect.HIP) = both(true).Under(rule), both(false).Under(h.hipRule(r, strings.Fields(scalars + " " + pairs)[0], rule))
 }
 
 // hipRule holds HIP to what a function's name says of numbers. It describes no more than that.

@@ -8,6 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -30,7 +31,7 @@ func (h *halves) complexFMA() {
 			op.Rule{Text: "should round as __hcmadd does on half", Clause: "CUDA Math API"})
 	}
 	h.spell(r, "", "__hcmadd", rule)
-	r.PTX.Pair = &op.Form{Needs: h.needs(ptx60sm53, ptx70sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Pair = &op.Form{Needs: h.needs(ptx60sm53, ptx70sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		var re, im [3]ptx.Operand
 		for i := range x {
 			re[i], im[i] = lower.Unpack(b, t, x[i])
@@ -97,9 +98,9 @@ func (h *halves) laneMoves() {
 		onPairs(r, func(lane int, low, high op.Args) uint64 {
 			return [2]op.Args{low, high}[m.from[lane].lane][m.from[lane].operand]
 		})
-		r.Everywhere(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
-		h.spell(r, "", m.function, r.PTX.Rule)
-		r.PTX.Pair = &op.Form{Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+		h.spell(r, "", m.function, r.Form(dialect.PTX).Rule)
+		r.Edit(dialect.PTX).Pair = &op.Form{Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			var lanes [2][2]ptx.Reg
 			for i := range x {
 				lanes[i][0], lanes[i][1] = lower.Unpack(b, t, x[i])

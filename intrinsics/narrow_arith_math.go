@@ -8,16 +8,17 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/ptx"
 )
 
 func (h *halves) functions() {
 	t := h.t
 	for _, whole := range wholeRows(t) {
-		if name := whole.OpenCL.Function(); name != "" && name != "round" {
+		if name := whole.Form(dialect.OpenCL).Function(); name != "" && name != "round" {
 			r := h.declare(whole)
 			h.spell(r, "h"+name, "h2"+name, op.Rule{})
-			r.PTX.Lower, r.PTX.Needs = whole.PTX.Lower, h.needs(ptx60sm53, ptx78sm90)
+			r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = whole.Form(dialect.PTX).Lower, h.needs(ptx60sm53, ptx78sm90)
 		}
 	}
 	for _, f := range append(functions(), function{name: "rcp", doc: "1 / a", real: reciprocal}, function{name: "sqrt", doc: "The square root of a", real: root}) {
@@ -27,10 +28,10 @@ func (h *halves) functions() {
 		f.open = nil // CUDA lists every special case
 		r, rule := h.declare(approximated(f.name, t, f.doc, f.real, f.inputs)), f.cudaRule(t)
 		if r.Family == "narrow" {
-			r.Everywhere(rule)
+			r.Share(rule)
 		}
 		h.spell(r, "h"+f.name, "h2"+f.name, rule)
-		r.HIP.Rule = unpromised(*rule.Should, "CUDA's function")
+		r.SetRule(unpromised(*rule.Should, "CUDA's function"), dialect.HIP)
 		if f.name == "rcp" {
 			h.openCL(r, op.Spelled("(half)1 / $0").Under(withinULP(1, 1, exactZero)))
 		}
@@ -47,7 +48,7 @@ func (h *halves) approximations() {
 		f := all[slices.IndexFunc(all, func(f function) bool { return f.name == name })]
 		made := approx{opcode, ptx.Approx, f, text, bound.Always()}.row(t, ftz != nil)
 		r := h.declare(made)
-		r.Everywhere(made.PTX.Rule)
+		r.Share(made.Form(dialect.PTX).Rule)
 		h.instruction(r, h.needs(ptx70sm75, ptx78sm90), opcode, ptx.Approx, ftz)
 		return r
 	}
@@ -58,7 +59,7 @@ func (h *halves) approximations() {
 	declare(ptx.Ex2, "exp2", fmt.Sprintf("a relative error of 2^%g", exp2Error), op.Bound{Relative: Exp2(exp2Error), ULP: 1}, ftz)
 	r := declare("tanh", "tanh", fmt.Sprintf("an error of 2^%g", tanhError), absolute(tanhError), nil)
 	h.spell(r, "htanh_approx", "h2tanh_approx", op.Advisory(
-		op.Rule{Text: "any number for a number; the special cases are exact", Clause: "CUDA Math API", Bound: op.Unbounded.Always(), Prescribed: r.PTX.Rule.Prescribed},
+		op.Rule{Text: "any number for a number; the special cases are exact", Clause: "CUDA Math API", Bound: op.Unbounded.Always(), Prescribed: r.Form(dialect.PTX).Rule.Prescribed},
 		op.Rule{Text: "should be within 1 ulp of the correctly rounded result, as CUDA has observed", Clause: `CUDA Programming Guide, "Mathematical Functions"`, Bound: op.Steps(1).Always()}))
-	r.HIP.Rule = r.CUDA.Rule
+	r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
 }

@@ -9,13 +9,14 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
 
-func narrowRows() []op.Row {
+func narrowRows() []*op.Row {
 	return slices.Concat(bf16Rows(), clampingRows(), byteFloatRows(), castRows(num.Half), castRows(num.BF16))
 }
 
@@ -87,7 +88,7 @@ func (c narrowConversion) doc() string {
 }
 
 // row starts a conversion's row. As in OpenCL C, the name of the default mode may be left out.
-func (c narrowConversion) row() op.Row {
+func (c narrowConversion) row() *op.Row {
 	r := newRow("narrow", c.name()+"_"+c.mode.String(), c.src, 1, c.doc(), c.ref())
 	if short := c.name() + "_" + c.src.String(); c.exact() {
 		r.Name = short
@@ -110,12 +111,12 @@ func (c narrowConversion) row() op.Row {
 			return o.Got == c.dst.SignBit() && unclamped(o.Args) == o.Got
 		}}
 	}
-	r.Everywhere(rule)
+	r.Share(rule)
 	if c.dst.Beyond() == num.Nothing && c.src.IsFloat() {
 		const notNaN = "unspecified for NaN, which only PTX and CUDA give a result"
 		rule.Text, rule.Clause = strings.TrimPrefix(rule.String()+"; "+notNaN, "; "), ""
 		rule.Domain = func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
-		r.OpenCL.Rule, r.HIP.Rule = rule, rule
+		r.SetRule(rule, dialect.OpenCL, dialect.HIP)
 	}
 	return r
 }
@@ -196,24 +197,24 @@ func (c conversion) cudaName() string { return "__" + cudaWords[c.src] + "2" + c
 func (c conversion) inPairs(r *op.Row) {
 	switch word := cudaWords[c.dst] + "2"; {
 	case c.dst == num.Float:
-		r.CUDA.Pair = &op.Form{Spelling: op.Intrinsic("__"+cudaWords[c.src]+"22float2", 1).Spelling}
-		r.HIP.Pair = r.CUDA.Pair
+		r.Edit(dialect.CUDA).Pair = &op.Form{Spelling: op.Intrinsic("__"+cudaWords[c.src]+"22float2", 1).Spelling}
+		r.Edit(dialect.HIP).Pair = r.Form(dialect.CUDA).Pair
 		return
 	case c.mode == num.RTE:
 		apart := op.Spelling{Alias: "__floats2" + word + "_rn"}
 		apart.Expr = apart.Alias + "($0.x, $0.y)"
-		r.CUDA.Pair = &op.Form{Spelling: op.Intrinsic("__float22"+word+"_rn", 1).Spelling, Also: []op.Spelling{apart}}
-		if r.HIP.Pair = r.CUDA.Pair; c.dst == num.BF16 {
-			r.HIP.Pair = &op.Form{Spelling: r.CUDA.Pair.Spelling}
+		r.Edit(dialect.CUDA).Pair = &op.Form{Spelling: op.Intrinsic("__float22"+word+"_rn", 1).Spelling, Also: []op.Spelling{apart}}
+		if r.Edit(dialect.HIP).Pair = r.Form(dialect.CUDA).Pair; c.dst == num.BF16 {
+			r.Edit(dialect.HIP).Pair = &op.Form{Spelling: r.Form(dialect.CUDA).Pair.Spelling}
 		}
 	case c.mode != num.RTZ:
 		return
 	}
-	r.Inputs, r.PTX.Pair = c.inputs(), narrowConversion{conversion: c}.pairOfFloats(fromPTX(7, 0, 80))
+	r.Inputs, r.Edit(dialect.PTX).Pair = c.inputs(), narrowConversion{conversion: c}.pairOfFloats(fromPTX(7, 0, 80))
 }
 
 // bf16Rows lists the conversions between bf16 and each type of OpenCL C.
-func bf16Rows() (rows []op.Row) {
+func bf16Rows() (rows []*op.Row) {
 	for _, t := range num.Types {
 		for _, mode := range num.Modes {
 			all := []narrowConversion{narrowly(num.BF16, t, mode, false), narrowly(t, num.BF16, mode, false)}
@@ -230,38 +231,38 @@ func bf16Rows() (rows []op.Row) {
 	return rows
 }
 
-func (c narrowConversion) bf16Row() op.Row {
+func (c narrowConversion) bf16Row() *op.Row {
 	r := c.row()
-	r.PTX.Lower, r.PTX.Needs = c.lowerBF16, fromPTX(7, 8, 90)
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = c.lowerBF16, fromPTX(7, 8, 90)
 	plain, inMode := op.Intrinsic(c.cudaName(), 1).Spelling, op.Intrinsic(c.cudaName()+cudaMode[c.mode], 1).Spelling
 	switch nearest := c.mode == num.RTE; {
 	case c.dst == num.Float:
-		r.CUDA.Spelling, r.HIP.Spelling, r.PTX.Needs = plain, plain, fromPTX(7, 1, 80)
-		c.inPairs(&r)
+		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling, r.Edit(dialect.PTX).Needs = plain, plain, fromPTX(7, 1, 80)
+		c.inPairs(r)
 	case c.src == num.Float:
-		if r.CUDA.Spelling, r.PTX.Needs = inMode, fromPTX(7, 0, 80); nearest {
-			r.CUDA.Also, r.HIP.Spelling = []op.Spelling{plain}, plain
+		if r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.PTX).Needs = inMode, fromPTX(7, 0, 80); nearest {
+			r.Edit(dialect.CUDA).Also, r.Edit(dialect.HIP).Spelling = []op.Spelling{plain}, plain
 		}
-		c.inPairs(&r)
+		c.inPairs(r)
 	case c.src == num.Double && nearest:
-		r.CUDA.Spelling, r.HIP.Spelling = plain, plain
-		r.HIP.Rule = op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds", Allows: func(o op.Outcome) bool {
+		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = plain, plain
+		r.SetRule(op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds", Allows: func(o op.Outcome) bool {
 			return o.Got == softfloat.Convert(c.dst, num.Float, num.RTE, softfloat.Convert(num.Float, c.src, num.RTE, o.Args[0]))
-		}}, op.Rule{Text: "should be rounded once, as in CUDA", Clause: "CUDA Math API, __double2bfloat16"})
+		}}, op.Rule{Text: "should be rounded once, as in CUDA", Clause: "CUDA Math API, __double2bfloat16"}), dialect.HIP)
 	case c.src == num.Half && nearest, c.dst == num.Half && nearest:
-		r.CUDA.Spelling = op.Spelling{Expr: op.CTypes[c.dst].Name + "($0)", Since: ext.CUDA122}
+		r.Edit(dialect.CUDA).Spelling = op.Spelling{Expr: dialect.CUDA.Type(c.dst).Name + "($0)", Since: ext.CUDA122}
 	case c.src.IsFloat() && c.dst.IsFloat():
 	case c.dst.Size() == 1 && c.sat && c.mode == num.RTZ:
-		r.CUDA.Spelling, r.CUDA.Since = inMode, ext.CUDA122
+		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.CUDA).Since = inMode, ext.CUDA122
 	case c.dst.Size() == 1 || c.src.Size() == 1:
 	case c.dst == num.BF16 || c.sat == (c.dst.Size() < 8): // CUDA promises to clamp to all but 64 bits
-		r.CUDA.Spelling = inMode
+		r.Edit(dialect.CUDA).Spelling = inMode
 	}
 	return r
 }
 
 // clampingRows lists the conversions of a float that only PTX has: to tf32, and with .satfinite or .relu to 16 bits.
-func clampingRows() (rows []op.Row) {
+func clampingRows() (rows []*op.Row) {
 	for _, dst := range []num.Type{num.Half, num.BF16, num.TF32} {
 		for _, mode := range []num.Mode{num.RTE, num.RTZ, num.TiesAway} {
 			for _, clamp := range []struct{ sat, relu bool }{{}, {sat: true}, {relu: true}, {true, true}} {
@@ -276,7 +277,7 @@ func clampingRows() (rows []op.Row) {
 	return rows
 }
 
-func (c narrowConversion) clampingRow() op.Row {
+func (c narrowConversion) clampingRow() *op.Row {
 	r, needs := c.row(), fromPTX(7, 0, 80)
 	switch newer := c.dst == num.TF32 && c.mode != num.TiesAway; {
 	case newer && c.sat:
@@ -286,27 +287,27 @@ func (c narrowConversion) clampingRow() op.Row {
 	case c.sat: // ptxas takes it on half for earlier architectures too, but writes no valid machine code
 		needs = fromPTX(8, 1, 80)
 	}
-	r.PTX.Lower, r.PTX.Needs = c.cvt(lower.Type(c.dst), ptx.F32, lower.Bits(c.dst)), needs
+	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = c.cvt(lower.Type(c.dst), ptx.F32, lower.Bits(c.dst)), needs
 	if c.dst != num.TF32 {
-		r.PTX.Pair = c.pairOfFloats(needs)
+		r.Edit(dialect.PTX).Pair = c.pairOfFloats(needs)
 	}
 	switch {
 	case c.dst != num.TF32:
 	case c.sat || c.relu:
 		const upper = "a NaN must be one by its upper 19 bits"
-		r.PTX.Rule.Text, r.PTX.Rule.Clause = strings.TrimPrefix(r.PTX.Rule.String()+"; "+upper, "; "), "PTX ISA, cvt"
-		r.PTX.Rule.Requires = func(o op.Outcome) bool {
+		r.Edit(dialect.PTX).Rule.Text, r.Edit(dialect.PTX).Rule.Clause = strings.TrimPrefix(r.Form(dialect.PTX).Rule.String()+"; "+upper, "; "), "PTX ISA, cvt"
+		r.Edit(dialect.PTX).Rule.Requires = func(o op.Outcome) bool {
 			return !c.dst.IsNaN(o.Got) || c.dst.IsNaN(o.Got>>c.dst.Padding()<<c.dst.Padding())
 		}
 	default:
-		r.PTX.Rule = op.Rule{
+		r.SetRule(op.Rule{
 			Text:   "a NaN may become the infinity of its sign: only .satfinite and .relu have a rule for it",
 			Clause: "PTX ISA, cvt",
 			Strict: func(x op.Args) bool { return !c.src.IsNaN(x[0]) },
 			Allows: func(o op.Outcome) bool {
 				return c.src.IsNaN(o.Args[0]) && o.Got == o.Args[0]&c.src.SignBit()|c.src.Inf()
 			},
-		}
+		}, dialect.PTX)
 	}
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -27,7 +28,7 @@ type byteFloat struct {
 	needs     op.Needs
 }
 
-func byteFloatRows() (rows []op.Row) {
+func byteFloatRows() (rows []*op.Row) {
 	nearest, either := []num.Mode{num.RTE}, []num.Mode{num.RTE, num.RTZ}
 	ada, blackwell := fromPTX(8, 1, 89), fromPTX(8, 6, 100)
 	blackwell.Specific = true
@@ -69,10 +70,10 @@ func (f byteFloat) spell(r *op.Row, scalar, pair op.Spelling) {
 		}
 	}
 	if f.cuda {
-		in(&r.CUDA, "__nv", "__nv_bfloat16")
+		in(r.Edit(dialect.CUDA), "__nv", "__nv_bfloat16")
 	}
 	if f.hip {
-		in(&r.HIP, "__hip", "__hip_bfloat16")
+		in(r.Edit(dialect.HIP), "__hip", "__hip_bfloat16")
 	}
 }
 
@@ -83,7 +84,7 @@ func (f byteFloat) class(lanes string) string {
 
 func (f byteFloat) constant() string { return "$U_" + strings.ToUpper(f.kind) }
 
-func (f byteFloat) narrowings() (rows []op.Row) {
+func (f byteFloat) narrowings() (rows []*op.Row) {
 	for _, src := range num.Types[2:] { // the classes take no char
 		if !src.IsFloat() || src == num.Half && f.t.IsScale() {
 			rows = append(rows, f.constructed(src))
@@ -95,30 +96,30 @@ func (f byteFloat) narrowings() (rows []op.Row) {
 }
 
 // constructed declares a conversion that only a class's constructor offers.
-func (f byteFloat) constructed(src num.Type) op.Row {
+func (f byteFloat) constructed(src num.Type) *op.Row {
 	r := narrowly(f.t, src, f.modes[0], true).row()
-	f.spell(&r, op.Spelling{Expr: f.class("") + "($0).__x"}, op.Spelling{})
+	f.spell(r, op.Spelling{Expr: f.class("") + "($0).__x"}, op.Spelling{})
 	if src.Size() == 8 { // HIP's take a long, and no long long
-		r.HIP.Expr = strings.Replace(r.HIP.Expr, "$0", "("+strings.TrimSuffix(op.CTypes[src].Name, " long")+")$0", 1)
+		r.Edit(dialect.HIP).Expr = strings.Replace(r.Form(dialect.HIP).Expr, "$0", "("+strings.TrimSuffix(dialect.CUDA.Type(src).Name, " long")+")$0", 1)
 	}
 	return r
 }
 
 // converted declares the conversions from a float in each mode and saturation.
-func (f byteFloat) converted(src num.Type) (rows []op.Row) {
+func (f byteFloat) converted(src num.Type) (rows []*op.Row) {
 	for _, mode := range f.modes {
 		for _, sat := range []bool{true, false} {
 			if c := narrowly(f.t, src, mode, sat); sat || f.t.Beyond() != num.Nothing {
 				r := c.row()
-				f.spellNarrowing(&r, c)
-				f.lowerNarrowing(&r, c)
+				f.spellNarrowing(r, c)
+				f.lowerNarrowing(r, c)
 				rows = append(rows, r)
 			}
 		}
 	}
 	if c := (narrowConversion{conversion{f.t, src, num.RTE, true}, true}); f.cuda && !f.t.IsScale() && f.takes(src) {
 		r := c.row()
-		f.lowerNarrowing(&r, c)
+		f.lowerNarrowing(r, c)
 		rows = append(rows, r)
 	}
 	return rows
@@ -137,7 +138,7 @@ func (f byteFloat) spellNarrowing(r *op.Row, c narrowConversion) {
 	f.spell(r, op.Spelling{Expr: fmt.Sprintf("$V_cvt_%s_to_%s($0, %s)", words[0], f.word, options)},
 		op.Spelling{Expr: fmt.Sprintf("$V_cvt_%s_to_%sx2($0, %s)", words[1], f.word, options)})
 	if f.hip {
-		r.HIP.Rule = c.hipOverflow()
+		r.SetRule(c.hipOverflow(), dialect.HIP)
 	}
 	if f.t.IsScale() && c.src == num.Double && c.mode == num.RTZ && !c.sat {
 		r.Doc += " Unspecified for a finite a from 2^128 on: rounding toward zero does not overflow in IEEE 754, but CUDA's manual says that it does."
@@ -176,11 +177,11 @@ func (f byteFloat) lowerNarrowing(r *op.Row, c narrowConversion) {
 	if !f.cuda || c.src == num.Double || !f.t.IsScale() && (!c.sat || c.mode != num.RTE) {
 		return
 	}
-	r.PTX.Needs, r.PTX.Pair = f.needs, &op.Form{Needs: f.needs}
+	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Pair = f.needs, &op.Form{Needs: f.needs}
 	if c.src != num.Float && f.takes(c.src) {
 		cvt := c.cvt(lower.PairType(f.t), lower.PairType(c.src), ptx.B16)
-		r.PTX.Pair.Lower = cvt
-		r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, lower.Pack(b, c.src, x[0], ptx.Int(0))) }
+		r.Edit(dialect.PTX).Pair.Lower = cvt
+		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, lower.Pack(b, c.src, x[0], ptx.Int(0))) }
 		return
 	}
 	cvt := c.cvt(lower.PairType(f.t), ptx.F32, ptx.B16)
@@ -190,8 +191,8 @@ func (f byteFloat) lowerNarrowing(r *op.Row, c narrowConversion) {
 		}
 		return b.Op(ptx.Cvt, ptx.F32, lower.Type(c.src))(x)
 	}
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, ptx.Float32(0), widen(b, x[0])) }
-	r.PTX.Pair.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, ptx.Float32(0), widen(b, x[0])) }
+	r.Edit(dialect.PTX).Pair.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		first, second := lower.Unpack(b, c.src, x[0])
 		pair := cvt(b, widen(b, second), widen(b, first))
 		if f.t == num.E2M1 { // from the halves of one byte to two bytes
@@ -201,20 +202,20 @@ func (f byteFloat) lowerNarrowing(r *op.Row, c narrowConversion) {
 	}
 }
 
-func (f byteFloat) widenings() (rows []op.Row) {
+func (f byteFloat) widenings() (rows []*op.Row) {
 	for _, dst := range append(slices.Clone(num.Types), num.BF16) {
 		c := narrowly(dst, f.t, num.RTE, false)
 		if !dst.IsFloat() {
 			c = narrowly(dst, f.t, num.RTZ, true)
 		}
 		r := c.row()
-		f.spellWidening(&r, c)
-		f.lowerWidening(&r, c)
+		f.spellWidening(r, c)
+		f.lowerWidening(r, c)
 		rows = append(rows, r)
 	}
 	if c := (narrowConversion{conversion{f.wide, f.t, num.RTE, false}, true}); f.cuda && !f.t.IsScale() {
 		r := c.row()
-		f.lowerWidening(&r, c)
+		f.lowerWidening(r, c)
 		rows = append(rows, r)
 	}
 	return rows
@@ -225,7 +226,7 @@ func (f byteFloat) spellWidening(r *op.Row, c narrowConversion) {
 	cast := func(lanes, to string) op.Spelling {
 		return op.Spelling{Name: f.class(lanes), Expr: fmt.Sprintf("[&] { %s v; v.__x = $0; return v.operator %s(); }()", f.class(lanes), to)}
 	}
-	switch name := op.CTypes[c.dst]; {
+	switch name := dialect.CUDA.Type(c.dst); {
 	case c.dst == f.wide && f.t.IsScale():
 		f.spell(r, op.Call("$V_cvt_e8m0_to_bf16raw", 1).Spelling, op.Call("$V_cvt_e8m0x2_to_bf162raw", 1).Spelling)
 	case c.dst == f.wide:
@@ -237,10 +238,10 @@ func (f byteFloat) spellWidening(r *op.Row, c narrowConversion) {
 		f.spell(r, cast("", name.Name), op.Spelling{})
 	}
 	if !c.dst.IsFloat() {
-		r.HIP.Rule = op.Rule{Text: "unspecified for NaN and out of range, as a cast is in C++", Domain: c.inRange}
+		r.SetRule(op.Rule{Text: "unspecified for NaN and out of range, as a cast is in C++", Domain: c.inRange}, dialect.HIP)
 	}
 	if !c.dst.IsFloat() && c.dst.Size() == 8 {
-		r.CUDA.Rule = op.Rule{Text: "unspecified for NaN, for which CUDA has another result", Domain: func(x op.Args) bool { return !f.t.IsNaN(x[0]) }}
+		r.SetRule(op.Rule{Text: "unspecified for NaN, for which CUDA has another result", Domain: func(x op.Args) bool { return !f.t.IsNaN(x[0]) }}, dialect.CUDA)
 	}
 }
 
@@ -250,15 +251,15 @@ func (f byteFloat) lowerWidening(r *op.Row, c narrowConversion) {
 		return
 	}
 	cvt, widen := c.cvt(lower.PairType(f.wide), lower.PairType(f.t), ptx.B32), lower.Instruction(ptx.Cvt, ptx.F32, lower.Type(f.wide))
-	r.PTX.Needs, r.PTX.Pair = f.needs, &op.Form{Needs: f.needs}
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Pair = f.needs, &op.Form{Needs: f.needs}
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		first, _ := lower.Unpack(b, f.wide, cvt(b, x[0]))
 		if c.dst == num.Float {
 			return widen(b, first)
 		}
 		return first
 	}
-	r.PTX.Pair.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Pair.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		pair := x[0]
 		if f.t == num.E2M1 { // from two bytes to the halves of one
 			pair = b.Op(ptx.Or, ptx.B16)(pair, b.Op(ptx.Shr, ptx.B16)(pair, ptx.Int(4)))

@@ -17,17 +17,17 @@ import (
 )
 
 // castRows lists them for half or bf16. A pair that stands beside a scalar in an op is a uint, whose low half is the first lane.
-func castRows(t num.Type) (rows []op.Row) {
+func castRows(t num.Type) (rows []*op.Row) {
 	word := cudaWords[t]
-	// add declares the op that is a function in both CUDA C and HIP. The result lasts until the next call.
+	// add declares the op that is a function in both CUDA C and HIP.
 	add := func(name, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
-		r := op.Row{Name: name, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
-		r.CUDA, r.HIP, r.PTX.Lower = castForm(dialect.CUDA, &r, function), castForm(dialect.HIP, &r, function), lowering
+		r := &op.Row{Name: name, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
+		*r.Edit(dialect.CUDA), *r.Edit(dialect.HIP), r.Edit(dialect.PTX).Lower = castForm(dialect.CUDA, r, function), castForm(dialect.HIP, r, function), lowering
 		if result == t {
-			r.Everywhere(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+			r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
 		}
 		rows = append(rows, r)
-		return &rows[len(rows)-1]
+		return r
 	}
 	same, move := func(x op.Args) uint64 { return x[0] }, lower.Instruction(ptx.Mov, ptx.B16)
 	for _, bits := range []num.Type{num.Short, num.UShort} {
@@ -48,16 +48,16 @@ func castRows(t num.Type) (rows []op.Row) {
 				return b.Op(ptx.Cvt, ptx.F32, lower.Type(t))(take(b, x...))
 			}, num.UInt)
 		if r.Inputs = inputs.EveryLane; t == num.BF16 { // which shares the name with half
-			r.CUDA.Name, r.CUDA.Alias, r.HIP.Name, r.HIP.Alias, r.PTX.Needs = r.CUDA.Alias, "", r.HIP.Alias, "", fromPTX(7, 1, 80)
+			r.Edit(dialect.CUDA).Name, r.Edit(dialect.CUDA).Alias, r.Edit(dialect.HIP).Name, r.Edit(dialect.HIP).Alias, r.Edit(dialect.PTX).Needs = r.Form(dialect.CUDA).Alias, "", r.Form(dialect.HIP).Alias, "", fromPTX(7, 1, 80)
 		}
 	}
 
 	r := add("pack_"+t.String(), "__halves2"+word+"2", "The pair whose low lane is a, and whose high lane is b.", num.UInt,
 		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[1]) }, t, t)
 	maker := "make_" + word + "2"
-	r.CUDA.Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
-	if r.CUDA.Also[0].Since = ext.CUDA122; t == num.Half {
-		r.HIP.Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
+	r.Edit(dialect.CUDA).Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
+	if r.Edit(dialect.CUDA).Also[0].Since = ext.CUDA122; t == num.Half {
+		r.Edit(dialect.HIP).Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
 	}
 	add("repeat_"+t.String(), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,
 		func(x op.Args) uint64 { return x[0] | x[0]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[0]) }, t)
@@ -66,22 +66,22 @@ func castRows(t num.Type) (rows []op.Row) {
 	round, cvt := c.ref(), c.cvt(lower.PairType(t), ptx.F32, ptx.B32)
 	r = add(fmt.Sprintf("repeat_%s_float", t), "__float2"+word+"2_rn", fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
 		func(x op.Args) uint64 { return round(x) * 0x1_0001 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, x[0], x[0]) }, num.Float)
-	r.PTX.Needs, r.Inputs = fromPTX(7, 0, 80), func(p *inputs.Plan) {
+	r.Edit(dialect.PTX).Needs, r.Inputs = fromPTX(7, 0, 80), func(p *inputs.Plan) {
 		p.Result = t
 		c.inputs()(p)
 	}
-	r.Everywhere(op.Rule{Text: "any NaN in each lane for a NaN", Allows: func(o op.Outcome) bool {
+	r.Share(op.Rule{Text: "any NaN in each lane for a NaN", Allows: func(o op.Outcome) bool {
 		return t.Same(o.Got>>16, o.Want>>16) && t.Same(o.Got&t.Mask(), o.Want&t.Mask())
 	}})
 	if t == num.BF16 {
-		r.HIP.Spelling = op.Spelling{}
+		r.Edit(dialect.HIP).Spelling = op.Spelling{}
 	}
 	return rows
 }
 
 // castForm calls a function whose operand or result is a pair wherever the op's is a uint.
 func castForm(d dialect.Dialect, r *op.Row, function string) op.Form {
-	f, pair := op.Intrinsic(function, len(r.Args)), op.CTypeIn(d, r.StoresOnly[0]).Pair
+	f, pair := op.Intrinsic(function, len(r.Args)), d.Type(r.StoresOnly[0]).Pair
 	if r.Args[0] == num.UInt {
 		f.Expr = strings.Replace(f.Expr, "$0", "*(const "+pair+" *)&$0", 1)
 	}

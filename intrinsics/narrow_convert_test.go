@@ -15,6 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/intrinsics"
 )
@@ -240,7 +241,7 @@ func TestWhatHIPLeavesOpenInNarrowConversions(t *testing.T) {
 			t.Fatal(err)
 		}
 		o := op.Outcome{Args: op.Args{c.a}, Want: row.Ref(op.Args{c.a}), Got: c.got}
-		if rule := row.HIP.Rule; o.Want == o.Got || rule.Allows(o) != c.allowed || rule.Should == nil || row.CUDA.Rule.Allows != nil {
+		if rule := row.Form(dialect.HIP).Rule; o.Want == o.Got || rule.Allows(o) != c.allowed || rule.Should == nil || row.Form(dialect.CUDA).Rule.Allows != nil {
 			t.Errorf("%+v", c)
 		}
 	}

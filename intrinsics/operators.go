@@ -13,6 +13,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -20,7 +21,7 @@ import (
 
 var integers = []num.Type{num.Char, num.UChar, num.Short, num.UShort, num.Int, num.UInt, num.Long, num.ULong}
 
-func operatorRows() (rows []op.Row) {
+func operatorRows() (rows []*op.Row) {
 	for _, t := range integers {
 		rows = append(rows, wrappingRows(t)...)
 		rows = append(rows, bitwiseRows(t)...)
@@ -39,23 +40,23 @@ func promoted(t num.Type) num.Type {
 }
 
 // operatorRow declares an expression on n operands. Its reference is given them extended to 64 bits.
-func operatorRow(name string, t num.Type, n int, expr, doc string, ref func(a, b uint64) uint64) op.Row {
+func operatorRow(name string, t num.Type, n int, expr, doc string, ref func(a, b uint64) uint64) *op.Row {
 	mask := t.Mask()
 	r := newRow("operators", name, t, n, doc, func(x op.Args) uint64 { return ref(t.Extend(x[0]), t.Extend(x[n-1])) & mask })
-	spellOperator(&r, expr)
+	spellOperator(r, expr)
 	return r
 }
 
 // spellOperator writes an op in each C dialect. In the expression, T is the op's type, and T$N its vector.
 func spellOperator(r *op.Row, expr string) {
 	expr = "(T$N)(" + expr + ")"
-	r.OpenCL.Expr = strings.ReplaceAll(expr, "T", r.Result.String())
-	r.CUDA.Expr = strings.ReplaceAll(strings.ReplaceAll(expr, "$N", ""), "T", op.CTypes[r.Result].Name)
-	r.HIP.Expr = r.CUDA.Expr
+	r.Edit(dialect.OpenCL).Expr = strings.ReplaceAll(expr, "T", r.Result.String())
+	r.Edit(dialect.CUDA).Expr = strings.ReplaceAll(strings.ReplaceAll(expr, "$N", ""), "T", dialect.CUDA.Type(r.Result).Name)
+	r.Edit(dialect.HIP).Expr = r.Form(dialect.CUDA).Expr
 }
 
 // wrappingRows declares the operators that can overflow.
-func wrappingRows(t num.Type) (rows []op.Row) {
+func wrappingRows(t num.Type) (rows []*op.Row) {
 	for _, o := range []struct {
 		name, symbol string
 		lowering     lower.Func
@@ -80,7 +81,7 @@ func wrappingRows(t num.Type) (rows []op.Row) {
 			low, _ := o.wide(a, 0, b, 0)
 			return low
 		})
-		r.PTX.Lower, r.Inputs = o.lowering, o.inputs
+		r.Edit(dialect.PTX).Lower, r.Inputs = o.lowering, o.inputs
 		computedIn := func(in num.Type) op.Rule {
 			if !in.Signed() || in != t && (t != num.UShort || o.name != "mul") { // no other promoted operands can overflow an int
 				return op.Rule{}
@@ -92,9 +93,9 @@ func wrappingRows(t num.Type) (rows []op.Row) {
 			}}
 		}
 		scalar := computedIn(promoted(t))
-		r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = scalar, scalar, scalar
+		r.SetRule(scalar, dialect.OpenCL, dialect.CUDA, dialect.HIP)
 		if promoted(t) != t {
-			r.Vector = func(r *op.Row, _ int) { r.OpenCL.Rule = computedIn(t) }
+			r.Vector = func(r *op.Row, _ int) { r.SetRule(computedIn(t), dialect.OpenCL) }
 		}
 		rows = append(rows, r)
 	}
@@ -104,13 +105,13 @@ func wrappingRows(t num.Type) (rows []op.Row) {
 // signWord returns the word that extends a signed one.
 func signWord(x uint64) uint64 { return uint64(int64(x) >> 63) }
 
-func bitwiseRows(t num.Type) []op.Row {
-	bitwise := func(opcode ptx.Opcode, n int, expr, doc string, ref func(a, b uint64) uint64) op.Row {
+func bitwiseRows(t num.Type) []*op.Row {
+	bitwise := func(opcode ptx.Opcode, n int, expr, doc string, ref func(a, b uint64) uint64) *op.Row {
 		r := operatorRow(string(opcode), t, n, expr, doc, ref)
-		r.PTX.Lower = lower.Instruction(opcode, lower.Bits(t))
+		r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, lower.Bits(t))
 		return r
 	}
-	return []op.Row{
+	return []*op.Row{
 		bitwise(ptx.And, 2, "$0 & $1", "The bits that are set in both a and b.", func(a, b uint64) uint64 { return a & b }),
 		bitwise(ptx.Or, 2, "$0 | $1", "The bits that are set in a or b.", func(a, b uint64) uint64 { return a | b }),
 		bitwise(ptx.Xor, 2, "$0 ^ $1", "The bits in which a and b differ.", func(a, b uint64) uint64 { return a ^ b }),
@@ -118,7 +119,7 @@ func bitwiseRows(t num.Type) []op.Row {
 	}
 }
 
-func comparisonRows(t num.Type) (rows []op.Row) {
+func comparisonRows(t num.Type) (rows []*op.Row) {
 	least := t.Min() // flipping its bits makes any type's order that of unsigned numbers
 	for _, c := range []struct {
 		how    ptx.Modifier
@@ -131,8 +132,8 @@ func comparisonRows(t num.Type) (rows []op.Row) {
 	} {
 		r := testRow(string(c.how), t, 2, "a "+c.symbol+" b", func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) },
 			lower.Instruction(ptx.Setp, c.how, lower.Arith(t)))
-		r.Family, r.OpenCL, r.CUDA = "operators", op.Spelled("($0 "+c.symbol+" $1)"), op.Spelled("(int)($0 "+c.symbol+" $1)")
-		r.HIP = r.CUDA
+		r.Family, *r.Edit(dialect.OpenCL), *r.Edit(dialect.CUDA) = "operators", op.Spelled("($0 "+c.symbol+" $1)"), op.Spelled("(int)($0 "+c.symbol+" $1)")
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 		rows = append(rows, r)
 	}
 	return rows
@@ -140,7 +141,7 @@ func comparisonRows(t num.Type) (rows []op.Row) {
 
 // divisionRow declares div or rem. A CPU traps where the result is undefined, and a compiler may take
 // that as licence to drop the whole kernel, so the spellings divide by 1 there.
-func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
+func divisionRow(t num.Type, opcode ptx.Opcode) *op.Row {
 	symbol, doc := "/", "a / b, rounded toward zero."
 	if opcode == ptx.Rem {
 		symbol, doc = "%", "a - a / b * b, which has the sign of a."
@@ -154,7 +155,7 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 	}
 	r := operatorRow(string(opcode), t, 2, unless("$1 == (T)0"), doc+" Unspecified if b is 0.", func(a, b uint64) uint64 { return result(a, b, divide(t, a, b)) })
 	r.Domain, r.Inputs = func(x op.Args) bool { return x[1] != 0 }, inputs.Quotient
-	r.PTX.Lower = lower.Instruction(opcode, lower.Arith(t))
+	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, lower.Arith(t))
 	if !t.Signed() {
 		return r
 	}
@@ -162,16 +163,15 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 	fits := func(x op.Args) bool { return x[0] != t.Min() || x[1] != t.Mask() }
 	mayOverflow := func(r *op.Row) {
 		spellOperator(r, unless(fmt.Sprintf("$1 == (T)0 || ($0 == (T)%#x && $1 == (T)-1)", t.Min())))
-		r.OpenCL.Rule = op.Rule{Text: "unspecified if the quotient overflows", Clause: `OpenCL C, "Arithmetic Operators"`, Domain: fits}
+		r.SetRule(op.Rule{Text: "unspecified if the quotient overflows", Clause: `OpenCL C, "Arithmetic Operators"`, Domain: fits}, dialect.OpenCL)
 	}
 	if promoted(t) == t {
-		mayOverflow(&r)
-		r.CUDA.Rule = op.Rule{Text: "undefined if the quotient overflows", Clause: "C++17 [expr.mul]", Domain: fits}
-		r.HIP.Rule = r.CUDA.Rule
+		mayOverflow(r)
+		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "C++17 [expr.mul]", Domain: fits}, dialect.CUDA, dialect.HIP)
 	} else {
 		r.Vector = func(r *op.Row, _ int) { mayOverflow(r) }
 	}
-	r.PTX.Rule = op.Advisory(op.Rule{
+	r.SetRule(op.Advisory(op.Rule{
 		Text: "the quotient may be rounded down (PTX ISA 9.7.1.9); unchecked if it overflows", Domain: fits,
 		Strict: func(x op.Args) bool { return (x[0]^x[1])&t.SignBit() == 0 }, // rounding down is truncating if the signs agree
 		Allows: func(o op.Outcome) bool {
@@ -179,7 +179,7 @@ func divisionRow(t num.Type, opcode ptx.Opcode) op.Row {
 			quotient := divide(t, a, b)
 			return quotient*b != a && int64(a^b) < 0 && o.Got == result(a, b, quotient-1)&t.Mask()
 		},
-	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction", Clause: "C99 6.5.5"})
+	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction", Clause: "C99 6.5.5"}), dialect.PTX)
 	return r
 }
 
@@ -216,12 +216,12 @@ func shiftInstruction(t num.Type, opcode ptx.Opcode) lower.Func {
 }
 
 // shiftRow declares shl or shr, whose count is reduced as in OpenCL C.
-func shiftRow(t num.Type, opcode ptx.Opcode) op.Row {
+func shiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 	expr, width := "$0 << $1", uint64(promoted(t).Bits())
 	if opcode == ptx.Shr {
 		expr = "$0 >> $1"
 	}
-	modulo := func(width uint64) op.Row {
+	modulo := func(width uint64) *op.Row {
 		return operatorRow(string(opcode), t, 2, expr, fmt.Sprintf("a shifted %s by b modulo %d.", directions[opcode], width),
 			func(a, b uint64) uint64 { return shift(t, opcode, a, b&(width-1)) })
 	}
@@ -232,23 +232,23 @@ func shiftRow(t num.Type, opcode ptx.Opcode) op.Row {
 		r.Vector = func(r *op.Row, _ int) { r.Ref = inLanes }
 	}
 	r.Inputs = inputs.Shift
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		count := x[1]
 		if t.Bits() != 32 {
 			count = lower.Resize(b, num.UInt, t.Unsigned(), count)
 		}
 		return shiftInstruction(t, opcode)(b, x[0], b.Op(ptx.And, ptx.B32)(count, ptx.Int(width-1)))
 	}
-	r.CUDA.Rule = op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]", Domain: func(x op.Args) bool { return x[1] < width }}
+	r.SetRule(op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]", Domain: func(x op.Args) bool { return x[1] < width }}, dialect.CUDA)
 	if opcode == ptx.Shl && promoted(t).Signed() {
-		r.CUDA.Rule = op.Rule{
+		r.SetRule(op.Rule{
 			Text:   fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits", width-1, width),
 			Clause: "C++17 [expr.shift]",
 			Domain: func(x op.Args) bool {
 				return x[1] < width && int64(t.Extend(x[0])) >= 0 && uint64(bits.Len64(x[0]))+x[1] <= width
 			},
-		}
+		}, dialect.CUDA)
 	}
-	r.HIP.Rule = r.CUDA.Rule
+	r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
 	return r
 }

@@ -269,7 +269,7 @@ func TestPTXMayRoundAQuotientDownAndNoOtherWay(t *testing.T) {
 	} {
 		row, _ := catalog.Find(c.name)
 		x := op.Args{uint64(uint32(c.a)), uint64(uint32(c.b))}
-		if row.PTX.Rule.Allows(op.Outcome{Args: x, Want: row.Ref(x), Got: uint64(uint32(c.got))}) != c.allowed {
+		if row.Form(dialect.PTX).Rule.Allows(op.Outcome{Args: x, Want: row.Ref(x), Got: uint64(uint32(c.got))}) != c.allowed {
 			t.Errorf("%+v does not hold", c)
 		}
 	}

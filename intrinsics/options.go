@@ -9,6 +9,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/mathopt"
 )
 
@@ -26,16 +27,16 @@ func becomes(other op.Rule) func(*op.Rule, op.Env) { return func(r *op.Rule, _ o
 var unspecified = op.Rule{Domain: op.Nowhere}
 
 // heedOptions makes the rules of the ops, and of their further results, depend on the build options.
-func heedOptions(rows []op.Row) {
+func heedOptions(rows []*op.Row) {
 	relaxed, fast := relaxedBounds(), map[string]op.Rule{}
 	for _, r := range rows {
 		if name, ok := strings.CutPrefix(r.Name, "fast_"); ok {
-			fast[name] = r.CUDA.Rule
+			fast[name] = r.Form(dialect.CUDA).Rule
 		}
 	}
 	for i := range rows {
 		if len(rows[i].Args) > 0 && rows[i].Args[0].IsFloat() {
-			edgesWithOptions(&rows[i])
+			edgesWithOptions(rows[i])
 		}
 		for _, r := range rows[i].Results() {
 			name, ok := strings.CutSuffix(r.Name, "_float")
@@ -44,10 +45,10 @@ func heedOptions(rows []op.Row) {
 			}
 			divideWithOptions(r, name)
 			if bound, ok := relaxed[name]; ok {
-				under(&r.OpenCL.Rule, mathopt.Relaxed, bound.apply)
+				under(&r.Edit(dialect.OpenCL).Rule, mathopt.Relaxed, bound.apply)
 			}
 			if rule, ok := fast[r.Name]; ok {
-				under(&r.CUDA.Rule, mathopt.FastFunctions, becomes(asIntrinsic(rule)))
+				under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(asIntrinsic(rule)))
 			}
 		}
 	}
@@ -55,8 +56,8 @@ func heedOptions(rows []op.Row) {
 
 // narrowed gives an op a further domain in every dialect, where a test of the environment holds.
 func narrowed(r *op.Row, when func(op.Env) bool, to op.Domain) {
-	for _, f := range []*op.Form{&r.OpenCL, &r.CUDA, &r.HIP, &r.LLVM, &r.PTX} {
-		f.Rule.Amend(func(rule *op.Rule, env op.Env) {
+	for _, each := range r.Rules() {
+		each.Amend(func(rule *op.Rule, env op.Env) {
 			if when(env) {
 				rule.Narrow(to)
 			}
@@ -79,14 +80,14 @@ func edgesWithOptions(r *op.Row) {
 	case "ilogb": // whose answer for a zero stands for an infinity
 		narrowed(r, finiteOnly, func(x op.Args) bool { return !t.IsZero(x[0]) })
 	case "lgamma": // of which OpenCL C fixes nothing but edge cases
-		under(&r.OpenCL.Rule, mathopt.FiniteOnly, becomes(unspecified))
+		under(&r.Edit(dialect.OpenCL).Rule, mathopt.FiniteOnly, becomes(unspecified))
 	case "nextafter":
-		for _, f := range []*op.Form{&r.CUDA, &r.HIP} {
-			under(&f.Rule, mathopt.FlushFloat, r.OpenCL.Rule.In) // it may step over what is flushed, as in OpenCL C
+		for _, f := range []*op.Form{r.Edit(dialect.CUDA), r.Edit(dialect.HIP)} {
+			under(&f.Rule, mathopt.FlushFloat, r.Form(dialect.OpenCL).Rule.In) // it may step over what is flushed, as in OpenCL C
 		}
 	case "sin", "cos":
 		if t == num.BF16 { // cuda_bf16.h says that these become __sinf and __cosf
-			under(&r.CUDA.Rule, mathopt.FastFunctions, becomes(unspecified))
+			under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(unspecified))
 		}
 	}
 }
@@ -96,14 +97,14 @@ func divideWithOptions(r *op.Row, name string) {
 	if !slices.Contains([]string{"div_rte", "fdivide", "rcp_rte", "sqrt_rte", "sqrt"}, name) {
 		return
 	}
-	inOpenCL, change := r.OpenCL.Rule, mathopt.ApproximateDivide
+	inOpenCL, change := r.Form(dialect.OpenCL).Rule, mathopt.ApproximateDivide
 	if len(r.Args) == 1 && name != "rcp_rte" {
 		change = mathopt.ApproximateRoot
 	}
 	inOpenCL.Text = fmt.Sprintf("within %g ulp, which Clang then allows, as OpenCL C does", inOpenCL.Bound(nil).ULP)
 	inOpenCL.Clause = ""
-	under(&r.HIP.Rule, change, becomes(inOpenCL))
-	r.OpenCL.Rule.Amend(func(rule *op.Rule, env op.Env) {
+	under(&r.Edit(dialect.HIP).Rule, change, becomes(inOpenCL))
+	r.Edit(dialect.OpenCL).Rule.Amend(func(rule *op.Rule, env op.Env) {
 		if env.Math.Has(mathopt.RoundedDivide) && !env.Math.Has(mathopt.Relaxed) {
 			*rule = op.Rule{Text: "correctly rounded", Clause: `OpenCL API, "Math Intrinsics Options"`, DefaultRounding: true, Tightened: true}
 		}
@@ -111,15 +112,15 @@ func divideWithOptions(r *op.Row, name string) {
 	const clause = `CUDA Programming Guide, "Mathematical Functions"; PTX ISA, `
 	switch name {
 	case "sqrt":
-		under(&r.CUDA.Rule, change, becomes(op.Rule{
+		under(&r.Edit(dialect.CUDA).Rule, change, becomes(op.Rule{
 			Text: "within 1 ulp, or a relative error of 2^-23, under --prec-sqrt=false", Clause: clause + "sqrt",
 			Bound: op.Bound{Steps: 1, FromRounded: true, Relative: 0x1p-23}.Always(), Prescribed: exactZero,
 		}))
 	case "fdivide":
 		rule := op.Rule{Text: "within 2 ulp, under --prec-div=false", Clause: clause + "div", Bound: op.Steps(2).Always()}
-		under(&r.CUDA.Rule, change, becomes(rule))
+		under(&r.Edit(dialect.CUDA).Rule, change, becomes(rule))
 		rule.Text, rule.Domain = "within 2 ulp, as __fdividef, under --use_fast_math", sized(1, 0x1p-126, 0x1p126)
-		under(&r.CUDA.Rule, mathopt.FastFunctions, becomes(rule))
+		under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(rule))
 	}
 }
 

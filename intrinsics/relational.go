@@ -6,6 +6,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -14,12 +15,12 @@ import (
 
 var onlyInOpenCL = []string{"isequal", "isnotequal", "isordered"}
 
-func relationalRows() (rows []op.Row) {
+func relationalRows() (rows []*op.Row) {
 	for _, t := range floats {
 		compare := func(name, doc string, how ptx.Modifier, holds func(a, b float64) bool) {
 			r := testRow(name, t, 2, doc, func(x op.Args) bool { return holds(t.Float64(x[0]), t.Float64(x[1])) }, lower.Instruction(ptx.Setp, how, lower.Type(t)))
-			if r.CUDA = (op.Form{}); t != num.Float || slices.Contains(onlyInOpenCL, name) {
-				r.HIP = op.Form{}
+			if *r.Edit(dialect.CUDA) = (op.Form{}); t != num.Float || slices.Contains(onlyInOpenCL, name) {
+				r.Set(op.Form{}, dialect.HIP)
 			}
 			rows = append(rows, r)
 		}
@@ -41,7 +42,7 @@ func relationalRows() (rows []op.Row) {
 				test = lower.Instruction(ptx.Testp, class, lower.Type(t))
 			}
 			rows = append(rows, testRow(name, t, 1, doc, func(x op.Args) bool { return holds(x[0]) }, test))
-			return &rows[len(rows)-1]
+			return rows[len(rows)-1]
 		}
 		classify("isnan", "a is NaN", "notanumber", t.IsNaN)
 		classify("isinf", "a is infinite", "infinite", t.IsInf)
@@ -49,15 +50,15 @@ func relationalRows() (rows []op.Row) {
 		classify("signbit", "the sign bit of a is set", "", func(x uint64) bool { return x&t.SignBit() != 0 })
 		// PTX's testp.normal holds for zeros too.
 		normal := classify("isnormal", "a is a normal number", "", func(x uint64) bool { return t.IsFinite(x) && t.Abs(x) >= t.MinNormal() })
-		if normal.CUDA = (op.Form{}); t != num.Float {
-			normal.HIP = op.Form{}
+		if *normal.Edit(dialect.CUDA) = (op.Form{}); t != num.Float {
+			normal.Set(op.Form{}, dialect.HIP)
 		}
 	}
 	return rows
 }
 
 // testRow declares a test. Its lowering, if it has one, gives a predicate.
-func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test lower.Func) op.Row {
+func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test lower.Func) *op.Row {
 	giving := func(truth uint64) op.Ref {
 		return func(x op.Args) uint64 {
 			if holds(x) {
@@ -67,17 +68,17 @@ func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test l
 		}
 	}
 	r := newRow("math", name, t, n, "1 if "+doc+", and 0 otherwise. In a vector, true is -1, in a lane as wide as the operand's.", giving(1))
-	r.Result, r.OpenCL = num.Int, op.Call(name, n)
+	r.Result, *r.Edit(dialect.OpenCL) = num.Int, op.Call(name, n)
 	r.Vector = func(r *op.Row, _ int) {
 		r.Result = num.IntegerOf(t.Bits(), true)
 		r.Ref = giving(r.Result.Mask())
 	}
 	if t != num.Half {
-		r.CUDA = op.Spelled(r.OpenCL.Expr + " ? 1 : 0") // C promises only that true is not zero
-		r.HIP = r.CUDA
+		r.Set(op.Spelled(r.Form(dialect.OpenCL).Expr+" ? 1 : 0"), dialect.CUDA) // C promises only that true is not zero
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	}
 	if test != nil {
-		r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			return b.Op(ptx.Selp, ptx.S32)(ptx.Int(1), ptx.Int(0), test(b, x...))
 		}
 	}

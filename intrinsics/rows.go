@@ -5,11 +5,11 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-func init() { op.Register(allRows) }
-
-func allRows() []op.Row {
+// Rows declares every op. It is for bitexact's own catalog, and is no part of the stable API.
+func Rows() []*op.Row {
 	rows := slices.Concat(
 		integerRows[int8](), integerRows[uint8](), integerRows[int16](), integerRows[uint16](),
 		integerRows[int32](), integerRows[uint32](), integerRows[int64](), integerRows[uint64](),
@@ -19,19 +19,19 @@ func allRows() []op.Row {
 		operatorRows(), selectionRows(), shuffleRows(), extendedBitRows(), integerInstructionRows(), carryRows(), floatComparisonRows(), cvtIntegerRows(),
 	)
 	for i := range rows {
-		spellInLLVM(&rows[i])
+		spellInLLVM(rows[i])
 	}
 	heedOptions(rows)
 	return rows
 }
 
-func libraryRows() []op.Row {
+func libraryRows() []*op.Row {
 	return withHalfArithmetic(slices.Concat(mathRows(), exactRows(), relationalRows()))
 }
 
 // integerRows lists the integer ops on T, less those that only 32-bit types have.
-func integerRows[T Integer]() []op.Row {
-	rows := []op.Row{
+func integerRows[T Integer]() []*op.Row {
+	rows := []*op.Row{
 		clzRow[T](), ctzRow[T](), popcRow[T](), haddRow[T](), rhaddRow[T](), mulHiRow[T](), minRow[T](), maxRow[T](),
 		absRow[T](), absDiffRow[T](), addSatRow[T](), subSatRow[T](), madHiRow[T](), madSatRow[T](), clampRow[T](), rotateRow[T](),
 	}
@@ -44,29 +44,29 @@ func integerRows[T Integer]() []op.Row {
 	return rows
 }
 
-func wordRows[T int32 | uint32]() []op.Row {
-	return []op.Row{mul24Row[T](), mad24Row[T](), sadRow[T]()}
+func wordRows[T int32 | uint32]() []*op.Row {
+	return []*op.Row{mul24Row[T](), mad24Row[T](), sadRow[T]()}
 }
 
 // newRow starts the row of an op whose n operands and result all have type t.
-func newRow(family, operation string, t num.Type, n int, doc string, ref op.Ref) op.Row {
-	return op.Row{
+func newRow(family, operation string, t num.Type, n int, doc string, ref op.Ref) *op.Row {
+	return &op.Row{
 		Name: operation + "_" + t.String(), Family: family, Doc: doc,
 		Args: slices.Repeat([]num.Type{t}, n), Result: t, Ref: ref,
 	}
 }
 
-func unaryRow[T Integer, R Integer | int](operation string, f func(T) R, doc string) (op.Row, num.Type) {
+func unaryRow[T Integer, R Integer | int](operation string, f func(T) R, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0])))) }
 	return newRow("integer", operation, typeOf[T](), 1, doc, ref), typeOf[T]()
 }
 
-func binaryRow[T, R Integer](operation string, f func(T, T) R, doc string) (op.Row, num.Type) {
+func binaryRow[T, R Integer](operation string, f func(T, T) R, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0]), T(x[1])))) }
 	return newRow("integer", operation, typeOf[T](), 2, doc, ref), typeOf[T]()
 }
 
-func ternaryRow[T Integer](operation string, f func(T, T, T) T, doc string) (op.Row, num.Type) {
+func ternaryRow[T Integer](operation string, f func(T, T, T) T, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(f(T(x[0]), T(x[1]), T(x[2]))) }
 	return newRow("integer", operation, typeOf[T](), 3, doc, ref), typeOf[T]()
 }
@@ -78,11 +78,11 @@ type names map[num.Type]string
 // there is one.
 func (n names) spell(r *op.Row) {
 	if name, ok := n[r.Args[0]]; ok {
-		r.CUDA = op.Intrinsic(name, len(r.Args))
+		r.Set(op.Intrinsic(name, len(r.Args)), dialect.CUDA)
 		if slices.Contains([]string{"__clzll", "__ffsll", "__popcll"}, name) {
-			r.CUDA.Returns = num.Int
+			r.Edit(dialect.CUDA).Returns = num.Int
 		}
-		r.HIP = r.CUDA
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	}
 }
 
@@ -92,8 +92,7 @@ func (n names) spellEitherSign(r *op.Row) {
 	t := r.Args[0]
 	twin := num.IntegerOf(t.Bits(), !t.Signed())
 	if name, ok := n[twin]; ok {
-		r.CUDA = op.Spelled(name + "((" + op.CTypes[twin].Name + ")$0)")
-		r.HIP = r.CUDA
+		r.Set(op.Spelled(name+"(("+dialect.CUDA.Type(twin).Name+")$0)"), dialect.CUDA, dialect.HIP)
 	}
 	n.spell(r)
 }

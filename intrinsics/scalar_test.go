@@ -13,6 +13,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/intrinsics"
 )
 
@@ -120,7 +121,7 @@ func TestWhatAFlushingRuleAllows(t *testing.T) {
 	} {
 		row, err := catalog.Lookup(test.name)
 		testenv.Must(t, err)
-		if want := row.Ref(test.args); want == test.got || row.PTX.Rule.Allows(op.Outcome{Args: test.args, Want: want, Got: test.got}) != test.allowed {
+		if want := row.Ref(test.args); want == test.got || row.Form(dialect.PTX).Rule.Allows(op.Outcome{Args: test.args, Want: want, Got: test.got}) != test.allowed {
 			t.Errorf("%+v does not hold, where the reference gives %#x", test, want)
 		}
 	}

@@ -10,12 +10,13 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
 const widestVector = 16
 
-func shuffleRows() (rows []op.Row) {
+func shuffleRows() (rows []*op.Row) {
 	for _, t := range num.Types {
 		for sources := 1; sources <= 2; sources++ {
 			rows = append(rows, shuffle{t: t, sources: sources}.row())
@@ -36,7 +37,7 @@ type shuffle struct {
 
 func (s shuffle) function() string { return [...]string{1: "shuffle", 2: "shuffle2"}[s.sources] }
 
-func (s shuffle) row() op.Row {
+func (s shuffle) row() *op.Row {
 	name, doc := s.function(), [...]string{
 		1: "The lane of the vector a whose number is b, modulo the number of lanes.",
 		2: "The lane of the vectors a and then b whose number is c, modulo the number of their lanes.",
@@ -48,10 +49,10 @@ func (s shuffle) row() op.Row {
 	}
 	n := s.sources + 1
 	r := movingRow(name, s.t, n, doc+" A scalar stands for a vector of one lane.", func(x op.Args) uint64 { return x[x[n-1]%uint64(s.sources)] })
-	r.Args[n-1], r.OpenCL.Spelling = s.t.Unsigned(), s.spelling(2*max(s.from, s.to))
+	r.Args[n-1], r.Edit(dialect.OpenCL).Spelling = s.t.Unsigned(), s.spelling(2*max(s.from, s.to))
 	r.Vector = func(r *op.Row, lanes int) {
 		from := uint64(min(cmp.Or(s.from, lanes), lanes))
-		r.Group, r.Inputs, r.OpenCL.Spelling = lanes, inputs.LaneNumber, s.spelling(lanes)
+		r.Group, r.Inputs, r.Edit(dialect.OpenCL).Spelling = lanes, inputs.LaneNumber, s.spelling(lanes)
 		r.Ref = func(x op.Args) uint64 {
 			picked := x[n-1] % (from * uint64(s.sources))
 			return x[(1+picked%from)*uint64(n)+picked/from]

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -29,10 +30,10 @@ func SIMD(function string, operands ...uint32) (uint32, error) {
 	return uint32(r.Ref(allBits(operands))), nil
 }
 
-var simdByName = sync.OnceValue(func() map[string]op.Row {
-	index := map[string]op.Row{}
+var simdByName = sync.OnceValue(func() map[string]*op.Row {
+	index := map[string]*op.Row{}
 	for _, r := range slices.Concat(videoRows(), minMaxRows()) {
-		index[r.CUDA.Alias] = r
+		index[r.Edit(dialect.CUDA).Alias] = r
 	}
 	return index
 })
@@ -88,7 +89,7 @@ func (l laneType) each(f laneFunc) op.Ref {
 }
 
 // row starts the row of an op on n words.
-func (l laneType) row(name string, n int, doc string, f laneFunc) op.Row {
+func (l laneType) row(name string, n int, doc string, f laneFunc) *op.Row {
 	r := newRow("packed", name, num.UInt, n, fmt.Sprintf("In each %v lane: %s.", l, doc), l.each(f))
 	r.Inputs = inputs.Lanes(l.bits)
 	return r
@@ -103,7 +104,7 @@ type video struct {
 	zeroAt int
 }
 
-func videoRows() (rows []op.Row) {
+func videoRows() (rows []*op.Row) {
 	distance := func(a, b, _ int64) int64 { return max(a-b, b-a) }
 	var (
 		sum        = video{"vadd", "a + b", func(a, b, _ int64) int64 { return a + b }, 0}
@@ -133,10 +134,10 @@ func videoRows() (rows []op.Row) {
 }
 
 // videoRow starts the row of the function __v<stem><lanes>.
-func (l laneType) videoRow(stem string, n int, doc string, f laneFunc) op.Row {
+func (l laneType) videoRow(stem string, n int, doc string, f laneFunc) *op.Row {
 	name := "v" + stem + strconv.Itoa(l.count())
 	r := l.row(name, n, doc, f)
-	r.CUDA = op.Intrinsic("__"+name, n)
+	r.Set(op.Intrinsic("__"+name, n), dialect.CUDA)
 	return r
 }
 
@@ -146,13 +147,13 @@ func (l laneType) instruction(b *ptx.Builder, opcode string, last ptx.Suffix) fu
 	return b.Op(ptx.Opcode(opcode+strconv.Itoa(l.count())), t, t, t, last)
 }
 
-func (v video) row(stem string, l laneType, sat ptx.Modifier) op.Row {
+func (v video) row(stem string, l laneType, sat ptx.Modifier) *op.Row {
 	doc, f := v.doc, v.exact
 	if sat != "" {
 		doc, f = doc+", clamped to the lane's range", func(a, b, c int64) int64 { return l.clamp(v.exact(a, b, c)) }
 	}
 	r := l.videoRow(stem, 2-min(v.zeroAt, 1), doc, f)
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if v.zeroAt != 0 {
 			x = slices.Insert(slices.Clone(x), v.zeroAt-1, ptx.Operand(b.Op(ptx.Mov, ptx.B32)(ptx.Int(0))))
 		}
@@ -161,7 +162,7 @@ func (v video) row(stem string, l laneType, sat ptx.Modifier) op.Row {
 	return r
 }
 
-func (v video) summedRow(stem string, l laneType) op.Row {
+func (v video) summedRow(stem string, l laneType) *op.Row {
 	r := l.videoRow(stem, 2, "", nil)
 	r.Doc = fmt.Sprintf("The sum of %s over the %v lanes.", v.doc, l)
 	r.Ref = func(x op.Args) (total uint64) {
@@ -170,16 +171,16 @@ func (v video) summedRow(stem string, l laneType) op.Row {
 		}
 		return total
 	}
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return l.instruction(b, v.opcode, ptx.Add)(x[0], x[1], b.Op(ptx.Mov, ptx.B32)(ptx.Int(0)))
 	}
 	return r
 }
 
-func halvedSumRow(l laneType) op.Row {
+func halvedSumRow(l laneType) *op.Row {
 	r := l.videoRow("haddu", 2, "(a + b) / 2, rounded down", func(a, b, _ int64) int64 { return (a + b) / 2 })
 	lowBits := l.each(func(_, _, _ int64) int64 { return 1 })(nil)
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		odd := b.Op(ptx.And, ptx.B32)(b.Op(ptx.Xor, ptx.B32)(x...), ptx.Int(lowBits))
 		return b.Op(ptx.Sub, ptx.U32)(l.instruction(b, "vavrg", nil)(x[0], x[1], x[1]), odd)
 	}
@@ -202,22 +203,22 @@ func laneTest(order ptx.Modifier) (f laneFunc, doc string) {
 }
 
 // laneCompareRows declares __vset<stem>, which gives 1 in a lane, and __vcmp<stem>, which gives all ones.
-func laneCompareRows(stem string, l laneType, order ptx.Modifier) []op.Row {
+func laneCompareRows(stem string, l laneType, order ptx.Modifier) []*op.Row {
 	test, doc := laneTest(order)
 	set := l.videoRow("set"+stem, 2, "1 if "+doc+", and otherwise 0", test)
 	mask := l.videoRow("cmp"+stem, 2, "all ones if "+doc+", and otherwise 0", func(a, b, c int64) int64 { return -test(a, b, c) })
 	t := lower.Type(l.word())
-	set.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	set.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Opcode("vset"+strconv.Itoa(l.count())), t, t, order)(x[0], x[1], x[1])
 	}
-	mask.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-		return b.Op(ptx.Mul, ptx.Lo, ptx.U32)(set.PTX.Lower(b, x...), ptx.Int(1<<l.bits-1))
+	mask.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		return b.Op(ptx.Mul, ptx.Lo, ptx.U32)(set.Form(dialect.PTX).Lower(b, x...), ptx.Int(1<<l.bits-1))
 	}
-	return []op.Row{set, mask}
+	return []*op.Row{set, mask}
 }
 
 // hipByteRows declares __hip_hc_add8pk and its kin. Nothing but their names says what they compute.
-func hipByteRows() (rows []op.Row) {
+func hipByteRows() (rows []*op.Row) {
 	for _, o := range []struct {
 		name, doc string
 		f         laneFunc
@@ -228,10 +229,10 @@ func hipByteRows() (rows []op.Row) {
 	} {
 		l := laneType{8, true}
 		r, name := l.row(o.name+"8pk", 2, o.doc, o.f), "__hip_hc_"+o.name+"8pk"
-		r.HIP.Spelling = op.Spelling{Alias: name, Expr: fmt.Sprintf("__builtin_bit_cast(unsigned, %s(%s, %s))", name, l.vector("$0"), l.vector("$1"))}
-		r.HIP.Rule = op.Advisory(
+		r.Edit(dialect.HIP).Spelling = op.Spelling{Alias: name, Expr: fmt.Sprintf("__builtin_bit_cast(unsigned, %s(%s, %s))", name, l.vector("$0"), l.vector("$1"))}
+		r.SetRule(op.Advisory(
 			op.Rule{Text: "anything in the three lower lanes, since HIP does not document the function", Allows: func(o op.Outcome) bool { return o.Got>>24 == o.Want>>24 }},
-			op.Rule{Text: "should compute every lane of the char4, as its name says"})
+			op.Rule{Text: "should compute every lane of the char4, as its name says"}), dialect.HIP)
 		rows = append(rows, r)
 	}
 	return rows

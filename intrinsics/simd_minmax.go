@@ -8,6 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -21,7 +22,7 @@ type minMax struct {
 	relu ptx.Modifier
 }
 
-func minMaxRows() (rows []op.Row) {
+func minMaxRows() (rows []*op.Row) {
 	for _, opcode := range []ptx.Opcode{ptx.Min, ptx.Max} {
 		for _, l := range []laneType{{32, true}, {32, false}, {16, true}, {16, false}} {
 			m := minMax{l, opcode, ""}
@@ -59,7 +60,7 @@ func (m minMax) emit(b *ptx.Builder, opcode ptx.Opcode, relu ptx.Modifier, x, y 
 }
 
 // row starts the row of __vi<stem>_<type>[_relu]. In the stem and the doc, %s stands for min or max.
-func (m minMax) row(stem string, n int, doc string, f laneFunc) op.Row {
+func (m minMax) row(stem string, n int, doc string, f laneFunc) *op.Row {
 	name, doc := "vi"+fmt.Sprintf(stem, m.opcode)+"_"+string(m.ptxType()), fmt.Sprintf(doc, m.opcode)
 	if m.relu != "" {
 		name, doc = name+"_relu", doc+", or 0 if that is negative"
@@ -72,50 +73,50 @@ func (m minMax) row(stem string, n int, doc string, f laneFunc) op.Row {
 		}
 	}
 	if m.bits == 16 || m.relu != "" {
-		r.PTX.Needs = op.Needs{Version: ptx.Version{Major: 8}, SM: 90}
+		r.Edit(dialect.PTX).Needs = op.Needs{Version: ptx.Version{Major: 8}, SM: 90}
 	}
-	r.CUDA = op.Intrinsic("__"+name, n)
-	r.CUDA.Since = ext.CUDA122
+	r.Set(op.Intrinsic("__"+name, n), dialect.CUDA)
+	r.Edit(dialect.CUDA).Since = ext.CUDA122
 	return r
 }
 
-func (m minMax) ofTwoRow(stem string) op.Row {
+func (m minMax) ofTwoRow(stem string) *op.Row {
 	r := m.row(stem, 2, "%s(a, b)", func(a, b, _ int64) int64 { return m.of(a, b) })
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return m.emit(b, m.opcode, m.relu, x[0], x[1]) }
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return m.emit(b, m.opcode, m.relu, x[0], x[1]) }
 	return r
 }
 
-func (m minMax) ofThreeRow() op.Row {
+func (m minMax) ofThreeRow() *op.Row {
 	r := m.row("%s3", 3, "%s(a, b, c)", func(a, b, c int64) int64 { return m.of(m.of(a, b), c) })
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return m.emit(b, m.opcode, m.relu, m.emit(b, m.opcode, "", x[0], x[1]), x[2])
 	}
 	return r
 }
 
-func (m minMax) ofSumRow() op.Row {
+func (m minMax) ofSumRow() *op.Row {
 	r := m.row("add%s", 3, "%s(a + b, c), where the sum wraps", func(a, b, c int64) int64 { return m.of(m.wrap(a+b), c) })
-	r.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return m.emit(b, m.opcode, m.relu, m.emit(b, ptx.Add, "", x[0], x[1]), x[2])
 	}
 	if r.Result == num.Int {
-		r.CUDA.Rule = op.Rule{
+		r.SetRule(op.Rule{
 			Text:   "undefined if the sum overflows, since below sm_90 CUDA's header adds in C",
 			Clause: "C99 6.5",
 			Domain: func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
-		}
-		r.HIP.Rule = r.CUDA.Rule
+		}, dialect.CUDA)
+		r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
 	}
 	return r
 }
 
 // comparingRow declares __vibmin or __vibmax, which also store for each lane, the highest first, whether a is the result.
-func (m minMax) comparingRow() op.Row {
+func (m minMax) comparingRow() *op.Row {
 	r, order, t := m.ofTwoRow("b%s"), map[ptx.Opcode]ptx.Modifier{ptx.Min: ptx.LE, ptx.Max: ptx.GE}[m.opcode], num.IntegerOf(m.bits, m.signed)
 	test, doc := laneTest(order)
 	for lane := m.count() - 1; lane >= 0; lane-- {
-		holds := op.Row{Name: r.Name, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 { return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0)) }}
-		holds.PTX.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		holds := &op.Row{Name: r.Name, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 { return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0)) }}
+		holds.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			of := func(word ptx.Operand) ptx.Operand {
 				if m.bits == 32 {
 					return word
@@ -126,7 +127,7 @@ func (m minMax) comparingRow() op.Row {
 			return b.Op(ptx.Selp, ptx.B16)(ptx.Int(1), ptx.Int(0), b.Op(ptx.Setp, order, lower.Type(t))(of(x[0]), of(x[1])))
 		}
 		r.Further = append(r.Further, holds)
-		r.CUDA.Expr = fmt.Sprintf("%s, (bool *)&$R%d)", strings.TrimSuffix(r.CUDA.Expr, ")"), len(r.Further))
+		r.Edit(dialect.CUDA).Expr = fmt.Sprintf("%s, (bool *)&$R%d)", strings.TrimSuffix(r.Form(dialect.CUDA).Expr, ")"), len(r.Further))
 	}
 	r.Doc += " out2 is 1 if " + doc + map[int]string{32: ".", 16: " in the high lane, and out3 if so in the low one."}[m.bits]
 	return r

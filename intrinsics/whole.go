@@ -6,6 +6,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/ptx"
@@ -28,7 +29,7 @@ func Rint[F AnyFloat](x F) F { return through(math.RoundToEven, x) }
 // Round returns the whole number nearest to x, with ties away from zero.
 func Round[F AnyFloat](x F) F { return through(math.Round, x) }
 
-func wholeRows(t num.Type) (rows []op.Row) {
+func wholeRows(t num.Type) (rows []*op.Row) {
 	for _, f := range []struct {
 		name, how string
 		whole     func(float64) float64
@@ -43,10 +44,10 @@ func wholeRows(t num.Type) (rows []op.Row) {
 		ref := lifted(t, f.whole)
 		r := exactRow(f.name, t, 1, "a rounded to a whole number, "+f.how+".", ref)
 		if r.Inputs = inputs.Whole; f.rounding != "" {
-			r.PTX.Lower = lower.Instruction(ptx.Cvt, f.rounding, lower.Type(t), lower.Type(t))
+			r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, f.rounding, lower.Type(t), lower.Type(t))
 		}
 		if f.name == "rint" {
-			also(&r, "nearbyint")
+			also(r, "nearbyint")
 		}
 		if rows = append(rows, r); t != num.Half && f.name[0] == 'r' {
 			rows = append(rows, longRow(f.name, t, ref))
@@ -56,17 +57,17 @@ func wholeRows(t num.Type) (rows []op.Row) {
 }
 
 // longRow declares llrint or llround. On Linux, lrint and lround are the same.
-func longRow(name string, t num.Type, whole op.Ref) op.Row {
+func longRow(name string, t num.Type, whole op.Ref) *op.Row {
 	r := exactRow("ll"+name, t, 1, name+"(a), as a long. Unspecified for NaN, and if that is out of range.", func(x op.Args) uint64 {
 		n, _ := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
 		return n
 	})
-	r.Result, r.Inputs, r.OpenCL = num.Long, inputs.Whole, op.Form{}
+	r.Result, r.Inputs, *r.Edit(dialect.OpenCL) = num.Long, inputs.Whole, op.Form{}
 	r.Domain = func(x op.Args) bool {
 		_, inRange := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
 		return inRange
 	}
-	also(&r, "l"+name)
+	also(r, "l"+name)
 	return r
 }
 
@@ -80,10 +81,10 @@ func fractionOf(v float64) float64 {
 	return math.Copysign(v-math.Trunc(v), v)
 }
 
-func modfRow(t num.Type) op.Row {
+func modfRow(t num.Type) *op.Row {
 	r := exactRow("modf", t, 1, "The fraction of a, with its sign, and trunc(a) in out2.", lifted(t, fractionOf))
 	r.Inputs = inputs.Whole
-	storing(&r, t, lifted(t, math.Trunc))
+	storing(r, t, lifted(t, math.Trunc))
 	return r
 }
 
@@ -102,12 +103,12 @@ func fract(t num.Type, mode num.Mode, x uint64) uint64 {
 	return min(t.Abs(softfloat.Sub(t, mode, x, number(t, math.Floor(t.Float64(x))))), t.One()-1)
 }
 
-func fractRow(t num.Type) op.Row {
+func fractRow(t num.Type) *op.Row {
 	r := exactRow("fract", t, 1, "a - floor(a), rounded but never to 1, and floor(a) in out2. A zero or an infinity gives a zero of its sign.", nil)
-	roundsByDefault(&r, func(mode num.Mode, x op.Args) uint64 { return fract(t, mode, x[0]) })
+	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 { return fract(t, mode, x[0]) })
 	r.Inputs = inputs.Whole
-	storing(&r, t, lifted(t, math.Floor))
-	onlyOpenCL(&r)
+	storing(r, t, lifted(t, math.Floor))
+	onlyOpenCL(r)
 	return r
 }
 
@@ -139,25 +140,25 @@ func remquo(t num.Type, x, y uint64) (remainder uint64, n int32) {
 	return number(t, rest) ^ x&t.SignBit(), n
 }
 
-func remainderRows(t num.Type) []op.Row {
+func remainderRows(t num.Type) []*op.Row {
 	const doc = "a - n * b, where n is the whole number nearest to a / b, with ties to even."
 	ref := func(x op.Args) uint64 { remainder, _ := remquo(t, x[0], x[1]); return remainder }
 	plain := exactRow("remainder", t, 2, doc, ref)
 	both := exactRow("remquo", t, 2, doc+" out2 has the low seven bits of |n|, with the sign of a / b.", ref)
 	plain.Inputs = inputs.Recipe(inputs.FloatRemainder).And(inputs.HalfQuotient)
 	both.Inputs = plain.Inputs
-	quotient := storing(&both, num.Int, func(x op.Args) uint64 { _, n := remquo(t, x[0], x[1]); return unsigned(n) })
+	quotient := storing(both, num.Int, func(x op.Args) uint64 { _, n := remquo(t, x[0], x[1]); return unsigned(n) })
 	lowBits := func(bits int) func(op.Outcome) bool {
 		return func(o op.Outcome) bool {
 			got, negative := int32(o.Got), (o.Args[0]^o.Args[1])&t.SignBit() != 0
 			return !t.IsNaN(ref(o.Args)) && (got-int32(o.Want))%(1<<bits) == 0 && (got == 0 || got < 0 == negative)
 		}
 	}
-	quotient.Everywhere(op.Rule{
+	quotient.Share(op.Rule{
 		Text:   "the sign and the low three bits count; unspecified beside a NaN",
 		Clause: "C99 7.12.10.3", Allows: lowBits(3),
 		Domain: func(x op.Args) bool { return !t.IsNaN(ref(x)) },
 	})
-	quotient.OpenCL.Rule = op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN", Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}
-	return []op.Row{plain, both}
+	quotient.SetRule(op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN", Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}, dialect.OpenCL)
+	return []*op.Row{plain, both}
 }

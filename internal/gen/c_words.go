@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
@@ -22,7 +21,7 @@ type words struct {
 	pointee, storage map[Space]string
 	// queries spells each question, given the number and the letter of its dimension. Others are derived.
 	queries map[Question]string
-	scalar  func(num.Type) op.CType
+	scalar  func(num.Type) dialect.Type
 	vector  func(t num.Type, lanes int) string
 	// vectors means that it has vloadn, vstoren, vector literals and numbered lanes.
 	vectors bool
@@ -42,9 +41,7 @@ var openCLWords = words{
 		LocalID: "get_local_id(%[1]d)", LocalSize: "get_local_size(%[1]d)",
 		GroupID: "get_group_id(%[1]d)", NumGroups: "get_num_groups(%[1]d)",
 	},
-	scalar: func(t num.Type) op.CType {
-		return op.CType{Name: t.String(), Pair: t.String() + "2", FromBits: "as_" + t.String()}
-	},
+	scalar: dialect.OpenCL.Type,
 	vector: func(t num.Type, lanes int) string { return t.String() + Width(lanes) },
 	prelude: func(uses map[num.Type]bool) (lines string) {
 		if uses[num.Double] {
@@ -73,14 +70,14 @@ func cudaWords(d dialect.Dialect, includes string) words {
 		queries: map[Question]string{
 			LocalID: "threadIdx.%[2]s", LocalSize: "blockDim.%[2]s", GroupID: "blockIdx.%[2]s", NumGroups: "gridDim.%[2]s",
 		},
-		scalar: func(t num.Type) op.CType { return op.CTypeIn(d, t) },
+		scalar: d.Type,
 		vector: func(t num.Type, lanes int) string {
 			return strings.Replace(t.String(), "long", "longlong", 1) + Width(lanes)
 		},
 		prelude: func(uses map[num.Type]bool) string {
 			lines := map[string]bool{}
 			for t := range uses {
-				if header := op.CTypeIn(d, t).Header; header != "" {
+				if header := d.Type(t).Header; header != "" {
 					lines["#include <"+header+">\n"] = true
 				}
 			}

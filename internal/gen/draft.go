@@ -8,7 +8,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
@@ -95,7 +94,7 @@ func CType(d dialect.Dialect, t num.Type) string {
 	if d == dialect.OpenCL {
 		return t.String()
 	}
-	return op.CTypeIn(d, t).Name
+	return d.Type(t).Name
 }
 
 // CKernel is what stands before a kernel's name in OpenCL C, CUDA C or HIP.
@@ -109,7 +108,7 @@ func CKernel(d dialect.Dialect) string {
 // Prelude returns the lines that start a file in a C dialect, given the types that it uses.
 func Prelude(d dialect.Dialect, uses func(num.Type) bool) string {
 	f := &Func{}
-	for t := range op.CTypes {
+	for _, t := range slices.Concat(num.Types, num.Narrow) {
 		if uses(t) {
 			f.Param("", Of(t))
 		}

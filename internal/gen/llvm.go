@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // irPrinter writes one module.
@@ -59,9 +59,9 @@ func irType(t Type) string {
 	case t.IR != "":
 		return t.IR
 	case t.Lanes > 1:
-		return fmt.Sprintf("<%d x %s>", t.Lanes, op.IRType(t.Scalar))
+		return fmt.Sprintf("<%d x %s>", t.Lanes, dialect.LLVM.Type(t.Scalar).Name)
 	}
-	return op.IRType(t.Scalar)
+	return dialect.LLVM.Type(t.Scalar).Name
 }
 
 func (p *irPrinter) entry(f *Func) {

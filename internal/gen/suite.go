@@ -33,7 +33,7 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 				}
 				name := fileName(d, group(row)+"."+file, form, n)
 				files[name] = append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
-				k.OpenCLC, k.Requires = row.OpenCL.OpenCLC, row.RequiresIn(d, k.Lanes(), n)
+				k.OpenCLC, k.Requires = row.Form(dialect.OpenCL).OpenCLC, row.RequiresIn(d, k.Lanes(), n)
 				// Dialects that need the same share a kernel of the manifest.
 				i := first + slices.IndexFunc(test.Kernels[first:], func(other manifest.Kernel) bool { return slices.Equal(other.Requires, k.Requires) })
 				if i < first {

@@ -100,7 +100,7 @@ func resolve(row *op.Row, rule op.Rule, env Env, inContext bool) *Rule {
 	if env.Dialect == dialect.LLVM && env.Device.Via == dialect.PTX { // the liberty is libclc's, which LLVM IR does without
 		float.Float.FlushesSubnormals = math.Flushes(num.Float)
 	}
-	if math.Has(mathopt.Relaxed) && row.Form(env.Dialect) != &row.OpenCL { // no other dialect has the relaxed bounds
+	if math.Has(mathopt.Relaxed) && !env.Dialect.Is(dialect.OpenCL) { // no other dialect has the relaxed bounds
 		math |= mathopt.Unbounded
 	}
 	on := op.Env{OpenCLC: env.Device.OpenCLC, Embedded: float.Embedded, Flushes: float.Of(row.Result).FlushesSubnormals, Math: math}

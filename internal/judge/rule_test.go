@@ -34,7 +34,7 @@ func call(t *testing.T, env Env, words ...string) (*Rule, Call) {
 		t.Fatal(err)
 	}
 	if second {
-		row = &row.Further[0]
+		row = row.Further[0]
 	}
 	var values op.Args
 	for i, word := range words[1:] {

@@ -37,7 +37,7 @@ func Compose(body *Expr) (*Row, error) {
 	}
 	r.Ref = shared(body.Evaluator)
 	for _, inner := range r.Parts() {
-		r.OpenCL.OpenCLC = max(r.OpenCL.OpenCLC, inner.OpenCL.OpenCLC)
+		r.Edit(dialect.OpenCL).OpenCLC = max(r.Form(dialect.OpenCL).OpenCLC, inner.Form(dialect.OpenCL).OpenCLC)
 	}
 	return r, nil
 }

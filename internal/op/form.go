@@ -24,11 +24,11 @@ type Form struct {
 	Needs
 	// Pair, if set, is the op on a packed pair in CUDA C, HIP or PTX, which is its kernel of width 2:
 	//
-	//	r.CUDA.Pair = &op.Form{Spelling: op.Intrinsic("__hadd2", 2).Spelling}
-	//	r.PTX.Pair = &op.Form{Lower: lower.Instruction(ptx.Add, ptx.F16x2), Needs: needs}
+	//	r.Edit(dialect.CUDA).Pair = &op.Form{Spelling: op.Intrinsic("__hadd2", 2).Spelling}
+	//	r.Edit(dialect.PTX).Pair = &op.Form{Lower: lower.Instruction(ptx.Add, ptx.F16x2), Needs: needs}
 	//
 	// It has its own spellings, lowering and needs, and a dialect may have it without the scalar.
-	// Its operands and result are the pairs of CType and of package lower. The rule is the
+	// Its operands and result are the pairs of dialect.Type and of package lower. The rule is the
 	// scalar's, unless the row's Vector changes it. A suite generates it as gen.Pair.
 	Pair *Form
 	// Rule holds for users' kernels too, whether or not the dialect has the op.
@@ -135,21 +135,63 @@ func (s Spelling) Function() string {
 	return strings.ReplaceAll(name, "$N", "")
 }
 
-// Form returns the op in a dialect.
+// noForm has no kernel, and a rule that allows only the reference's result.
+var noForm Form
+
+// Form returns the op in a dialect, or else in that dialect's base. It is never nil, and must not be changed.
 func (r *Row) Form(d dialect.Dialect) *Form {
-	switch d {
-	case dialect.OpenCL, dialect.SPIRV:
-		return &r.OpenCL
-	case dialect.CUDA:
-		return &r.CUDA
-	case dialect.HIP:
-		return &r.HIP
-	case dialect.LLVM:
-		if r.LLVM.Rule.Text != "" || r.LLVM.Expr != "" {
-			return &r.LLVM
+	if f := r.Forms[d]; f != nil {
+		return f
+	}
+	if base := d.Facts().Base; base != "" {
+		return r.Form(base)
+	}
+	return &noForm
+}
+
+// Edit returns the row's own form in a dialect, which starts empty.
+func (r *Row) Edit(d dialect.Dialect) *Form {
+	if r.Forms == nil {
+		r.Forms = map[dialect.Dialect]*Form{}
+	}
+	if r.Forms[d] == nil {
+		r.Forms[d] = new(Form)
+	}
+	return r.Forms[d]
+}
+
+// Set gives the op a form in some dialects.
+func (r *Row) Set(f Form, in ...dialect.Dialect) {
+	for _, d := range in {
+		*r.Edit(d) = f
+	}
+}
+
+// SetRule gives the op a rule in some dialects.
+func (r *Row) SetRule(rule Rule, in ...dialect.Dialect) {
+	for _, d := range in {
+		r.Edit(d).Rule = rule
+	}
+}
+
+var borrowers = dialect.Where(func(f *dialect.Facts) bool { return f.BorrowsRules })
+
+// Share gives a specification's rule to each dialect that borrows the rules of others.
+func (r *Row) Share(rule Rule) { r.SetRule(rule, borrowers...) }
+
+// Everywhere gives the op a rule that is no specification's, such as a user's bound, in every dialect.
+func (r *Row) Everywhere(rule Rule) {
+	r.SetRule(rule, dialect.Where(func(f *dialect.Facts) bool { return f.Base == "" })...)
+}
+
+// Rules lists the op's rules for changing: one for each dialect that does not take its base's.
+func (r *Row) Rules() (all []*Rule) {
+	for _, f := range dialect.Table {
+		if f.Base == "" || r.Forms[f.Name] != nil {
+			all = append(all, &r.Edit(f.Name).Rule)
 		}
 	}
-	return &r.PTX // which LLVM IR is compiled to
+	return all
 }
 
 // In reports whether a dialect has the op.
@@ -164,12 +206,13 @@ func (r *Row) Written(d dialect.Dialect, lanes int) *Form {
 		}
 		return f
 	}
-	if lanes > 1 && d != dialect.OpenCL && d != dialect.SPIRV { // which alone have operations on any vector
-		if f = f.Pair; lanes != 2 {
+	if lanes > 1 && !d.Facts().Vectors {
+		if lanes != 2 {
 			return nil
 		}
+		f = f.Pair
 	}
-	if f == nil || f.Expr == "" && (d != dialect.PTX || f.Lower == nil) {
+	if f == nil || f.Expr == "" && (f.Lower == nil || !d.Facts().Lowered) {
 		return nil
 	}
 	return f
@@ -185,8 +228,8 @@ func (r *Row) RequiresIn(d dialect.Dialect, lanes, spelling int) (names []ext.Na
 	}
 	names = ext.Union(r.At(lanes).Requires(), r.Written(d, lanes).Extensions(spelling))
 	for _, t := range slices.Concat(r.Types(), r.StoresOnly) {
-		if name := CTypeIn(d, t).Extension; name != "" && (d == dialect.CUDA || d == dialect.HIP) {
-			names = append(names, name)
+		if d.Facts().Types != nil && d.Type(t).Extension != "" {
+			names = append(names, d.Type(t).Extension)
 		}
 	}
 	return ext.Union(names)
@@ -201,9 +244,4 @@ func (f *Form) Extensions(spelling int) (names []ext.Name) {
 		names = append(names, name)
 	}
 	return names
-}
-
-// Everywhere gives the op one rule in every dialect.
-func (r *Row) Everywhere(rule Rule) {
-	r.PTX.Rule, r.OpenCL.Rule, r.CUDA.Rule, r.HIP.Rule = rule, rule, rule, rule
 }

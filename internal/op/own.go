@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
@@ -38,28 +37,18 @@ func (r *Row) AimAtEdges() {
 
 // changed returns a copy of the op with a change made to each of its results, at every width.
 func (r *Row) changed(change func(result *Row)) *Row {
-	c := *r
-	c.Further = slices.Clone(r.Further)
+	c := r.Clone()
 	if r.Vector != nil {
 		c.Vector = func(wide *Row, lanes int) { *wide = *r.At(lanes).changed(change) }
 	}
 	for _, result := range c.Results() {
 		change(result)
 	}
-	return &c
+	return c
 }
 
 // dropShortcuts takes away what knows the catalog's domain and rule alone.
 func (r *Row) dropShortcuts() { r.Fast, r.Meaning, r.Estimate = nil, "", nil }
-
-// rules lists the op's rules, less that of LLVM IR where it has PTX's.
-func (r *Row) rules() []*Rule {
-	all := []*Rule{&r.PTX.Rule, &r.OpenCL.Rule, &r.CUDA.Rule, &r.HIP.Rule}
-	if r.Form(dialect.LLVM) == &r.LLVM {
-		all = append(all, &r.LLVM.Rule)
-	}
-	return all
-}
 
 // Within returns the op with a user's bound in place of every dialect's, on each result that
 // has an exact value. What a dialect leaves unspecified, or fixes in a special case, stays.
@@ -69,7 +58,7 @@ func (r *Row) Within(ulp float64) *Row {
 		if result.Exact == nil {
 			return
 		}
-		for _, rule := range result.rules() {
+		for _, rule := range result.Rules() {
 			*rule = rule.within(result.Result, ulp)
 		}
 	})
@@ -85,7 +74,7 @@ func (r *Row) InLibrary() *Row {
 		}
 	}
 	return r.changed(func(result *Row) {
-		for _, rule := range result.rules() {
+		for _, rule := range result.Rules() {
 			rule.Amend(require)
 		}
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
@@ -24,7 +25,7 @@ type Ref func(x Args) uint64
 // Domain reports whether operands belong to a set, such as those whose result is specified.
 type Domain func(x Args) bool
 
-// Row declares one op.
+// Row declares one op. Copy it with Clone.
 type Row struct {
 	Name   string
 	Family string // the built-in suite that tests it
@@ -36,7 +37,7 @@ type Row struct {
 	Result num.Type
 	// Further declares each result that the op stores through a pointer, as an op of
 	// its own on the same operands. Of its forms, only the rules and the lowering count.
-	Further []Row
+	Further []*Row
 
 	// Body is set in an op that Compose has made of others.
 	Body *Expr
@@ -67,7 +68,8 @@ type Row struct {
 	// StoresOnly lists the types that the op only loads or stores, which needs no extension.
 	StoresOnly []num.Type
 
-	PTX, OpenCL, CUDA, HIP, LLVM Form
+	// Forms holds the op in each dialect that has it, or has a rule for it. Read it with Form.
+	Forms map[dialect.Dialect]*Form
 
 	roundsExact bool // Ref is Exact, rounded to nearest
 }
@@ -95,19 +97,26 @@ func (r *Row) At(lanes int) *Row {
 	if lanes == 1 || r.Vector == nil {
 		return r
 	}
-	wide := *r
-	r.Vector(&wide, lanes)
-	return &wide
+	wide := r.Clone()
+	r.Vector(wide, lanes)
+	return wide
+}
+
+// Clone returns a copy of the op whose forms and further results may be changed.
+func (r *Row) Clone() *Row {
+	c := *r
+	c.Forms, c.Further = nil, nil
+	for d, f := range r.Forms {
+		c.Set(*f, d)
+	}
+	for _, further := range r.Further {
+		c.Further = append(c.Further, further.Clone())
+	}
+	return &c
 }
 
 // Results lists the op itself, for its return value, and then its further results.
-func (r *Row) Results() []*Row {
-	all := []*Row{r}
-	for i := range r.Further {
-		all = append(all, &r.Further[i])
-	}
-	return all
-}
+func (r *Row) Results() []*Row { return append([]*Row{r}, r.Further...) }
 
 // Types lists the operands' types, then the results'.
 func (r *Row) Types() []num.Type {
@@ -159,12 +168,3 @@ func (r *Row) Signature() string {
 func (r *Row) InputSpec() inputs.Spec {
 	return inputs.Spec{Name: r.Name, Args: r.Args, Result: r.Result, Recipe: r.Inputs}
 }
-
-var build func() []Row
-
-// Register gives the catalog its rows, which it builds when it is first used.
-// Package intrinsics calls it as it starts, and so exports no rows.
-func Register(rows func() []Row) { build = rows }
-
-// Registered builds every registered row. Use package catalog instead.
-func Registered() []Row { return build() }

@@ -29,7 +29,12 @@ func (s Shape) IsPlain() bool { return len(s.Calls) == 1 && s.Calls[0].IsPlain()
 
 // IsPair reports whether the kernel has two lanes, of an op that some dialect has on a packed pair.
 func (s Shape) IsPair() bool {
-	return s.Lanes == 2 && (s.Row.PTX.Pair != nil || s.Row.CUDA.Pair != nil || s.Row.HIP.Pair != nil)
+	for _, f := range s.Row.Forms {
+		if s.Lanes == 2 && f.Pair != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // InputSpec returns what the input generator needs to know of the kernel's op.

@@ -98,7 +98,7 @@ func (s setting) step(e *Expr, inner, intoArithmetic bool) *Step {
 	flushes := func(t num.Type) bool { return s.mayFlush(t) || slices.Contains(rule.Flushes, t) }
 	// A C compiler may contract arithmetic, and so leave out a rounding. PTX's .rn forbids that, as do CUDA's
 	// intrinsics on float and double, and LLVM IR without the flag "contract".
-	keptApart := s.dialect != dialect.OpenCL && s.dialect != dialect.HIP && t.Size() >= 4 && !env.Math.Has(mathopt.Contract)
+	keptApart := !s.dialect.Facts().Contracts && t.Size() >= 4 && !env.Math.Has(mathopt.Contract)
 	step := &Step{
 		Expr: e, Specified: append(s.conditions(e, rule), s.optimized(e, inner, intoArithmetic)...),
 		Arithmetic: isArithmetic(row), IntoArithmetic: intoArithmetic,

@@ -49,7 +49,7 @@ func Show(name string) (string, error) {
 	if row.In(dialect.PTX) {
 		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name, Shape: row.Shape(1)}))
 	}
-	if row.PTX.Pair != nil {
+	if row.Form(dialect.PTX).Pair != nil {
 		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name + "__" + gen.Pair.Label, Shape: row.Shape(2)}))
 	}
 	return b.String(), nil

@@ -54,7 +54,7 @@ func (s *Suite) discoverKernels(o *Options, tests *drafts) ([]survey, error) {
 				continue
 			}
 			label = notInID.ReplaceAllString(label, "_")
-			k := manifest.Kernel{Label: cmp.Or(label, "scalar"), Files: []string{found.file}, Entry: entry, OpenCLC: row.OpenCL.OpenCLC, Requires: requires}
+			k := manifest.Kernel{Label: cmp.Or(label, "scalar"), Files: []string{found.file}, Entry: entry, OpenCLC: row.Form(dialect.OpenCL).OpenCLC, Requires: requires}
 			if catalog.NamesPair(row, name) {
 				k.Label, k.Width = cmp.Or(label, "v2"), 2
 			}

@@ -42,7 +42,7 @@ func (a atomic) cudaCall() string {
 	}
 	address, operands := "$0", []string{"$1", "$2"}[:len(o.operands())]
 	if typ != a.typ {
-		cast := op.CTypes[typ].Name
+		cast := dialect.CUDA.Type(typ).Name
 		address = "(" + cast + " *)" + address
 		for i := range operands {
 			operands[i] = "(" + cast + ")" + operands[i]

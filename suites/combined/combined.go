@@ -104,7 +104,7 @@ func (s *draft) add(test *manifest.Test, file string, k manifest.Kernel, row *op
 	if dialects[0] == dialect.LLVM {
 		k.Label, k.Entry = k.Label+inIR, test.EntryName(k)
 	} else {
-		k.OpenCLC = row.OpenCL.OpenCLC
+		k.OpenCLC = row.Form(dialect.OpenCL).OpenCLC
 	}
 	for _, d := range dialects {
 		if name := gen.File(d, file); writes(d, row) {

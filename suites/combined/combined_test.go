@@ -23,7 +23,7 @@ func TestEachIdiomIsItsOp(t *testing.T) {
 			for _, f := range i.forms {
 				for _, n := range append([]int{0}, f.numbers...)[min(len(f.numbers), 1):] {
 					idiom, is := compose(f.formula.on(typ, n)), compose(i.is.on(typ, n))
-					rule, r, checked := idiom.PTX.Rule, inputs.NewRand(1), 0
+					rule, r, checked := idiom.Form(dialect.PTX).Rule, inputs.NewRand(1), 0
 					rule.In(&rule, op.Env{})
 					for range 1000 {
 						var x op.Args

@@ -6,6 +6,7 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // Build generates the suite.
@@ -15,7 +16,7 @@ func Build() gen.Bundle {
 
 // group keeps ctz apart, since it is compiled as a later version of OpenCL C.
 func group(row *op.Row) string {
-	if row.OpenCL.OpenCLC >= 200 {
+	if row.Form(dialect.OpenCL).OpenCLC >= 200 {
 		return "ctz"
 	}
 	return row.Args[0].String()

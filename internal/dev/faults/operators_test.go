@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/runner"
@@ -34,11 +35,11 @@ func plant(t *testing.T, target, helpers string, faults []fault) {
 				func(test manifest.Test) bool { return test.Name == own.Name })].Kernels
 			k := shapes[slices.IndexFunc(shapes, func(k manifest.Kernel) bool { return k.Label == f.label })]
 			k.Files, k.Requires = nil, nil
-			row := *own.At(k.Lanes())
-			row.Vector, row.PTX, row.HIP = nil, op.Form{}, op.Form{}
-			row.OpenCL.Spelling = op.Spelling{Expr: choice.ReplaceAllString(f.expr, chosen)}
-			row.CUDA.Spelling = row.OpenCL.Spelling
-			rows, kernels[&row] = append(rows, &row), []manifest.Kernel{k}
+			row := own.At(k.Lanes()).Clone()
+			row.Vector, *row.Edit(dialect.PTX), *row.Edit(dialect.HIP) = nil, op.Form{}, op.Form{}
+			row.Edit(dialect.OpenCL).Spelling = op.Spelling{Expr: choice.ReplaceAllString(f.expr, chosen)}
+			row.Edit(dialect.CUDA).Spelling = row.Form(dialect.OpenCL).Spelling
+			rows, kernels[row] = append(rows, row), []manifest.Kernel{k}
 		}
 		b := gen.Suite(rows, func(*op.Row) string { return "all" }, func(row *op.Row) []manifest.Kernel {
 			return kernels[row]

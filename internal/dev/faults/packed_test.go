@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/dev/testenv"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/runner"
 )
 
@@ -59,9 +60,9 @@ func TestQuickFindsEachFaultInPackedLanes(t *testing.T) {
 		testenv.Must(t, err)
 		for status, expr := range map[string]string{"pass": f.right,
 			"fail": strings.Replace(f.right, f.old, f.new, 1)} {
-			params, loads := op.CTypes[row.Result].Name+" *out", ""
+			params, loads := dialect.CUDA.Type(row.Result).Name+" *out", ""
 			for i, t := range row.Args {
-				params += fmt.Sprintf(", const %s *in%d", op.CTypes[t].Name, i)
+				params += fmt.Sprintf(", const %s *in%d", dialect.CUDA.Type(t).Name, i)
 				loads += fmt.Sprintf("auto %s = in%d[i]; ", op.OperandName(i), i)
 			}
 			want[fmt.Sprintf("mine/%s/%s_%s", row.Name, f.fault, status)] = status

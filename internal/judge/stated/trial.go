@@ -259,7 +259,7 @@ func near(t num.Type, ulp float64) *judge.Rule {
 		// A wanted power of two may have been rounded down, so its ulp is the gap above it.
 		return num.Real{Hi: value, Lo: value * 0x1p-200, Exp: exp}
 	}
-	return judge.NewRule(row, judge.Env{}, false)
+	return judge.NewRule(row, judge.Env{Dialect: dialect.PTX}, false)
 }
 
 // judge gives a verdict on each element that has a rule.

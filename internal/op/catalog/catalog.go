@@ -9,27 +9,33 @@ import (
 	"sync"
 
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/usertext"
-	_ "github.com/bitexact/bitexact/intrinsics" // registers the rows
+	"github.com/bitexact/bitexact/intrinsics"
 )
 
 // All lists every op, by name.
 var All = sync.OnceValue(func() []*op.Row {
-	rows := op.Registered()
-	all := make([]*op.Row, len(rows))
-	for i := range rows {
-		all[i] = &rows[i]
-	}
+	all := intrinsics.Rows()
 	slices.SortFunc(all, func(a, b *op.Row) int { return strings.Compare(a.Name, b.Name) })
 	return all
 })
 
-func scalars(row *op.Row) []op.Spelling {
-	return slices.Concat(row.OpenCL.Spellings(), row.CUDA.Spellings(), row.HIP.Spellings())
+// cDialects lists those whose spellings are vendors' functions.
+var cDialects = dialect.Where(func(f *dialect.Facts) bool { return f.C })
+
+func scalars(row *op.Row) (all []op.Spelling) {
+	for _, d := range cDialects {
+		all = append(all, row.Form(d).Spellings()...)
+	}
+	return all
 }
 
-func pairs(row *op.Row) []op.Spelling {
-	return slices.Concat(row.CUDA.Pair.Spellings(), row.HIP.Pair.Spellings())
+func pairs(row *op.Row) (all []op.Spelling) {
+	for _, d := range cDialects {
+		all = append(all, row.Form(d).Pair.Spellings()...)
+	}
+	return all
 }
 
 // NamesPair reports whether a name is that of a function which computes the op on a packed pair, and on nothing else.

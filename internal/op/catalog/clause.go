@@ -104,16 +104,15 @@ var ptxISA = sections(
 
 // ClauseOfTest cites where a dialect defines what a built-in test checks, if the test has no op.
 func ClauseOfTest(d dialect.Dialect, suite, test string) string {
-	switch d {
-	case dialect.OpenCL, dialect.SPIRV: // whose instructions are OpenCL C's functions
-		return cite("OpenCL C", quoted(find(openCL, suite, test)))
-	case dialect.CUDA:
-		return cite("CUDA Programming Guide", quoted(find(cuda, suite, test)))
-	case dialect.HIP:
-		return "HIP's C++ language extensions"
+	d = cmp.Or(d.Facts().Base, d)
+	part := find(sectionsOf[d], suite, test)
+	if !d.Facts().Lowered { // whose parts are mostly instructions
+		part = quoted(part)
 	}
-	return cite("PTX ISA", find(ptxISA, suite, test))
+	return cite(d.Facts().Specification, part)
 }
+
+var sectionsOf = map[dialect.Dialect][]section{dialect.OpenCL: openCL, dialect.CUDA: cuda, dialect.PTX: ptxISA}
 
 // llvmName finds the intrinsic or else the opcode in an instruction of LLVM's.
 var llvmName = regexp.MustCompile(`@(llvm(?:\.[a-z]+)+)[.(]|^(\w+)`)
@@ -130,15 +129,15 @@ func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 		return "the program's own reference"
 	case form == nil || d == dialect.LLVM && form.Expr == "":
 		return "the definition of " + row.Name
-	case d == dialect.OpenCL || d == dialect.SPIRV:
+	case d.Is(dialect.OpenCL):
 		return ClauseOfTest(d, row.Family, row.Name)
-	case d == dialect.PTX:
+	case d.Facts().Lowered:
 		var opcodes []string
 		for _, mnemonic := range Instructions(row, lanes) {
 			opcode, _, _ := strings.Cut(mnemonic, ".")
 			opcodes = append(opcodes, opcode)
 		}
-		return cite("PTX ISA", list(opcodes))
+		return cite(d.Facts().FunctionsIn, list(opcodes))
 	case d == dialect.LLVM:
 		var names []string
 		for instruction := range strings.SplitSeq(form.Expr, "; ") {
@@ -146,13 +145,11 @@ func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 				names = append(names, cmp.Or(m[1], m[2]))
 			}
 		}
-		return cite("LLVM Language Reference", list(names))
-	case function == "":
+		return cite(d.Facts().FunctionsIn, list(names))
+	case function == "" && d.Facts().CPlusPlus:
 		return "C++17, [expr]"
-	case d == dialect.HIP:
-		return cite("HIP's math API", function)
 	}
-	return cite("CUDA Math API", function)
+	return cite(d.Facts().FunctionsIn, function)
 }
 
 // JoinClauses cites several clauses, and names each specification and each of its parts once.

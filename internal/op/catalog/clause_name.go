@@ -44,7 +44,7 @@ func CutType(name string) (rest, typ string) {
 // Function returns the vendor's name of what a built-in kernel with a label calls, or nothing for an operator or an instruction.
 func Function(row *op.Row, d dialect.Dialect, label string) string {
 	form := row.Form(d)
-	if d == dialect.LLVM || d == dialect.PTX {
+	if !d.Facts().C && !d.Is(dialect.OpenCL) {
 		return ""
 	}
 	for _, s := range slices.Concat(form.Spellings(), form.Pair.Spellings()) {

@@ -76,9 +76,9 @@ func Measured(row *op.Row, find Find) (*op.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	measured := *row
+	measured := row.Clone()
 	measured.Exact = func(x op.Args) num.Real { return value(x).exact } // one op on its operands always has a value, or NaN
-	return &measured, nil
+	return measured, nil
 }
 
 func noValue(row *op.Row) error {

@@ -72,7 +72,7 @@ func TestAFormulaHasTheValueOfItsFunction(t *testing.T) {
 				if !typ.IsFinite(want) || !typ.IsFinite(x[0]) || !typ.IsFinite(x[len(x)-1]) {
 					continue
 				}
-				if row.PTX.Rule.Undecided(op.Outcome{Args: x}) || !(apart(typ, row.Exact(x), value) <= 0x1p-8) {
+				if row.Form(dialect.PTX).Rule.Undecided(op.Outcome{Args: x}) || !(apart(typ, row.Exact(x), value) <= 0x1p-8) {
 					t.Errorf("%s of %#x is %v, and the formula gives %v", library.Name, x, value, row.Exact(x))
 					break
 				}

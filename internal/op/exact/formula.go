@@ -8,6 +8,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // formula is an expression on real numbers, for one goroutine.
@@ -88,7 +89,7 @@ func (c *calculator) reference(e *op.Expr, loaded op.Args) uint64 {
 	for i, arg := range e.Args {
 		x[i] = c.reference(arg, loaded)
 	}
-	want, allows := e.Op.Ref(x), e.Op.OpenCL.Rule.Allows
+	want, allows := e.Op.Ref(x), e.Op.Form(dialect.OpenCL).Rule.Allows
 	other := want ^ e.Type.SignBit()
 	open := e.Type.IsFloat() && e.Type.IsZero(want) && allows != nil && allows(op.Outcome{Args: x, Want: want, Got: other})
 	if open && c.otherSign() {

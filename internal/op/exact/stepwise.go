@@ -28,8 +28,9 @@ func Stepwise(body *op.Expr, find Find) (*op.Row, error) {
 			},
 		}
 	}
-	r.PTX.Rule, r.OpenCL.Rule, r.CUDA.Rule = rule(dialect.PTX), rule(dialect.OpenCL), rule(dialect.CUDA)
-	r.HIP.Rule, r.LLVM.Rule = rule(dialect.HIP), rule(dialect.LLVM)
+	for _, d := range dialect.Where(func(f *dialect.Facts) bool { return !f.Binary }) {
+		r.SetRule(rule(d), d)
+	}
 	return r, nil
 }
 

@@ -163,8 +163,8 @@ func (t *task) order(k *Kernel, s scope) worker.Kernel {
 
 // vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the op's.
 func vendorsResult(k *Kernel) (t num.Type) {
-	if k.Row != nil && k.Row.CUDA.Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), k.Row.CUDA.Alias) {
-		t = k.Row.CUDA.Returns
+	if k.Row != nil && k.Row.Form(dialect.CUDA).Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), k.Row.Form(dialect.CUDA).Alias) {
+		t = k.Row.Form(dialect.CUDA).Returns
 	}
 	return t
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
@@ -95,7 +96,7 @@ func fingerprint(row *op.Row) string {
 		operands = append(operands, make([]byte, n*t.Size()))
 	}
 	source.Fill(operands, 0, n)
-	text := []byte(row.Signature() + row.PTX.Rule.Text)
+	text := []byte(row.Signature() + row.Form(dialect.PTX).Rule.Text)
 	for i := range n {
 		for j, t := range row.Args {
 			x[j] = t.Load(operands[j], i)

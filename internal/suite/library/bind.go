@@ -73,7 +73,7 @@ func (f *Function) meanings() (all []meaning) {
 					}
 				}
 			}
-			add(dialect.OpenCL, &row.OpenCL, lanes)
+			add(dialect.OpenCL, row.Form(dialect.OpenCL), lanes)
 			for _, d := range []dialect.Dialect{dialect.CUDA, dialect.HIP} {
 				add(d, row.Form(d), 1)
 				add(d, row.Form(d).Pair, 2)
@@ -147,7 +147,7 @@ func (f *Function) rules(m meaning, file dialect.Dialect) dialect.Dialect {
 	switch {
 	case d == file, d == dialect.CUDA && file == dialect.HIP && m.row.In(file):
 		return ""
-	case d != dialect.OpenCL && m.row.PTX.Lower == nil: // the file's dialect has a bound for sinf, where CUDA only advises
+	case d != dialect.OpenCL && m.row.Form(dialect.PTX).Lower == nil: // the file's dialect has a bound for sinf, where CUDA only advises
 		return ""
 	}
 	return d

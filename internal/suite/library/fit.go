@@ -47,8 +47,8 @@ func (f *Function) callAs(m meaning, d dialect.Dialect) (gen.Call, bool) {
 	if m.vendor != "" && !m.isCall(name) || c.Row.Group > 0 || m.lanes == 3 && (len(stored) > 0 || d == dialect.CUDA || d == dialect.HIP) {
 		return c, false
 	}
-	if usual, ok := catalog.Find(name); ok && strings.EqualFold(usual.CUDA.Alias, name) && !m.holds(declared.result, c.Row.Result, true) {
-		c.Returns = usual.CUDA.Returns
+	if usual, ok := catalog.Find(name); ok && strings.EqualFold(usual.Form(dialect.CUDA).Alias, name) && !m.holds(declared.result, c.Row.Result, true) {
+		c.Returns = usual.Form(dialect.CUDA).Returns
 	}
 	for _, s := range f.signatures {
 		if len(s.params) != len(c.Row.Args)+len(stored) {

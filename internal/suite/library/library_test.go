@@ -109,8 +109,8 @@ func TestWhichFunctionsAreChecked(t *testing.T) {
 func TestEachOfOpenCLsFunctionsFindsItsOp(t *testing.T) {
 	found := 0
 	for _, row := range catalog.All() {
-		name := row.OpenCL.Function()
-		if name == "" || row.Group > 0 || !(meaning{row: row, lanes: 1, spelling: row.OpenCL.Spelling}).isCall(name) {
+		name := row.Form(dialect.OpenCL).Function()
+		if name == "" || row.Group > 0 || !(meaning{row: row, lanes: 1, spelling: row.Form(dialect.OpenCL).Spelling}).isCall(name) {
 			continue
 		}
 		l := read(dialect.OpenCL, strings.Replace(row.Signature(), row.Name, name, 1)+" {}")

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target/entry"
 )
 
@@ -146,7 +146,7 @@ func named(words []string, typedefs map[string]valueType) valueType {
 }
 
 // pairOf returns the type in which CUDA packs two of a type.
-func pairOf(t num.Type) valueType { return parseC(op.CTypes[t].Pair, nil) }
+func pairOf(t num.Type) valueType { return parseC(dialect.CUDA.Type(t).Pair, nil) }
 
 // These shorten a demangled type to its name in OpenCL C.
 var (

@@ -91,7 +91,7 @@ func TestATestsTermsDecideInEveryDialectAndWidth(t *testing.T) {
 		}
 	}
 	sincos, _ := catalog.Find("sincos_float")
-	if text := sincos.Further[0].OpenCL.Rule.Text; strings.Contains(text, "own bound") {
+	if text := sincos.Further[0].Form(dialect.OpenCL).Rule.Text; strings.Contains(text, "own bound") {
 		t.Errorf("a test has changed the catalog: %s", text)
 	}
 }
