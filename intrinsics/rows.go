@@ -20,6 +20,7 @@ func Rows() []*op.Row {
 	)
 	for i := range rows {
 		spellInLLVM(rows[i])
+		noteHIPRanges(rows[i])
 	}
 	heedOptions(rows)
 	return rows

@@ -44,5 +44,5 @@ func (r *Rule) gross(c Call) bool {
 // grossAgainstBound reports whether a number has a gross error, where a bound is documented.
 func (r *Rule) grossAgainstBound(c Call) bool {
 	return r.Advice != nil && !r.Advice.Informal && r.gross(c) && r.specified(c.Args).Limits() &&
-		(c.Exact.Hi == 0 || !c.Exact.Special())
+		(c.Exact.Hi == 0 || !c.Exact.Special()) && (r.Advice.Documented == nil || r.Advice.Documented(c.Args))
 }

@@ -108,6 +108,9 @@ func resolve(row *op.Row, rule op.Rule, env Env, inContext bool) *Rule {
 	r := &Rule{Rule: row.On(on, rule), Row: row, dialect: env.Dialect, float: float, math: math}
 	if r.domains = []op.Domain{row.Domain, r.Domain}; inContext {
 		r.domains, r.NaNBits = append(r.domains, r.InContext), false
+		if requires := r.Requires; requires != nil { // what surrounds the call need not keep a NaN's bits
+			r.Requires = func(o op.Outcome) bool { return row.Result.IsNaN(o.Want) && row.Result.IsNaN(o.Got) || requires(o) }
+		}
 	}
 	r.domains = slices.DeleteFunc(r.domains, func(holds op.Domain) bool { return holds == nil })
 	// A type that is only stored takes its default mode from float.

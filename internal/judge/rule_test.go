@@ -199,6 +199,15 @@ func TestWhatARuleAllows(t *testing.T) {
 		open cuda ieee frexp_float' inf 1
 		right opencl ieee mad_float 0x3f800001 0x3f800001 0xbf800002 0
 		wrong opencl ieee mad_float 2 3 1 6
+		wrong hip ieee sin_float 1 0.5
+		advised hip ieee sin_float 100 0.5
+		wrong hip ieee erf_float 1 0.5
+		wrong hip ieee erf_double 1 0.5
+		wrong hip ieee sincos_float' 1 0.25
+		wrong hip ieee fast_exp_float 1 2
+		advised hip ieee fast_exp_float -87.5 0
+		advised hip ieee j0_float 1 0.5
+		advised hip ieee cos_half 1 0.25
 		advised opencl 1.2 mad_float 2 3 1 6
 		right opencl flushing nextafter_float 0 -1 0x80800000
 		wrong opencl ieee nextafter_float 0 -1 0x80800000

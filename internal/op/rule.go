@@ -45,6 +45,8 @@ type Rule struct {
 	Tightened bool
 	// Informal marks an advised bound that is bitexact's own, and that no vendor documents.
 	Informal bool
+	// Documented, if set, holds where the vendor itself documents an error, in a rule that advises another vendor's bound.
+	Documented Domain
 	// Own marks a user's own rule, which no build option takes away.
 	Own bool
 

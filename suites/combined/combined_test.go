@@ -23,14 +23,13 @@ func TestEachIdiomIsItsOp(t *testing.T) {
 			for _, f := range i.forms {
 				for _, n := range append([]int{0}, f.numbers...)[min(len(f.numbers), 1):] {
 					idiom, is := compose(f.formula.on(typ, n)), compose(i.is.on(typ, n))
-					rule, r, checked := idiom.Form(dialect.PTX).Rule, inputs.NewRand(1), 0
-					rule.In(&rule, op.Env{})
+					specified, r, checked := idiom.Body.Steps(dialect.PTX, op.Env{}).Domain(), inputs.NewRand(1), 0
 					for range 1000 {
 						var x op.Args
 						for _, arg := range idiom.Args {
 							x = append(x, r.Value(arg))
 						}
-						if rule.Domain != nil && !rule.Domain(x) {
+						if specified != nil && !specified(x) {
 							continue
 						}
 						if checked++; !is.Result.Same(idiom.Ref(x), is.Ref(x)) {

@@ -129,7 +129,8 @@ func TestTheFormsThatPtxasAcceptsRunFromTheirLowestArchitecture(t *testing.T) {
 	for row := range strings.Lines(string(text)) {
 		fields := strings.Split(strings.TrimSpace(row), "\t")
 		line, lowest := fields[0]+" "+registers.Replace(fields[1])+";", strings.TrimPrefix(fields[2], "sm_")
-		m, err := sim.Load("t.ptx", []byte(header{88, lowest}.wrap(line)))
+		const bothLanes = "mov.b32 %b32, 3;" // for a form that takes a mask
+		m, err := sim.Load("t.ptx", []byte(header{88, lowest}.wrap(bothLanes, line)))
 		if err == nil {
 			err = machine.Run(t.Context(), m, launch)
 		}
