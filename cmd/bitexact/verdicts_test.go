@@ -69,7 +69,7 @@ func TestLLVMMustKeepANaNsBits(test *testing.T) {
 	work:
 		%%from = getelementptr float, ptr %%a, i32 %%i
 		%%x = load float, ptr %%from
-		%%minus = fneg float %%x
+		%%minus = call float asm "xor.b32 $0, $1, 0x80000000;", "=f,f"(float %%x) ; fneg would become neg.f32
 		%%nan = fcmp uno float %%x, %%x
 		%%y = select i1 %%nan, float %s, float %%minus
 		%%to = getelementptr float, ptr %%out, i32 %%i
