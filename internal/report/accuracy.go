@@ -23,7 +23,8 @@ func writeAccuracies(b *strings.Builder, results []result.Result, brief bool) {
 	columns := tabwriter.NewWriter(b, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(columns, "  function\tulp\tbound\tinput")
 	for _, a := range all {
-		fmt.Fprintf(columns, "  %s\t%s\t%s\t%s", usertext.Line(a.Name), a.ErrorText(), a.BoundText(), usertext.Line(a.Input()))
+		fmt.Fprintf(columns, "  %s\t%s\t%s\t%s", usertext.Line(a.Name), a.ErrorText(), a.BoundText(),
+			usertext.Line(a.Input()))
 		if remark := a.Remark(); remark != "" {
 			fmt.Fprintf(columns, " (%s)", remark)
 		}

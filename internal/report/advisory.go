@@ -16,30 +16,14 @@ const (
 
 // Advisories returns a paragraph for each distinct advisory, in lines that are safe for a terminal.
 func Advisories(results []result.Result) []string {
-	var texts []string
-	byText := map[string][]result.Finding{}
-	for _, f := range result.Advisories(results) {
-		if byText[f.Reason] == nil {
-			texts = append(texts, f.Reason)
-		}
-		byText[f.Reason] = append(byText[f.Reason], f)
-	}
-	paragraphs := make([]string, len(texts))
-	for i, text := range texts {
-		var parts, others []string
-		for n, f := range byText[text] {
-			if n < advisoriesInFull {
-				parts = append(parts, Finding(f))
-			} else {
-				others = append(others, f.Title())
-			}
-		}
-		if len(others) > 0 {
+	return result.Map(result.AdvisoriesByText(results), func(findings []result.Finding) string {
+		inFull := min(advisoriesInFull, len(findings))
+		parts := result.Map(findings[:inFull], Finding)
+		if others := result.Map(findings[inFull:], result.Finding.Title); others != nil {
 			parts = append(parts, usertext.Line("The same advisory for "+result.Abridge(others, advisoriesNamed)))
 		}
-		paragraphs[i] = strings.Join(parts, "\n")
-	}
-	return paragraphs
+		return strings.Join(parts, "\n")
+	})
 }
 
 // writeAdvisories prints the paragraphs or, in brief, only counts those that are long.
@@ -48,7 +32,8 @@ func writeAdvisories(b *strings.Builder, results []result.Result, brief bool) {
 	switch text := strings.Join(paragraphs, "\n\n"); {
 	case text == "":
 	case brief && strings.Count(text, "\n") > longTable:
-		fmt.Fprintf(b, "Advisories, which fail a run only under --strict: --details shows %s\n\n", usertext.Plural(len(paragraphs), "kind"))
+		fmt.Fprintf(b, "Advisories, which fail a run only under --strict: --details shows %s\n\n",
+			usertext.Plural(len(paragraphs), "kind"))
 	default:
 		fmt.Fprintf(b, "Advisories, which fail a run only under --strict:\n\n%s\n\n", text)
 	}

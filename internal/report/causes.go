@@ -11,20 +11,12 @@ import (
 
 // NewCauses lists the causes that no baseline expects.
 func NewCauses(r *result.Report) []result.Cause {
-	return slices.DeleteFunc(slices.Clone(r.Causes), func(c result.Cause) bool { return c.Known })
-}
-
-// FindingsOf splits each cause into its findings.
-func FindingsOf(causes []result.Cause) (all [][]result.Finding) {
-	for _, c := range causes {
-		all = append(all, c.Findings())
-	}
-	return all
+	return result.Where(r.Causes, func(c result.Cause) bool { return !c.Known })
 }
 
 // writeFindings prints each cause's findings in full, if the reader has asked for that or they are few.
 func writeFindings(b *strings.Builder, causes []result.Cause, details bool) (written bool) {
-	all := FindingsOf(causes)
+	all := result.Map(causes, result.Cause.Findings)
 	if !details && len(slices.Concat(all...)) > fewFindings {
 		return false
 	}
@@ -46,7 +38,8 @@ func writeCauses(b *strings.Builder, causes []result.Cause, detailed bool) {
 	if len(causes) == 0 {
 		return
 	}
-	if fmt.Fprintf(b, "\n%s", usertext.Plural(len(causes), "cause")); !detailed {
+	fmt.Fprintf(b, "\n%s", usertext.Plural(len(causes), "cause"))
+	if !detailed {
 		b.WriteString(" (--details shows their inputs, logs and replay lines)")
 	}
 	b.WriteString(":\n")

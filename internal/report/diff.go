@@ -33,7 +33,9 @@ func WriteDiff(w io.Writer, d result.Diff) error {
 	writeChanges(&b, "Failing differently", d.Changed, len(d.Changed), outcome)
 	writeChanges(&b, "Newly run", d.Added, coverageShown, outcome)
 	writeChanges(&b, "Other advisories", d.Advised, coverageShown, advisories)
-	writeChanges(&b, "Other worst errors", d.Errors, coverageShown, func(r result.Result) string { return r.Worst.ErrorText() + " ulp" })
+	writeChanges(&b, "Other worst errors", d.Errors, coverageShown, func(r result.Result) string {
+		return r.Worst.ErrorText() + " ulp"
+	})
 	if len(d.Ignored) > 0 {
 		fmt.Fprintf(&b, "Newly ignored entry points: %s\n\n", usertext.Line(result.Abridge(d.Ignored, coverageShown)))
 	}
@@ -47,7 +49,8 @@ func WriteDiff(w io.Writer, d result.Diff) error {
 	return err
 }
 
-func writeChanges(b *strings.Builder, title string, changes []result.Change, most int, describe func(result.Result) string) {
+func writeChanges(b *strings.Builder, title string, changes []result.Change, most int,
+	describe func(result.Result) string) {
 	if len(changes) == 0 {
 		return
 	}
@@ -76,9 +79,8 @@ func outcome(r result.Result) string {
 }
 
 func advisories(r result.Result) string {
-	texts := make([]string, len(r.Advisories))
-	for i, a := range r.Advisories {
-		texts[i] = usertext.Plural(a.Count, "result") + ": " + a.Text
-	}
+	texts := result.Map(r.Advisories, func(a result.Advisory) string {
+		return usertext.Plural(a.Count, "result") + ": " + a.Text
+	})
 	return cmp.Or(strings.Join(texts, "; "), "none")
 }

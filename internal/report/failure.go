@@ -25,18 +25,12 @@ func Finding(f result.Finding) string {
 	if f.Incomplete() {
 		speaker = ""
 	}
-	return strings.Join(append([]string{findingHeading(f)}, details(f.Result, speaker)...), "\n")
+	title := heading(f.Result, f.Title()+" ("+f.Members()+")")
+	return strings.Join(append([]string{title}, details(f.Result, speaker)...), "\n")
 }
 
 func heading(r result.Result, title string) string {
 	return usertext.Line(strings.ToUpper(string(r.Shown())) + " " + title)
-}
-
-func findingHeading(f result.Finding) string {
-	if len(f.Kernels) == 1 {
-		return heading(f.Result, f.Title())
-	}
-	return heading(f.Result, f.Title()+" ("+f.Members()+")")
 }
 
 // details returns the indented lines under a heading.

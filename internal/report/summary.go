@@ -25,8 +25,8 @@ const (
 )
 
 // WriteSummary prints the worst errors, the advisories, the findings, a table per extension, the skips, a line for each
-// cause, and the counts. What matters most comes last, where a terminal leaves it in view. Without details, whatever would bury
-// the causes is left out.
+// cause, and the counts. What matters most comes last, where a terminal leaves it in view. Without details, whatever
+// would bury the causes is left out.
 func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	var b strings.Builder
 	causes := NewCauses(r)
@@ -43,7 +43,8 @@ func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	fmt.Fprintf(&b, "%s\n", extensionTable(r.Results, r.Device))
 	tests, kernels := result.CountTests(r.Results), result.Count(r.Results)
 	if kernels.Skipped() > 0 {
-		fmt.Fprintf(&b, "Skipped: %s, %s\n", usertext.Plural(tests.Skipped, "test"), usertext.Plural(kernels.Skipped(), "kernel"))
+		fmt.Fprintf(&b, "Skipped: %s, %s\n", usertext.Plural(tests.Skipped, "test"),
+			usertext.Plural(kernels.Skipped(), "kernel"))
 		writeSkips(&b, result.Skips(r.Results))
 	}
 	writeCauses(&b, causes, detailed)
@@ -88,13 +89,14 @@ func extensionTable(results []result.Result, device target.Device) string {
 func writeSkips(b *strings.Builder, skips []result.SkipGroup) {
 	shown := min(reasonsShown, len(skips))
 	for _, skip := range skips[:shown] {
-		fmt.Fprintf(b, "  %s: %s\n", usertext.Plural(skip.Kernels, "kernel"), usertext.Line(skip.Reason))
+		fmt.Fprintf(b, "  %s\n", usertext.Line(skip.String()))
 	}
 	if rest := skips[shown:]; len(rest) > 0 {
 		kernels := 0
 		for _, skip := range rest {
 			kernels += skip.Kernels
 		}
-		fmt.Fprintf(b, "  %s: %s, which --out keeps\n", usertext.Plural(kernels, "kernel"), usertext.Plural(len(rest), "other reason"))
+		fmt.Fprintf(b, "  %s: %s, which --out keeps\n", usertext.Plural(kernels, "kernel"),
+			usertext.Plural(len(rest), "other reason"))
 	}
 }

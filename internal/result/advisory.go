@@ -22,12 +22,14 @@ func Advisories(results []Result) []Finding {
 	return Findings(advised)
 }
 
+// AdvisoriesByText puts together the Advisories that have one text, as a cause does findings.
+func AdvisoriesByText(results []Result) [][]Finding {
+	return group(Advisories(results), func(f Finding) []key { return []key{{reason: f.Reason}} })
+}
+
 // CountAdvised counts the kernels that have advisories.
-func CountAdvised(results []Result) (n int) {
-	for _, r := range results {
-		n += min(len(r.Advisories), 1)
-	}
-	return n
+func CountAdvised(results []Result) int {
+	return len(Where(results, func(r Result) bool { return len(r.Advisories) > 0 }))
 }
 
 // Strictly returns a result with its advisories counted as failures. A kernel is then not checked if

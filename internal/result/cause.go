@@ -42,19 +42,15 @@ func (c Cause) String() string {
 // Causes groups every result that is neither a pass nor a skip, across types, widths and contexts.
 // Faults come first, in the order of their titles, and then what was not checked.
 func Causes(run Run, results []Result) []Cause {
-	var failures []*failure
-	for i, r := range results {
-		if !r.Status.OK() {
-			failures = append(failures, newFailure(run, &results[i]))
-		}
-	}
+	failed := Where(results, func(r Result) bool { return !r.Status.OK() })
+	failures := Map(failed, func(r Result) *failure { return newFailure(run, &r) })
 	slices.SortFunc(failures, func(a, b *failure) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), len(a.label)-len(b.label), cmp.Compare(a.ID, b.ID))
 	})
 	traceContexts(failures)
 	traceExpressions(failures)
-	followers := slices.DeleteFunc(slices.Clone(failures), func(f *failure) bool { return f.follows == nil })
-	leaders := slices.DeleteFunc(failures, func(f *failure) bool { return f.follows != nil })
+	followers := Where(failures, func(f *failure) bool { return f.follows != nil })
+	leaders := Where(failures, func(f *failure) bool { return f.follows == nil })
 	causes := []Cause{}
 	for _, members := range group(append(leaders, followers...), (*failure).causeKeys) {
 		causes = append(causes, newCause(members))
@@ -71,8 +67,7 @@ func Causes(run Run, results []Result) []Cause {
 // Findings splits a cause into its findings. That of its example comes first.
 func (c Cause) Findings() []Finding {
 	all := Findings(c.results)
-	at := slices.IndexFunc(all, func(f Finding) bool { return slices.Contains(f.Kernels, c.Example) })
-	return slices.Concat(all[at:at+1], all[:at], all[at+1:])
+	return toFront(all, slices.IndexFunc(all, func(f Finding) bool { return slices.Contains(f.Kernels, c.Example) }))
 }
 
 // CauseOf finds the cause of each result that has one.

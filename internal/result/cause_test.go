@@ -157,7 +157,7 @@ func TestACauseCitesTheRuleThatItsExampleBroke(t *testing.T) {
 	}
 }
 
-func TestAPrescribedResultInSPIRVCitesTheEdgeCases(t *testing.T) {
+func TestAPrescribedResultInSPIRVCitesEdgeCases(t *testing.T) {
 	r := with(wrong("mine/sin_float/k", 0, 1), func(r *Result) {
 		r.Dialect, r.Examples[0].Note = dialect.SPIRV, "the specification prescribes this result"
 	})

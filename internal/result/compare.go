@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,11 +30,7 @@ func (d Difference) String() string {
 
 // JoinDifferences lists differences in a line.
 func JoinDifferences(differences []Difference) string {
-	parts := make([]string, len(differences))
-	for i, d := range differences {
-		parts[i] = d.String()
-	}
-	return strings.Join(parts, "; ")
+	return strings.Join(Map(differences, Difference.String), "; ")
 }
 
 // Differences lists what keeps the results of two runs from standing in one report.
@@ -123,27 +120,16 @@ func extensionList(names []ext.Name) string { return strings.Trim(fmt.Sprint(ext
 
 // ArchiveDifferences lists the Differences in the suites.
 func ArchiveDifferences(a, b []Archive) []Difference {
-	digests := map[string]*Difference{}
-	var names []string
-	entry := func(name string) *Difference {
-		if digests[name] == nil {
-			digests[name] = &Difference{Setting: "archive " + name}
-			names = append(names, name)
+	digest := func(archives []Archive, name string) string {
+		if i := slices.IndexFunc(archives, func(a Archive) bool { return a.Name == name }); i >= 0 {
+			return cmp.Or(archives[i].Digest, "present")
 		}
-		return digests[name]
+		return ""
 	}
-	for _, archive := range a {
-		entry(archive.Name).Old = cmp.Or(archive.Digest, "present")
-	}
-	for _, archive := range b {
-		entry(archive.Name).New = cmp.Or(archive.Digest, "present")
-	}
-	slices.Sort(names)
-	var all []Difference
-	for _, name := range names {
-		if d := digests[name]; d.Old != d.New {
-			all = append(all, *d)
-		}
+	var all differences
+	byName := Split(slices.Concat(a, b), func(a Archive) string { return a.Name })
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		all.compare("archive "+name, digest(a, name), digest(b, name))
 	}
 	return all
 }

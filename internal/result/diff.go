@@ -94,7 +94,8 @@ func (d *comparison) listFor(c *Change) *[]Change {
 		return &d.Regressions
 	}
 	// The kernel ran both times, and is no worse.
-	if c.Why = d.easier(*c); c.Why != "" {
+	c.Why = d.easier(*c)
+	if c.Why != "" {
 		return &d.Reduced
 	}
 	switch {

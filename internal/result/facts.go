@@ -22,7 +22,7 @@ func Title(run Run) string {
 
 // Facts lists what a run's verdict is about, leaving out what is not known.
 func Facts(run Run) []Fact {
-	var has, lacks, suites []string
+	var has, lacks []string
 	for _, e := range run.Device.Extensions {
 		if e.Present {
 			has = append(has, string(e.Name))
@@ -30,9 +30,7 @@ func Facts(run Run) []Fact {
 			lacks = append(lacks, string(e.Name))
 		}
 	}
-	for _, archive := range run.Archives {
-		suites = append(suites, archive.Name)
-	}
+	suites := Map(run.Archives, func(a Archive) string { return a.Name })
 	var started, shards, strict, kept string
 	if run.Strict {
 		strict = "advisories and ignored entry points fail the run"

@@ -84,11 +84,9 @@ func (f *failure) definition(row *op.Row, suite, test string) string {
 	case row != nil:
 		return catalog.ClauseOfOp(f.dialect, row, f.label)
 	case f.expression != nil:
-		var all []string
-		for _, call := range calls(f.expression) {
-			all = append(all, catalog.ClauseOfOp(f.dialect, call.Op, ""))
-		}
-		return catalog.JoinClauses(all)
+		return catalog.JoinClauses(Map(calls(f.expression), func(call *op.Expr) string {
+			return catalog.ClauseOfOp(f.dialect, call.Op, "")
+		}))
 	case f.origin != "" || f.Op != "":
 		return "what the suite " + suite + " expects"
 	}
@@ -114,19 +112,16 @@ func (f *failure) failureMode() key {
 
 // outcome is what all of the examples got, if that is no number.
 func (f *failure) outcome() string {
-	var kinds []string
-	for _, m := range f.Examples {
-		got, _ := strconv.ParseFloat(m.Got.Value, 64)
-		switch {
-		case m.Unwritten:
-			kinds = append(kinds, noteUnwritten)
-		case math.IsNaN(got) || math.IsInf(got, 0):
-			kinds = append(kinds, fmt.Sprint(math.Abs(got)))
-		default:
-			return ""
+	kinds := slices.Compact(Map(f.Examples, func(m Mismatch) string {
+		if m.Unwritten {
+			return noteUnwritten
 		}
-	}
-	if len(slices.Compact(kinds)) != 1 {
+		if got, _ := strconv.ParseFloat(m.Got.Value, 64); math.IsNaN(got) || math.IsInf(got, 0) {
+			return fmt.Sprint(math.Abs(got))
+		}
+		return ""
+	}))
+	if len(kinds) != 1 {
 		return ""
 	}
 	return kinds[0]

@@ -2,7 +2,6 @@ package result
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/usertext"
@@ -21,7 +20,7 @@ type Finding struct {
 // first wrong result or reason. So do the kernels of a suite that are unchecked for one reason, or that failed
 // to build with the very same log.
 func Findings(results []Result) (findings []Finding) {
-	failed := slices.DeleteFunc(slices.Clone(results), func(r Result) bool { return r.Status.OK() })
+	failed := Where(results, func(r Result) bool { return !r.Status.OK() })
 	Sort(failed)
 	for _, members := range group(failed, Result.findingKeys) {
 		f := Finding{Result: members[0]}
@@ -76,14 +75,10 @@ func (f Finding) Title() string {
 	if len(f.Kernels) == 1 {
 		return string(f.ID)
 	}
-	if f.oneTest() {
+	if every(f.Kernels, func(id ID) bool { return id.Test() == f.ID.Test() }) {
 		return f.ID.Test()
 	}
 	return f.ID.Suite()
-}
-
-func (f Finding) oneTest() bool {
-	return !slices.ContainsFunc(f.Kernels, func(id ID) bool { return id.Test() != f.ID.Test() })
 }
 
 // Members lists the first few kernels, without the part of their ids that Title has.
@@ -93,9 +88,6 @@ func (f Finding) Members() string {
 		return ""
 	}
 	prefix := f.Title() + "/"
-	var names []string
-	for _, id := range f.Kernels {
-		names = append(names, strings.TrimPrefix(string(id), prefix))
-	}
+	names := Map(f.Kernels, func(id ID) string { return strings.TrimPrefix(string(id), prefix) })
 	return usertext.Plural(len(f.Kernels), "kernel") + ": " + Abridge(names, 8)
 }

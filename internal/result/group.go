@@ -2,7 +2,8 @@ package result
 
 import "github.com/bitexact/bitexact/internal/op/dialect"
 
-// Results are grouped at two depths: into causes, and each cause into findings. Advisories have only the second.
+// Results are grouped at two depths: into causes, and each cause into findings.
+// Advisories are grouped likewise: by their text, and then into findings.
 
 // key is one way in which results can be alike. Each depth fills in the fields that it goes by.
 type key struct {

@@ -83,7 +83,8 @@ func mergeShards(sources []Source) ([]Source, error) {
 		}
 		for _, n := range s.Shards.Have {
 			if first, repeated := holder[n]; repeated {
-				problems = append(problems, fmt.Errorf("shard %d of %d is repeated: %s and %s both hold it", n, s.Shards.Of, first, s.Path))
+				problems = append(problems,
+					fmt.Errorf("shard %d of %d is repeated: %s and %s both hold it", n, s.Shards.Of, first, s.Path))
 				continue
 			}
 			holder[n] = s.Path

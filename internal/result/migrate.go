@@ -43,9 +43,7 @@ func (r *Result) migrate(run Run) {
 	if r.Dialect == "" && r.Failed() && strings.HasSuffix(string(r.ID), ".ir") {
 		r.Dialect = dialect.LLVM
 	}
-	for _, line := range r.Diagnosis {
-		r.Traits = append(r.Traits, traitInLine(line))
-	}
+	r.Traits = Map(r.Diagnosis, traitInLine)
 	for i := range r.Examples {
 		r.Examples[i].migrate(r.dialectIn(run), r.Reason) // under --strict, the reason is an advisory's text
 	}

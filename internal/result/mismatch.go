@@ -2,6 +2,7 @@ package result
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 )
@@ -67,9 +68,7 @@ func WorstFirst(all []Mismatch) {
 			worst = i
 		}
 	}
-	for ; worst > 0; worst-- {
-		all[worst-1], all[worst] = all[worst], all[worst-1]
-	}
+	toFront(all, worst)
 }
 
 // Place says which result is wrong, and on which arguments.
@@ -77,16 +76,8 @@ func (m Mismatch) Place() string {
 	if len(m.Args) == 0 && m.Where != "" {
 		return m.Where
 	}
-	place := fmt.Sprint("input ", m.Index)
-	if m.Where != "" {
-		place += ", " + m.Where
-	}
-	separator := ": "
-	for _, arg := range m.Args {
-		place += separator + arg.String()
-		separator = ", "
-	}
-	return place
+	place := join(", ", fmt.Sprint("input ", m.Index), m.Where)
+	return join(": ", place, strings.Join(Map(m.Args, Value.String), ", "))
 }
 
 // Value is a scalar as bits and as a number.

@@ -49,9 +49,11 @@ func Decode(data []byte) (*Report, error) {
 	case errors.As(err, &syntax):
 		return nil, fmt.Errorf("line %d: not whole JSON: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	case r.Format > Format:
-		return nil, fmt.Errorf("the report has format %d, and this bitexact reads up to %d: use a newer one", r.Format, Format)
+		return nil, fmt.Errorf("the report has format %d, and this bitexact reads up to %d: use a newer one", r.Format,
+			Format)
 	case errors.As(err, &wrongType) && wrongType.Field != "":
-		return nil, fmt.Errorf("field %s: a JSON %s does not belong here", strings.TrimPrefix(wrongType.Field, "Run."), wrongType.Value)
+		return nil, fmt.Errorf("field %s: a JSON %s does not belong here", strings.TrimPrefix(wrongType.Field, "Run."),
+			wrongType.Value)
 	case err != nil && wrongType == nil:
 		return nil, fmt.Errorf("not a bitexact report: %w", err)
 	case r.Format < 1 || r.Results == nil:

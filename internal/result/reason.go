@@ -3,8 +3,6 @@ package result
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -80,9 +78,4 @@ func Alone(r Result) string {
 		return "fails when built alone too"
 	}
 	return "when built alone: " + string(r.Alone)
-}
-
-// join joins the texts that are not empty.
-func join(separator string, texts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), separator)
 }

@@ -93,10 +93,12 @@ func (run Run) UnmetError() error {
 
 // Settings returns the arguments of `bitexact run` that give a kernel the same target, inputs and rules again.
 func (run Run) Settings() []string {
-	return append([]string{"--target", run.Device.Target, "--level", string(run.Level), "--seed", fmt.Sprint(run.Seed)}, run.Flags()...)
+	return append([]string{"--target", run.Device.Target, "--level", string(run.Level), "--seed", fmt.Sprint(run.Seed)},
+		run.Flags()...)
 }
 
-// Flags returns the arguments of `bitexact run` that set how kernels were built and judged, where that is not the default.
+// Flags returns the arguments of `bitexact run` that set how kernels were built and judged, where that is not the
+// default.
 func (run Run) Flags() (words []string) {
 	for _, flag := range run.buildFlags() {
 		if flag.Value != "" {
@@ -113,7 +115,10 @@ func (run Run) Flags() (words []string) {
 }
 
 func (run Run) buildFlags() []Fact {
-	return []Fact{{"--arch", run.Arch}, {"--source", run.Source}, {"--compiler", run.Compiler}, {"--build-options", run.BuildOptions}}
+	return []Fact{
+		{"--arch", run.Arch}, {"--source", run.Source}, {"--compiler", run.Compiler},
+		{"--build-options", run.BuildOptions},
+	}
 }
 
 // Shards says which parts of a split run a report holds.

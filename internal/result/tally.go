@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -63,10 +64,7 @@ func BySuite(results []Result) []Row {
 // that needs two is in both rows.
 func ByExtension(results []Result) []Row {
 	all := rows(results, Extensions)
-	if i := slices.IndexFunc(all, func(r Row) bool { return r.Name == Core }); i > 0 {
-		return slices.Concat(all[i:i+1], all[:i], all[i+1:])
-	}
-	return all
+	return toFront(all, slices.IndexFunc(all, func(r Row) bool { return r.Name == Core }))
 }
 
 // Extensions names the rows of ByExtension that count a result.
@@ -74,11 +72,7 @@ func Extensions(r Result) []string {
 	if len(r.Requires) == 0 {
 		return []string{Core}
 	}
-	names := make([]string, len(r.Requires))
-	for i, name := range r.Requires {
-		names[i] = string(name)
-	}
-	return names
+	return Map(r.Requires, func(name ext.Name) string { return string(name) })
 }
 
 func rows(results []Result, namesOf func(Result) []string) []Row {
@@ -91,11 +85,7 @@ func rows(results []Result, namesOf func(Result) []string) []Row {
 			byName[name][r.Shown()]++
 		}
 	}
-	var all []Row
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		all = append(all, Row{name, byName[name]})
-	}
-	return all
+	return Map(slices.Sorted(maps.Keys(byName)), func(name string) Row { return Row{name, byName[name]} })
 }
 
 // Tests counts tests, where Counts counts kernels.
@@ -126,13 +116,7 @@ func CountTests(results []Result) Tests {
 func (t Tests) String() string { return fmt.Sprintf("PASSED %d of %d tests", t.Passed, t.Ran) }
 
 // Inputs adds up the inputs checked.
-func Inputs(results []Result) uint64 {
-	var n uint64
-	for _, r := range results {
-		n += r.Inputs
-	}
-	return n
-}
+func Inputs(results []Result) uint64 { return sum(results, func(r Result) uint64 { return r.Inputs }) }
 
 // SkipGroup is the kernels that were skipped for one reason.
 type SkipGroup struct {
@@ -140,6 +124,9 @@ type SkipGroup struct {
 	Reason  string
 	Kernels int
 }
+
+// String counts the kernels, and gives the reason.
+func (g SkipGroup) String() string { return usertext.Plural(g.Kernels, "kernel") + ": " + g.Reason }
 
 // Skips groups the skips by reason, the commonest first.
 func Skips(results []Result) []SkipGroup {
@@ -162,26 +149,19 @@ func Skips(results []Result) []SkipGroup {
 
 // Paths says how the inputs were checked, unless all of them were read back.
 func Paths(results []Result) string {
-	var digested uint64
-	for _, r := range results {
-		digested += r.Digested
-	}
+	digested := sum(results, func(r Result) uint64 { return r.Digested })
 	if all := Inputs(results); digested > 0 {
-		return fmt.Sprintf("%d checked, %d of them by digests on the device and %d on the host", all, digested, all-digested)
+		return fmt.Sprintf("%d checked, %d of them by digests on the device and %d on the host", all, digested,
+			all-digested)
 	}
 	return ""
 }
 
 // DigestNotes lists what went wrong with digests, each with the number of its kernels.
-func DigestNotes(results []Result) (notes []string) {
-	kernels := map[string]int{}
-	for _, r := range results {
-		if r.DigestNote != "" {
-			kernels[r.DigestNote]++
-		}
-	}
-	for _, note := range slices.Sorted(maps.Keys(kernels)) {
-		notes = append(notes, usertext.Plural(kernels[note], "kernel")+": "+note)
-	}
-	return notes
+func DigestNotes(results []Result) []string {
+	noted := Where(results, func(r Result) bool { return r.DigestNote != "" })
+	byNote := Split(noted, func(r Result) string { return r.DigestNote })
+	return Map(slices.Sorted(maps.Keys(byNote)), func(note string) string {
+		return usertext.Plural(len(byNote[note]), "kernel") + ": " + note
+	})
 }

@@ -3,7 +3,6 @@ package result
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -21,11 +20,6 @@ func distinct(failures []*failure, of func(*failure) string) (all []string) {
 		}
 	}
 	return all
-}
-
-// every reports whether something holds of each of the failures.
-func every(failures []*failure, holds func(*failure) bool) bool {
-	return !slices.ContainsFunc(failures, func(f *failure) bool { return !holds(f) })
 }
 
 // subject names the built-ins, their types, and what the labels of several kernels share.
@@ -79,11 +73,7 @@ func (f *failure) call() string {
 		return f.logLine
 	}
 	m := f.Examples[0]
-	args := make([]string, len(m.Args))
-	for i, arg := range m.Args {
-		args[i] = cmp.Or(arg.Value, arg.Bits)
-	}
-	text, operands := f.Function(), strings.Join(args, ", ")
+	text, operands := f.Function(), joinValues(m.Args)
 	if f.Expression != "" {
 		text = f.Expression + " of (" + operands + ")"
 	} else if operands != "" {

@@ -41,10 +41,8 @@ func (f *failure) narrowness() int {
 }
 
 func (f *failure) mayFollow(leader *failure) bool {
-	if slices.ContainsFunc(leader.telling, func(t Trait) bool { return !f.has(t) }) {
-		return false
-	}
-	return f.rank == inContext && leader.rank < inContext && f.origin == "" || sharesCall(f, leader)
+	seesFewer := f.rank == inContext && leader.rank < inContext && f.origin == ""
+	return every(leader.telling, f.has) && (seesFewer || sharesCall(f, leader))
 }
 
 func sharesCall(a, b *failure) bool {
@@ -122,9 +120,8 @@ func calls(e *op.Expr) []*op.Expr {
 }
 
 func bitsOf(values []Value) op.Args {
-	x := make(op.Args, len(values))
-	for i, v := range values {
-		x[i], _ = strconv.ParseUint(v.Bits, 0, 64)
-	}
-	return x
+	return Map(values, func(v Value) uint64 {
+		bits, _ := strconv.ParseUint(v.Bits, 0, 64)
+		return bits
+	})
 }

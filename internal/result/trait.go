@@ -110,21 +110,12 @@ func (t Trait) String() string {
 
 // SetTraits gives a result its traits, and the diagnosis that tells of them.
 func (r *Result) SetTraits(traits []Trait) {
-	r.Traits, r.Diagnosis = traits, nil
-	for _, t := range r.claimed() {
-		r.Diagnosis = append(r.Diagnosis, t.String())
-	}
+	r.Traits = traits
+	r.Diagnosis = Map(r.claimed(), Trait.String)
 }
 
 // claimed lists the traits that are not tentative.
-func (r Result) claimed() (traits []Trait) {
-	for _, t := range r.Traits {
-		if !t.Tentative {
-			traits = append(traits, t)
-		}
-	}
-	return traits
-}
+func (r Result) claimed() []Trait { return Where(r.Traits, func(t Trait) bool { return !t.Tentative }) }
 
 // Operands returns the calls of an op whose operands fit a trait of this kind.
 func (kind TraitKind) Operands(row *op.Row) op.Domain {

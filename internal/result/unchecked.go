@@ -52,11 +52,9 @@ var meanings = map[Omission]string{
 
 // String lists the counts, each with its reason.
 func (u Unchecked) String() string {
-	var parts []string
-	for _, why := range slices.Sorted(maps.Keys(u)) {
-		parts = append(parts, fmt.Sprint(u[why], " ", cmp.Or(meanings[why], string(why))))
-	}
-	return strings.Join(parts, ", ")
+	return strings.Join(Map(slices.Sorted(maps.Keys(u)), func(why Omission) string {
+		return fmt.Sprint(u[why], " ", cmp.Or(meanings[why], string(why)))
+	}), ", ")
 }
 
 // CountUnchecked adds up the inputs that were made and not judged.

@@ -79,12 +79,7 @@ func (r *Report) BadInput() error {
 }
 
 func (r *Report) misfits() string {
-	var ids []string
-	for _, res := range r.Results {
-		if res.Blame == BlameInput {
-			ids = append(ids, string(res.ID))
-		}
-	}
+	ids := IDsWhere(r.Results, func(res Result) bool { return res.Blame == BlameInput })
 	if ids == nil {
 		return ""
 	}
@@ -121,26 +116,23 @@ func gaps(r *Report) []string {
 	}
 	all = append(all, r.Unfinished()...)
 	all = append(all, idleSuites(r)...)
-	lacking, loosened := 0, 0
-	for _, res := range r.Results {
-		if res.Shown() == NotChecked && res.Blame != BlameInput {
-			lacking++
-		}
-		if res.Loosened {
-			loosened++
-		}
-	}
+	lacking := len(Where(r.Results, func(res Result) bool {
+		return res.Shown() == NotChecked && res.Blame != BlameInput
+	}))
+	loosened := len(Where(r.Results, func(res Result) bool { return res.Loosened }))
 	if lacking > 0 {
 		all = append(all, usertext.Plural(lacking, "kernel")+" not checked")
 	}
 	for _, skip := range Skips(r.Results) {
 		if skip.Cause == SkipUser {
-			all = append(all, fmt.Sprintf("%s skipped by choice: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
+			all = append(all,
+				fmt.Sprintf("%s skipped by choice: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason))
 		}
 	}
 	all = append(all, r.omitted()...)
 	if loosened > 0 {
-		all = append(all, fmt.Sprintf("%s held to --max-ulp %v, which is looser than the specification", usertext.Plural(loosened, "kernel"), r.MaxULP))
+		all = append(all, fmt.Sprintf("%s held to --max-ulp %v, which is looser than the specification",
+			usertext.Plural(loosened, "kernel"), r.MaxULP))
 	}
 	return all
 }
@@ -154,7 +146,8 @@ func idleSuites(r *Report) (all []string) {
 		}
 	}
 	for _, archive := range r.Archives {
-		if archive.Own && !ran[archive.Name] && len(ran) > 0 && r.Filter == "" && r.OnlyFailed == "" && len(r.Shards.Lacks()) == 0 {
+		if archive.Own && !ran[archive.Name] && len(ran) > 0 && r.Filter == "" && r.OnlyFailed == "" &&
+			len(r.Shards.Lacks()) == 0 {
 			all = append(all, "no kernel of "+archive.Name+" ran on this target")
 		}
 	}

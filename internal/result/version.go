@@ -29,7 +29,8 @@ var Commit = sync.OnceValue(func() string {
 	}
 	if info.Main.Path == module && strings.HasSuffix(info.Path, ".test") {
 		// Go stamps no test binary, such as a Ginkgo suite, but runs it in the checkout.
-		described, _ := exec.Command("git", "describe", "--always", "--abbrev=12", "--exclude=*", "--dirty="+modified).Output()
+		described, _ := exec.Command("git", "describe", "--always", "--abbrev=12", "--exclude=*", "--dirty="+modified).
+			Output()
 		return strings.TrimSpace(string(described))
 	}
 	return commitOf(info)

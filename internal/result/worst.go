@@ -29,7 +29,8 @@ func Accuracies(results []Result) []Accuracy {
 	found, failed, suites := map[function]*Accuracy{}, map[function]bool{}, map[string]int{}
 	for _, r := range results {
 		f := function{r.ID.Suite(), r.Function()}
-		if failed[f] = failed[f] || r.Failed(); r.Worst == nil {
+		failed[f] = failed[f] || r.Failed()
+		if r.Worst == nil {
 			continue
 		}
 		if found[f] == nil {
@@ -40,7 +41,8 @@ func Accuracies(results []Result) []Accuracy {
 	}
 	var all []Accuracy
 	for f, a := range found {
-		if a.Failed = failed[f]; suites[f.name] > 1 {
+		a.Failed = failed[f]
+		if suites[f.name] > 1 {
 			a.Name = f.suite + "/" + f.name
 		}
 		all = append(all, *a)
@@ -51,8 +53,7 @@ func Accuracies(results []Result) []Accuracy {
 
 // add takes in a kernel's worst error. Of kernels that tie, the scalar one speaks for them.
 func (a *Accuracy) add(id ID, w Worst) {
-	_, _, label := id.Parts()
-	beats := func(holder ID, x, y float64) bool { return holder == "" || x > y || x == y && label == "scalar" }
+	beats := func(holder ID, x, y float64) bool { return holder == "" || x > y || x == y && id.IsScalar() }
 	curve := a.Curve
 	if len(w.Curve) > 0 && beats(a.CurveKernel, Peak(w.Curve), Peak(curve)) {
 		curve, a.CurveKernel = w.Curve, id
@@ -102,15 +103,10 @@ func (w Worst) BoundText() string {
 }
 
 // Input writes the arguments as `bitexact eval` takes them, with commas between.
-func (w Worst) Input() string {
-	if w.Where != "" {
-		return w.Where
-	}
-	args := make([]string, len(w.Args))
-	for i, arg := range w.Args {
-		args[i] = cmp.Or(arg.Value, arg.Bits)
-	}
-	return strings.Join(args, ", ")
+func (w Worst) Input() string { return cmp.Or(w.Where, joinValues(w.Args)) }
+
+func joinValues(values []Value) string {
+	return strings.Join(Map(values, func(v Value) string { return cmp.Or(v.Value, v.Bits) }), ", ")
 }
 
 // FormatULP writes an error or a bound in about three digits.
@@ -138,9 +134,7 @@ func CompareAccuracies(reports []Source) []AccuracyRow {
 			byName[a.Name][i] = &a
 		}
 	}
-	var rows []AccuracyRow
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		rows = append(rows, AccuracyRow{name, byName[name]})
-	}
-	return rows
+	return Map(slices.Sorted(maps.Keys(byName)), func(name string) AccuracyRow {
+		return AccuracyRow{name, byName[name]}
+	})
 }

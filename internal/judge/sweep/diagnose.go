@@ -63,14 +63,14 @@ func supported(some, all, n uint64) bool {
 func newCommon(o Output, shape op.Shape) *common {
 	row := o.Row
 	c := &common{stored: o.Stored, shape: shape}
-	for _, t := range traitsOf(row, !o.Measures()) {
-		c.traits = append(c.traits, sharedTrait{trait: t})
-	}
+	c.traits = result.Map(traitsOf(row, !o.Measures()), func(t trait) sharedTrait { return sharedTrait{trait: t} })
 	alike := func(a, b num.Type) bool { return a.Size() == b.Size() && a.IsFloat() == b.IsFloat() }
 	distance := map[*op.Row]int{}
 	for _, other := range catalog.All() {
-		if other.Name != row.Name && (row.Exact == nil) == (other.Exact == nil) && alike(other.Result, row.Result) && slices.EqualFunc(other.Args, row.Args, alike) {
-			c.lookalikes, distance[other] = append(c.lookalikes, other), levenshtein.ComputeDistance(row.Name, other.Name)
+		if other.Name != row.Name && (row.Exact == nil) == (other.Exact == nil) && alike(other.Result, row.Result) &&
+			slices.EqualFunc(other.Args, row.Args, alike) {
+			c.lookalikes = append(c.lookalikes, other)
+			distance[other] = levenshtein.ComputeDistance(row.Name, other.Name)
 		}
 	}
 	slices.SortStableFunc(c.lookalikes, func(a, b *op.Row) int { return distance[a] - distance[b] })
@@ -79,7 +79,8 @@ func newCommon(o Output, shape op.Shape) *common {
 
 // open reports whether a further wrong result could change the diagnosis.
 func (c *common) open() bool {
-	return len(c.traits)+len(c.lookalikes) > 0 || !c.resultsDiffer || c.shape.Lanes > 1 && !c.lanesDiffer || len(c.shape.Calls) > 1 && !c.variantsDiffer
+	return len(c.traits)+len(c.lookalikes) > 0 || !c.resultsDiffer || c.shape.Lanes > 1 && !c.lanesDiffer ||
+		len(c.shape.Calls) > 1 && !c.variantsDiffer
 }
 
 // add takes the wrong elements of a block's output, and looks at the others too.
@@ -113,12 +114,16 @@ func (c *common) wrong(one call) {
 	c.variantsDiffer = c.variantsDiffer || one.variant != c.first.variant
 	c.resultsDiffer = c.resultsDiffer || one.stored != c.first.stored
 	c.traits = slices.DeleteFunc(c.traits, func(t sharedTrait) bool { return !t.holds(one) })
-	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool { return one.unwritten || !specifies(other, one) || !gives(other, one) })
+	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool {
+		return one.unwritten || !specifies(other, one) || !gives(other, one)
+	})
 }
 
 // seen takes any result, right or wrong: an op that the kernel is said to match must give those too.
 func (c *common) seen(one call) {
-	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool { return specifies(other, one) && !gives(other, one) })
+	c.lookalikes = slices.DeleteFunc(c.lookalikes, func(other *op.Row) bool {
+		return specifies(other, one) && !gives(other, one)
+	})
 }
 
 // sample takes any result, right or wrong.

@@ -49,8 +49,10 @@ func TestAPatternNeedsEnoughWrongResults(t *testing.T) {
 	claims := func(r result.Result, text string) bool {
 		return slices.ContainsFunc(r.Diagnosis, func(line string) bool { return strings.Contains(line, text) })
 	}
-	if r := wrongOn(2); r.Status != result.Fail || r.Mismatches != 2 || claims(r, "only") {
-		t.Errorf("from %d wrong results: %q", r.Mismatches, r.Diagnosis)
+	perhaps := result.Trait{Kind: result.NegativeOperand, Tentative: true}
+	if r := wrongOn(2); r.Status != result.Fail || r.Mismatches != 2 || claims(r, "only") ||
+		!slices.Contains(r.Traits, perhaps) {
+		t.Errorf("from %d wrong results: %q", r.Mismatches, r.Traits)
 	}
 	if r := wrongOn(10); r.Mismatches != 10 || !claims(r, "only in the filler") {
 		t.Errorf("from %d wrong results: %q", r.Mismatches, r.Diagnosis)

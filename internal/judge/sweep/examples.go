@@ -28,7 +28,8 @@ func (all *examples) add(b *block, output int, got []byte, elements []int, lanes
 	chosen := slices.Clone(elements[:min(len(elements), judge.MaxExamples)])
 	for _, i := range slices.Compact(slices.Sorted(slices.Values(append(chosen, worst)))) {
 		m := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, lanes)
-		m.Got, m.Want = result.NewValue(o.Stored, o.Stored.Load(got, i)), result.NewValue(o.Stored, o.Stored.Load(want, i))
+		m.Got, m.Want = result.NewValue(o.Stored, o.Stored.Load(got, i)),
+			result.NewValue(o.Stored, o.Stored.Load(want, i))
 		m.ULP = distance(i)
 		explain(i, &m)
 		*all = append(*all, m)

@@ -76,7 +76,8 @@ func isLimit(t num.Type, x uint64) bool {
 	return x == t.Min() || x == t.Max()
 }
 
-// adjacent reports whether two numbers of a type have none between them. The two ends of an integer type are not adjacent.
+// adjacent reports whether two numbers of a type have none between them. The two ends of an integer type are not
+// adjacent.
 func adjacent(t num.Type, x, y uint64) bool {
 	if t.IsFloat() {
 		return !t.IsNaN(x) && !t.IsNaN(y) && t.Steps(x, y) == float64(int(1)<<t.Padding())

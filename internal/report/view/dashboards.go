@@ -28,7 +28,10 @@ func writeCTS(w io.Writer, r *result.Report) error {
 		Cmd     string                      `json:"cmd"`
 		Args    string                      `json:"args"`
 		Results map[result.ID]result.Status `json:"results"`
-	}{"bitexact", usertext.Command(append([]string{"--level", string(r.Level)}, r.Flags()...)...), map[result.ID]result.Status{}}
+	}{
+		"bitexact", usertext.Command(append([]string{"--level", string(r.Level)}, r.Flags()...)...),
+		map[result.ID]result.Status{},
+	}
 	for _, res := range r.Results {
 		file.Results[res.ID] = res.Status
 		if !res.Status.OK() {

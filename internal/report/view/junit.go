@@ -62,10 +62,7 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 	for _, gap := range r.Gaps {
 		properties = append(properties, junitProperty{"Left out", usertext.Line(gap)})
 	}
-	bySuite := map[string][]result.Result{}
-	for _, res := range r.Results {
-		bySuite[res.ID.Suite()] = append(bySuite[res.ID.Suite()], res)
-	}
+	bySuite := result.Split(r.Results, func(res result.Result) string { return res.ID.Suite() })
 	causes := result.CauseOf(r.Causes)
 	file := junitFile{Name: "bitexact: " + usertext.Line(result.Title(r.Run))}
 	for _, row := range result.BySuite(r.Results) {
@@ -90,7 +87,8 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 // wholeRun stands in for what fails a job and is no kernel's result, since a CI server reads only the cases.
 func wholeRun(r *result.Report) (cases []result.Result) {
 	add := func(name, reason string) {
-		cases = append(cases, result.Result{ID: result.NewID("bitexact", "run", name), Status: result.Missing, Reason: reason})
+		cases = append(cases,
+			result.Result{ID: result.NewID("bitexact", "run", name), Status: result.Missing, Reason: reason})
 	}
 	if gaps := r.Unfinished(); len(gaps) > 0 && result.Count(r.Results)[result.Missing] == 0 {
 		add("whole", strings.Join(gaps, "; "))
@@ -120,7 +118,9 @@ func newJUnitSuite(name string, results []result.Result, causes map[result.ID]*r
 	suite := junitSuite{Name: usertext.Line(name)}
 	var total float64
 	for _, r := range results {
-		c := junitCase{Class: suite.Name, Name: usertext.Line(string(r.ID)), Time: seconds(r.Seconds), Output: junitOutput(r)}
+		c := junitCase{
+			Class: suite.Name, Name: usertext.Line(string(r.ID)), Time: seconds(r.Seconds), Output: junitOutput(r),
+		}
 		failure := func() *junitMessage {
 			body := report.Failure(r)
 			if cause := causes[r.ID]; cause != nil && r.Failed() {

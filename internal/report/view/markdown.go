@@ -35,7 +35,8 @@ func writeMarkdown(w io.Writer, reports []result.Source) error {
 func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## bitexact: %s is %s\n\n", span(result.Title(r.Run)), verdictPhrase(r.Verdict))
-	fmt.Fprintf(&b, "**%s**. Kernels: %s. Inputs checked: %d.\n", result.CountTests(r.Results), result.Count(r.Results), result.Inputs(r.Results))
+	fmt.Fprintf(&b, "**%s**. Kernels: %s. Inputs checked: %d.\n", result.CountTests(r.Results), result.Count(r.Results),
+		result.Inputs(r.Results))
 	if unchecked := result.CountUnchecked(r.Results); unchecked != nil {
 		fmt.Fprintf(&b, "\nInputs not checked: %s.\n", span(unchecked.String()))
 	}
@@ -43,25 +44,17 @@ func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
 		fmt.Fprintf(&b, "\nInputs: %s.\n", paths)
 	}
 	causes := report.NewCauses(r)
-	room := markdownCauses(&b, causes, min(max(markdownBytes-len(errorTable), markdownLeastFindingBytes), markdownMostFindingBytes))
+	room := markdownCauses(&b, causes,
+		min(max(markdownBytes-len(errorTable), markdownLeastFindingBytes), markdownMostFindingBytes))
 	markdownList(&b, "What the run left out", r.Gaps)
 	markdownList(&b, "Notes", result.DigestNotes(r.Results))
-	var fixed []string
-	for _, res := range r.Results {
-		if res.Fixed {
-			fixed = append(fixed, string(res.ID))
-		}
-	}
+	fixed := result.IDsWhere(r.Results, func(res result.Result) bool { return res.Fixed })
 	markdownList(&b, "Unexpected passes, to take out of the baseline", fixed)
 	markdownCounts(&b, "Suite", result.BySuite(r.Results))
 	markdownCounts(&b, "Extension", result.ByExtension(r.Results))
 	markdownFindings(&b, r, causes, room)
 	b.WriteString(errorTable)
-	var skips []string
-	for _, skip := range result.Skips(r.Results) {
-		skips = append(skips, usertext.Plural(skip.Kernels, "kernel")+": "+skip.Reason)
-	}
-	markdownList(&b, "Skips", skips)
+	markdownList(&b, "Skips", result.Map(result.Skips(r.Results), result.SkipGroup.String))
 	b.WriteString("\n### The run\n\n| Setting | Value |\n|---|---|\n")
 	for _, fact := range result.Facts(r.Run) {
 		fmt.Fprintf(&b, "| %s | %s |\n", fact.Name, cell(fact.Value))
@@ -107,7 +100,8 @@ func markdownCounts(b *strings.Builder, heading string, rows []result.Row) {
 		return fmt.Sprintf("**%d**", n)
 	}
 	for _, row := range rows {
-		if fmt.Fprintf(b, "| %s | %d | %s | %d |", cell(row.Name), row.Passed(), bold(row.Failed()), row.Skipped()); unchecked {
+		fmt.Fprintf(b, "| %s | %d | %s | %d |", cell(row.Name), row.Passed(), bold(row.Failed()), row.Skipped())
+		if unchecked {
 			fmt.Fprintf(b, " %s |", bold(row.Unchecked()))
 		}
 		b.WriteString("\n")
@@ -116,51 +110,40 @@ func markdownCounts(b *strings.Builder, heading string, rows []result.Row) {
 
 // markdownCauses gives each cause a row, and returns the room that is left.
 func markdownCauses(b *strings.Builder, causes []result.Cause, room int) int {
-	if len(causes) > 0 {
-		b.WriteString("\n### Causes\n\n| Cause | For example | Clause | Kernels |\n|---|---|---|--:|\n")
-	}
-	for i, c := range causes {
-		row := fmt.Sprintf("| %s | %s | %s | %d |\n", cell(c.Title), cell(strings.TrimSuffix(string(c.Example)+": "+c.Call, ": ")), cell(c.Clause), len(c.IDs))
-		if room -= len(row); room < 0 {
-			fmt.Fprintf(b, "\nAnd %d more: report.html has them all.\n", len(causes)-i)
-			break
-		}
-		b.WriteString(row)
-	}
-	return room
+	const head = "\n### Causes\n\n| Cause | For example | Clause | Kernels |\n|---|---|---|--:|\n"
+	return markdownFitting(b, head, room, result.Map(causes, func(c result.Cause) string {
+		example := strings.TrimSuffix(string(c.Example)+": "+c.Call, ": ")
+		return fmt.Sprintf("| %s | %s | %s | %d |\n", cell(c.Title), cell(example), cell(c.Clause), len(c.IDs))
+	}))
 }
 
-// markdownFindings shows a finding of each new cause, then the advisories, for as long as there is room. It names the known causes.
+// markdownFindings shows a finding of each new cause, then the advisories, for as long as there is room.
+// It names the known causes.
 func markdownFindings(b *strings.Builder, r *result.Report, causes []result.Cause, room int) {
-	var fresh, known []string
-	for _, findings := range report.FindingsOf(causes) {
-		fresh = append(fresh, report.Finding(findings[0]))
-	}
-	for _, c := range r.Causes {
-		if c.Known {
-			known = append(known, c.String())
-		}
-	}
-	room = markdownBlocks(b, "Findings, one for each cause", fresh, room)
-	markdownList(b, "Known failures, which the baseline lists", known)
-	markdownBlocks(b, "Advisories", report.Advisories(r.Results), room)
+	fresh := result.Map(causes, func(c result.Cause) string { return block(report.Finding(c.Findings()[0])) })
+	known := result.Where(r.Causes, func(c result.Cause) bool { return c.Known })
+	room = markdownFitting(b, "\n### Findings, one for each cause\n", room, fresh)
+	markdownList(b, "Known failures, which the baseline lists", result.Map(known, result.Cause.String))
+	markdownFitting(b, "\n### Advisories\n", room, result.Map(report.Advisories(r.Results), block))
 }
 
-// markdownBlocks returns the room that is left.
-func markdownBlocks(b *strings.Builder, title string, texts []string, room int) int {
+// markdownFitting writes as many texts under a head as there is room for, and returns the room that is left.
+func markdownFitting(b *strings.Builder, head string, room int, texts []string) int {
 	if len(texts) > 0 {
-		fmt.Fprintf(b, "\n### %s\n", title)
+		b.WriteString(head)
 	}
 	for i, text := range texts {
-		if room -= len(text); room < 0 {
+		room -= len(text)
+		if room < 0 {
 			fmt.Fprintf(b, "\nAnd %d more: report.html has them all.\n", len(texts)-i)
 			break
 		}
-		fence := ticks(text, 3)
-		fmt.Fprintf(b, "\n%stext\n%s\n%s\n", fence, text, fence)
+		b.WriteString(text)
 	}
 	return room
 }
+
+func block(text string) string { return fmt.Sprintf("\n%stext\n%s\n%[1]s\n", ticks(text, 3), text) }
 
 var tickRun = regexp.MustCompile("`+")
 
@@ -175,7 +158,8 @@ func ticks(text string, least int) string {
 func span(text string) string {
 	text = usertext.Line(text)
 	mark := ticks(text, 1)
-	if text == "" || len(mark) > 1 || text[0] == ' ' && strings.TrimSpace(text) != "" { // a renderer takes a space from each end
+	// A renderer takes a space from each end.
+	if text == "" || len(mark) > 1 || text[0] == ' ' && strings.TrimSpace(text) != "" {
 		text = " " + text + " "
 	}
 	return mark + text + mark

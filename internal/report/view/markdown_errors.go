@@ -12,7 +12,8 @@ import (
 func markdownErrors(results []result.Result) string {
 	var b strings.Builder
 	for _, a := range result.Accuracies(results) {
-		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", cell(a.Name), errorCell(a, a.ErrorText()), a.BoundText(), cell(a.Input()))
+		fmt.Fprintf(&b, "| %s | %s | %s | %s |\n", cell(a.Name), errorCell(a, a.ErrorText()), a.BoundText(),
+			cell(a.Input()))
 	}
 	if b.Len() == 0 {
 		return ""
@@ -27,10 +28,12 @@ func markdownComparison(reports []result.Source) string {
 		return ""
 	}
 	var b strings.Builder
-	b.WriteString("## Worst errors\n\nEach cell has the worst error in ulp, and then the bound, if there is one.\n\n| Function |")
+	b.WriteString(
+		"## Worst errors\n\nEach cell has the worst error in ulp, and then the bound, if there is one.\n\n| Function |")
 	for _, r := range reports {
 		title := result.Title(r.Run)
-		if slices.ContainsFunc(reports, func(other result.Source) bool { return other != r && result.Title(other.Run) == title }) {
+		if slices.ContainsFunc(reports,
+			func(other result.Source) bool { return other != r && result.Title(other.Run) == title }) {
 			title += " (" + r.Path + ")"
 		}
 		fmt.Fprintf(&b, " %s |", cell(title))

@@ -62,7 +62,9 @@ func (f Format) Write(w io.Writer, reports []result.Source) error {
 	case f.several != nil:
 		return f.several(w, reports)
 	case len(reports) != 1:
-		return fmt.Errorf("%s holds one report, and these %d are not parts of one run: use html to see them side by side", f.Name, len(reports))
+		return fmt.Errorf(
+			"%s holds one report, and these %d are not parts of one run: use html to see them side by side", f.Name,
+			len(reports))
 	}
 	return f.one(w, reports[0].Report)
 }

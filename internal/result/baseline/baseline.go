@@ -68,7 +68,9 @@ func (b *Baseline) Mark(sample result.Sample, r result.Result) result.Result {
 // failsOnlyBeyond reports whether a kernel's records are all of deeper levels, so that a pass at this one shows no fix.
 func (b *Baseline) failsOnlyBeyond(level inputs.Level, id result.ID) bool {
 	records, deeper := b.recordsOf(id), inputs.Levels[slices.Index(inputs.Levels, level)+1:]
-	return len(records) > 0 && !slices.ContainsFunc(records, func(s result.Severity) bool { return !slices.Contains(deeper, s.Level) })
+	return len(records) > 0 && !slices.ContainsFunc(records, func(s result.Severity) bool {
+		return !slices.Contains(deeper, s.Level)
+	})
 }
 
 // Departure says how the failure of a listed kernel is not the expected one, or returns "".
@@ -84,7 +86,8 @@ func (b *Baseline) Departure(sample result.Sample, r result.Result) string {
 	if len(records) == 0 {
 		return ""
 	}
-	record := records[max(0, slices.IndexFunc(records, func(s result.Severity) bool { return s.Level == sample.Level }))]
+	atLevel := func(s result.Severity) bool { return s.Level == sample.Level }
+	record := records[max(0, slices.IndexFunc(records, atLevel))]
 	if r.Status != record.Status && r.Status != result.Flaky {
 		return "recorded as " + string(record.Status)
 	}
@@ -93,5 +96,7 @@ func (b *Baseline) Departure(sample result.Sample, r result.Result) string {
 
 // recordsOf leaves out the records that an edit of their entry has outdated.
 func (b *Baseline) recordsOf(id result.ID) []result.Severity {
-	return slices.DeleteFunc(slices.Clone(b.records[id]), func(s result.Severity) bool { return plain[s.Status] != b.expects[id] })
+	return slices.DeleteFunc(slices.Clone(b.records[id]), func(s result.Severity) bool {
+		return plain[s.Status] != b.expects[id]
+	})
 }

@@ -109,7 +109,7 @@ func (b *Baseline) Losses(report *result.Report) []string {
 	if b == nil {
 		return nil
 	}
-	var extensions, looser, skipped []string
+	var extensions, looser []string
 	now := report.Rules()
 	for _, was := range b.coverage.rules {
 		extensions, looser = append(extensions, now.LostExtensions(was)...), append(looser, now.Looser(was)...)
@@ -121,10 +121,8 @@ func (b *Baseline) Losses(report *result.Report) []string {
 	for _, t := range tallies(report) {
 		losses = append(losses, t.losses(b.coverage.suites)...)
 	}
-	for _, r := range report.Results {
-		if lost(r) && len(b.recordsOf(r.ID)) > 0 {
-			skipped = append(skipped, string(r.ID))
-		}
-	}
+	skipped := result.IDsWhere(report.Results, func(r result.Result) bool {
+		return lost(r) && len(b.recordsOf(r.ID)) > 0
+	})
 	return append(losses, result.ListKernels("failed, and now skipped", skipped)...)
 }

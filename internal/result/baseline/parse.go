@@ -76,7 +76,9 @@ func (b *Baseline) parseLine(l *line) error {
 	}
 	id, isPattern := parseName(name), strings.Contains(name, "*")
 	if suite, test, kernel := id.Parts(); !isPattern && (suite == "" || test == "" || kernel == "") {
-		return fmt.Errorf("%.80q is not a kernel's id: the first column holds suite/test/kernel, as `bitexact list` prints it, or a pattern such as integer/mad_sat_*/*", id)
+		return fmt.Errorf(
+			"%.80q is not a kernel's id: the first column holds suite/test/kernel, as `bitexact list` prints it, or "+
+				"a pattern such as integer/mad_sat_*/*", id)
 	}
 	status, ok := meanings[word]
 	if !ok {

@@ -25,9 +25,12 @@ func (b *Baseline) addPattern(name string, status Status) error {
 	for piece := range strings.SplitSeq(name, "*") {
 		p.pieces = append(p.pieces, string(parseName(piece)))
 	}
-	at, found := slices.BinarySearchFunc(b.patterns, p, func(a, b *pattern) int { return cmp.Or(b.size()-a.size(), cmp.Compare(a.name, b.name)) })
+	at, found := slices.BinarySearchFunc(b.patterns, p, func(a, b *pattern) int {
+		return cmp.Or(b.size()-a.size(), cmp.Compare(a.name, b.name))
+	})
 	if found && b.patterns[at].status != status {
-		return fmt.Errorf("%.80q is %s here, but %s on line %d", name, status, b.patterns[at].status, b.patterns[at].line+1)
+		return fmt.Errorf("%.80q is %s here, but %s on line %d", name, status, b.patterns[at].status,
+			b.patterns[at].line+1)
 	} else if len(b.patterns) == MaxPatterns {
 		return fmt.Errorf("a baseline may have at most %d patterns", MaxPatterns)
 	} else if !found {
@@ -47,7 +50,8 @@ func (p *pattern) matches(id result.ID) bool {
 	return ok && strings.HasSuffix(rest, p.pieces[len(p.pieces)-1])
 }
 
-// patternOf returns the pattern that decides for a kernel: none if the kernel has an entry, and else the longest that matches.
+// patternOf returns the pattern that decides for a kernel: none if the kernel has an entry, and else the longest that
+// matches.
 func (b *Baseline) patternOf(id result.ID) *pattern {
 	if _, listed := b.expects[id]; listed {
 		return nil
@@ -70,13 +74,15 @@ func (b *Baseline) Unused(report *result.Report) (passed, unmatched []string) {
 	}
 	for _, p := range b.patterns {
 		suite, _, literal := strings.Cut(p.pieces[0], "/")
-		if !literal || p.status == Pass || !slices.ContainsFunc(report.Archives, func(a result.Archive) bool { return a.Name == suite }) {
+		if !literal || p.status == Pass ||
+			!slices.ContainsFunc(report.Archives, func(a result.Archive) bool { return a.Name == suite }) {
 			continue
 		}
 		var matched, pass, open bool
 		for _, r := range report.Results {
 			if p.matches(r.ID) {
-				matched, pass, open = true, pass || r.Status == result.Pass, open || !r.Status.OK() || r.Skip == result.SkipUser
+				matched, pass = true, pass || r.Status == result.Pass
+				open = open || !r.Status.OK() || r.Skip == result.SkipUser
 			}
 		}
 		if !matched {

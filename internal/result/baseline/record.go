@@ -56,14 +56,16 @@ func parseRecord(text string) (s result.Severity, err error) {
 	err = parseWords(text, func(key, value string) (err error) {
 		switch key {
 		case "status":
-			if s.Status = result.Status(value); !slices.Contains(result.Statuses, s.Status) || !(result.Result{Status: s.Status}).Failed() {
+			s.Status = result.Status(value)
+			if !slices.Contains(result.Statuses, s.Status) || !(result.Result{Status: s.Status}).Failed() {
 				err = errors.ErrUnsupported
 			}
 		case "stray":
 			s.Stray, err = strconv.ParseBool(value)
 		case "wrong":
 			wrong, of, _ := strings.Cut(value, "/")
-			if s.Wrong, err = strconv.ParseUint(wrong, 10, 64); err == nil {
+			s.Wrong, err = strconv.ParseUint(wrong, 10, 64)
+			if err == nil {
 				s.Inputs, err = strconv.ParseUint(of, 10, 64)
 			}
 		case "ulp":

@@ -24,10 +24,7 @@ type tally struct {
 
 // tallies has one for each suite of which a report leaves nothing out.
 func tallies(report *result.Report) (all []tally) {
-	bySuite := map[string][]result.Result{}
-	for _, r := range report.Results {
-		bySuite[r.ID.Suite()] = append(bySuite[r.ID.Suite()], r)
-	}
+	bySuite := result.Split(report.Results, func(r result.Result) string { return r.ID.Suite() })
 	without := func(name ext.Name) bool { return slices.Contains(report.Without, name) }
 	leftOut := func(r result.Result) bool {
 		return r.Incomplete() || r.Skip == result.SkipUser && !slices.ContainsFunc(r.Requires, without)

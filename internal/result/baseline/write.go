@@ -60,12 +60,15 @@ func (b *Baseline) entry(l line, sample result.Sample, r result.Result) string {
 	case lost(r):
 		records = nil // with them, the skip would stay news
 	case !r.Failed():
-	case r.Known && r.Status == result.Flaky && (len(records) > 0 || b.expects[l.id] != Flake): // this run tells no more than the entry
+	case r.Known && r.Status == result.Flaky && (len(records) > 0 || b.expects[l.id] != Flake):
+		// This run tells no more than the entry.
 	default:
 		if status != b.expects[l.id] {
 			l.text = Name(l.id) + "," + string(status) + trailingComment.FindString(l.text)
 		}
-		records = slices.DeleteFunc(records, func(s result.Severity) bool { return s.Level == sample.Level || s.Status != r.Status })
+		records = slices.DeleteFunc(records, func(s result.Severity) bool {
+			return s.Level == sample.Level || s.Status != r.Status
+		})
 		records = append(records, sample.Severity(r))
 		slices.SortStableFunc(records, func(a, b result.Severity) int { return cmp.Compare(a.Level, b.Level) })
 	}

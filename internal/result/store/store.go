@@ -43,7 +43,8 @@ func Open(dir string, wait bool) (*Store, error) {
 		return nil, fmt.Errorf("output folder: %w", err)
 	}
 	s := &Store{dir: dir, journal: journal}
-	if s.report, err = Load(dir); !errors.Is(err, fs.ErrNotExist) {
+	s.report, err = Load(dir)
+	if !errors.Is(err, fs.ErrNotExist) {
 		s.unreadable = err
 	}
 	if s.unreadable != nil {
@@ -78,7 +79,8 @@ func (s *Store) Resume(
 	}
 	if earlier != nil {
 		if differences := refusals(earlier.Run, run); len(differences) > 0 {
-			return nil, nil, fmt.Errorf("cannot resume the run in %s: this one has %s", s.dir, result.JoinDifferences(differences))
+			return nil, nil, fmt.Errorf("cannot resume the run in %s: this one has %s", s.dir,
+				result.JoinDifferences(differences))
 		}
 		run.Vendor, run.Product = cmp.Or(run.Vendor, earlier.Vendor), cmp.Or(run.Product, earlier.Product)
 	}
@@ -98,7 +100,8 @@ func (s *Store) Resume(
 			run.Kept++
 		}
 	}
-	if run.Started = earlier.Started; run.ID == earlier.ID { // a further part of one run
+	run.Started = earlier.Started
+	if run.ID == earlier.ID { // a further part of one run
 		run.Kept, run.Unmet = earlier.Kept, earlier.Unmet
 	}
 	journal, err := s.begin(result.NewReport(run, results))
@@ -111,7 +114,8 @@ func refusals(earlier, run result.Run) []result.Difference {
 	if len(result.ToolDifferences(earlier, run)) == 0 { // another release has other archives
 		all = append(all, result.ArchiveDifferences(earlier.Archives, run.Archives)...)
 	}
-	if d := (result.Difference{Setting: "--shard", Old: shardName(earlier.Shards), New: shardName(run.Shards)}); d.Old != d.New {
+	if d := (result.Difference{Setting: "--shard", Old: shardName(earlier.Shards),
+		New: shardName(run.Shards)}); d.Old != d.New {
 		all = append(all, d)
 	}
 	return all

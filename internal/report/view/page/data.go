@@ -62,8 +62,10 @@ func newData(runs []run) *data {
 			}
 			f := newFacets(runs[i], r, rows[id])
 			k.Outcomes[i] = &outcome{
-				Status: d.line(string(r.Shown())), Facets: d.Facets.add(f.key(), f), Inputs: r.Inputs, Exhaustive: r.Exhaustive,
-				Millis: int64(r.Seconds*1000 + 0.5), ULP: d.line(worstULP(r)), Remark: d.line(remark(r)), Accounts: accounts[i][id],
+				Status: d.line(string(r.Shown())), Facets: d.Facets.add(f.key(), f), Inputs: r.Inputs,
+				Exhaustive: r.Exhaustive,
+				Millis:     int64(r.Seconds*1000 + 0.5), ULP: d.line(worstULP(r)), Remark: d.line(remark(r)),
+				Accounts: accounts[i][id],
 			}
 		}
 		d.Kernels = append(d.Kernels, k)

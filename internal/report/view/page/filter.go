@@ -16,11 +16,9 @@ type facets map[string][]string
 
 // key is the same for equal facets alone, since safe text has no line feed or tab.
 func (f facets) key() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(f)) {
-		parts = append(parts, name+"\t"+strings.Join(f[name], "\t"))
-	}
-	return strings.Join(parts, "\n")
+	return strings.Join(result.Map(slices.Sorted(maps.Keys(f)), func(name string) string {
+		return name + "\t" + strings.Join(f[name], "\t")
+	}), "\n")
 }
 
 // filter is a menu on the page.
@@ -106,13 +104,13 @@ func newFilters(runs []run, all []facets) []filter {
 			}
 		}
 	}
-	plain := func(name string) (options []option) {
-		for _, value := range slices.Sorted(maps.Keys(occurs[name])) {
-			options = append(options, option{value, value})
-		}
-		return options
+	plain := func(name string) []option {
+		return result.Map(slices.Sorted(maps.Keys(occurs[name])), func(value string) option {
+			return option{value, value}
+		})
 	}
-	status, run, differ := filter{"status", "Status", "Any status", nil}, filter{"run", "Run", "Any run", nil}, filter{"differ", "Differences", "Alike or not", nil}
+	status, run, differ := filter{"status", "Status", "Any status", nil}, filter{"run", "Run", "Any run", nil},
+		filter{"differ", "Differences", "Alike or not", nil}
 	for _, c := range statuses {
 		if occurs["status"][c.Value] {
 			status.Options = append(status.Options, c.option)
@@ -127,7 +125,8 @@ func newFilters(runs []run, all []facets) []filter {
 		}
 	}
 	return []filter{
-		status, {"suite", "Suite", "Any suite", plain("suite")}, {"extension", "Extension", "Any extension", plain("extension")},
+		status, {"suite", "Suite", "Any suite", plain("suite")},
+		{"extension", "Extension", "Any extension", plain("extension")},
 		{"pair", "Conversion", "Any conversion", plain("pair")}, run, differ,
 		// There may be thousands of these, so each menu appears when a link sets it, with that one option.
 		{"cause", "Cause", "Any cause", nil}, {"finding", "Finding", "Any finding", nil},

@@ -70,7 +70,8 @@ func (d *data) addFindings(place int, in run) map[result.ID][]account {
 			a.Finding, a.Speaks, a.Cause = len(d.Findings), id == f.ID, cause
 			accounts[id] = append(accounts[id], a)
 		}
-		d.Findings = append(d.Findings, finding{key, place, d.line(string(f.Shown())), d.line(f.Title()), d.line(f.Members())})
+		d.Findings = append(d.Findings,
+			finding{key, place, d.line(string(f.Shown())), d.line(f.Title()), d.line(f.Members())})
 	}
 	return accounts
 }
@@ -95,9 +96,7 @@ func (d *data) newAccount(r result.Result, room int) account {
 		Headline: d.line(result.Headline(r)), Replay: d.lineAbout(r.ID, r.Replay),
 		Abridged: len(r.Examples) > room || room == 0 && r.Log != "",
 	}
-	for _, line := range r.Diagnosis {
-		a.Lines = append(a.Lines, d.line(line))
-	}
+	a.Lines = result.Map(r.Diagnosis, d.line)
 	if r.Expression != "" {
 		a.Lines = append(a.Lines, d.line("computes: "+r.Expression))
 	}
@@ -108,7 +107,10 @@ func (d *data) newAccount(r result.Result, room int) account {
 		a.Lines = append(a.Lines, d.line(alone))
 	}
 	for _, m := range r.Examples[:min(room, len(r.Examples))] {
-		a.Examples = append(a.Examples, example{d.line(m.Place()), d.line(m.Got.Bits), d.line(m.Got.Value), d.line(m.Want.Bits), d.line(m.Want.Value), d.line(m.Note)})
+		a.Examples = append(a.Examples, example{
+			d.line(m.Place()), d.line(m.Got.Bits), d.line(m.Got.Value), d.line(m.Want.Bits), d.line(m.Want.Value),
+			d.line(m.Note),
+		})
 	}
 	if room > 0 {
 		a.Log = d.safe(usertext.Lines(result.TrimLog(r.Log)))

@@ -10,7 +10,6 @@ import (
 	"io"
 	"slices"
 
-	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
@@ -88,17 +87,14 @@ func tag(i int) string {
 }
 
 func newRun(r *result.Report) run {
-	known := 0
-	for _, res := range r.Results {
-		if res.Known {
-			known++
-		}
-	}
+	known := len(result.Where(r.Results, func(res result.Result) bool { return res.Known }))
 	return run{
 		Report: r, Title: result.Title(r.Run), Facts: facts(r),
-		Tests: result.CountTests(r.Results), Kernels: result.Count(r.Results), Inputs: result.Inputs(r.Results), Known: known,
-		Findings: slices.Concat(report.FindingsOf(r.Causes)...), Advisories: result.Advisories(r.Results),
-		Skips: result.Skips(r.Results), Grid: newGrid(r.Results),
+		Tests: result.CountTests(r.Results), Kernels: result.Count(r.Results), Inputs: result.Inputs(r.Results),
+		Known:      known,
+		Findings:   slices.Concat(result.Map(r.Causes, result.Cause.Findings)...),
+		Advisories: result.Advisories(r.Results),
+		Skips:      result.Skips(r.Results), Grid: newGrid(r.Results),
 	}
 }
 

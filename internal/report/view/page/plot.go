@@ -48,7 +48,8 @@ func newPlot(row result.AccuracyRow) *plot {
 	var top float64
 	for i, a := range row.Runs {
 		if a != nil && len(a.Curve) > 0 {
-			p.Series, points, top = append(p.Series, series{Run: i, Accuracy: a}), append(points, a.Curve...), max(top, a.ULP)
+			p.Series, points, top = append(p.Series, series{Run: i, Accuracy: a}), append(points, a.Curve...),
+				max(top, a.ULP)
 		}
 	}
 	if p.Series == nil {
@@ -127,7 +128,8 @@ func (a argumentAxis) place(x float64) float64 {
 // ticks marks zero and, where there is room, 1 and the powers of ten at the ends.
 func (a argumentAxis) ticks() []tick {
 	all := []tick{{a.zero, "0"}}
-	for _, exponent := range []float64{0, math.Floor(a.most), math.Ceil(a.least), math.Round(a.most / 2), math.Round(a.least / 2)} {
+	for _, exponent := range []float64{0, math.Floor(a.most), math.Ceil(a.least), math.Round(a.most / 2),
+		math.Round(a.least / 2)} {
 		for _, sign := range []float64{1, -1} {
 			x := sign * math.Pow(10, exponent)
 			t := tick{math.Round(a.place(x)), strconv.FormatFloat(x, 'f', -1, 64)}

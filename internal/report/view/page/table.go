@@ -50,7 +50,7 @@ func (r tableRow) Figure(status result.Status) figure {
 
 // Failing lists the rows that have failures.
 func (t table) Failing() []tableRow {
-	return slices.DeleteFunc(slices.Clone(t.Rows), func(r tableRow) bool { return r.Failed() == 0 })
+	return result.Where(t.Rows, func(r tableRow) bool { return r.Failed() > 0 })
 }
 
 func addTables(runs []run) {
@@ -59,12 +59,15 @@ func addTables(runs []run) {
 	for i, r := range runs {
 		for j := range extensions[i].Rows {
 			row := &extensions[i].Rows[j]
-			row.Lacking = row.Name != result.Core && !r.Device.Extension(ext.Name(row.Name)).Present && row.Passed()+row.Failed()+row.Unchecked() == 0
+			row.Lacking = row.Name != result.Core && !r.Device.Extension(ext.Name(row.Name)).Present &&
+				row.Passed()+row.Failed()+row.Unchecked() == 0
 			had[row.Name] = had[row.Name] || !row.Lacking
 		}
 	}
 	for i, t := range extensions {
-		t.Lacking = slices.DeleteFunc(slices.Clone(t.Rows), func(r tableRow) bool { return had[r.Name] || r.Counts == nil })
+		t.Lacking = slices.DeleteFunc(slices.Clone(t.Rows), func(r tableRow) bool {
+			return had[r.Name] || r.Counts == nil
+		})
 		t.Rows = slices.DeleteFunc(t.Rows, func(r tableRow) bool { return !had[r.Name] })
 		runs[i].Suites, runs[i].Extensions = suites[i], t
 	}
@@ -78,7 +81,8 @@ func newTables(key string, runs []run, count func([]result.Result) []result.Row)
 			if _, ok := places[counted.Name]; !ok {
 				places[counted.Name] = len(places)
 				for j, other := range runs {
-					tables[j].Rows = append(tables[j].Rows, tableRow{Row: result.Row{Name: counted.Name}, key: key, run: other.Tag})
+					tables[j].Rows = append(tables[j].Rows,
+						tableRow{Row: result.Row{Name: counted.Name}, key: key, run: other.Tag})
 				}
 			}
 			tables[i].Rows[places[counted.Name]].Counts = counted.Counts
