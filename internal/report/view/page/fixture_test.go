@@ -28,7 +28,8 @@ func failing(r result.Result, n uint64) result.Result {
 	value := func(i uint64) result.Value {
 		return result.NewValue(num.Double, math.Float64bits(-1.2345678901234567e-300)+n<<8+i)
 	}
-	r.Status, r.Mismatches, r.Diagnosis, r.Replay = result.Fail, 1000+n, []string{"only NaN inputs"}, replayOf(r.ID)
+	r.Status, r.Mismatches, r.Replay = result.Fail, 1000+n, replayOf(r.ID)
+	r.SetTraits([]result.Trait{{Kind: result.NaNOperand}})
 	r.Examples = []result.Mismatch{{Index: n, Args: []result.Value{value(1), value(2), value(3)}, Got: value(4), Want: value(5)}}
 	return r
 }
