@@ -14,7 +14,7 @@ import (
 func TestGuardsDifferAndShowEachStrayByte(t *testing.T) {
 	var all Buffers
 	for _, name := range []string{"out", "a"} {
-		_, err := all.Add(targets.OpenSim(), name, []byte{1, 2, 3})
+		_, err := all.Add(targets.OpenSim(), name, []byte{1, 2, 3}, 0)
 		testenv.Must(t, err)
 	}
 	if bytes.Equal(all[0].Beyond()[:8], all[1].Beyond()[:8]) || all[0].Damage() != "" {

@@ -16,9 +16,9 @@ import (
 type Buffers []*Buffer
 
 // Add appends a buffer that holds the contents, with a guard of at least back bytes after them, and returns it.
-func (all *Buffers) Add(on target.Target, name string, contents []byte, back ...int) (*Buffer, error) {
+func (all *Buffers) Add(on target.Target, name string, contents []byte, back int) (*Buffer, error) {
 	b := &Buffer{Name: name}
-	if err := b.Reserve(on, len(contents), cmp.Or(back...)); err != nil {
+	if err := b.Reserve(on, len(contents), back); err != nil {
 		return nil, err
 	}
 	b.Set(contents)

@@ -4,6 +4,7 @@
 package spir
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -27,10 +28,15 @@ type Suite struct {
 type Test struct {
 	Name                       string
 	Source, Binary32, Binary64 string
-	Needs                      Needs
+	// Files holds those of the three that the archive has.
+	Files map[string][]byte
+	Needs Needs
 	// Unfit says why the test is no comparison of a source with its binary, if it is not.
 	Unfit string
 }
+
+// File is the file that stands for the test: its source, if it has one.
+func (t Test) File() string { return cmp.Or(t.Source, t.Binary64, t.Binary32) }
 
 // unfitSuites are Khronos's suites that have host programs of their own, and
 // sources that are not valid OpenCL C.
@@ -68,9 +74,10 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 		name := strings.TrimSuffix(path.Base(file), suffix)
 		test := tests[name]
 		if test == nil {
-			test = &Test{Name: name}
+			test = &Test{Name: name, Files: map[string][]byte{}}
 		}
-		form, ok := map[string]*string{".cl": &test.Source, ".bc32": &test.Binary32, ".bc64": &test.Binary64}[strings.ToLower(suffix)]
+		forms := map[string]*string{".cl": &test.Source, ".bc32": &test.Binary32, ".bc64": &test.Binary64}
+		form, ok := forms[strings.ToLower(suffix)]
 		switch {
 		case !ok:
 			continue
@@ -80,6 +87,7 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 			return Suite{}, fmt.Errorf("%q and %q are the same file but for letter case", *form, file)
 		}
 		folder, *form, tests[name] = path.Dir(file), file, test
+		test.Files[file] = files[file]
 	}
 	suite := Suite{Name: path.Base(folder)}
 	if folder == "." {
@@ -90,7 +98,8 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 		if test.Binary32 == "" && test.Binary64 == "" {
 			return Suite{}, fmt.Errorf("%q has no .bc32 or .bc64 file beside it, as each source in a SPIR archive must", test.Source)
 		}
-		if test.Unfit = unfitSuites[suite.Name]; test.Unfit == "" && test.Source == "" {
+		test.Unfit = unfitSuites[suite.Name]
+		if test.Unfit == "" && test.Source == "" {
 			test.Unfit = "the binary has no source to be compared with"
 		}
 		test.Needs = needsOf(append(table.rows(suite.Name, name), scan(files[test.Source]).implied()...))

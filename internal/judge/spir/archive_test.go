@@ -39,8 +39,11 @@ func TestLoad(t *testing.T) {
 	got, err := Load(files, "renamed", table)
 	want := Suite{"demo", []Test{
 		{Name: "k.one", Source: "demo/k.one.cl", Binary32: "demo/k.one.bc32", Binary64: "demo/k.one.BC64",
+			Files: filesNamed("demo/k.one.cl", "demo/k.one.bc32", "demo/k.one.BC64"),
 			Needs: Needs{[]ext.Name{ext.FP16, ext.Images, ext.Int64, ext.SPIR}, []string{"cl_khr_depth_images"}, true}},
-		{Name: "two", Source: "demo/two.cl", Binary64: "demo/two.bc64", Needs: Needs{Requires: []ext.Name{ext.FP64, ext.Int64, ext.SPIR}}},
+		{Name: "two", Source: "demo/two.cl", Binary64: "demo/two.bc64",
+			Files: map[string][]byte{"demo/two.cl": files["demo/two.cl"], "demo/two.bc64": files["demo/two.bc64"]},
+			Needs: Needs{Requires: []ext.Name{ext.FP64, ext.Int64, ext.SPIR}}},
 	}}
 	if !Holds(files) || Holds(filesNamed("a.cl")) || err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)

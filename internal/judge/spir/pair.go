@@ -24,6 +24,28 @@ type Pair struct {
 	Apart bool
 }
 
+// Form says how a text is built, if it is one of the two programs of a pair.
+type Form uint8
+
+// The forms.
+const (
+	Ordinary Form = iota
+	SourceForm
+	BinaryForm
+)
+
+// Build builds a text in the form.
+func (f Form) Build(ctx context.Context, on target.Target, src target.Source) (target.Program, error) {
+	if f == Ordinary {
+		return on.Build(ctx, src)
+	}
+	loader, _ := target.SPIRLoaderOf(on) // LastPair has found it
+	if f == BinaryForm {
+		return loader.BuildSPIR(ctx, src.Text)
+	}
+	return loader.BuildSource(ctx, src.Text)
+}
+
 // together matches what ties work-items to each other, or an address to an input.
 var together = regexp.MustCompile(`\b(?:__)?local\b|barrier|atom(?:ic)?_|async_|image|reqd_work_group_size|\[[^\]]*\[`)
 
@@ -53,13 +75,13 @@ func (t Test) Binary(d target.Device) string {
 
 // LastPair runs the test, and returns the last pair that it launched: the one that differs, if any does. With
 // dry set, or if the test ends before any launch, it returns the first pair, for which the source alone is built.
-func (t Test) LastPair(ctx context.Context, on target.Target, files map[string][]byte, o Options, dry bool) (Pair, error) {
-	r, ok := t.start(on, files, o)
+func (t Test) LastPair(ctx context.Context, on target.Target, o Options, dry bool) (Pair, error) {
+	r, ok := t.start(on, o)
 	if !ok {
 		return Pair{}, errors.New("the target takes no SPIR")
 	}
 	if !dry {
-		if outcome, err := t.run(ctx, r, files); r.last != nil && (err != nil || outcome.Status != result.Skip) {
+		if outcome, err := t.run(ctx, r); r.last != nil && (err != nil || outcome.Status != result.Skip) {
 			return *r.last, nil
 		}
 	}

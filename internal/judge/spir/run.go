@@ -36,26 +36,27 @@ type run struct {
 	last                   *Pair
 }
 
-// Run builds the test's source and binary from its archive's files, and compares
+// Run builds the test's source and binary, and compares
 // every kernel of the one with that of the other. The caller has seen to
 // Needs.Requires. An error is the target's own, for the caller to classify.
-func (t Test) Run(ctx context.Context, on target.Target, files map[string][]byte, o Options) (result.Result, error) {
-	r, ok := t.start(on, files, o)
+func (t Test) Run(ctx context.Context, on target.Target, o Options) (result.Result, error) {
+	r, ok := t.start(on, o)
 	if !ok {
 		return skip(result.SkipExtension, "the target takes no SPIR"), nil
 	}
-	return t.run(ctx, r, files)
+	return t.run(ctx, r)
 }
 
 // start reads the source, and reports whether the target takes SPIR.
-func (t Test) start(on target.Target, files map[string][]byte, o Options) (r *run, ok bool) {
-	r = &run{Options: o, target: on, device: on.Device(), text: files[t.Source], source: scan(files[t.Source]), sizes: map[string]int{}}
+func (t Test) start(on target.Target, o Options) (r *run, ok bool) {
+	text := t.Files[t.Source]
+	r = &run{Options: o, target: on, device: on.Device(), text: text, source: scan(text), sizes: map[string]int{}}
 	r.tolerance = r.source.tolerance(r.device.Float)
 	r.loader, ok = target.SPIRLoaderOf(on)
 	return r, ok
 }
 
-func (t Test) run(ctx context.Context, r *run, files map[string][]byte) (result.Result, error) {
+func (t Test) run(ctx context.Context, r *run) (result.Result, error) {
 	binary := t.Binary(r.device)
 	switch lacking := t.Needs.lacking(r.loader, r.device); {
 	case lacking != "":
@@ -72,7 +73,7 @@ func (t Test) run(ctx context.Context, r *run, files map[string][]byte) (result.
 		return result.Result{}, naming(t.Source, err)
 	}
 	defer r.fromSource.Close()
-	if r.fromBinary, err = r.loader.BuildSPIR(ctx, files[binary]); err != nil {
+	if r.fromBinary, err = r.loader.BuildSPIR(ctx, t.Files[binary]); err != nil {
 		return result.Result{}, naming(binary, err)
 	}
 	defer r.fromBinary.Close()

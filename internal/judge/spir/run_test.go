@@ -81,7 +81,8 @@ func TestRun(t *testing.T) {
 		{name: "a missing extension", source: parameters, needs: Needs{Listed: []string{"cles_khr_core", "cl_no_such"}}, want: result.Skip, reason: "lacks cl_no_such"},
 	} {
 		files := map[string][]byte{"k.cl": []byte(c.source), "k.bc64": bitcode(t, strings.Replace(c.source, c.old, c.new, 1))}
-		got, err := Test{Source: "k.cl", Binary64: "k.bc64", Needs: c.needs}.Run(t.Context(), device, files, Options{Level: inputs.Quick, Seed: 1})
+		test := Test{Source: "k.cl", Binary64: "k.bc64", Files: files, Needs: c.needs}
+		got, err := test.Run(t.Context(), device, Options{Level: inputs.Quick, Seed: 1})
 		if err != nil || got.Status != c.want || !strings.Contains(got.Reason, c.reason) || c.want == result.Pass && got.Inputs == 0 {
 			t.Errorf("%s: got %+v, %v; want %s: %s", c.name, got, err, c.want, cmp.Or(c.reason, "with inputs"))
 		}
@@ -91,7 +92,7 @@ func TestRun(t *testing.T) {
 	}
 
 	files := map[string][]byte{"k.cl": []byte(parameters), "k.bc64": []byte("no bitcode")}
-	_, err = Test{Source: "k.cl", Binary64: "k.bc64"}.Run(t.Context(), device, files, Options{Level: inputs.Quick})
+	_, err = Test{Source: "k.cl", Binary64: "k.bc64", Files: files}.Run(t.Context(), device, Options{Level: inputs.Quick})
 	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.HasPrefix(refusal.Log, "k.bc64") {
 		t.Errorf("a damaged binary gives %v", err)
 	}

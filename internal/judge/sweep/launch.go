@@ -63,7 +63,7 @@ func (k Kernel) Launch(n int, limits target.Limits, buffers judge.Buffers) targe
 // compiling until a first launch, and a fault then is no one branch's.
 func (j *Judge) WarmUp(ctx context.Context, p target.Program, entry string) error {
 	var buffers judge.Buffers
-	_, err := buffers.Add(j.Target, "nothing", make([]byte, 8))
+	_, err := buffers.Add(j.Target, "nothing", make([]byte, 8), 0)
 	if err == nil {
 		l := Kernel{Entry: entry, Branch: -1}.Launch(GroupSize, j.Target.Device().Limits, buffers)
 		err = buffers.Launch(ctx, j.Target, p, l)

@@ -1,9 +1,10 @@
 package engine
 
 import (
-	"maps"
 	"regexp"
 	"regexp/syntax"
+	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/result"
@@ -22,8 +23,7 @@ func (c Choice) takes(id result.ID) bool {
 	return (c.Only == nil || c.Only[id.Suite()][id]) && (c.Filter == nil || c.Filter.MatchString(string(id)))
 }
 
-// RulesOut reports whether the choice is sure to hold no id of a suite, whatever its tests are.
-// It runs the filter's automaton over the suite's name, and looks for a state that survives.
+// RulesOut reports whether the choice is sure to hold no id of a suite, whose manifest then need not be read.
 func (c Choice) RulesOut(suite string) bool {
 	if c.Only != nil && c.Only[suite] == nil {
 		return true
@@ -32,49 +32,24 @@ func (c Choice) RulesOut(suite string) bool {
 		return false
 	}
 	tree, _ := syntax.Parse(c.Filter.String(), syntax.Perl) // it has compiled once
-	prog, _ := syntax.Compile(tree.Simplify())
-	if len(follow(prog, []uint32{uint32(prog.Start)}, false)) > 0 { // a match may begin anywhere
-		return false
-	}
-	states := follow(prog, []uint32{uint32(prog.Start)}, true)
-	for _, r := range suite + "/" {
-		var next []uint32
-		for state := range states {
-			switch inst := &prog.Inst[state]; {
-			case inst.Op == syntax.InstMatch:
-				return false
-			case inst.MatchRune(r):
-				next = append(next, inst.Out)
-			}
-		}
-		states = follow(prog, next, false)
-	}
-	return len(states) == 0
+	return startsOtherwise(tree, false, suite+"/")
 }
 
-// follow returns the states that read a character or match, and that are reached from some others
-// without reading one. It takes every assertion to hold, but for ^ away from the start.
-func follow(prog *syntax.Prog, from []uint32, atStart bool) map[uint32]bool {
-	reads := map[uint32]bool{}
-	for ; len(from) > 0; from = from[1:] {
-		if _, seen := reads[from[0]]; seen {
-			continue
+// startsOtherwise reports whether each branch of an expression is ^ and then a text that is at odds with a prefix.
+func startsOtherwise(re *syntax.Regexp, anchored bool, prefix string) bool {
+	switch re.Op {
+	case syntax.OpLiteral:
+		text := string(re.Rune)
+		agrees := strings.HasPrefix(text, prefix) || strings.HasPrefix(prefix, text)
+		return anchored && !agrees && re.Flags&syntax.FoldCase == 0
+	case syntax.OpConcat:
+		if re.Sub[0].Op == syntax.OpBeginText {
+			return startsOtherwise(re.Sub[1], true, prefix)
 		}
-		reads[from[0]] = false
-		switch inst := prog.Inst[from[0]]; inst.Op {
-		case syntax.InstFail:
-		case syntax.InstAlt, syntax.InstAltMatch:
-			from = append(from, inst.Out, inst.Arg)
-		case syntax.InstCapture, syntax.InstNop:
-			from = append(from, inst.Out)
-		case syntax.InstEmptyWidth:
-			if atStart || syntax.EmptyOp(inst.Arg)&syntax.EmptyBeginText == 0 {
-				from = append(from, inst.Out)
-			}
-		default:
-			reads[from[0]] = true
-		}
+		return startsOtherwise(re.Sub[0], anchored, prefix)
+	case syntax.OpAlternate, syntax.OpCapture:
+		mayMatch := func(branch *syntax.Regexp) bool { return !startsOtherwise(branch, anchored, prefix) }
+		return !slices.ContainsFunc(re.Sub, mayMatch)
 	}
-	maps.DeleteFunc(reads, func(_ uint32, does bool) bool { return !does })
-	return reads
+	return false
 }

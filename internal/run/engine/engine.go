@@ -109,7 +109,7 @@ func (e *Engine) divide(p *Plan) []*task {
 			kind = first.Row.Meaning
 		}
 		t := open[kind]
-		if t == nil || first.SPIR != nil || len(t.tests) == taskSizes[e.Level] {
+		if t == nil || len(t.tests) == taskSizes[e.Level] {
 			t = &task{Engine: e, plan: p}
 			tasks, open[kind] = append(tasks, t), t
 		}

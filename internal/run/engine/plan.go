@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/suite"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
@@ -34,12 +35,12 @@ type Test struct{ Kernels []*Kernel }
 type Kernel struct {
 	// Planned has the status Skip, or Missing for a kernel that is to run.
 	Planned result.Result
-	Shape   manifest.Kernel
+	worker.Case
 	File    string
 	Dialect dialect.Dialect
-	Entry   string
-	Row     *op.Row    // of an op test, or of an expression
-	SPIR    *spir.Test // of a Khronos archive
+	// Entry is empty if the kernel is all of its file.
+	Entry string
+	Row   *op.Row // of an op test, or of an expression
 }
 
 // Unfinished is the reason of a planned result that is Missing.
@@ -74,7 +75,7 @@ func NewPlan(s *suite.Suite, device target.Device, choice Choice) *Plan {
 	}
 	for i, t := range s.SPIR {
 		k := newKernel(result.NewID(s.Name, t.Name, spir.Label), t.Needs.Requires)
-		k.SPIR = &s.SPIR[i]
+		k.SPIR, k.File, k.Dialect = &s.SPIR[i], t.File(), dialect.OpenCL
 		add([]*Kernel{k})
 	}
 	p.Tests = take(choice.Shard, s.Name, p.Tests, Test.Cost)
@@ -124,7 +125,8 @@ func kernelsOf(s *suite.Suite, t manifest.Test, device target.Device) []*Kernel 
 	var kernels []*Kernel
 	for _, shape := range t.Kernels {
 		forms := byLabel[shape.Label]
-		if delete(byLabel, shape.Label); forms == nil {
+		delete(byLabel, shape.Label)
+		if forms == nil {
 			continue
 		}
 		shape, file := inDialect(forms, device.Dialects)

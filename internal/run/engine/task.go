@@ -54,13 +54,13 @@ func (t *task) run(ctx context.Context, w *worker.Worker) error {
 	for _, test := range t.tests {
 		var now, later []*Kernel
 		for _, k := range test.Kernels {
-			if k.SPIR == nil && t.files[k.File].crashed {
+			if t.files[k.File].crashed {
 				later = append(later, k)
 			} else {
 				now = append(now, k)
 			}
 		}
-		results, err := t.settle(ctx, now)
+		results, err := t.runToResults(ctx, now)
 		if err == nil && later == nil {
 			err = t.deliver(results)
 		}
@@ -72,7 +72,7 @@ func (t *task) run(ctx context.Context, w *worker.Worker) error {
 		}
 	}
 	for _, test := range unfinished {
-		results, err := t.settle(ctx, test.waiting)
+		results, err := t.runToResults(ctx, test.waiting)
 		if err == nil {
 			err = t.deliver(append(test.results, results...))
 		}
@@ -94,8 +94,8 @@ func (t *task) dropDelivered() {
 	t.tests = slices.DeleteFunc(t.tests, func(test Test) bool { return t.delivered[test.Kernels[0].Planned.ID.Test()] })
 }
 
-// settle runs kernels of one test until each has its result.
-func (t *task) settle(ctx context.Context, kernels []*Kernel) ([]result.Result, error) {
+// runToResults runs kernels of one test until each has its result.
+func (t *task) runToResults(ctx context.Context, kernels []*Kernel) ([]result.Result, error) {
 	var results []result.Result
 	for some := range slices.Chunk(kernels, chunkSize) {
 		attempts, err := t.try(ctx, some, batched)
@@ -139,7 +139,8 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 		t.failed = first.Kernel
 	}
 	again, err := t.try(ctx, one, within)
-	switch t.measure = nil; {
+	t.measure = nil
+	switch {
 	case err != nil:
 		return r, err
 	case again[0].Misfit, r.Blame == result.BlameTool: // the first run is no evidence against it
@@ -148,7 +149,8 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 		r.Alone = result.Timeout
 	case slowBatch:
 		t.narrow(first.Kernel, batched)
-		if r = again[0].Result; !r.Status.OK() {
+		r = again[0].Result
+		if !r.Status.OK() {
 			return t.confirm(ctx, again[0])
 		}
 	case again[0].Result.Status == result.Pass:
@@ -185,7 +187,7 @@ func (t *task) try(ctx context.Context, kernels []*Kernel, widest scope) ([]atte
 		}
 		for _, o := range outcomes {
 			a := pending[o.Index]
-			if a.SPIR == nil && o.Fatal {
+			if o.Fatal {
 				t.files[a.File].crashed = true
 			}
 			if o.Misfit && t.plan.Suite.UsersKernels() {

@@ -58,9 +58,6 @@ func (t *task) load() error {
 	t.files, t.fileOrder, t.units = map[string]*file{}, nil, map[grouping]*worker.Unit{}
 	for _, test := range t.tests {
 		for _, k := range test.Kernels {
-			if k.SPIR != nil {
-				continue
-			}
 			f := t.files[k.File]
 			if f == nil {
 				read, err := t.plan.Suite.File(k.File)
@@ -105,7 +102,7 @@ func canBatch(k *Kernel) bool { return k.Row != nil && len(k.Row.Types()) <= swe
 // scopeOf returns the scope in which a kernel is to be built next.
 func (t *task) scopeOf(k *Kernel) scope {
 	switch f := t.files[k.File]; {
-	case k.SPIR != nil, f.failedChunks[f.chunks[k]]:
+	case f.failedChunks[f.chunks[k]]:
 		return alone
 	case !canBatch(k):
 		return max(f.scope, t.fileScope())
@@ -141,24 +138,18 @@ func (t *task) groupingOf(k *Kernel, s scope) grouping {
 
 // order tells a worker how to build and run a kernel.
 func (t *task) order(k *Kernel, s scope) worker.Kernel {
-	if test := k.SPIR; test != nil {
-		files := map[string][]byte{}
-		for _, name := range []string{test.Source, test.Binary32, test.Binary64} {
-			files[name], _ = t.plan.Suite.Read(name) // a test may lack one of its forms
-		}
-		return worker.Kernel{SPIR: test, Files: files}
-	}
 	g := t.groupingOf(k, s)
 	u := t.units[g]
 	if u == nil {
-		if u = t.newUnit(k, g); s != alone {
+		u = t.newUnit(k, g)
+		if s != alone {
 			t.units[g] = u
 		}
 	}
 	if s == batched {
-		return worker.Kernel{Shape: k.Shape, Unit: u, Entry: source.BatchEntry, Branch: t.files[k.File].branches[k.Entry]}
+		return worker.Kernel{Case: k.Case, Unit: u, Entry: source.BatchEntry, Branch: t.files[k.File].branches[k.Entry]}
 	}
-	return worker.Kernel{Shape: k.Shape, Unit: u, Entry: k.Entry, Digests: !t.plan.Suite.Own(), Returns: vendorsResult(k)}
+	return worker.Kernel{Case: k.Case, Unit: u, Entry: k.Entry, Digests: !t.plan.Suite.Own(), Returns: vendorsResult(k)}
 }
 
 // vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the op's.
@@ -184,7 +175,7 @@ func (e *Engine) Order(p *Plan, k *Kernel, shared bool) (worker.Kernel, error) {
 
 // ownScope is the narrowest scope that is sure to hold a kernel.
 func (t *task) ownScope(k *Kernel) scope {
-	if f := t.files[k.File]; f != nil && f.Builds && !f.Defines(k.Entry) {
+	if f := t.files[k.File]; k.Entry == "" || f.Builds && !f.Defines(k.Entry) {
 		return wholeFile
 	}
 	return alone

@@ -16,6 +16,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/spir"
 	"github.com/bitexact/bitexact/internal/report/view"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/source"
 	"github.com/bitexact/bitexact/internal/usertext"
@@ -33,7 +34,7 @@ type Reproducer struct {
 	Unreached bool
 	// Secrets are what none of the files may hold.
 	Secrets usertext.Secrets
-	Build
+	worker.Compiled
 	judge.Launch
 	// Inputs counts the different inputs of an op's kernel.
 	Inputs int
@@ -49,15 +50,6 @@ type Reproducer struct {
 	Atomic *Atomic
 	Pair   *spir.Pair
 	Binary []byte
-}
-
-// Build is how a source gets to the driver, where a compiler is joined to that.
-type Build struct {
-	// Commands turn the source's file into the one that Loaded names. A compiler that is a library has none.
-	Commands [][]string
-	// Module is the SPIR-V that they wrote, and Symbol is the entry point's name in what they wrote.
-	Module []byte
-	Symbol string
 }
 
 // Symptom is the way in which a launch fails.

@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/run/worker"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -30,12 +31,12 @@ func TestOthersTextStaysText(t *testing.T) {
 	testenv.Tool(t, "make")
 	const hostile = "*/ ```|<b>\"\\??/ $(shell touch x) 'é\x1b"
 	files, err := Reproducer{
-		Run:     result.Run{Device: target.Device{Target: "custom+sim", Via: dialect.PTX, Name: hostile + "\n# a", Driver: hostile}},
-		Result:  result.Result{ID: "s/" + hostile + "/k", Status: result.Error, Reason: hostile},
-		Source:  target.Source{Dialect: dialect.OpenCL, Text: []byte("// " + hostile)},
-		Build:   Build{Commands: [][]string{{"printf", "%s", hostile}}},
-		Launch:  judge.Launch{Entry: hostile, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{{Name: hostile, Type: num.UChar, Data: []byte{1}}}},
-		Failure: Failure{Symptom: Symptom{Status: result.Error}, Reason: hostile, Log: "```\n# b"},
+		Run:      result.Run{Device: target.Device{Target: "custom+sim", Via: dialect.PTX, Name: hostile + "\n# a", Driver: hostile}},
+		Result:   result.Result{ID: "s/" + hostile + "/k", Status: result.Error, Reason: hostile},
+		Source:   target.Source{Dialect: dialect.OpenCL, Text: []byte("// " + hostile)},
+		Compiled: worker.Compiled{Commands: [][]string{{"printf", "%s", hostile}}},
+		Launch:   judge.Launch{Entry: hostile, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{{Name: hostile, Type: num.UChar, Data: []byte{1}}}},
+		Failure:  Failure{Symptom: Symptom{Status: result.Error}, Reason: hostile, Log: "```\n# b"},
 	}.Files()
 	if err != nil {
 		t.Fatal(err)

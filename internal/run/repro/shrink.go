@@ -2,7 +2,6 @@ package repro
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"time"
 
@@ -15,17 +14,17 @@ import (
 // trial is a launch, and the way to judge it. Each kind of test has its own.
 type trial interface {
 	// run makes the launch, and says what goes wrong.
-	run(s *shrinker, src target.Source) sighting
-	// entryPoint names the kernel that is launched.
-	entryPoint() string
+	run(s *shrinker, src target.Source) observation
+	// launch returns the launch that run makes.
+	launch() judge.Launch
 	// shrink offers smaller trials to the shrinker.
 	shrink(s *shrinker)
-	// describe fills in the launch and what a program must check, given what was seen of it.
-	describe(r *Reproducer, seen sighting)
+	// describe fills in what a program must check, given what was seen of it.
+	describe(r *Reproducer, seen observation)
 }
 
-// sighting is what one launch showed.
-type sighting struct {
+// observation is what one launch showed.
+type observation struct {
 	Failure
 	left judge.Readback
 }
@@ -51,8 +50,8 @@ type shrinker struct {
 	steps []step
 }
 
-// launch makes a launch. The sighting has a symptom if that did not end well, whatever the results are.
-func (s *shrinker) launch(l worker.Single) (seen sighting) {
+// launch makes a launch. The observation has a symptom if that did not end well, whatever the results are.
+func (s *shrinker) launch(l worker.Single) (seen observation) {
 	var stopped worker.Outcome
 	if s.err == nil {
 		seen.left, stopped, s.err = s.worker.Launch(s.ctx, l)
@@ -67,19 +66,19 @@ func (s *shrinker) launch(l worker.Single) (seen sighting) {
 }
 
 // ended reports whether there are results to judge, and nothing else is wrong.
-func (seen sighting) ended() bool { return seen.left.Arrays != nil && seen.Status == "" }
+func (seen observation) ended() bool { return seen.left.Arrays != nil && seen.Status == "" }
 
 func (s *shrinker) best() step { return s.steps[len(s.steps)-1] }
 
-// steady is how often in a row a smaller step must give a wrong result, lest a race be cut down to a rare one.
-const steady = 3
+// confirmations is how often in a row a smaller step must give a wrong result, lest a race be cut down to a rare one.
+const confirmations = 3
 
 // take keeps a step if it fails as the first one did.
 func (s *shrinker) take(next step) bool {
-	if s.spent() {
+	if s.outOfTime() {
 		return false
 	}
-	for n := 0; n == 0 || n < steady && s.symptom == Wrong; n++ {
+	for n := 0; n == 0 || n < confirmations && s.symptom == Wrong; n++ {
 		if seen := next.run(s, next.source); seen.Symptom != s.symptom || s.got.Bits != "" && seen.Mismatch.Got != s.got {
 			return false
 		}
@@ -88,9 +87,16 @@ func (s *shrinker) take(next step) bool {
 	return true
 }
 
-func (s *shrinker) spent() bool { return s.err != nil || time.Now().After(s.deadline) }
+func (s *shrinker) outOfTime() bool { return s.err != nil || time.Now().After(s.deadline) }
 
-func (s *shrinker) takeTrial(t trial) bool { return s.take(step{t, s.best().source}) }
+// replace puts a smaller trial in the place of the current one, if it fails as that does.
+func replace[T trial](s *shrinker, current *T, smaller T) bool {
+	taken := s.take(step{smaller, s.best().source})
+	if taken {
+		*current = smaller
+	}
+	return taken
+}
 
 func (s *shrinker) takeText(t trial, text []byte) bool {
 	src := s.best().source
@@ -98,17 +104,17 @@ func (s *shrinker) takeText(t trial, text []byte) bool {
 	return s.take(step{t, src})
 }
 
-// finest bounds the pieces that drop cuts its things into.
-const finest = 128
+// maxPieces bounds the pieces that drop cuts its things into.
+const maxPieces = 128
 
 // drop finds which of n things a failure can do without: all of them, or else halves, quarters and so on.
 // One of them, if keep is not negative, always stays. Try is given those that stay, and says whether they fail.
-func (s *shrinker) drop(n, keep int, try func(stay []int) bool) { drop(n, keep, s.spent, try) }
+func (s *shrinker) drop(n, keep int, try func(stay []int) bool) { drop(n, keep, s.outOfTime, try) }
 
-func drop(n, keep int, spent func() bool, try func(stay []int) bool) {
+func drop(n, keep int, outOfTime func() bool, try func(stay []int) bool) {
 	stay := numbers(0, n)
-	for size := n; size >= max(n/finest, 1); size = (size + 1) / 2 * min(size-1, 1) {
-		for from := 0; from < n && !spent(); from += size {
+	for size := n; size >= max(n/maxPieces, 1); size = (size + 1) / 2 * min(size-1, 1) {
+		for from := 0; from < n && !outOfTime(); from += size {
 			rest := slices.DeleteFunc(slices.Clone(stay), func(i int) bool { return from <= i && i < from+size && i != keep })
 			if 0 < len(rest) && len(rest) < len(stay) && try(rest) {
 				stay = rest
@@ -125,13 +131,36 @@ func numbers(from, to int) []int {
 	return all
 }
 
-// windows cuts n things into runs of a size, and yields the one that holds at, or each if at is negative.
-func windows(n, size, at int) iter.Seq2[int, int] {
-	return func(yield func(from, to int) bool) {
-		for from := 0; from < n; from += size {
-			if (at < 0 || at/size == from/size) && !yield(from, min(from+size, n)) {
-				return
-			}
+// window cuts n things into runs of a size. It tries the run that holds at, or each in turn if at is
+// negative, and reports whether one was taken.
+func (s *shrinker) window(n, size, at int, try func(from, to int) bool) bool {
+	for from := 0; from < n && !s.outOfTime(); from += size {
+		if (at < 0 || at/size == from/size) && try(from, min(from+size, n)) {
+			return true
 		}
 	}
+	return false
+}
+
+// smallestWindow is window for each size from least to most, doubling, until a run is taken.
+// The smallest launches come first, so that few of them cost a crash or a timeout.
+func (s *shrinker) smallestWindow(n, least, most, at int, try func(from, to int) bool) bool {
+	for size := least; size <= most; size *= 2 {
+		if s.window(n, size, at, try) {
+			return true
+		}
+	}
+	return false
+}
+
+// copies turns those of n things that a failure can do without into copies of one that stays, which is at unless
+// that is negative. Try is given the thing that stands in each place.
+func (s *shrinker) copies(n, at int, try func(things []int) bool) {
+	s.drop(n, at, func(stay []int) bool {
+		things := slices.Repeat([]int{max(at, stay[0])}, n)
+		for _, i := range stay {
+			things[i] = i
+		}
+		return try(things)
+	})
 }

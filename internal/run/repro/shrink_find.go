@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/bitexact/bitexact/internal/judge"
-	"github.com/bitexact/bitexact/internal/judge/spir"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/engine"
 	"github.com/bitexact/bitexact/internal/run/worker"
@@ -27,8 +25,8 @@ type Case struct {
 }
 
 const (
-	// patience is how many timeouts the shrinking may take, but for the least time. What is left by then stays.
-	patience, leastTime = 10, time.Minute
+	// timeoutsToShrink is how many timeouts the shrinking may take, but for the least time. What is left by then stays.
+	timeoutsToShrink, leastTime = 10, time.Minute
 	// tries is how often a launch is made that does not give its wrong result every time.
 	tries = 100
 )
@@ -47,22 +45,7 @@ func (c Case) Reproducer(ctx context.Context) (Reproducer, error) {
 	if err != nil {
 		return r, err
 	}
-	var chosen step
-	for i := 0; i < len(orders) && s.steps == nil && s.err == nil; i++ {
-		var seen sighting
-		if chosen, seen = c.find(s, orders[i], r.Tries); s.err != nil || seen.Status == "" && i < len(orders)-1 {
-			continue
-		}
-		s.deadline = time.Now().Add(max(patience*c.Timeout, leastTime))
-		// No step has the whole source, so none that is gone back to can give it away.
-		if chosen, r.Unreached = c.cut(s, chosen, seen, r.Tries); seen.Status != "" {
-			s.symptom, s.steps = seen.Symptom, []step{chosen}
-			if c.Plan.Suite.Own() && c.Kernel.Row != nil {
-				s.got = seen.Mismatch.Got
-			}
-			chosen.shrink(s)
-		}
-	}
+	chosen, unreached := c.shrink(s, orders, r.Tries)
 	seen, confirmed := s.confirm(r.Tries)
 	switch {
 	case s.err != nil:
@@ -70,39 +53,56 @@ func (c Case) Reproducer(ctx context.Context) (Reproducer, error) {
 	case confirmed:
 		chosen, r.Failure = s.best(), seen.Failure
 	default:
-		if seen = chosen.run(s, chosen.source); c.Plan.Suite.Own() {
+		seen = chosen.run(s, chosen.source)
+		if c.Plan.Suite.Own() {
 			r.Result.Log = "" // which may quote what has been cut
 		}
 	}
-	r.Source = chosen.source
+	r.Source, r.Launch, r.Unreached = chosen.source, chosen.launch(), unreached
 	chosen.describe(&r, seen)
 	if via := c.Run.Device.Via; via != "" && s.err == nil {
-		var found worker.Compiled
 		launch := worker.Single{Launch: judge.Launch{Entry: r.Entry}, Source: r.Source}
-		found, s.err = s.worker.Compiled(ctx, launch, SourceFile(r.Source.Dialect), SourceFile(via), seen.InBuild)
-		r.Build = Build(found)
+		r.Compiled, s.err = s.worker.Compiled(ctx, launch, SourceFile(r.Source.Dialect), SourceFile(via), seen.InBuild)
 	}
 	return r, s.err
 }
 
+// shrink shrinks the first failure that one of the orders shows. It returns the step that it starts
+// from, or else a step that does not fail, and whether that has code which the kernel does not reach.
+func (c Case) shrink(s *shrinker, orders []worker.Kernel, tries int) (first step, unreached bool) {
+	var seen observation
+	for i := 0; i < len(orders) && seen.Status == "" && s.err == nil; i++ {
+		first, seen = c.find(s, orders[i], 1)
+		if seen.Status == "" && s.err == nil && tries > 1 && c.failed() {
+			first, seen = c.find(s, orders[i], tries)
+		}
+	}
+	if s.err != nil {
+		return first, false
+	}
+	s.deadline = time.Now().Add(max(timeoutsToShrink*c.Timeout, leastTime))
+	// No step has the whole source, so none that is gone back to can give it away.
+	first, unreached = c.cut(s, first, seen, tries)
+	if seen.Status != "" {
+		s.symptom, s.steps = seen.Symptom, []step{first}
+		if c.Plan.Suite.Own() && c.Kernel.Row != nil {
+			s.got = seen.Mismatch.Got
+		}
+		first.shrink(s)
+	}
+	return first, unreached
+}
+
 // find makes the run's launches until one fails, and returns that, or else the first of them, with what it showed.
-func (c Case) find(s *shrinker, order worker.Kernel, tries int) (first step, firstSeen sighting) {
-	src := target.Source{Dialect: dialect.OpenCL}
-	if order.SPIR != nil {
-		src.Name, src.Text = order.SPIR.Source, order.Files[order.SPIR.Source]
-	} else {
-		src = order.Unit.Source
-	}
-	if !c.failed() {
-		tries = 1
-	}
+func (c Case) find(s *shrinker, order worker.Kernel, tries int) (first step, firstSeen observation) {
+	src := order.Unit.Source
 	for t := range c.trials(s, order) {
-		seen := s.see(step{t, src}, tries)
+		seen := s.untilFailure(step{t, src}, tries)
 		if seen.Status != "" && c.failed() {
 			return step{t, src}, seen
 		}
 		if first.trial == nil {
-			first, firstSeen = step{t, src}, sighting{left: seen.left}
+			first, firstSeen = step{t, src}, observation{left: seen.left}
 		}
 		if !c.failed() || s.err != nil {
 			break
@@ -112,18 +112,18 @@ func (c Case) find(s *shrinker, order worker.Kernel, tries int) (first step, fir
 }
 
 // confirm goes back to the last step that fails in a new process. Earlier launches may have brought a driver to fail.
-func (s *shrinker) confirm(tries int) (sighting, bool) {
+func (s *shrinker) confirm(tries int) (observation, bool) {
 	for ; len(s.steps) > 0; s.steps = s.steps[:len(s.steps)-1] {
 		s.worker.Close()
-		if seen := s.see(s.best(), tries); seen.Symptom == s.symptom {
+		if seen := s.untilFailure(s.best(), tries); seen.Symptom == s.symptom {
 			return seen, true
 		}
 	}
-	return sighting{}, false
+	return observation{}, false
 }
 
-// see makes a launch until it fails, at most so often.
-func (s *shrinker) see(st step, most int) (seen sighting) {
+// untilFailure makes a launch until it fails, at most so often.
+func (s *shrinker) untilFailure(st step, most int) (seen observation) {
 	for ; most > 0 && seen.Status == "" && s.err == nil; most-- {
 		seen = st.run(s, st.source)
 	}
@@ -156,15 +156,16 @@ func (c Case) examples() []result.Mismatch {
 // orders lists the ways to build the kernel: alone, and then in the company that it had in the run.
 func (c Case) orders() ([]worker.Kernel, error) {
 	alone, err := c.Engine.Order(c.Plan, c.Kernel, false)
-	if err != nil || !c.failed() || alone.SPIR != nil {
+	if err != nil || !c.failed() {
 		return []worker.Kernel{alone}, err
 	}
 	wide, err := c.Engine.Order(c.Plan, c.Kernel, true)
 	if err == nil && wide.Branch == 0 && c.Plan.Suite.Own() {
-		file, fileErr := c.Plan.Suite.File(c.Kernel.File)
-		if err = fileErr; err == nil {
-			wide.Unit.Text = file.Text
+		file, err := c.Plan.Suite.File(c.Kernel.File)
+		if err != nil {
+			return nil, err
 		}
+		wide.Unit.Text = file.Text
 	}
 	switch {
 	case err != nil || bytes.Equal(bytes.TrimSpace(wide.Unit.Text), bytes.TrimSpace(alone.Unit.Text)):
@@ -179,7 +180,7 @@ func (c Case) orders() ([]worker.Kernel, error) {
 func (c Case) trials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	switch {
 	case order.SPIR != nil:
-		return c.pairTrials(s, order, spir.Options{Level: c.Engine.Level, Seed: c.Engine.Seed})
+		return c.pairTrials(s, order.SPIR)
 	case c.Kernel.Row != nil:
 		return c.opTrials(s, order)
 	}

@@ -95,7 +95,8 @@ func (t opTrial) holding(examples []result.Mismatch) opTrial {
 	m := examples[0]
 	number := min(m.Index/uint64(t.Size), t.Blocks-1)
 	first, _ := t.Extent(number)
-	if t = t.block(number); m.Index < first+uint64(t.inputs) {
+	t = t.block(number)
+	if m.Index < first+uint64(t.inputs) {
 		t.at = int(m.Index - first)
 	} else { // What the search for larger errors found is no input of the stream, so it takes the place of one.
 		t.at = int(m.Index % uint64(t.Size))
@@ -175,7 +176,8 @@ func (t opTrial) launch() judge.Launch {
 	word := func(name string, n int) judge.Arg {
 		return judge.Arg{Name: name, Kind: judge.ByValue, Type: num.UInt, Data: judge.Word(n)}
 	}
-	if l.Args = append(l.Args, word("n", t.threads())); t.order.Branch != 0 {
+	l.Args = append(l.Args, word("n", t.threads()))
+	if t.order.Branch != 0 {
 		l.Args = append(l.Args, word("branch", t.order.Branch))
 	}
 	return l
@@ -205,9 +207,7 @@ func (e element) verdict(stored uint64) judge.Verdict {
 	return v
 }
 
-func (t opTrial) entryPoint() string { return t.order.Entry }
-
-func (t opTrial) run(s *shrinker, src target.Source) sighting {
+func (t opTrial) run(s *shrinker, src target.Source) observation {
 	seen := s.launch(worker.Single{Launch: t.launch(), Source: src})
 	if !seen.ended() || t.at < 0 {
 		return seen
@@ -234,55 +234,42 @@ func (t opTrial) run(s *shrinker, src target.Source) sighting {
 	return seen
 }
 
-// shrink tries the smallest launches first, so that few of them cost a crash or a timeout.
+// shrink tries fewer threads, then fewer different inputs, and then fewer calls.
 func (t opTrial) shrink(s *shrinker) {
-	take := func(next opTrial) bool {
-		taken := s.takeTrial(next)
-		if taken {
-			t = next
-		}
-		return taken
-	}
-	takeWindow := func(size, local int) bool {
-		for from, to := range windows(t.threads(), size, t.thread()) {
-			if s.spent() || (to-from < t.threads() || local < t.local) && take(t.window(from, to, local)) {
-				return !s.spent()
-			}
-		}
-		return false
-	}
-	const parts = 16
-	for groups := t.threads() / t.local; t.at < 0 && t.threads() > t.local; groups = t.threads() / t.local {
-		if !takeWindow(max(groups/parts, 1)*t.local, t.local) {
-			break
-		}
-	}
-	found := t.at < 0 && t.threads() > t.local
-	smallest := 1
-	if t.group != nil {
-		smallest = t.local
-	}
-	for local := smallest; local <= t.local && !found; local *= 2 {
-		for size := 1; size <= local && !found; size *= 2 {
-			found = takeWindow(size, local)
-		}
-	}
-	for size := 2 * t.local; size < t.threads() && !found; size *= 2 {
-		found = takeWindow(size, t.local)
-	}
+	t = t.fewerThreads(s)
 	if t.at >= 0 && t.thread()+1 < t.threads() {
-		take(t.window(0, t.thread()+1, t.local))
+		replace(s, &t, t.window(0, t.thread()+1, t.local))
 	}
-	// The inputs that it can do without become copies of one that stays.
 	whole := t
-	s.drop(whole.inputs, whole.at, func(stay []int) bool {
-		inputs := slices.Repeat([]int{max(whole.at, stay[0])}, whole.inputs)
-		for _, i := range stay {
-			inputs[i] = i
-		}
-		return take(whole.pick(inputs))
-	})
+	s.copies(whole.inputs, whole.at, func(inputs []int) bool { return replace(s, &t, whole.pick(inputs)) })
 	t.cutCalls(s)
+}
+
+// fewerThreads returns the smallest window that fails, in the smallest work-groups.
+func (t opTrial) fewerThreads(s *shrinker) opTrial {
+	inGroupsOf := func(local int) func(from, to int) bool {
+		return func(from, to int) bool {
+			return (to-from < t.threads() || local < t.local) && replace(s, &t, t.window(from, to, local))
+		}
+	}
+	// A failure that is no one input's is first narrowed down to a work-group.
+	const parts = 16
+	for t.at < 0 && t.threads() > t.local {
+		if !s.window(t.threads(), max(t.threads()/t.local/parts, 1)*t.local, -1, inGroupsOf(t.local)) {
+			return t
+		}
+	}
+	local := 1
+	if t.group != nil {
+		local = t.local
+	}
+	for ; local <= t.local; local *= 2 {
+		if s.smallestWindow(t.threads(), 1, local, t.thread(), inGroupsOf(local)) {
+			return t
+		}
+	}
+	s.smallestWindow(t.threads(), 2*t.local, t.threads()-1, t.thread(), inGroupsOf(t.local))
+	return t
 }
 
 // cutCalls writes a kernel of many calls anew with fewer, if it is the one that bitexact writes.
@@ -309,8 +296,7 @@ func (t opTrial) cutCalls(s *shrinker) {
 	})
 }
 
-func (t opTrial) describe(r *Reproducer, _ sighting) {
-	r.Launch = t.launch()
+func (t opTrial) describe(r *Reproducer, _ observation) {
 	distinct := map[string]bool{}
 	for i := range t.inputs {
 		var key strings.Builder

@@ -23,7 +23,7 @@ type cutter struct {
 	entry string
 	tries int
 	// first is what the whole source showed, and varies means that its wrong value is not always the same.
-	first  sighting
+	first  observation
 	varies bool
 	// exactly means that a source must leave every byte as the whole one does, since a cut may change its meaning.
 	exactly bool
@@ -33,8 +33,8 @@ type cutter struct {
 
 // cut returns a step with no more source than it needs to show what it has, or to build and run if that is
 // nothing. In a suite of the user's own, the compiler is asked what names alone do not tell.
-func (c Case) cut(s *shrinker, st step, first sighting, tries int) (_ step, unreached bool) {
-	entry := st.entryPoint()
+func (c Case) cut(s *shrinker, st step, first observation, tries int) (_ step, unreached bool) {
+	entry := st.launch().Entry
 	k := &cutter{shrinker: s, step: st, entry: entry, tries: tries, first: first}
 	own, repeats := c.Plan.Suite.Own(), false
 	if first.Symptom == Wrong || own && first.ended() {
@@ -49,7 +49,8 @@ func (c Case) cut(s *shrinker, st step, first sighting, tries int) (_ step, unre
 	if own {
 		k.cutBranches()
 	}
-	if k.cutUnreached(); own && !k.unreached {
+	k.cutUnreached()
+	if own && !k.unreached {
 		k.exactly = repeats
 		k.cutDoubtful()
 	}
@@ -70,11 +71,11 @@ func (k *cutter) try(src target.Source) bool {
 func (k *cutter) shows(src target.Source) bool {
 	tries := k.tries
 	if k.varies {
-		tries = max(tries, steady)
+		tries = max(tries, confirmations)
 	} else if k.first.Status == "" {
 		tries = 1
 	}
-	seen := k.see(step{k.trial, src}, tries)
+	seen := k.untilFailure(step{k.trial, src}, tries)
 	first := k.first
 	switch {
 	case k.err != nil || seen.Symptom != first.Symptom || k.exactly && !sameBytes(seen, first):
@@ -91,7 +92,7 @@ func (k *cutter) shows(src target.Source) bool {
 	return first.Status != result.Crash || withoutPlaces(seen.Reason) == withoutPlaces(first.Reason)
 }
 
-func sameBytes(a, b sighting) bool {
+func sameBytes(a, b observation) bool {
 	return slices.EqualFunc(a.left.Arrays, b.left.Arrays, bytes.Equal)
 }
 
@@ -106,7 +107,7 @@ func withoutPlaces(message string) string {
 }
 
 // errorsOf lists the errors in a log, or else gives its first line.
-func errorsOf(seen sighting) []string {
+func errorsOf(seen observation) []string {
 	messages := errorLine.FindAllString(seen.Log, -1)
 	if messages == nil {
 		line, _, _ := strings.Cut(cmp.Or(seen.Log, seen.Reason), "\n")
@@ -118,8 +119,10 @@ func errorsOf(seen sighting) []string {
 	return messages
 }
 
-// tired reports whether to try no more.
-func (k *cutter) tired() bool { return k.err != nil || k.first.Status == result.Timeout && k.spent() }
+// givesUp reports whether to try no more.
+func (k *cutter) givesUp() bool {
+	return k.err != nil || k.first.Status == result.Timeout && k.outOfTime()
+}
 
 // least returns the fewest of n things that try accepts. It is not asked about all of them.
 func (k *cutter) least(n int, try func(stay []int) bool) []int {
@@ -128,7 +131,7 @@ func (k *cutter) least(n int, try func(stay []int) bool) []int {
 		from := stay
 		before = len(from)
 		// One thing more always stays, so that all the others can go.
-		drop(before+1, before, k.tired, func(some []int) bool {
+		drop(before+1, before, k.givesUp, func(some []int) bool {
 			var next []int
 			for _, i := range some[:len(some)-1] {
 				next = append(next, from[i])
@@ -158,7 +161,8 @@ func (k *cutter) cutBatch(kernel string) {
 	k.drop(len(branches), own, func(stay []int) bool {
 		src, n := whole, -1
 		src.Text = branch.ReplaceAllFunc(whole.Text, func(line []byte) []byte {
-			if n++; slices.Contains(stay, n) {
+			n++
+			if slices.Contains(stay, n) {
 				return line
 			}
 			return nil

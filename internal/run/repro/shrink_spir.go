@@ -20,26 +20,28 @@ type pairTrial struct {
 }
 
 // pairTrials yields the launch in which the two differed, or else the first.
-func (c Case) pairTrials(s *shrinker, order worker.Kernel, o spir.Options) iter.Seq[trial] {
+func (c Case) pairTrials(s *shrinker, test *spir.Test) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
-		pair, stopped, err := s.worker.LastPair(s.ctx, order, o, c.Result.Status != result.Fail)
-		if s.err = err; err == nil && stopped.Result.Status != "" {
+		o := spir.Options{Level: c.Engine.Level, Seed: c.Engine.Seed}
+		pair, stopped, err := s.worker.LastPair(s.ctx, test, o, c.Result.Status != result.Fail)
+		s.err = err
+		if err == nil && stopped.Result.Status != "" {
 			s.err = errors.New("its source is its reproducer, since the driver cannot describe its kernels: " + stopped.Result.Reason)
 		}
 		if s.err == nil {
-			yield(pairTrial{pair, order.Files[order.SPIR.Binary(c.Run.Device)]})
+			yield(pairTrial{pair, test.Files[test.Binary(c.Run.Device)]})
 		}
 	}
 }
 
-func (t pairTrial) entryPoint() string { return t.Entry }
+func (t pairTrial) launch() judge.Launch { return t.Launch }
 
-func (t pairTrial) run(s *shrinker, src target.Source) sighting {
-	want := s.launch(worker.Single{Launch: t.Launch, Source: src, Form: worker.SPIRSource})
+func (t pairTrial) run(s *shrinker, src target.Source) observation {
+	want := s.launch(worker.Single{Launch: t.Launch, Source: src, Form: spir.SourceForm})
 	if !want.ended() {
 		return want
 	}
-	got := s.launch(worker.Single{Launch: t.Launch, Source: target.Source{Text: t.binary}, Form: worker.SPIRBinary})
+	got := s.launch(worker.Single{Launch: t.Launch, Source: target.Source{Text: t.binary}, Form: spir.BinaryForm})
 	if !got.ended() {
 		return got
 	}
@@ -54,18 +56,13 @@ func (t pairTrial) shrink(s *shrinker) {
 	if !t.Apart || len(t.Global) != 1 {
 		return
 	}
-	for items := 1; items < t.Global[0]; items *= 2 {
+	all := t.Global[0]
+	s.smallestWindow(all, 1, all-1, 0, func(_, items int) bool {
 		next := t
 		next.Global, next.Local = []int{items}, []int{min(items, t.Local[0])}
-		for item := range t.Global[0] {
-			if s.takeTrial(next.copiesOf(item)) {
-				return
-			}
-		}
-		if s.takeTrial(next) {
-			return
-		}
-	}
+		copies := func(item, _ int) bool { return replace(s, &t, next.copiesOf(item)) }
+		return s.window(all, 1, -1, copies) || replace(s, &t, next)
+	})
 }
 
 // copiesOf fills each buffer with the vector at one place in it.
@@ -79,6 +76,6 @@ func (t pairTrial) copiesOf(place int) pairTrial {
 	return t
 }
 
-func (t pairTrial) describe(r *Reproducer, _ sighting) {
-	r.Launch, r.Pair, r.Binary = t.Launch, &t.Pair, t.binary
+func (t pairTrial) describe(r *Reproducer, _ observation) {
+	r.Pair, r.Binary = &t.Pair, t.binary
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/run/worker"
@@ -29,14 +30,16 @@ func (c Case) replay(of *stated.Case, round int) stated.Replay {
 // statedTrials yields each round.
 func (c Case) statedTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
-		shaped, err := c.Kernel.Shape.Case.In(c.declaredGroup(s, order), order.Entry, c.Run.Device.Limits)
+		declared := c.declaredGroup(s, order)
+		shaped, err := c.Kernel.Shape.Case.At(c.Engine.Level).In(declared, order.Entry, c.Run.Device.Limits)
 		if err != nil {
 			s.err = cmp.Or(s.err, err)
 			return
 		}
 		for round := range max(shaped.Rounds, 1) {
 			t := statedTrial{Replay: c.replay(shaped, round), entry: order.Entry, examples: c.examples()}
-			if t.divisible = t.Grain() > 0 && !c.Plan.Suite.Own(); t.divisible && !c.failed() {
+			t.divisible = t.Grain() > 0 && !c.Plan.Suite.Own()
+			if t.divisible && !c.failed() {
 				t.Replay = t.Pick(numbers(0, t.Group()))
 			}
 			if !yield(t) {
@@ -65,10 +68,10 @@ func (t statedTrial) described(e stated.Element) result.Mismatch {
 	return e.Mismatch
 }
 
-func (t statedTrial) entryPoint() string { return t.entry }
+func (t statedTrial) launch() judge.Launch { return t.Launch(t.entry) }
 
-func (t statedTrial) run(s *shrinker, src target.Source) sighting {
-	seen := s.launch(worker.Single{Launch: t.Launch(t.entry), Source: src})
+func (t statedTrial) run(s *shrinker, src target.Source) observation {
+	seen := s.launch(worker.Single{Launch: t.launch(), Source: src})
 	if seen.ended() {
 		if e, found := t.wrong(t.Judge(seen.left.Arrays)); found {
 			seen.Symptom, seen.Mismatch = Wrong, t.described(e)
@@ -85,7 +88,7 @@ func (t statedTrial) wrongPart(s *shrinker) int {
 	if s.symptom == Wrong {
 		if seen := t.run(s, s.best().source); seen.Symptom == Wrong {
 			e, _ := t.wrong(t.Judge(seen.left.Arrays))
-			a := t.Launch(t.entry).Args[e.Arg]
+			a := t.launch().Args[e.Arg]
 			return e.Index * a.Type.Size() * t.Parts() / len(a.Data)
 		}
 	}
@@ -97,30 +100,21 @@ func (t statedTrial) shrink(s *shrinker) {
 	if !t.divisible {
 		return
 	}
-	take := func(parts []int) bool {
-		next := t
-		if next.Replay = t.Pick(parts); s.takeTrial(next) {
-			t = next
-			return true
-		}
-		return s.spent()
-	}
 	at := t.wrongPart(s)
-search:
-	for size := 1; size < t.Parts(); size *= 2 {
-		for from, to := range windows(t.Parts(), size, at) {
-			if take(numbers(from, to)) {
-				break search
-			}
-		}
-	}
-	if t.Parts() > 1 && t.Atomic() == "" && at >= 0 {
-		take(slices.Repeat([]int{max(t.wrongPart(s), 0)}, t.Parts()))
+	s.smallestWindow(t.Parts(), 1, t.Parts()-1, at, func(from, to int) bool {
+		return replace(s, &t, t.pick(numbers(from, to)))
+	})
+	if whole := t; t.Parts() > 1 && t.Atomic() == "" && at >= 0 {
+		s.copies(t.Parts(), max(t.wrongPart(s), 0), func(parts []int) bool { return replace(s, &t, whole.pick(parts)) })
 	}
 }
 
-func (t statedTrial) describe(r *Reproducer, seen sighting) {
-	r.Launch = t.Launch(t.entry)
+func (t statedTrial) pick(parts []int) statedTrial {
+	t.Replay = t.Pick(parts)
+	return t
+}
+
+func (t statedTrial) describe(r *Reproducer, seen observation) {
 	if t.Atomic() != "" {
 		r.Atomic = &Atomic{Op: t.Atomic(), Items: t.All()}
 		return

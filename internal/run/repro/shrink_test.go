@@ -36,7 +36,7 @@ type fading struct {
 	times *int
 }
 
-func (f fading) run(*shrinker, target.Source) (seen sighting) {
+func (f fading) run(*shrinker, target.Source) (seen observation) {
 	if *f.times--; *f.times >= 0 {
 		seen.Symptom = Wrong
 	}
@@ -46,7 +46,8 @@ func (f fading) run(*shrinker, target.Source) (seen sighting) {
 func TestAStepThatDoesNotKeepFailingIsGivenUp(t *testing.T) {
 	first := fading{times: new(100)}
 	s := shrinker{worker: new(worker.Worker), deadline: time.Now().Add(time.Hour), symptom: Wrong, steps: []step{{trial: first}}}
-	if s.takeTrial(fading{times: new(steady - 1)}) || !s.takeTrial(fading{times: new(steady)}) {
+	take := func(times int) bool { return s.take(step{trial: fading{times: &times}}) }
+	if take(confirmations-1) || !take(confirmations) {
 		t.Fatal("a step must be kept just if it fails steadily")
 	}
 	if _, confirmed := s.confirm(1); !confirmed || s.best().trial != first {
@@ -58,9 +59,10 @@ func TestAnInputThatTheSearchFoundIsLaunchedAndChecked(t *testing.T) {
 	row, _ := catalog.Find("sincos_float")
 	one := result.NewValue(num.Float, num.Float.One())
 	stream := sweep.NewStream(row.Shape(4), dialect.OpenCL, target.Device{}, sweep.Options{Level: inputs.Quick})
-	var r Reproducer
-	opTrial{Stream: *stream, local: 64, worst: judge.Wrong}.
-		holding([]result.Mismatch{{Index: 1_000_002, Where: "out2, lane 2", Args: []result.Value{one}, Got: one}}).describe(&r, sighting{})
+	launch := opTrial{Stream: *stream, local: 64, worst: judge.Wrong}.
+		holding([]result.Mismatch{{Index: 1_000_002, Where: "out2, lane 2", Args: []result.Value{one}, Got: one}})
+	r := Reproducer{Launch: launch.launch()}
+	launch.describe(&r, observation{})
 	const cos1 = 0x3f0a5140 // a little below the exact value
 	if c := r.Checks[0]; c.Arg != 1 || num.Float.Load(r.Args[2].Data, c.Index) != num.Float.One() || c.Want != cos1 || !slices.Equal(c.Allowed, judge.Set{{Low: cos1 - 3, High: cos1 + 4}}) {
 		t.Errorf("%+v", c)

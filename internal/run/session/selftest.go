@@ -17,9 +17,7 @@ func (s *Session) selfTest(ctx context.Context, part Part) error {
 		}
 		for _, test := range p.Tests {
 			for _, k := range test.Kernels {
-				if k.Runs() && k.SPIR != nil {
-					used[dialect.OpenCL] = true
-				} else if k.Runs() {
+				if k.Runs() {
 					used[k.Dialect] = true
 				}
 			}

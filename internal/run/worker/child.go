@@ -100,8 +100,8 @@ func (c *child) serve(r request) (answer reply) {
 			answer.Names = p.Entries()
 			return p.Close()
 		})
-	case r.Single != nil:
-		answer.Single, err = c.serveSingle(r.Single)
+	case r.Query != nil:
+		answer.Answer, err = c.serveQuery(r.Query)
 		answer.Unusable = err != nil
 	case r.Job != nil:
 		c.judge.Prepare = func(call func(context.Context) error) error {
@@ -111,7 +111,8 @@ func (c *child) serve(r request) (answer reply) {
 			return c.prepare(call)
 		}
 		err = c.run(r.Job)
-		if answer.Unusable = err != nil; !answer.Unusable {
+		answer.Unusable = err != nil
+		if err == nil {
 			c.forget(func(b *built) bool { return b.once })
 		}
 	}

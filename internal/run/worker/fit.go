@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -60,10 +59,4 @@ func withSignature(err error, shape op.Shape) error {
 	}
 	misfit.Expected = append(params, "uint n")
 	return err
-}
-
-// Group returns what the entry point of a launch declares of its work-groups, or nothing if its source does not build.
-func (w *Worker) Group(ctx context.Context, s Single) (target.Group, error) {
-	answer, _, err := w.askSingle(ctx, single{Single: &s, Describe: true})
-	return answer.Group, err
 }

@@ -27,64 +27,69 @@ type built struct {
 
 // run sends an outcome for each kernel. It stops at an error that leaves the process unusable.
 func (c *child) run(job *Job) error {
-	ops := map[dialect.Dialect][]sweep.Kernel{}
-	for i, k := range job.Kernels {
-		start := time.Now()
-		watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
-		var program target.Program
-		if k.Unit != nil {
-			b := c.build(k.Unit, i)
-			err := b.err
-			if program = b.program; err == nil {
-				err = watch(func(context.Context) error { return c.admit(b, k) })
-			}
-			if err != nil {
-				if err := c.finish(Outcome{Index: i, BuildFailed: b.err != nil}, err); err != nil {
-					return err
-				}
-				continue
-			}
-		}
-		if row := k.Shape.Row(job.Op); row != nil {
-			buildTime := time.Since(start).Seconds()
-			kernel := sweep.Kernel{
-				Shape: k.Shape.Shape(row), Dialect: cmp.Or(k.Shape.Rules, k.Unit.Dialect), Program: program, Entry: k.Entry, Branch: k.Branch, Watch: watch,
-				Digests: k.Digests, UntilWrong: k.UntilWrong,
-				Done: func(r result.Result, err error) {
-					r.Seconds += buildTime
-					err = withSignature(err, k.Shape.Shape(row))
-					_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
-				},
-			}
-			if err := c.fit(&kernel, k); err == nil {
-				ops[k.Unit.Dialect] = append(ops[k.Unit.Dialect], kernel)
-			} else if err := c.finish(Outcome{Index: i}, err); err != nil {
-				return err
-			}
-			continue
-		}
-		var r result.Result
-		err := watch(func(ctx context.Context) (err error) {
-			if on := (deadlineRenewer{c.target, c}); k.SPIR != nil {
-				// Only OpenCL takes SPIR, and there the parent keeps the deadline, launch by launch.
-				r, err = k.SPIR.Run(context.Background(), on, k.Files, spir.Options{Level: job.Level, Seed: job.Seed})
-			} else {
-				d := k.Unit.Dialect
-				kernel := stated.Kernel{Target: forDialect{on, d}, Program: program, Entry: k.Entry, Dialect: d}
-				kernel.MaxULP = job.MaxULP
-				r, err = k.Shape.Case.Run(ctx, kernel, job.Seed)
-			}
+	sweeps := map[dialect.Dialect][]sweep.Kernel{}
+	for i := range job.Kernels {
+		if err := c.begin(job, i, sweeps); err != nil {
 			return err
-		})
-		r.Seconds = time.Since(start).Seconds()
-		if err := c.finish(Outcome{Index: i, Result: r}, err); err != nil {
-			return err
-		}
-		if r.Status == result.Fail { // it may have written anywhere
-			return sweep.ErrStray
 		}
 	}
-	return c.judgeOps(job.Options, ops)
+	return c.judgeOps(job.Options, sweeps)
+}
+
+// begin runs a kernel that has launches of its own. An op's kernel joins the sweeps, in which kernels share their inputs.
+func (c *child) begin(job *Job, i int, sweeps map[dialect.Dialect][]sweep.Kernel) error {
+	k, start := job.Kernels[i], time.Now()
+	watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
+	if k.SPIR != nil { // It builds its own two programs, and the parent keeps its deadline, launch by launch.
+		var r result.Result
+		err := watch(func(context.Context) (err error) {
+			o := spir.Options{Level: job.Level, Seed: job.Seed}
+			r, err = k.SPIR.Run(context.Background(), deadlineRenewer{c.target, c}, o)
+			return err
+		})
+		return c.finishCase(i, start, r, err)
+	}
+	b, in := c.build(k.Unit, i), k.Unit.Dialect
+	if b.err != nil {
+		return c.finish(Outcome{Index: i, BuildFailed: true}, b.err)
+	}
+	if err := watch(func(context.Context) error { return c.admit(b, k) }); err != nil {
+		return c.finish(Outcome{Index: i}, err)
+	}
+	row := k.Shape.Row(job.Op)
+	if row == nil {
+		kernel := stated.Kernel{
+			Target: forDialect{c.target, in}, Program: b.program, Entry: k.Entry, Dialect: in,
+			MaxULP: job.MaxULP, Watch: watch,
+		}
+		r, err := k.Shape.Case.At(job.Level).Run(context.Background(), kernel, job.Seed)
+		return c.finishCase(i, start, r, err)
+	}
+	buildTime := time.Since(start).Seconds()
+	kernel := sweep.Kernel{
+		Shape: k.Shape.Shape(row), Dialect: cmp.Or(k.Shape.Rules, in), Program: b.program, Entry: k.Entry,
+		Branch: k.Branch, Digests: k.Digests, UntilWrong: k.UntilWrong, Watch: watch,
+		Done: func(r result.Result, err error) {
+			r.Seconds += buildTime
+			err = withSignature(err, k.Shape.Shape(row))
+			_ = c.finish(Outcome{Index: i, Result: r}, err) // the judge returns a fatal error itself
+		},
+	}
+	if err := c.fit(&kernel, k); err != nil {
+		return c.finish(Outcome{Index: i}, err)
+	}
+	sweeps[in] = append(sweeps[in], kernel)
+	return nil
+}
+
+// finishCase is finish for a kernel that has made launches of its own.
+func (c *child) finishCase(i int, start time.Time, r result.Result, err error) error {
+	r.Seconds = time.Since(start).Seconds()
+	err = c.finish(Outcome{Index: i, Result: r}, err)
+	if err == nil && r.Status == result.Fail { // it may have written anywhere
+		return sweep.ErrStray
+	}
+	return err
 }
 
 func (c *child) build(u *Unit, kernel int) *built {
@@ -94,11 +99,12 @@ func (c *child) build(u *Unit, kernel int) *built {
 	b := &built{file: u.Name, once: u.Once}
 	c.programs[u.Key] = b
 	b.err = c.watch(building, kernel, func(ctx context.Context) error {
-		program, err := c.target.Build(ctx, u.Source)
+		program, err := u.Form.Build(ctx, c.target, u.Source)
 		if err != nil {
 			return err
 		}
-		if b.program = program; u.Batch {
+		b.program = program
+		if u.Batch {
 			return c.judge.WarmUp(ctx, program, source.BatchEntry)
 		}
 		return nil
@@ -109,7 +115,8 @@ func (c *child) build(u *Unit, kernel int) *built {
 func (c *child) forget(unwanted func(*built) bool) {
 	for key, b := range c.programs {
 		if unwanted(b) {
-			if delete(c.programs, key); b.program != nil {
+			delete(c.programs, key)
+			if b.program != nil {
 				_ = b.program.Close() // its results are in, and a broken target shows at its next use
 			}
 		}
@@ -141,7 +148,8 @@ func (c *child) finish(o Outcome, err error) error {
 		}
 	}
 	_, o.Misfit = errors.AsType[*target.Misfit](err)
-	if c.send(reply{Outcome: &o}); o.Fatal {
+	c.send(reply{Outcome: &o})
+	if o.Fatal {
 		return err
 	}
 	return nil

@@ -35,9 +35,7 @@ func (w *Worker) CheckMachine(ctx context.Context, job Job, outcomes []Outcome) 
 			continue
 		}
 		suspect = true
-		if unit == nil {
-			retest = dialect.OpenCL // which a Khronos test has beside its SPIR
-		} else if !o.BuildFailed || unit.Once { // the kernels of a wider unit are yet to be built apart
+		if !o.BuildFailed || unit.Once { // the kernels of a wider unit are yet to be built apart
 			retest = unit.Dialect
 		}
 	}

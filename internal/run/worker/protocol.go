@@ -24,9 +24,16 @@ type Job struct {
 	Kernels []Kernel
 }
 
+// Case says what goes into a kernel and what may come out. It is of one of three kinds: an op or an
+// expression to sweep, the stated case of its Shape, or one of Khronos's tests.
+type Case struct {
+	Shape manifest.Kernel
+	SPIR  *spir.Test
+}
+
 // Kernel is a kernel to run, and what to build for it.
 type Kernel struct {
-	Shape manifest.Kernel
+	Case
 	Unit  *Unit
 	Entry string
 	// Branch, Digests and UntilWrong are as in sweep.Kernel.
@@ -36,9 +43,6 @@ type Kernel struct {
 	// is the type that a vendor declares for the result, which the kernel may store in place of the op's.
 	Measure bool
 	Returns num.Type
-
-	SPIR  *spir.Test
-	Files map[string][]byte // those that SPIR names
 }
 
 // Unit is a source to build. A worker keeps the program until it is told to forget.
@@ -46,6 +50,7 @@ type Unit struct {
 	// Key tells the unit from every other that the worker has.
 	Key int
 	target.Source
+	Form spir.Form
 	// Batch marks the text of source.File.Batch.
 	Batch bool
 	// Once means that the program is of no use after this job.
@@ -73,7 +78,7 @@ type request struct {
 	List    string   // a kind of target
 	Entries *target.Source
 	Job     *Job
-	Single  *single
+	Query   *query
 	Forget  bool
 	// NoDigests, if set, is why digests are not to be tried.
 	NoDigests string
@@ -84,7 +89,7 @@ type reply struct {
 	Outcome *Outcome
 	Device  target.Device
 	Names   []string
-	Single  singleReply
+	Answer  queryAnswer
 	Error   string
 	// Unusable means that the child must not be used again.
 	Unusable bool

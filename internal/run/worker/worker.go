@@ -119,11 +119,9 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 	asked := job
 	job.Kernels = slices.Clone(job.Kernels)
 	for i, k := range job.Kernels {
-		switch u := k.Unit; {
-		case u == nil:
-		case w.sent[u.Key]:
+		if u := k.Unit; w.sent[u.Key] {
 			job.Kernels[i].Unit = &Unit{Key: u.Key, Source: target.Source{Dialect: u.Dialect}}
-		default:
+		} else {
 			w.sent[u.Key] = !u.Once
 		}
 	}
@@ -131,7 +129,8 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 	_, err := w.ask(ctx, request{Job: &job, Forget: w.forget, NoDigests: w.noDigests}, func(o Outcome) { outcomes = append(outcomes, o) })
 	w.forget = false
 	if d, died := errors.AsType[*death](err); died && d.Activity == preparing {
-		if w.noDigests = "they hung, or ended the process (" + d.cause + ")"; outcomes == nil {
+		w.noDigests = "they hung, or ended the process (" + d.cause + ")"
+		if outcomes == nil {
 			return w.Run(ctx, asked)
 		}
 	} else if died && d.Activity != ownCode {
