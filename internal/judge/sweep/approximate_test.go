@@ -11,7 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
-	"github.com/bitexact/bitexact/internal/target/simtarget"
+	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
 // approximating is a kernel that can reach an approximate instruction.
@@ -22,7 +22,7 @@ func (approximating) Approximations(string) []target.Approximation {
 }
 
 func (p approximating) run(t *testing.T, d dialect.Dialect) (r result.Result) {
-	j, k := sweep.Judge{Target: simtarget.Open()}, kernel(p.shape, d, p, func(got result.Result, _ error) { r = got })
+	j, k := sweep.Judge{Target: targets.OpenSim()}, kernel(p.shape, d, p, func(got result.Result, _ error) { r = got })
 	if err := j.Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); err != nil {
 		t.Fatal(err)
 	}
