@@ -21,8 +21,13 @@ func evalCommand() *cobra.Command {
 An op with several results gets them on one line, the return value first.
 
 An argument that starts with 0x is a bit pattern. Decimals, nan and inf are values.
+A geometric or warp function takes a list for each operand, with commas between the lanes, and gives each lane's result.
+An atomic function takes the cell's value first, and gives what it returns and then what it leaves there.
 With -, each line of the standard input is a call; blank lines and # comments are passed over.`,
-		Example:           "  bitexact eval convert_int_sat_rte_float 2.5\n  bitexact eval __byte_perm 0x33221180 0x77665544 0x3218",
+		Example: `  bitexact eval convert_int_sat_rte_float 2.5
+  bitexact eval __byte_perm 0x33221180 0x77665544 0x3218
+  bitexact eval length_float 3,4
+  bitexact eval __shfl_xor_sync 10,11,12,13 1`,
 		Args:              cobra.MinimumNArgs(1),
 		ValidArgsFunction: completeOps,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -83,9 +88,10 @@ func showCommand() *cobra.Command {
 
 func opsCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "ops [REGEXP]",
-		Short:   "List the ops, with their spellings in each dialect",
-		Long:    "List an op, a dialect and a spelling on each line, with tabs between them.\nREGEXP keeps the lines whose op or spelling it matches.",
+		Use:   "ops [REGEXP]",
+		Short: "List the ops, with their spellings in each dialect",
+		Long: "List an op, a dialect and a spelling on each line, with tabs between them.\n" +
+			"REGEXP keeps the lines whose op or spelling it matches.",
 		Example: "  bitexact ops '^frexp'\n  bitexact ops __hadd",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -43,6 +43,9 @@ type Row struct {
 	Body *Expr
 
 	Ref Ref
+	// Over is set in place of Ref where the reference is over the lanes of a group, or over the calls on a cell.
+	// Args is then what the lowering takes.
+	Over Reference
 	// Rounded, on an op that rounds, returns the same op in any mode.
 	Rounded func(num.Mode) Ref
 	// Exact, on an op whose error is measured, returns the value that it approximates.

@@ -4,34 +4,49 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
+const unspecified = "unspecified"
+
 // Eval returns the reference's results, the return value first, for a call: an op's name, then its arguments.
 func Eval(call []string) (string, error) {
-	row, err := catalog.Lookup(call[0])
+	row, err := catalog.LookupAny(call[0])
 	if err != nil {
 		return "", err
+	}
+	if row.Over != nil {
+		return evalGroupOp(row, call[1:])
 	}
 	if given := len(call) - 1; given != len(row.Args) {
 		return "", fmt.Errorf("%s takes %d arguments, not %d", row.Signature(), len(row.Args), given)
 	}
 	args := make(op.Args, len(row.Args))
 	for i, t := range row.Args {
-		if args[i], err = softfloat.Parse(t, call[i+1]); err != nil {
-			return "", fmt.Errorf("argument %d of %s: %w", i+1, row.Name, err)
+		args[i], err = parseArgument(row, i, t, call[i+1])
+		if err != nil {
+			return "", err
 		}
 	}
 	var answers []string
 	for _, r := range row.Results() {
-		answer := "unspecified"
+		answer := unspecified
 		if r.Domain == nil || r.Domain(args) {
 			answer = result.NewValue(r.Result, r.Ref(args)).String()
 		}
 		answers = append(answers, answer)
 	}
 	return strings.Join(answers, " "), nil
+}
+
+func parseArgument(row *op.Row, i int, t num.Type, text string) (uint64, error) {
+	value, err := softfloat.Parse(t, text)
+	if err != nil {
+		return 0, fmt.Errorf("argument %d of %s: %w", i+1, row.Name, err)
+	}
+	return value, nil
 }

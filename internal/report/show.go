@@ -14,16 +14,17 @@ import (
 
 // Show returns the definition of the op with a name, its form in each dialect, and what else the name can mean.
 func Show(name string) (string, error) {
-	row, err := catalog.Lookup(name)
+	row, err := catalog.LookupAny(name)
 	if err != nil {
 		return "", err
 	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n    %s\n\nSuite: %s\n", row.Signature(), row.Doc, row.Family)
+	fmt.Fprintf(&b, "%s\n    %s\n\nSuite: %s\n", signature(row), row.Doc, row.Family)
 	if needs := row.Requires(); needs != nil {
 		fmt.Fprintf(&b, "Needs: %s\n", strings.Trim(fmt.Sprint(needs), "[]"))
 	}
-	if others := slices.DeleteFunc(slices.Clone(catalog.Meanings(name)), func(r *op.Row) bool { return r == row }); len(others) > 0 {
+	others := slices.DeleteFunc(catalog.EveryMeaning(name), func(r *op.Row) bool { return r == row })
+	if len(others) > 0 {
 		fmt.Fprintf(&b, "Other meanings of %s: %s\n", strings.ToLower(name), catalog.Names(others))
 	}
 	for _, d := range []dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP, dialect.PTX} {
@@ -31,66 +32,101 @@ func Show(name string) (string, error) {
 		if row.Form(d).Pair != nil {
 			fmt.Fprintf(&b, "    on a pair: %s\n", describe(row, d, 2))
 		}
-		for i, r := range row.Results() {
-			for rule := &r.Form(d).Rule; rule != nil; rule = rule.Should {
-				text := rule.String()
-				if rule != &r.Form(d).Rule {
-					text = "advisory: " + text
-				}
-				if i > 0 && text != "" {
-					text = op.ResultName(i) + ": " + text
-				}
-				if text != "" {
-					fmt.Fprintf(&b, "    %s\n", text)
-				}
+		for _, text := range rulesOf(row, d) {
+			fmt.Fprintf(&b, "    %s\n", text)
+		}
+	}
+	for i, entry := range []string{row.Name, row.Name + "__" + gen.Pair.Label} {
+		if row.Over == nil && row.Written(dialect.PTX, i+1) != nil {
+			fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: entry, Shape: row.Shape(i + 1)}))
+		}
+	}
+	return b.String(), nil
+}
+
+func signature(row *op.Row) string {
+	if row.Over != nil {
+		return op.Prototype(row.Name, row.Over)
+	}
+	return row.Signature()
+}
+
+// rulesOf lists the rules of the op's results, each followed by its advice.
+func rulesOf(row *op.Row, d dialect.Dialect) (texts []string) {
+	for i, r := range row.Results() {
+		result, advisory := "", ""
+		if i > 0 {
+			result = op.ResultName(i) + ": "
+		}
+		for rule := &r.Form(d).Rule; rule != nil; rule, advisory = rule.Should, "advisory: " {
+			if text := advisory + rule.String(); text != "" {
+				texts = append(texts, result+text)
 			}
 		}
 	}
-	if row.In(dialect.PTX) {
-		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name, Shape: row.Shape(1)}))
+	return texts
+}
+
+// plain writes a spelling with the names that the op's signature has.
+func plain(row *op.Row, s op.Spelling) string {
+	if row.Over == nil {
+		return s.Plain()
 	}
-	if row.Form(dialect.PTX).Pair != nil {
-		fmt.Fprintf(&b, "\n%s", gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name + "__" + gen.Pair.Label, Shape: row.Shape(2)}))
-	}
-	return b.String(), nil
+	return s.Fill("", func(i int) string { return row.Over.Params()[i].Name }, nil)
+}
+
+func instructions(row *op.Row, lanes int) string {
+	return cmp.Or(strings.Join(catalog.Instructions(row, lanes), "; "), "no instruction")
 }
 
 func describe(row *op.Row, d dialect.Dialect, lanes int) string {
 	form := row.Written(d, lanes)
 	var parts []string
 	for _, s := range form.Spellings() {
-		parts = append(parts, s.Plain())
+		parts = append(parts, plain(row, s))
 	}
-	switch text := strings.Join(parts, " or "); {
+	text := strings.Join(parts, " or ")
+	switch {
 	case form == nil:
 		return "none"
-	case form.SM != 0 && d != dialect.PTX:
-		return text + ", from " + form.Target()
-	case form.SM != 0:
-		return fmt.Sprintf("the kernel below, from version %d.%d and %s", form.Version.Major, form.Version.Minor, form.Target())
+	case d == dialect.PTX && row.Over != nil:
+		text = instructions(row, lanes)
 	case d == dialect.PTX:
-		return "the kernel below"
-	case form.OpenCLC != 0:
-		return fmt.Sprintf("%s, from version %d.%d", text, form.OpenCLC/100, form.OpenCLC/10%10)
-	default:
-		return text
+		text = "the kernel below"
 	}
+	switch {
+	case form.SM != 0 && d != dialect.PTX:
+		text += ", from " + form.Target()
+	case form.SM != 0:
+		text += fmt.Sprintf(", from version %d.%d and %s", form.Version.Major, form.Version.Minor, form.Target())
+	case form.OpenCLC != 0:
+		text += fmt.Sprintf(", from version %d.%d", form.OpenCLC/100, form.OpenCLC/10%10)
+	}
+	if row.Over != nil && form.Since != "" {
+		text += ", with " + string(form.Since)
+	}
+	return text
 }
 
 // Spellings lists each op with each dialect that has it, and each spelling there: the function's name,
 // or else the expression, or in PTX the instructions.
 func Spellings() (lines [][3]string) {
-	for _, row := range catalog.All() {
+	for _, row := range slices.Concat(catalog.All(), catalog.GroupOps()) {
 		for _, d := range gen.Dialects {
+			var texts []string
 			for _, s := range slices.Concat(row.Form(d).Spellings(), row.Form(d).Pair.Spellings()) {
-				lines = append(lines, [3]string{row.Name, string(d), cmp.Or(s.Function(), s.Plain())})
+				texts = append(texts, cmp.Or(s.Function(), plain(row, s)))
 			}
 			for lanes := 1; lanes <= 2; lanes++ {
 				if d == dialect.PTX && row.Written(d, lanes) != nil {
-					lines = append(lines, [3]string{row.Name, string(d), cmp.Or(strings.Join(catalog.Instructions(row, lanes), "; "), "no instruction")})
+					texts = append(texts, instructions(row, lanes))
 				}
+			}
+			for _, text := range slices.Compact(texts) {
+				lines = append(lines, [3]string{row.Name, string(d), text})
 			}
 		}
 	}
+	slices.SortStableFunc(lines, func(a, b [3]string) int { return strings.Compare(a[0], b[0]) })
 	return lines
 }

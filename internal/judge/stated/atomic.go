@@ -6,70 +6,36 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// atomic is a read-modify-write operation, and the check of concurrent calls of it.
-type atomic struct {
-	name string
-	// operands names the arguments that hold each call's operands.
-	operands []string
-	// apply returns what a call leaves in a cell. The bits above the type's are dropped.
-	apply func(t num.Type, old, x, compare uint64) uint64
-	// ordered means that a cell's last value depends on the order of the calls.
-	ordered bool
-	choose  func(cell)
-}
+// atomic judges concurrent calls of a read-modify-write operation.
+type atomic struct{ *op.Atomic }
 
-var atomics = func() []atomic {
-	x := []string{"x"}
-	less := func(t num.Type, a, b uint64) bool { return a^t.Min() < b^t.Min() }
-	pick := func(first bool, a, b uint64) uint64 {
-		if first {
-			return a
-		}
-		return b
-	}
-	return []atomic{
-		{"add", x, func(_ num.Type, old, x, _ uint64) uint64 { return old + x }, false, cell.chooseEdges},
-		{"sub", x, func(_ num.Type, old, x, _ uint64) uint64 { return old - x }, false, cell.chooseEdges},
-		{"xchg", x, func(_ num.Type, _, x, _ uint64) uint64 { return x }, true, cell.chooseEdges},
-		{"min", x, func(t num.Type, old, x, _ uint64) uint64 { return pick(less(t, x, old), x, old) }, false, cell.chooseFalling},
-		{"max", x, func(t num.Type, old, x, _ uint64) uint64 { return pick(less(t, old, x), x, old) }, false, cell.chooseRising},
-		{"inc", nil, func(_ num.Type, old, _, _ uint64) uint64 { return old + 1 }, false, cell.startBelowCarry},
-		{"dec", nil, func(_ num.Type, old, _, _ uint64) uint64 { return old - 1 }, false, cell.startAboveBorrow},
-		{"cmpxchg", []string{"x", "compare"}, func(_ num.Type, old, x, compare uint64) uint64 { return pick(old == compare, x, old) }, true, cell.chooseNeighbours},
-		{"and", x, func(_ num.Type, old, x, _ uint64) uint64 { return old & x }, false, cell.chooseClearing},
-		{"or", x, func(_ num.Type, old, x, _ uint64) uint64 { return old | x }, false, cell.chooseSetting},
-		{"xor", x, func(_ num.Type, old, x, _ uint64) uint64 { return old ^ x }, false, cell.chooseEdges},
-	}
-}()
-
-func init() {
-	for _, op := range atomics {
-		Register("atomic_"+op.name, Check{Fits: op.fits, Prepare: op.prepare, Judge: op.judge})
-	}
-}
-
-func (op atomic) fits(c *Case) error {
+func (f atomic) fits(c *Case) error {
 	cells, _ := c.Arg("cells")
 	at, _ := c.Arg("at")
 	old, _ := c.Arg("old")
+	varies := func(r Run) bool { return r.Is == Random || r.From != "" }
 	switch {
 	case cells.Data == nil || !allChecked(cells):
 		return fmt.Errorf("needs an argument named cells, with data, and with %q as its want", Checked)
-	case cells.Type.Bits() < 32 || cells.Type.IsFloat() && op.name != "xchg":
+	case cells.Type.Bits() < 32 || cells.Type.IsFloat() && !f.Floats:
 		return fmt.Errorf("has no meaning for the type %s", cells.Type)
-	case at.Data == nil || at.Type != num.UInt || at.Data.has(func(r Run) bool { return r.Is == Random || r.From != "" }):
+	case at.Data == nil || at.Type != num.UInt || at.Data.has(varies):
 		return errors.New("needs an argument named at, of type uint, whose data is numbers")
 	case !allChecked(old) || old.Data != nil || old.Type != cells.Type || old.Len() > at.Len():
-		return fmt.Errorf("needs an argument named old, of type %s, no longer than at, without data, and with %q as its want", cells.Type, Checked)
-	case op.name == "cmpxchg" && old.Len() < at.Len():
+		return fmt.Errorf("needs an argument named old, of type %s, no longer than at, without data, "+
+			"and with %q as its want", cells.Type, Checked)
+	case f.Compares() && old.Len() < at.Len():
 		return errors.New("needs old to be as long as at")
 	}
-	for _, name := range op.operands {
+	for _, name := range slices.Backward(f.Operands) {
 		if a, _ := c.Arg(name); a.Data == nil || a.Type != cells.Type || a.Len() != at.Len() {
-			return fmt.Errorf("needs an argument named %s, of type %s, as long as at, and with data", name, cells.Type)
+			const format = "needs an argument named %s, of type %s, as long as at, and with data"
+			return fmt.Errorf(format, name, cells.Type)
 		}
 	}
 	if indexes, _ := new(Trial).expand(at, at.Data); slices.Max(indexes) >= uint64(cells.Len()) {
@@ -78,74 +44,79 @@ func (op atomic) fits(c *Case) error {
 	return nil
 }
 
-// cell is one element of shared memory and the calls that work on it.
-type cell struct {
-	*Trial
-	cells, old, x, compare *Elements
-	index                  int
-	calls                  []int
+// history is the calls on one cell, and what they returned.
+type history struct {
+	*op.Atomic
+	inputs.Cell
+	cells, old *Elements
+	index      int
 }
 
-func (op atomic) cellsOf(t *Trial) []cell {
-	all := make([]cell, len(t.Arg("cells").Before))
-	blank := cell{Trial: t, cells: t.Arg("cells"), old: t.Arg("old")}
-	for i, name := range op.operands {
-		*[]**Elements{&blank.x, &blank.compare}[i] = t.Arg(name)
+func (f atomic) histories(t *Trial) []history {
+	cells := t.Arg("cells")
+	blank := inputs.Cell{Rand: t.Rand, Type: cells.Type}
+	if f.Operands != nil {
+		blank.X = t.Arg("x").Before
 	}
+	if f.Compares() {
+		blank.Compare = t.Arg("compare").Before
+	}
+	all, old := make([]history, len(cells.Before)), t.Arg("old")
 	for i := range all {
-		all[i], all[i].index = blank, i
+		blank.First = &cells.Before[i]
+		all[i] = history{f.Atomic, blank, cells, old, i}
 	}
 	for call, i := range t.Arg("at").Before {
-		all[i].calls = append(all[i].calls, call)
+		all[i].Calls = append(all[i].Calls, call)
 	}
 	return all
 }
 
-func (op atomic) prepare(t *Trial) {
-	for _, c := range op.cellsOf(t) {
-		op.choose(c)
+func (f atomic) prepare(t *Trial) {
+	for _, h := range f.histories(t) {
+		f.Draw(h.Cell)
 	}
 }
 
-func (op atomic) judge(t *Trial) {
-	for _, c := range op.cellsOf(t) {
-		switch n := len(c.calls); {
-		case n == 0 || c.calls[n-1] < len(c.old.After):
-			op.judgeChain(c)
+func (f atomic) judge(t *Trial) {
+	for _, h := range f.histories(t) {
+		switch n := len(h.Calls); {
+		case n == 0 || h.Calls[n-1] < len(h.old.After):
+			h.judgeChain()
 			continue
-		case op.ordered:
-			c.judgeLastStore()
+		case h.Ordered:
+			h.judgeLastStore()
 		default:
-			c.judgeLast(op.fold(c), "")
+			h.judgeLast(h.fold(), "")
 		}
 		// A chain with a gap could have led to any value.
-		for _, call := range c.calls {
-			if call < len(c.old.After) && c.old.unwritten(call) {
-				c.old.Wrong(call, c.cells.Before[c.index], "")
-			} else if call < len(c.old.After) {
-				c.old.omit(call, result.Undecided)
+		for _, call := range h.Calls {
+			if call < len(h.old.After) && h.old.unwritten(call) {
+				h.old.Wrong(call, *h.First, "")
+			} else if call < len(h.old.After) {
+				h.old.omit(call, result.Undecided)
 			}
 		}
 	}
 }
 
 // after returns what a call leaves in a cell that held old.
-func (op atomic) after(c cell, call int, old uint64) uint64 {
+func (h history) after(call int, old uint64) uint64 {
 	var x, compare uint64
-	if c.x != nil {
-		x = c.x.Before[call]
+	if h.X != nil {
+		x = h.X[call]
 	}
-	if c.compare != nil {
-		compare = c.compare.Before[call]
+	if h.Compare != nil {
+		compare = h.Compare[call]
 	}
-	return op.apply(c.cells.Type, old, x, compare) & c.cells.Type.Mask()
+	return h.Apply(h.cells.Type, old, x, compare) & h.cells.Type.Mask()
 }
 
 // fold returns the cell's last value if the calls come in the order of their numbers.
-func (op atomic) fold(c cell) uint64 {
-	value := c.cells.Before[c.index]
-	for _, call := range c.calls {
-		value = op.after(c, call, value)
+func (h history) fold() uint64 {
+	value := *h.First
+	for _, call := range h.Calls {
+		value = h.after(call, value)
 	}
 	return value
 }
@@ -154,14 +125,14 @@ func (op atomic) fold(c cell) uint64 {
 // returned to the value that it must then have stored, and a serial order is an
 // Euler trail from the cell's first value. One exists exactly when no value is
 // returned more often than it is stored, and every edge can be reached.
-func (op atomic) judgeChain(c cell) {
-	first := c.cells.Before[c.index]
-	stored := make(map[uint64]int, len(c.calls)+1)
-	edges := make(map[uint64][]uint64, len(c.calls))
+func (h history) judgeChain() {
+	first := *h.First
+	stored := make(map[uint64]int, len(h.Calls)+1)
+	edges := make(map[uint64][]uint64, len(h.Calls))
 	stored[first]++
-	for _, call := range c.calls {
-		from := c.old.After[call]
-		to := op.after(c, call, from)
+	for _, call := range h.Calls {
+		from := h.old.After[call]
+		to := h.after(call, from)
 		stored[to]++
 		edges[from] = append(edges[from], to)
 	}
@@ -173,9 +144,9 @@ func (op atomic) judgeChain(c cell) {
 
 	// A lost update also cuts the trail. Blame the calls that lost it, not all that follow.
 	var surplus, unreached []int
-	for _, call := range c.calls {
-		c.old.Right(call)
-		switch from := c.old.After[call]; {
+	for _, call := range h.Calls {
+		h.old.Right(call)
+		switch from := h.old.After[call]; {
 		case stored[from] == 0:
 			surplus = append(surplus, call)
 		case edges[from] != nil:
@@ -186,63 +157,63 @@ func (op atomic) judgeChain(c cell) {
 		}
 	}
 	if surplus != nil {
-		c.blame(op, surplus, "it was returned more often than it was stored")
+		h.blame(surplus, "it was returned more often than it was stored")
 	} else {
-		c.blame(op, unreached, "no chain of calls leads to it")
+		h.blame(unreached, "no chain of calls leads to it")
 	}
 
-	last := c.cells.After[c.index]
+	last := h.cells.After[h.index]
 	switch {
-	case !op.ordered:
-		c.judgeLast(op.fold(c), "")
+	case !h.Ordered:
+		h.judgeLast(h.fold(), "")
 	case stored[last] > 0:
-		c.cells.Right(c.index)
+		h.cells.Right(h.index)
 	default:
-		c.judgeLast(c.leftOver(op, stored), "the value that was stored and never returned")
+		h.judgeLast(h.leftOver(stored), "the value that was stored and never returned")
 	}
 }
 
 // leftOver returns a value that was stored more often than it was returned.
-func (c cell) leftOver(op atomic, stored map[uint64]int) uint64 {
-	for _, call := range c.calls {
-		if to := op.after(c, call, c.old.After[call]); stored[to] > 0 {
+func (h history) leftOver(stored map[uint64]int) uint64 {
+	for _, call := range h.Calls {
+		if to := h.after(call, h.old.After[call]); stored[to] > 0 {
 			return to
 		}
 	}
-	return c.cells.Before[c.index]
+	return *h.First
 }
 
 // blame marks calls as wrong. Each wants what it would have returned had the calls
 // come in the order of their numbers.
-func (c cell) blame(op atomic, calls []int, why string) {
-	value := c.cells.Before[c.index]
-	for _, call := range c.calls {
+func (h history) blame(calls []int, why string) {
+	value := *h.First
+	for _, call := range h.Calls {
 		if len(calls) == 0 {
 			return
 		}
 		if call == calls[0] {
 			var operands []result.Value
-			for _, name := range op.operands {
-				operands = append(operands, result.NewValue(c.cells.Type, c.Arg(name).Before[call]))
+			for _, operand := range [][]uint64{h.X, h.Compare}[:len(h.Operands)] {
+				operands = append(operands, result.NewValue(h.cells.Type, operand[call]))
 			}
-			note := fmt.Sprintf("fits no serial order of the %d calls on cells[%d]: %s", len(c.calls), c.index, why)
-			c.old.Wrong(call, value, note, operands...)
+			note := fmt.Sprintf("fits no serial order of the %d calls on cells[%d]: %s", len(h.Calls), h.index, why)
+			h.old.Wrong(call, value, note, operands...)
 			calls = calls[1:]
 		}
-		value = op.after(c, call, value)
+		value = h.after(call, value)
 	}
 }
 
-func (c cell) judgeLast(want uint64, note string) {
-	if c.cells.After[c.index] == want {
-		c.cells.Right(c.index)
+func (h history) judgeLast(want uint64, note string) {
+	if h.cells.After[h.index] == want {
+		h.cells.Right(h.index)
 	} else {
-		c.cells.Wrong(c.index, want, note)
+		h.cells.Wrong(h.index, want, note)
 	}
 }
 
 // judgeLastStore allows any call to have been the last exchange.
-func (c cell) judgeLastStore() {
-	last := slices.IndexFunc(c.calls, func(call int) bool { return c.x.Before[call] == c.cells.After[c.index] })
-	c.judgeLast(c.x.Before[c.calls[max(last, 0)]], "or any other call's operand")
+func (h history) judgeLastStore() {
+	last := slices.IndexFunc(h.Calls, func(call int) bool { return h.X[call] == h.cells.After[h.index] })
+	h.judgeLast(h.X[h.Calls[max(last, 0)]], "or any other call's operand")
 }

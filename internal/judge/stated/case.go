@@ -20,7 +20,7 @@ type Case struct {
 	// Rounds is how often the launch is made, each time with new random elements, if more than once.
 	Rounds int   `json:"rounds,omitempty"`
 	Args   []Arg `json:"args"`
-	// Check names the registered Check that judges the elements marked Checked.
+	// Check names the op that judges the elements marked Checked.
 	Check string `json:"check,omitempty"`
 	// PTX lists regular expressions that must each match a line of the entry's PTX,
 	// or of the module's variables and functions, where a compiler made that PTX.

@@ -4,7 +4,6 @@ package stated
 
 import (
 	"context"
-	"strings"
 )
 
 // reversedText is what a fault says if only the second order shows it.
@@ -15,9 +14,11 @@ const reversedText = "the result hangs on what the hardware may choose, such as 
 // the round must be right under the opposite choices too.
 func (c *Case) try(ctx context.Context, k Kernel, seed uint64, round, skew int) (*Trial, error) {
 	t, err := c.tryOnce(ctx, k, seed, round, skew, false)
-	// The checks of atomic calls allow every order.
-	if err != nil || !t.choices.Arbitrary || t.count(wrong) > 0 || strings.HasPrefix(c.Check, "atomic_") {
-		return t, err
+	if err != nil {
+		return nil, err
+	}
+	if _, allowsEveryOrder := t.check.(atomic); allowsEveryOrder || !t.choices.Arbitrary || t.count(wrong) > 0 {
+		return t, nil
 	}
 	other, err := c.tryOnce(ctx, k, seed, round, skew, true)
 	if err != nil || other.count(wrong) > 0 {

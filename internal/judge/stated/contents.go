@@ -5,6 +5,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
 // Contents gives an argument's elements as runs, one after another. A lone run
@@ -79,7 +80,7 @@ func (c Contents) length() int {
 	return n
 }
 
-// filling returns the contents with a lone run stretched over n elements.
+// filling returns the contents with a lone run repeated to fill n elements.
 func (c Contents) filling(n int) Contents {
 	if len(c) != 1 || c[0].Count != 0 {
 		return c
@@ -133,7 +134,7 @@ func (e *expansion) add(c Contents, shift int) {
 		case r.File != "":
 			e.emit(r, ruleEqual, func(i int) uint64 { return e.typ.Load(r.Bytes, i) })
 		case r.Is == Random:
-			e.emit(r, ruleEqual, func(int) uint64 { return random(e.typ, e.rand) })
+			e.emit(r, ruleEqual, func(int) uint64 { return inputs.Ordinary(e.typ, e.rand) })
 		case special:
 			e.emit(r, rule, func(int) uint64 { return 0 })
 		default:
@@ -146,16 +147,5 @@ func (e *expansion) add(c Contents, shift int) {
 func (e *expansion) emit(r Run, how rule, element func(i int) uint64) {
 	for i := range r.times() {
 		e.bits, e.rules = append(e.bits, element(i)), append(e.rules, how)
-	}
-}
-
-// random draws any integer, or any normal float: a device may alter the other
-// floats even in a copy.
-func random(t num.Type, r *rand.Rand) uint64 {
-	for {
-		bits := r.Uint64() & t.Mask()
-		if !t.IsFloat() || t.Abs(bits) >= t.MinNormal() && t.Abs(bits) < t.Inf() {
-			return bits
-		}
 	}
 }

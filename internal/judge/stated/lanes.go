@@ -9,133 +9,79 @@ import (
 	"fmt"
 	"hash/fnv"
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// The words of the argument place, for each work-item.
-const (
-	placeGroup = iota // the sub-group's number in its work-group
-	placeLane
-	placeSize
-	placeMost // the size of the launch's largest sub-group
-	placeWords
-)
-
-// maxLanes is the most work-items in a work-group whose lanes are judged.
-const maxLanes = 1024
-
-func init() {
-	for _, f := range collectives() {
-		Register("lanes_"+f.name, Check{Fits: f.fits, Prepare: f.prepare, Judge: f.judge})
-	}
-}
+// collective judges a function on lanes, with the types of the case's arguments.
+type collective struct{ *op.Collective }
 
 func (f collective) fits(c *Case) error {
 	items, size := product(c.Global), product(c.Local)
 	out, _ := c.Arg("out")
 	place, _ := c.Arg("place")
 	switch {
-	case c.Local == nil || size > maxLanes:
-		return fmt.Errorf("needs local, with at most %d work-items", maxLanes)
+	case c.Local == nil || size > op.MaxLanes:
+		return fmt.Errorf("needs local, with at most %d work-items", op.MaxLanes)
 	case !allChecked(out) || out.Data != nil || out.Len()%items != 0:
-		return fmt.Errorf("needs out, without data, and with the same number of %q elements for each work-item", Checked)
+		return fmt.Errorf("needs out, without data, and with as many %q elements for each work-item", Checked)
 	case !allChecked(place) || place.Data != nil || place.Type != num.UInt || place.Len() != placeWords*items:
 		return fmt.Errorf("needs place, without data, and with %d %q uints for each work-item", placeWords, Checked)
 	}
-	for _, name := range []string{"b", "c", "width"} {
+	groups := items / size
+	needed := map[string]bool{"b": f.B != op.Absent, "c": f.C != op.Absent}
+	for _, name := range laneOperands {
 		a, given := c.Arg(name)
-		if (given || slices.Contains(f.needs, name)) && (a.Data == nil || a.Type.IsFloat() || a.Type.Bits() != 32 || a.Len() != items && a.Len() != items/size) {
+		fits := a.Data != nil && !a.Type.IsFloat() && a.Type.Bits() == 32 && (a.Len() == items || a.Len() == groups)
+		if (given || needed[name]) && !fits {
 			return fmt.Errorf("needs %s, with data: a 32-bit integer for each work-item, or for each work-group", name)
 		}
 	}
-	if masks, given := c.Arg("masks"); given && (!allRandom(masks) || masks.Type.IsFloat() || masks.Len() != items/size && masks.Len() != 2*items/size) {
+	masks, given := c.Arg("masks")
+	if given && (!allRandom(masks) || masks.Type.IsFloat() || masks.Len() != groups && masks.Len() != 2*groups) {
 		return fmt.Errorf("needs masks to be one or two %q integers for each work-group", Random)
 	}
 	x, _ := c.Arg("x")
-	if f.draw != nil && (!allRandom(x) || x.Len()%items != 0) {
+	if f.Draw != nil && (!allRandom(x) || x.Len()%items != 0) {
 		return fmt.Errorf("needs x, with the same number of %q elements for each work-item", Random)
 	}
-	return f.shape(layout{x.Type, x.Len() / items}, layout{out.Type, out.Len() / items})
+	if !f.Takes.Holds(x.layout(items), out.layout(items)) {
+		return errors.New("needs " + f.Takes.Text)
+	}
+	return nil
 }
+
+// laneOperands names the integers that a call may take after x.
+var laneOperands = [...]string{"b", "c", "width"}
+
+// layout is what each of some work-items has of the argument.
+func (a Arg) layout(items int) op.Layout { return op.Layout{Type: a.Type, Words: a.Len() / items} }
 
 func allRandom(a Arg) bool {
 	return a.Data != nil && !a.Data.has(func(r Run) bool { return r.Is != Random })
 }
 
-// layout is the elements that each work-item has of an argument.
-type layout struct {
-	num.Type
-	words int
-}
-
-// A shape refuses the layouts of x and out that a function cannot have.
-type shape func(x, out layout) error
-
-func shapeOf(needs string, holds func(x, out layout) bool) shape {
-	return func(x, out layout) error {
-		if !holds(x, out) {
-			return errors.New("needs " + needs)
+func (f collective) prepare(t *Trial) {
+	groups := product(t.Global) / product(t.Local)
+	type group = inputs.WorkGroup
+	for _, a := range []struct {
+		name string
+		draw func(group)
+	}{{"x", f.Draw}, {"b", group.Sources}, {"c", group.Bounds}, {"width", group.Widths}, {"masks", group.Masks}} {
+		e := t.Arg(a.name)
+		if e == nil || a.draw == nil || !allRandom(e.Arg) {
+			continue
 		}
-		return nil
-	}
-}
-
-// subGroup is the work-items that one place names, in the order of their lanes.
-type subGroup struct {
-	workGroup, number, most int
-	items                   []int
-}
-
-// subGroups reads the places, and marks those wrong that contradict each other.
-func (j *laneJudge) subGroups() (all []subGroup, sound bool) {
-	place, size := j.Arg("place"), product(j.Local)
-	word := func(item, which int) uint64 { return place.After[placeWords*item+which] }
-	// warp is the size that the sub-groups must have, if it is known. A whole work-group is one of any size.
-	warp := j.Device.WarpSize
-	if warp != 0 && word(0, placeSize) == uint64(size) && word(0, placeMost) == uint64(size) {
-		warp = size
-	}
-	for first := 0; first < product(j.Global); first += size {
-		members := make([][]int, size)
-		for item := first; item < first+size; item++ {
-			if number := word(item, placeGroup); number < uint64(size) {
-				members[number] = append(members[number], item)
-			} else {
-				j.wrong(place, placeWords*item+placeGroup, answer{}, "", "or another sub-group's number", nil)
-			}
-		}
-		short := 0
-		for number, items := range members {
-			if len(items) > 0 && len(items) < warp {
-				short++
-			}
-			g := subGroup{first / size, number, int(word(0, placeMost)), slices.Repeat([]int{-1}, len(items))}
-			for _, item := range items {
-				blame := func(which, want int, note string) {
-					j.wrong(place, placeWords*item+which, answer{bits: uint64(want)}, "", note, nil)
-				}
-				switch lane := word(item, placeLane); {
-				case word(item, placeSize) != uint64(len(items)):
-					blame(placeSize, len(items), fmt.Sprintf("the number of work-items that say they are in sub-group %d", number))
-				case word(item, placeMost) != word(0, placeMost) || g.most < len(items):
-					blame(placeMost, max(g.most, len(items)), "the greatest size is the same everywhere, and no less than any size")
-				case warp != 0 && g.most != warp:
-					blame(placeMost, warp, "the size of the device's warps")
-				case len(items) < warp && short > 1:
-					blame(placeSize, warp, "only one warp of a work-group can be short")
-				case lane >= uint64(len(items)) || g.items[lane] >= 0:
-					blame(placeLane, slices.Index(g.items, -1), "or another lane that no work-item has")
-				default:
-					g.items[lane] = item
-				}
-			}
-			all = append(all, g)
+		n, finite := len(e.Before)/groups, t.Device.Float.Of(e.Type).NoInfNaN
+		for g := range groups {
+			a.draw(group{Rand: t.Rand, Type: e.Type, X: e.Before[g*n:][:n], Number: g + t.Round*groups, Finite: finite})
 		}
 	}
-	return all, len(j.wrongs) == 0
 }
 
 // excerpt is what a reproducer checks of a trial: the first wrong elements, or else the first that were checked.
@@ -149,33 +95,33 @@ type excerpt struct {
 type laneAnswer struct {
 	arg   *Elements
 	index int
-	answer
+	op.Answer
 }
 
 // laneJudge is the judging of one trial.
 type laneJudge struct {
 	*Trial
 	collective
+	out, place     *Elements
 	rights, wrongs []laneAnswer // the first few
 }
 
 func (f collective) judge(t *Trial) {
-	j := &laneJudge{Trial: t, collective: f}
+	j := &laneJudge{Trial: t, collective: f, out: t.Arg("out"), place: t.Arg("place")}
 	t.excerpt = &excerpt{}
 	if groups, sound := j.subGroups(); sound {
 		for _, g := range groups {
 			j.judgeGroup(g)
 		}
-		places := t.Arg("place")
-		for i := range places.verdicts {
-			places.verdicts[i] = uncounted
+		for i := range j.place.verdicts {
+			j.place.verdicts[i] = uncounted
 		}
-		array, hash := make([]byte, places.size()), fnv.New64a()
-		places.Type.StoreAll(array, places.After)
+		array, hash := make([]byte, j.place.size()), fnv.New64a()
+		j.place.Type.StoreAll(array, j.place.After)
 		hash.Write(array)
-		t.excerpt.places, t.excerpt.hash = places.Name, hash.Sum64()
+		t.excerpt.places, t.excerpt.hash = j.place.Name, hash.Sum64()
 	} else {
-		for _, e := range []*Elements{t.Arg("out"), t.Arg("place")} {
+		for _, e := range []*Elements{j.out, j.place} {
 			for i, v := range e.verdicts {
 				if v != wrong {
 					e.omit(i, result.Undecided)
@@ -183,7 +129,8 @@ func (f collective) judge(t *Trial) {
 			}
 		}
 	}
-	if t.excerpt.answers = j.wrongs; j.wrongs == nil {
+	t.excerpt.answers = j.wrongs
+	if j.wrongs == nil {
 		t.excerpt.answers = j.rights
 	}
 }
@@ -207,74 +154,104 @@ func (j *laneJudge) calls(g subGroup) (idle []int, calls [2][]int) {
 }
 
 func (j *laneJudge) judgeGroup(g subGroup) {
-	out, items := j.Arg("out"), product(j.Global)
-	c := laneCall{subGroup: g, out: layout{out.Type, len(out.After) / items}}
+	out, items := j.out, product(j.Global)
+	c := op.LaneCall{Items: g.items, Most: g.most, Out: out.layout(items)}
 	if x := j.Arg("x"); x != nil {
-		c.in, c.xs = layout{x.Type, len(x.Before) / items}, x.Before
+		c.In, c.Xs = x.layout(items), x.Before
 	}
 	idle, calls := j.calls(g)
-	for _, c.lane = range idle {
-		for i := g.items[c.lane] * c.out.words; i < (g.items[c.lane]+1)*c.out.words; i++ {
-			if out.verdicts[i] = uncounted; !out.unwritten(i) {
-				j.wrong(out, i, answer{bits: out.Before[i]}, c.String(), "must not be written: the lane makes no call", nil)
+	for _, lane := range idle {
+		for i := g.items[lane] * c.Out.Words; i < (g.items[lane]+1)*c.Out.Words; i++ {
+			out.verdicts[i] = uncounted
+			if !out.unwritten(i) {
+				const note = "must not be written: the lane makes no call"
+				j.wrong(out, i, op.Answer{Bits: out.Before[i]}, g.describe(lane), note, nil)
 			}
 		}
 	}
-	operands := [...]*Elements{j.Arg("b"), j.Arg("c"), j.Arg("width")}
-	for _, c.active = range calls {
-		for _, c.lane = range c.active {
-			item := g.items[c.lane]
-			values := [...]uint64{0, 0, uint64(g.most)}
-			for n, e := range operands {
-				if e != nil {
-					values[n] = e.Before[item*len(e.Before)/items]
-				}
-			}
-			c.b, c.c, c.width = int(values[0]), int(values[1]), min(int(values[2]), g.most)
-			if operands[2] != nil && (c.width == 0 || c.width&(c.width-1) != 0) {
+	b, operandC, width := j.Arg("b"), j.Arg("c"), j.Arg("width")
+	for _, c.Active = range calls {
+		for _, c.Lane = range c.Active {
+			item := g.items[c.Lane]
+			c.B, c.C, c.Width = int(b.ofItem(item, items)), int(operandC.ofItem(item, items)), g.most
+			if width != nil && !c.SetWidth(width.ofItem(item, items)) {
 				continue
 			}
-			for c.word = range c.out.words {
-				j.judgeCall(&c, out, item*c.out.words+c.word)
+			for c.Word = range c.Out.Words {
+				j.judgeWord(g, &c, item*c.Out.Words+c.Word)
 			}
 		}
 	}
 }
 
-func (j *laneJudge) judgeCall(c *laneCall, out *Elements, i int) {
-	a := j.reference(c)
+// ofItem returns a work-item's own element or else its work-group's, and 0 for an argument that the case lacks.
+func (e *Elements) ofItem(item, items int) uint64 {
+	if e == nil {
+		return 0
+	}
+	return e.Before[item*len(e.Before)/items]
+}
+
+func (j *laneJudge) judgeWord(g subGroup, c *op.LaneCall, i int) {
+	a, out := j.Ref(c), j.out
 	switch {
-	case a.undefined, out.Type.IsFloat() && out.Type.IsInf(a.bits) && j.Device.Float.Of(out.Type).NoInfNaN:
-	case (out.After[i]^a.bits)&^a.open != 0:
-		if !out.shows(i, a.bits) {
-			out.Wrong(i, a.bits, "")
+	case a.Undefined, out.Type.IsFloat() && out.Type.IsInf(a.Bits) && j.Device.Float.Of(out.Type).NoInfNaN:
+	case (out.After[i]^a.Bits)&^a.Open != 0:
+		if !out.shows(i, a.Bits) {
+			out.Wrong(i, a.Bits, "")
 		} else {
-			j.wrong(out, i, a, c.String(), c.explain(a), j.operands(c))
+			j.wrong(out, i, a, g.describe(c.Lane), explain(c, a), j.operands(c))
 		}
 	case out.unwritten(i): // poison that happens to be right is no evidence
 		out.omit(i, result.Undecided)
 	default:
-		if out.Right(i); len(j.rights) < judge.MaxExamples {
+		out.Right(i)
+		if len(j.rights) < judge.MaxExamples {
 			j.rights = append(j.rights, laneAnswer{out, i, a})
 		}
 	}
 }
 
 // operands lists those that the case has of a lane's x, b, c and width.
-func (j *laneJudge) operands(c *laneCall) (values []result.Value) {
-	for word := range c.in.words {
-		values = append(values, result.NewValue(c.in.Type, c.wordOf(c.lane, word)))
+func (j *laneJudge) operands(c *op.LaneCall) (values []result.Value) {
+	for word := range c.In.Words {
+		values = append(values, result.NewValue(c.In.Type, c.WordOf(c.Lane, word)))
 	}
-	for n, name := range []string{"b", "c", "width"} {
+	for n, name := range laneOperands {
 		if e := j.Arg(name); e != nil {
-			values = append(values, result.NewValue(e.Type, uint64([]int{c.b, c.c, c.width}[n])))
+			values = append(values, result.NewValue(e.Type, uint64([]int{c.B, c.C, c.Width}[n])))
 		}
 	}
 	return values
 }
 
-func (j *laneJudge) wrong(e *Elements, i int, a answer, lane, note string, operands []result.Value) {
-	e.Wrong(i, a.bits, note, operands...)
+// lanesShown is the most lanes whose operands a failure lists.
+const lanesShown = 16
+
+// explain lists the operands that an answer comes from.
+func explain(c *op.LaneCall, a op.Answer) string {
+	var parts []string
+	if a.Open != 0 {
+		parts = append(parts, "the bits "+c.Out.Hex(a.Open)+" are open")
+	}
+	if c.Xs != nil && len(a.From) > 0 {
+		var lanes []string
+		for _, lane := range a.From[:min(len(a.From), lanesShown)] {
+			lanes = append(lanes, fmt.Sprintf("%s in lane %d", c.In.Hex(c.WordOf(lane, c.Word%c.In.Words)), lane))
+		}
+		if more := len(a.From) - lanesShown; more > 0 {
+			lanes = append(lanes, fmt.Sprintf("and %d more", more))
+		}
+		parts = append(parts, "x is "+strings.Join(lanes, ", "))
+	}
+	if len(c.Active) < len(c.Items) {
+		parts = append(parts, fmt.Sprint("the active lanes are ", c.Active))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func (j *laneJudge) wrong(e *Elements, i int, a op.Answer, lane, note string, operands []result.Value) {
+	e.Wrong(i, a.Bits, note, operands...)
 	if m, kept := e.wrong[i]; kept {
 		if lane != "" {
 			m.Where += ", " + lane

@@ -61,13 +61,16 @@ func (c *Case) In(g target.Group, entry string, limits target.Limits) (*Case, er
 
 // fits returns a *target.Unsupported if the case asks for more than the device offers.
 func (c *Case) fits(device target.Device) error {
-	if unsupported := checks[c.Check].Unsupported; unsupported != nil && unsupported(device) != "" {
-		return &target.Unsupported{Reason: unsupported(device)}
+	if _, bounded := c.check().(geometric); bounded && device.Float.Embedded {
+		const reason = "the error of geometric functions is implementation-defined in the embedded profile"
+		return &target.Unsupported{Reason: reason}
 	}
 	var localMemory, constants, parameters int
 	for _, a := range c.Args {
 		if device.Float.Embedded && (a.Kind == Image3D || a.Kind == Image2DArray && a.Want != nil) {
-			return &target.Unsupported{Reason: "3D images and writes to 2D image arrays are optional in the embedded profile"}
+			return &target.Unsupported{
+				Reason: "3D images and writes to 2D image arrays are optional in the embedded profile",
+			}
 		}
 		size, parameter := a.size(), max(device.AddressBits/8, 4)
 		switch a.Kind {
@@ -92,7 +95,9 @@ func (c *Case) fits(device target.Device) error {
 		{"bytes of arguments", parameters, device.Limits.ParameterSize},
 	} {
 		if need.limit != 0 && need.asked > need.limit {
-			return &target.Unsupported{Reason: fmt.Sprintf("needs %d %s; the device allows %d", need.asked, need.what, need.limit)}
+			return &target.Unsupported{
+				Reason: fmt.Sprintf("needs %d %s; the device allows %d", need.asked, need.what, need.limit),
+			}
 		}
 	}
 	return nil

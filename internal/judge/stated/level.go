@@ -1,6 +1,9 @@
 package stated
 
-import "github.com/bitexact/bitexact/internal/op/inputs"
+import (
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/inputs"
+)
 
 // roundsAt is how many times as many rounds a level makes, where the op draws the operands.
 var roundsAt = map[inputs.Level]int{inputs.Full: 32, inputs.Exhaustive: 256}
@@ -12,7 +15,7 @@ const maxLevelElements = 1 << 26
 func (c *Case) At(level inputs.Level) *Case {
 	deeper := *c
 	deeper.Rounds = max(c.Rounds, 1)
-	if checks[c.Check].Prepare != nil {
+	if _, draws := catalog.FindGroupOp(c.Check); draws {
 		elements := 0
 		for _, a := range c.Args {
 			elements += a.Len()

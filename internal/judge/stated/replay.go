@@ -16,7 +16,6 @@ import (
 // Replay is one round of a case, or some of its work-items, for a reproducer. Its caller makes the launch.
 type Replay struct {
 	trial *Trial
-	check string
 	// all is the work-items of the whole round, in the first dimension.
 	all int
 }
@@ -25,7 +24,7 @@ type Replay struct {
 func (c *Case) Replay(device target.Device, d dialect.Dialect, seed uint64, round int) Replay {
 	t := c.newTrial(device, seed, round)
 	t.Dialect = d
-	return Replay{t, c.Check, t.Global[0]}
+	return Replay{t, t.Global[0]}
 }
 
 // Within returns the round as it is judged under a Kernel's MaxULP.
@@ -40,14 +39,17 @@ func (r Replay) Launch(entry string) judge.Launch { return r.trial.asLaunch(entr
 
 // Atomic names the operation of a case whose calls must fit a serial order, and is empty for any other.
 func (r Replay) Atomic() string {
-	if name, ok := strings.CutPrefix(r.check, "atomic_"); ok {
-		return name
+	if f, ok := r.trial.check.(atomic); ok {
+		return f.Function
 	}
 	return ""
 }
 
 // OnLanes reports whether the right results depend on the sub-groups that the device forms.
-func (r Replay) OnLanes() bool { return strings.HasPrefix(r.check, "lanes_") }
+func (r Replay) OnLanes() bool {
+	_, is := r.trial.check.(collective)
+	return is
+}
 
 // All is the number of work-items of the whole round. An atomic call's number, modulo that, is its work-item's.
 func (r Replay) All() int { return r.all }
@@ -55,10 +57,10 @@ func (r Replay) All() int { return r.all }
 // Grain is how many work-items of a built-in case make a part that can be launched without the others.
 // It is zero where the manifest does not say which elements are whose.
 func (r Replay) Grain() int {
-	switch {
-	case r.check == "" || r.check == "address_size":
+	switch r.trial.check.(type) {
+	case nil, addressSize:
 		return 0
-	case r.Atomic() != "" || r.OnLanes():
+	case atomic, collective:
 		return r.trial.Local[0]
 	}
 	return 1
@@ -70,7 +72,8 @@ func (r Replay) Parts() int { return r.trial.Global[0] / r.Grain() }
 // Group is how many parts a work-group has.
 func (r Replay) Group() int { return r.trial.Local[0] / r.Grain() }
 
-// Pick returns the launch of some parts, which may repeat. Atomic calls have their places in the kernel, so of those it takes the first.
+// Pick returns the launch of some parts, which may repeat. Atomic calls have their places in the kernel, so of those it
+// takes the first.
 func (r Replay) Pick(parts []int) Replay {
 	t, items := r.copied(), len(parts)*r.Grain()
 	t.Global = append([]int{items}, t.Global[1:]...)
@@ -127,7 +130,8 @@ func (r Replay) copied() *Trial {
 // keep leaves an argument with some of its elements.
 func (e *Elements) keep(elements []int) {
 	e.Count = len(elements)
-	e.Before, e.After, e.want, e.rules = pick(e.Before, elements), pick(e.After, elements), pick(e.want, elements), pick(e.rules, elements)
+	e.Before, e.After = pick(e.Before, elements), pick(e.After, elements)
+	e.want, e.rules = pick(e.want, elements), pick(e.rules, elements)
 }
 
 func pick[T any](all []T, elements []int) (some []T) {
@@ -165,11 +169,11 @@ func (r Replay) Judge(arrays [][]byte) (j Judged) {
 	}
 	t, known := r.after(arrays), map[place]Element{}
 	t.held = func(e *Elements, i int, rule *judge.Rule, c judge.Call) { known[place{e, i}] = under(rule, c) }
-	t.judge(checks[r.check])
+	t.judge()
 	if x := t.excerpt; x != nil {
 		j.Places, j.Hash = x.places, x.hash
 		for _, s := range x.answers {
-			known[place{s.arg, s.index}] = exactly(s.arg.Type, s.bits, s.open)
+			known[place{s.arg, s.index}] = exactly(s.arg.Type, s.Bits, s.Open)
 		}
 	}
 	for n, e := range t.args {
@@ -189,7 +193,8 @@ func (r Replay) Judge(arrays [][]byte) (j Judged) {
 			default:
 				continue
 			}
-			if el.Arg, el.Index = n, r.number(e, i); listed {
+			el.Arg, el.Index = n, r.number(e, i)
+			if listed {
 				m.Where = strings.Replace(m.Where, fmt.Sprintf("[%d]", i), fmt.Sprintf("[%d]", el.Index), 1)
 				el.Mismatch = m
 				j.Wrong = append(j.Wrong, el)

@@ -82,6 +82,6 @@ func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew i
 	if err := watch(func(ctx context.Context) error { return t.launch(ctx, k, skew) }); err != nil {
 		return nil, err
 	}
-	judge.Aside(func() { t.judge(checks[c.Check]) })
+	judge.Aside(t.judge)
 	return t, nil
 }

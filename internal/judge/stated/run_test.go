@@ -162,15 +162,10 @@ func TestPatterns(t *testing.T) {
 	}
 }
 
-func init() {
-	stated.Register("anything_goes", stated.Check{
-		Fits:  func(*stated.Case) error { return nil },
-		Judge: func(t *stated.Trial) { t.Arg("out").Right(0) },
-	})
-}
-
 func TestCheckCannotPassAnUnwrittenFloat(t *testing.T) {
-	c := mustParse(t, `{"check": "anything_goes", "args": [{"name": "out", "kind": "buffer", "type": "float", "count": 2, "want": "checked"}]}`)
+	c := mustParse(t, `{"check": "vload_half", "args": [
+		{"name": "out", "kind": "buffer", "type": "float", "count": 1, "want": "checked"},
+		{"name": "a", "kind": "buffer", "type": "ushort", "data": "0x7e00"}]}`)
 	if r := run(t, c, func(launch) {}); r.Status != result.Fail {
 		t.Errorf("unwritten: %s", r.Status)
 	}

@@ -69,7 +69,8 @@ func addAdvisory(all []result.Advisory, a result.Advisory) []result.Advisory {
 func (t *Trial) addErrors(r *result.Result, all *judge.Errors) {
 	earlier := r.Worst
 	all.Merge(&t.errors)
-	if all.Report(r, false); r.Worst == nil {
+	all.Report(r, false)
+	if r.Worst == nil {
 		return
 	}
 	// The rule of an argument's own bound takes the wanted value as its operand, which is no input of the kernel.

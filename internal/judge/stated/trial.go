@@ -10,35 +10,10 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
-
-// Check is Go code that judges what fixed expectations cannot: the elements whose
-// Want is Checked. Every other element is judged as usual.
-type Check struct {
-	// Fits refuses a case whose arguments are not those that Prepare and Judge
-	// expect. It sees users' cases too, once everything else in them is valid.
-	Fits func(*Case) error
-	// Unsupported, if set, says why the check has no meaning on a device, or nothing.
-	Unsupported func(target.Device) string
-	// Prepare, if set, may rewrite the Before of any argument with Data. Runs in a
-	// Want that copy from that argument follow suit.
-	Prepare func(*Trial)
-	// Judge calls Right or Wrong for each Checked element that has a specified
-	// result. The others do not count as checked.
-	Judge func(*Trial)
-}
-
-var checks = map[string]Check{}
-
-// Register adds a check. Call it from an init function of this package, or of one
-// that package manifest imports.
-func Register(name string, check Check) { checks[name] = check }
-
-func allChecked(a Arg) bool {
-	return a.Want != nil && !a.Want.has(func(r Run) bool { return r.Is != Checked })
-}
 
 // Trial is one round of a case.
 type Trial struct {
@@ -50,6 +25,7 @@ type Trial struct {
 	Round int
 	Rand  *rand.Rand
 
+	check      check
 	args       []*Elements
 	errors     judge.Errors
 	advisories []result.Advisory
@@ -58,7 +34,7 @@ type Trial struct {
 	// These are as in target.Launch.
 	reversed bool
 	choices  target.Choices
-	// held, if set, is told of each call that Hold judges. A reproducer takes its allowed set from that.
+	// held, if set, is told of each call that judgeCall judges. A reproducer takes its allowed set from that.
 	held func(out *Elements, i int, rule *judge.Rule, c judge.Call)
 }
 
@@ -147,10 +123,11 @@ func (t *Trial) env() judge.Env {
 	return judge.Env{Dialect: t.Dialect, Device: t.Device, MaxULP: t.MaxULP}
 }
 
-// Hold judges element i of an output as a call of an op.
-func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
+// judgeCall judges element i of an output as a call of an op.
+func (t *Trial) judgeCall(out *Elements, i int, rule *judge.Rule, x op.Args) {
 	c := rule.Expect(x)
-	if c.Got = out.After[i]; !rule.Specified(x, c.Want) {
+	c.Got = out.After[i]
+	if !rule.Specified(x, c.Want) {
 		return
 	}
 	if t.held != nil {
@@ -163,7 +140,8 @@ func (t *Trial) Hold(out *Elements, i int, rule *judge.Rule, x op.Args) {
 		return judge.Values(rule.Row.Args, x)
 	}
 	verdict := rule.Check(c)
-	switch t.errors.Add(rule, c, verdict); verdict {
+	t.errors.Add(rule, c, verdict)
+	switch verdict {
 	case judge.Wrong:
 		out.Wrong(i, c.Want, "", operands()...)
 		if m, listed := out.wrong[i]; listed && !m.Unwritten {
@@ -186,18 +164,19 @@ func (e *Elements) unwritten(i int) bool { return e.Data == nil && e.After[i] ==
 
 // newTrial makes the arguments and the expectations of one round.
 func (c *Case) newTrial(device target.Device, seed uint64, round int) *Trial {
-	t := &Trial{Device: device, Round: round, Rand: rand.New(rand.NewPCG(seed, uint64(round)))}
+	t := &Trial{check: c.check(), Device: device, Round: round, Rand: rand.New(rand.NewPCG(seed, uint64(round)))}
 	t.Global, t.Local = c.shape(device.Limits)
 	for _, a := range c.Args {
 		e := &Elements{Arg: a, wrong: map[int]result.Mismatch{}}
 		e.Before, _ = t.expand(a, a.Data)
 		t.args = append(t.args, e)
 	}
-	if prepare := checks[c.Check].Prepare; prepare != nil {
-		prepare(t)
+	if t.check != nil {
+		t.check.prepare(t)
 	}
 	for _, e := range t.args {
-		if e.want, e.rules = t.expand(e.Arg, e.Want); e.Want != nil {
+		e.want, e.rules = t.expand(e.Arg, e.Want)
+		if e.Want != nil {
 			e.near = near(e.Type, e.ULP)
 		}
 		if e.Data == nil {
@@ -238,7 +217,7 @@ func poison(t num.Type, want uint64, open bool, r *rand.Rand) uint64 {
 		return judge.PoisonNaN(t)
 	}
 	for {
-		if bits := random(t, r); bits != want {
+		if bits := inputs.Ordinary(t, r); bits != want {
 			return bits
 		}
 	}
@@ -263,20 +242,21 @@ func near(t num.Type, ulp float64) *judge.Rule {
 }
 
 // judge gives a verdict on each element that has a rule.
-func (t *Trial) judge(check Check) {
+func (t *Trial) judge() {
 	for _, e := range t.args {
 		e.verdicts, e.omitted = make([]verdict, len(e.After)), map[int]result.Omission{}
 		for i, got := range e.After {
 			switch {
 			case e.Want == nil || e.rules[i] == ruleKept:
-				if e.verdicts[i] = uncounted; got != e.Before[i] {
+				e.verdicts[i] = uncounted
+				if got != e.Before[i] {
 					e.Wrong(i, e.Before[i], "must not be written")
 				}
 			case e.rules[i] == ruleAny:
 				e.verdicts[i] = notWanted
 			case e.rules[i] != ruleEqual:
 			case e.ULP != 0:
-				t.Hold(e, i, e.near, e.want[i:i+1])
+				t.judgeCall(e, i, e.near, e.want[i:i+1])
 			case e.near.Check(judge.Call{Args: e.want[i : i+1], Want: e.want[i], Got: got}) == judge.Right:
 				e.Right(i)
 			default:
@@ -284,8 +264,8 @@ func (t *Trial) judge(check Check) {
 			}
 		}
 	}
-	if check.Judge != nil {
-		check.Judge(t)
+	if t.check != nil {
+		t.check.judge(t)
 	}
 	t.refuseUndefined()
 }

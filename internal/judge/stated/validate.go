@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // The limits of the format.
@@ -234,7 +232,6 @@ func (c *Case) validateEvidence() error {
 		return slices.ContainsFunc(c.Args, func(a Arg) bool { return a.Want.has(test) })
 	}
 	checked := wants(func(r Run) bool { return r.Is == Checked })
-	check, known := checks[c.Check]
 	switch {
 	case !wants(func(r Run) bool { return r.Is != Any && r.Is != Kept }):
 		return bad("args", "no argument has a want that says what the kernel must write")
@@ -242,12 +239,10 @@ func (c *Case) validateEvidence() error {
 		return bad("check", "is missing, but some elements are %q", Checked)
 	case c.Check == "":
 		return nil
-	case !known:
-		return within("check", usertext.Unknown("check", c.Check, slices.Sorted(maps.Keys(checks))))
-	case !checked:
+	case !checked && c.check() != nil:
 		return bad("check", "has nothing to judge: no element is %q", Checked)
 	}
-	return within("check", check.Fits(c))
+	return within("check", c.validateCheck())
 }
 
 func (c *Case) validatePatterns() error {
