@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
@@ -36,6 +37,7 @@ func failing(r result.Result, n uint64) result.Result {
 
 func reportOf(product string, results []result.Result) *result.Report {
 	run := result.Run{Product: product, Level: inputs.Quick, Device: target.Device{Target: "opencl", Driver: "Example(R) OpenCL 2026.22.10.0.01_160000"}}
+	run.Device.Dialects = []dialect.Dialect{dialect.OpenCL}
 	for _, name := range []ext.Name{ext.FP16, ext.FP64, ext.Int64, ext.Images, ext.Int64ExtendedAtomics} {
 		run.Device.Extensions = append(run.Device.Extensions, target.Extension{Name: name, Present: true, VendorName: "cl_khr_" + string(name)})
 	}
