@@ -5,7 +5,6 @@ package intrinsics
 
 import (
 	"math"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
@@ -86,7 +85,7 @@ func (in approx) row(t num.Type, ftz bool) *op.Row {
 		return x
 	}
 	if ftz {
-		name, suffixes = name+"_ftz", append(suffixes, ptx.FTZ)
+		suffixes = append(suffixes, ptx.FTZ)
 		doc += ", with subnormal numbers flushed to zeros of their sign"
 		f.exact = func(t num.Type, x op.Args) num.Real {
 			exact := in.real.exact(t, op.Args{flush(x[0]), flush(x[len(x)-1])})
@@ -98,6 +97,7 @@ func (in approx) row(t num.Type, ftz bool) *op.Row {
 		}
 	}
 	r := approximated(name, t, doc, f, in.inputs)
+	r.Key.Flushes = ftz
 	r.Edit(dialect.PTX).Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
 	rule := op.Rule{Text: in.text, Clause: "PTX ISA, " + string(in.opcode), Bound: in.bound}
 	special := func(x uint64) bool { return t.IsZero(flush(x)) || !t.IsFinite(x) }
@@ -147,7 +147,7 @@ func (in approx) upperWordRow() *op.Row {
 	}
 	in.text = "any error, with a lower word of zero; a NaN gives 0x7fffffff00000000"
 	rounded := in.row(t, true)
-	r := newRow("math", strings.TrimSuffix(rounded.Name, "_double"), t, 1, rounded.Doc, func(x op.Args) uint64 {
+	r := keyedRow("math", rounded.Key, 1, rounded.Doc, func(x op.Args) uint64 {
 		if result := rounded.Ref(x); !t.IsNaN(result) {
 			return result
 		}

@@ -66,14 +66,16 @@ func SubSat[T Integer](x, y T) T {
 }
 
 func addSatRow[T Integer]() *op.Row {
-	r, t := binaryRow("add_sat", AddSat[T], "a + b, clamped to the type's range.")
+	r, t := binaryRow("add", AddSat[T], "a + b, clamped to the type's range.")
+	r.Key.Saturates = true
 	r.Edit(dialect.PTX).Lower = saturating(t, ptx.Add)
 	r.Set(op.Call("add_sat", 2), dialect.OpenCL)
 	return r
 }
 
 func subSatRow[T Integer]() *op.Row {
-	r, t := binaryRow("sub_sat", SubSat[T], "a - b, clamped to the type's range.")
+	r, t := binaryRow("sub", SubSat[T], "a - b, clamped to the type's range.")
+	r.Key.Saturates = true
 	r.Edit(dialect.PTX).Lower = saturating(t, ptx.Sub)
 	r.Set(op.Call("sub_sat", 2), dialect.OpenCL)
 	return r
@@ -139,7 +141,8 @@ func MadSat[T Integer](x, y, z T) T {
 }
 
 func madSatRow[T Integer]() *op.Row {
-	r, t := ternaryRow("mad_sat", MadSat[T], "a * b + c, computed exactly and then clamped to the type's range.")
+	r, t := ternaryRow("mad", MadSat[T], "a * b + c, computed exactly and then clamped to the type's range.")
+	r.Key.Saturates = true
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		if t.Size() < 8 {
 			wide := num.IntegerOf(2*t.Bits(), t.Signed())

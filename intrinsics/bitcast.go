@@ -19,7 +19,8 @@ func bitCastRows() (rows []*op.Row) {
 		{num.UInt, num.Float, "__float_as_uint"}, {num.Float, num.UInt, "__uint_as_float"},
 		{num.Long, num.Double, "__double_as_longlong"}, {num.Double, num.Long, "__longlong_as_double"},
 	} {
-		r := bitCastRow("as_"+c.dst.String(), c.dst, c.src, 1, "The bits of a, as another type.", func(x op.Args) uint64 { return x[0] }, c.function)
+		r := bitCastRow("as", c.dst, c.src, 1, "The bits of a, as another type.", func(x op.Args) uint64 { return x[0] }, c.function)
+		r.Key.To = c.dst
 		r.Edit(dialect.OpenCL).Expr, r.Edit(dialect.PTX).Lower = "as_"+c.dst.String()+"$N($0)", lower.Instruction(ptx.Mov, lower.Bits(c.dst))
 		rows = append(rows, r)
 	}
@@ -31,8 +32,9 @@ func bitCastRows() (rows []*op.Row) {
 		}
 		rows = append(rows, r)
 	}
-	join := bitCastRow("hiloint_to_double", num.Double, num.Int, 2, "The double whose high 32 bits are a, and whose low ones are b.",
+	join := bitCastRow("hiloint_to", num.Double, num.Int, 2, "The double whose high 32 bits are a, and whose low ones are b.",
 		func(x op.Args) uint64 { return x[0]<<32 | x[1] }, "__hiloint2double")
+	join.Key.To = num.Double
 	join.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, num.Int, x[1], x[0]) }
 	return append(rows, join)
 }

@@ -134,8 +134,13 @@ func (c conversion) intrinsic() string {
 	return ""
 }
 
-func (c conversion) row(name string) *op.Row {
-	r := newRow("conversions", name, c.src, 1, c.doc(), c.ref())
+// key names the conversion as a function that takes the default mode.
+func (c conversion) key(function string) op.Key {
+	return op.Key{Function: function, To: c.dst, Saturates: c.sat, Type: c.src}
+}
+
+func (c conversion) row(key op.Key) *op.Row {
+	r := keyedRow("conversions", key, 1, c.doc(), c.ref())
 	r.Result, r.Domain, r.Edit(dialect.PTX).Lower, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
 	host := fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}
 	r.Fast, r.Meaning = host.Batch(), host.Meaning()
@@ -153,7 +158,7 @@ func (c conversion) explicitRows() []*op.Row {
 		sat = "_sat"
 	}
 	spelled := func(c conversion, mode string) *op.Row {
-		r := c.row("convert_" + c.dst.String() + sat + mode)
+		r := c.row(c.key("convert"))
 		r.Set(op.Call("convert_"+c.dst.String()+"$N"+sat+mode, 1), dialect.OpenCL)
 		if c.sat && c.src.IsFloat() {
 			r.SetRule(nanToZero(c.src), dialect.OpenCL)
@@ -177,6 +182,7 @@ func (c conversion) explicitRows() []*op.Row {
 	rows := []*op.Row{plain}
 	for _, c.mode = range num.Modes {
 		r := spelled(c, "_"+c.mode.String())
+		r.Key = r.Key.In(c.mode)
 		if name := c.intrinsic(); name != "" {
 			r.Set(op.Intrinsic(name, 1), dialect.CUDA, dialect.HIP)
 			if c.dst == num.Half && !c.src.IsFloat() || c.src == num.Half {
@@ -214,7 +220,7 @@ func anyRounding(in func(num.Mode) op.Ref, mode num.Mode) op.Rule {
 }
 
 func (c conversion) implicitRow() *op.Row {
-	r := c.row("implicit_" + c.dst.String())
+	r := c.row(c.key("implicit"))
 	assignment := op.Spelled("$0").Under(op.Rule{DefaultRounding: c.dst.IsFloat()})
 	r.Set(assignment, dialect.OpenCL)
 	if c.src != num.Half && c.dst != num.Half {

@@ -31,7 +31,8 @@ func cvtIntegerRow(c conversion) *op.Row {
 	}
 	clamped, isNumber := c.ref(), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 	doc := fmt.Sprintf("a as a %s, rounded %s and clamped to its range. NaN becomes %#x.", c.dst, modeText[c.mode], ofNaN)
-	r := newRow("combined", fmt.Sprintf("cvt_%s_%s", c.dst, c.mode), c.src, 1, doc, func(x op.Args) uint64 {
+	key := op.Key{Function: "cvt", To: c.dst, Type: c.src}.In(c.mode)
+	r := keyedRow("combined", key, 1, doc, func(x op.Args) uint64 {
 		if isNumber(x) {
 			return clamped(x)
 		}

@@ -133,7 +133,7 @@ func (d dotProduct) openCLRow(function string, then accumulation) *op.Row {
 	if then != notAdded {
 		operands += ", $2"
 	}
-	r.Set(op.Call(r.Name, len(r.Args)), dialect.OpenCL)
+	r.Set(op.Call(r.Key.String(), len(r.Args)), dialect.OpenCL)
 	r.Edit(dialect.OpenCL).Since, r.Edit(dialect.OpenCL).Also = ext.DotPacked, []op.Spelling{{Expr: function + "(" + operands + ")", Since: ext.Dot}}
 	r.Edit(dialect.OpenCL).OpenCLC = 200 // before which compilers do not declare them
 	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Lower = dotNeeds, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {

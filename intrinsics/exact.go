@@ -47,7 +47,7 @@ func also(r *op.Row, name string) {
 
 // storing gives a row a further result, which its functions store through their last argument.
 func storing(r *op.Row, t num.Type, ref op.Ref) *op.Row {
-	r.Further = []*op.Row{{Name: r.Name, Args: r.Args, Result: t, Ref: ref}}
+	r.Further = []*op.Row{{Key: r.Key, Args: r.Args, Result: t, Ref: ref}}
 	for _, form := range []*op.Form{r.Edit(dialect.OpenCL), r.Edit(dialect.CUDA), r.Edit(dialect.HIP)} {
 		form.Expr = strings.Replace(form.Expr, ")", ", &$R1)", 1)
 	}
@@ -310,7 +310,8 @@ func magnitudeRow(name string, t num.Type, extreme func(num.Type, uint64, uint64
 // arithmeticRows declares the functions that are operations of IEEE 754, where the suite float does not have them by that name or on that type.
 func arithmeticRows(t num.Type) []*op.Row {
 	fused, squareRoot := fma.row(t, num.RTE), approximated("sqrt", t, "The square root of a", root, inputs.FloatRoot)
-	fused.Name, *squareRoot.Edit(dialect.PTX) = "fma_"+t.String(), *sqrt.row(t, num.RTE).Form(dialect.PTX)
+	fused.Key.NamesMode = false
+	squareRoot.Set(*sqrt.row(t, num.RTE).Form(dialect.PTX), dialect.PTX)
 	cLibrary(fused, "fma")
 	cLibrary(squareRoot, "sqrt")
 	fused.Edit(dialect.OpenCL).Rule.DefaultRounding = true
@@ -332,7 +333,8 @@ func arithmeticRows(t num.Type) []*op.Row {
 	case num.Float:
 		squareRoot.SetRule(withinULP(3, 4, exactZero), dialect.OpenCL)
 		divide := div.row(t, num.RTE)
-		divide.Name, divide.Edit(dialect.OpenCL).Spelling, divide.Edit(dialect.PTX).Lower = "fdivide_float", op.Spelling{}, nil
+		divide.Key = op.Key{Function: "fdivide", Type: t}
+		divide.Edit(dialect.OpenCL).Spelling, divide.Edit(dialect.PTX).Lower = op.Spelling{}, nil
 		divide.Set(op.Intrinsic("fdividef", 2), dialect.CUDA, dialect.HIP)
 		rows = append(rows, divide)
 	default:

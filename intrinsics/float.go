@@ -110,7 +110,8 @@ func (o rounded) in(t num.Type) func(num.Mode) op.Ref {
 }
 
 func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
-	r := newRow("float", fmt.Sprintf("%s_%s", o.opcode, mode), t, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
+	key := op.Key{Function: string(o.opcode), Type: t}.In(mode)
+	r := keyedRow("float", key, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
 	r.Rounded, r.Inputs = o.in(t), o.inputs
 	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
 	r.Set(op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity), dialect.CUDA)
@@ -344,7 +345,8 @@ func addToFloatRow() *op.Row {
 			return softfloat.FromInteger(num.Float, num.Int, mode, (x[0]+x[1])&num.Int.Mask())
 		}
 	}
-	r := newRow("float", "add_to_float", num.Int, 2, "The int sum of a and b, which wraps, rounded to the nearest float.", in(num.RTE))
+	key := op.Key{Function: "add_to", To: num.Float, Type: num.Int}
+	r := keyedRow("float", key, 2, "The int sum of a and b, which wraps, rounded to the nearest float.", in(num.RTE))
 	r.Result, r.Rounded, r.Inputs = num.Float, in, inputs.ConvertedSum
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Cvt, ptx.RN, ptx.F32, ptx.S32)(b.Op(ptx.Add, ptx.S32)(x...))

@@ -79,7 +79,8 @@ func saturateFloatRow() *op.Row {
 
 func roundedRsqrtRow() *op.Row {
 	t := num.Float
-	r := approximated("rsqrt_rte", t, "1 / sqrt(a)", unary(libm.Rsqrt), nil)
+	r := approximated("rsqrt", t, "1 / sqrt(a)", unary(libm.Rsqrt), nil)
+	r.Key = r.Key.In(num.RTE)
 	r.Family, *r.Edit(dialect.CUDA) = "float", op.Intrinsic("__frsqrt_rn", 1)
 	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
 		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},

@@ -9,8 +9,8 @@ import (
 )
 
 func halfRows() []*op.Row {
-	row := func(c conversion, operation, call string) *op.Row {
-		r := c.row(operation)
+	row := func(c conversion, key op.Key, call string) *op.Row {
+		r := c.row(key)
 		r.Family, r.StoresOnly = "half", []num.Type{num.Half}
 		r.Doc += " It is OpenCL C's " + call + ", which works on memory and needs no fp16."
 		r.SetRule(op.Rule{
@@ -24,14 +24,16 @@ func halfRows() []*op.Row {
 		}, dialect.OpenCL)
 		return r
 	}
-	rows := []*op.Row{row(conversion{dst: num.Float, src: num.Half}, "vload", "vload_half")}
+	load := row(conversion{dst: num.Float, src: num.Half}, op.Key{Function: "vload", Type: num.Half}, "vload_half")
+	load.Key = op.Key{Function: "vload", Variant: "half"} // which has no overloads
+	rows := []*op.Row{load}
 	for _, src := range []num.Type{num.Float, num.Double} {
-		plain := row(conversion{dst: num.Half, src: src}, "vstore_half", "vstore_half")
+		c := conversion{dst: num.Half, src: src}
+		plain := row(c, c.key("vstore"), "vstore_half")
 		plain.Edit(dialect.OpenCL).Rule.DefaultRounding = true
 		rows = append(rows, plain)
-		for _, mode := range num.Modes {
-			name := "vstore_half_" + mode.String()
-			rows = append(rows, row(conversion{dst: num.Half, src: src, mode: mode}, name, name))
+		for _, c.mode = range num.Modes {
+			rows = append(rows, row(c, c.key("vstore").In(c.mode), "vstore_half_"+c.mode.String()))
 		}
 	}
 	return rows

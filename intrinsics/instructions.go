@@ -146,7 +146,7 @@ func bfindRow(t num.Type, form ptx.Modifier) *op.Row {
 }
 
 // cvtRows lists the forms of cvt that flush subnormal floats, or clamp to the range
-// from 0 to 1. They are named cvt_<dst>[_ftz][_sat][_<mode>]_<src>.
+// from 0 to 1.
 func cvtRows(dst, src num.Type) (rows []*op.Row) {
 	modes := num.Modes
 	exact := dst.IsFloat() && src.IsFloat() && dst.Size() >= src.Size()
@@ -185,18 +185,19 @@ func (c cvt) finish(x uint64) uint64 {
 }
 
 func (c cvt) row() *op.Row {
-	name, doc, suffixes := "cvt_"+c.dst.String(), fmt.Sprintf("a as a %s", c.dst), make([]ptx.Suffix, 3)
+	key := op.Key{Function: "cvt", To: c.dst, Flushes: c.ftz, Saturates: c.unit, Type: c.src}
+	doc, suffixes := fmt.Sprintf("a as a %s", c.dst), make([]ptx.Suffix, 3)
 	if c.ftz {
-		name, doc, suffixes[1] = name+"_ftz", doc+", with subnormal floats flushed to zeros of their sign", ptx.FTZ
+		doc, suffixes[1] = doc+", with subnormal floats flushed to zeros of their sign", ptx.FTZ
 	}
 	if c.unit {
-		name, doc, suffixes[2] = name+"_sat", doc+", clamped to the range from 0 to 1, and 0 for NaN", ptx.Sat
+		doc, suffixes[2] = doc+", clamped to the range from 0 to 1, and 0 for NaN", ptx.Sat
 	}
 	if !c.exact {
-		name, doc, suffixes[0] = name+"_"+c.mode.String(), doc+"; rounded "+modeText[c.mode], lower.Rounding(c.mode)
+		key, doc, suffixes[0] = key.In(c.mode), doc+"; rounded "+modeText[c.mode], lower.Rounding(c.mode)
 	}
 	convert := c.ref()
-	r := newRow("ptx", name, c.src, 1, doc+".", func(x op.Args) uint64 { return c.finish(convert(op.Args{c.flush(c.src, x[0])})) })
+	r := keyedRow("ptx", key, 1, doc+".", func(x op.Args) uint64 { return c.finish(convert(op.Args{c.flush(c.src, x[0])})) })
 	if !c.dst.IsFloat() {
 		r.Doc += " It is clamped to the type's range, and unspecified for NaN."
 		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }

@@ -3,8 +3,6 @@ package intrinsics
 // PTX's arithmetic with .ftz, which flushes subnormal floats, and with .sat, which clamps.
 
 import (
-	"fmt"
-
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
@@ -47,19 +45,22 @@ func onFlushed(ref op.Ref) op.Ref {
 
 const flushedDoc = " Subnormal operands and results are flushed to zeros of their sign."
 
-// modifiedRow is named <opcode>[_ftz][_sat]_<mode>_float.
 func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) *op.Row {
 	t, plain := num.Float, o.row(num.Float, mode)
-	name, doc, unclamped, truncated := string(o.opcode), plain.Doc, plain.Ref, plain.Rounded(num.RTZ)
+	key := plain.Key
+	key.Flushes, key.Saturates = ftz != "", sat != ""
+	doc, unclamped, truncated := plain.Doc, plain.Ref, plain.Rounded(num.RTZ)
 	if ftz != "" {
 		rounds := onFlushed(plain.Ref)
-		name, doc, unclamped, truncated = name+"_ftz", doc+flushedDoc, func(x op.Args) uint64 { return flushFloat(rounds(x)) }, onFlushed(truncated)
+		doc += flushedDoc
+		unclamped, truncated = func(x op.Args) uint64 { return flushFloat(rounds(x)) }, onFlushed(truncated)
 	}
 	ref := unclamped
 	if sat != "" {
-		name, doc, ref = name+"_sat", doc+" The result is clamped to the range from 0 to 1, and NaN gives 0.", func(x op.Args) uint64 { return saturate(num.Float, unclamped(x)) }
+		doc += " The result is clamped to the range from 0 to 1, and NaN gives 0."
+		ref = func(x op.Args) uint64 { return saturate(num.Float, unclamped(x)) }
 	}
-	r := newRow("ptx", fmt.Sprintf("%s_%s", name, mode), t, o.arity, doc, ref)
+	r := keyedRow("ptx", key, o.arity, doc, ref)
 	r.Inputs = inputs.NearLimits(o.inputs, plain.Ref)
 	if r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32); sat == "" {
 		r.Edit(dialect.PTX).Pair = o.floatPair(mode, ftz)
@@ -77,14 +78,16 @@ func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) *op.Row {
 
 // flushingRow declares the .ftz form of an op that does not round.
 func flushingRow(opcode ptx.Opcode, plain *op.Row) *op.Row {
-	r := newRow("ptx", string(opcode)+"_ftz", num.Float, len(plain.Args), plain.Doc+flushedDoc, onFlushed(plain.Ref))
+	key := op.Key{Function: string(opcode), Flushes: true, Type: num.Float}
+	r := keyedRow("ptx", key, len(plain.Args), plain.Doc+flushedDoc, onFlushed(plain.Ref))
 	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, ptx.FTZ, ptx.F32)
 	return r
 }
 
 // clampedHighRow declares mad.hi.sat or mad24.hi.sat, given the row of the product's high part.
 func clampedHighRow(opcode ptx.Opcode, high *op.Row) *op.Row {
-	r := newRow("ptx", string(opcode)+"_hi_sat", num.Int, 3, high.Name+"(a, b) + c, clamped to the type's range.",
+	key := op.Key{Function: string(opcode) + "_hi", Saturates: true, Type: num.Int}
+	r := keyedRow("ptx", key, 3, high.Key.String()+"(a, b) + c, clamped to the type's range.",
 		func(x op.Args) uint64 { return unsigned(AddSat(int32(high.Ref(x[:2])), int32(x[2]))) })
 	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32), inputs.ClampedSum(high.Inputs, high.Ref)
 	return r

@@ -28,7 +28,6 @@ var llvmIntegers = map[string]string{
 	"clz": "call T @llvm.ctlz.T(T $0, i1 false)", "ctz": "call T @llvm.cttz.T(T $0, i1 false)", "popc": "call T @llvm.ctpop.T(T $0)",
 	"brev": "call T @llvm.bitreverse.T(T $0)", "bswap": "call T @llvm.bswap.T(T $0)",
 	"min": "call T @llvm.SIGNmin.T(T $0, T $1)", "max": "call T @llvm.SIGNmax.T(T $0, T $1)",
-	"add_sat": "call T @llvm.SIGNadd.sat.T(T $0, T $1)", "sub_sat": "call T @llvm.SIGNsub.sat.T(T $0, T $1)",
 	"rotate":        "call T @llvm.fshl.T(T $0, T $0, T $1)",
 	"funnelshift_l": "call T @llvm.fshl.T(T $1, T $0, T $2)", "funnelshift_r": "call T @llvm.fshr.T(T $1, T $0, T $2)",
 
@@ -41,11 +40,18 @@ var llvmIntegers = map[string]string{
 	"mul24":    "shl T $0, 8; SHIFT T %1, 8; shl T $1, 8; SHIFT T %3, 8; mul T %2, %4",
 }
 
-// In these, F is the type's suffix in an intrinsic's name.
+var llvmSaturating = map[string]string{
+	"add": "call T @llvm.SIGNadd.sat.T(T $0, T $1)", "sub": "call T @llvm.SIGNsub.sat.T(T $0, T $1)",
+}
+
+// llvmRounded holds the ops that round to nearest. In these and in llvmFloats, F is the type's suffix in an intrinsic's name.
+var llvmRounded = map[string]string{
+	"add": "fadd T $0, $1", "sub": "fsub T $0, $1", "mul": "fmul T $0, $1", "div": "fdiv T $0, $1",
+	"fma": "call T @llvm.fma.F(T $0, T $1, T $2)", "sqrt": "call T @llvm.sqrt.F(T $0)",
+}
+
 var llvmFloats = map[string]string{
-	"add_rte": "fadd T $0, $1", "sub_rte": "fsub T $0, $1", "mul_rte": "fmul T $0, $1", "div_rte": "fdiv T $0, $1", "rem": "frem T $0, $1",
-	"fma_rte": "call T @llvm.fma.F(T $0, T $1, T $2)", "sqrt_rte": "call T @llvm.sqrt.F(T $0)",
-	"neg": "fneg T $0", "fabs": "call T @llvm.fabs.F(T $0)", "copysign": "call T @llvm.copysign.F(T $0, T $1)",
+	"rem": "frem T $0, $1", "neg": "fneg T $0", "fabs": "call T @llvm.fabs.F(T $0)", "copysign": "call T @llvm.copysign.F(T $0, T $1)",
 	"fmin": "call T @llvm.minnum.F(T $0, T $1)", "fmax": "call T @llvm.maxnum.F(T $0, T $1)",
 	"floor": "call T @llvm.floor.F(T $0)", "ceil": "call T @llvm.ceil.F(T $0)", "trunc": "call T @llvm.trunc.F(T $0)",
 	"rint": "call T @llvm.roundeven.F(T $0)", "round": "call T @llvm.round.F(T $0)",
@@ -83,50 +89,56 @@ func llvmSuffix(t num.Type) string {
 }
 
 func spellInLLVM(r *op.Row) {
-	t := r.Args[0]
-	operation, ok := strings.CutSuffix(r.Name, "_"+t.String())
-	if !ok || llvmWords[t] == nil || llvmWords[r.Result] == nil {
+	t, function := r.Key.Type, r.Key.Function
+	if t != r.Args[0] || llvmWords[t] == nil || llvmWords[r.Result] == nil {
 		return
 	}
-	text := llvmSpelling(operation, r.Result, t)
+	text := llvmSpelling(r.Key)
 	if text == "" {
 		return
 	}
 	r.SetRule(r.Form(dialect.LLVM).Rule, dialect.LLVM) // which is PTX's, unless the row has one
-	switch r.Edit(dialect.LLVM).Expr = llvmWords[t].Replace(text); {
+	r.Edit(dialect.LLVM).Expr = llvmWords[t].Replace(text)
+	switch {
 	case strings.Contains(r.Form(dialect.LLVM).Expr, "nsw"):
 		r.SetRule(op.Rule{Text: "in an expression, a result that overflows is poison", Clause: "LLVM Language Reference, nsw", InContext: r.Form(dialect.CUDA).Rule.Domain}, dialect.LLVM)
-	case t.Signed() && (operation == "div" || operation == "rem"):
+	case t.Signed() && (function == "div" || function == "rem"):
 		// The IR truncates. PTX's instruction, by which the row was judged, may round down.
 		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv", Domain: r.Form(dialect.PTX).Rule.Domain}, dialect.LLVM)
-	case operation == "fmin" || operation == "fmax":
+	case function == "fmin" || function == "fmax":
 		r.SetRule(op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN", Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}, dialect.LLVM)
 	}
 }
 
-func llvmSpelling(operation string, dst, t num.Type) string {
-	switch operation {
-	case "convert_" + dst.String():
-		return llvmConversion(dst, t)
-	case "convert_" + dst.String() + "_sat":
-		return llvmSaturation(dst, t)
-	case "as_" + dst.String():
-		return "bitcast T $0 to " + dialect.LLVM.Type(dst).Name
-	case "select":
+func llvmSpelling(key op.Key) string {
+	function, t := key.Function, key.Type
+	switch {
+	case key.NamesMode && key.Mode == num.RTE && key.Plain():
+		return llvmRounded[function]
+	case key.NamesMode || key.Flushes || key.ReLU:
+		return ""
+	case function == "convert" && key.Saturates:
+		return llvmSaturation(key.To, t)
+	case function == "convert":
+		return llvmConversion(key.To, t)
+	case function == "as":
+		return "bitcast T $0 to " + dialect.LLVM.Type(key.To).Name
+	case function == "select":
 		return fmt.Sprintf("icmp ne i%d $2, 0; select i1 %%1, T $1, T $0", t.Bits())
+	case t.IsFloat():
+		return llvmFloats[function]
+	case key.Saturates:
+		return llvmSaturating[function]
 	}
-	if t.IsFloat() {
-		return llvmFloats[operation]
-	}
-	switch shift := map[string]string{"shl": "shl", "shr": "SHIFT"}[operation]; {
-	case operation == "abs" && t.Signed():
+	switch shift := map[string]string{"shl": "shl", "shr": "SHIFT"}[function]; {
+	case function == "abs" && t.Signed():
 		return "call T @llvm.abs.T(T $0, i1 false)"
 	case shift != "" && t.Bits() < 32:
 		return "EXTEND T $0 to i32; zext T $1 to i32; and i32 %2, 31; " + shift + " i32 %1, %3; trunc i32 %4 to T"
 	case shift != "":
 		return fmt.Sprintf("and T $1, %d; %s T $0, %%1", t.Bits()-1, shift)
 	}
-	return llvmIntegers[operation]
+	return llvmIntegers[function]
 }
 
 func llvmConversion(dst, src num.Type) string {

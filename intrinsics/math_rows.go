@@ -236,9 +236,9 @@ func (f function) row(t num.Type) *op.Row {
 
 // sincosRow declares the op that returns a sine and stores the cosine.
 func sincosRow(name string, sin, cos *op.Row) *op.Row {
-	r, t := sin.Clone(), sin.Result
-	r.Name, r.Further = name+"_"+t.String(), []*op.Row{cos.Clone()}
-	r.Doc = fmt.Sprintf("%s(a), and %s(a) in out2.", sin.Name, cos.Name)
+	r := sin.Clone()
+	r.Key.Function, r.Further = name, []*op.Row{cos.Clone()}
+	r.Doc = fmt.Sprintf("%s(a), and %s(a) in out2.", sin.Key, cos.Key)
 	r.Edit(dialect.OpenCL).Expr = name + "($0, &$R1)"
 	if r.In(dialect.CUDA) {
 		c := strings.Replace(sin.Form(dialect.CUDA).Alias, "sin", "sincos", 1)
@@ -254,7 +254,7 @@ func lgammaRRow(lgamma *op.Row) *op.Row {
 	sign.Result, sign.Domain = num.Int, func(x op.Args) bool { return !t.IsNaN(x[0]) && x[0] != t.Inf()|t.SignBit() }
 	sign.Share(op.Rule{Text: "unspecified at a pole, where C's libraries give 1 or -1", Domain: func(x op.Args) bool { return libm.GammaSign(t.Float64(x[0])) != 0 }})
 	sign.SetRule(op.Rule{}, dialect.OpenCL)
-	r.Name, r.Further = "lgamma_r_"+t.String(), []*op.Row{sign}
+	r.Key.Function, r.Further = "lgamma_r", []*op.Row{sign}
 	r.Doc = "lgamma(a), and in out2 the sign of tgamma(a): 0 at a pole, and unspecified for NaN and negative infinity."
 	r.Edit(dialect.OpenCL).Expr, r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = "lgamma_r($0, &$R1)", op.Spelling{}, op.Spelling{}
 	return r

@@ -53,7 +53,7 @@ func specialsInBothLanes(p *inputs.Plan) {
 
 // declare returns the math library's row of the same name, or else adds this one without its forms.
 func (h *halves) declare(r *op.Row) *op.Row {
-	if i := slices.IndexFunc(h.rows, func(other *op.Row) bool { return other.Name == r.Name }); i >= 0 {
+	if i := slices.IndexFunc(h.rows, func(other *op.Row) bool { return other.Key == r.Key }); i >= 0 {
 		return h.rows[i]
 	}
 	r = r.Clone()
@@ -73,9 +73,7 @@ func (h *halves) arithmetic() {
 		name, needs := "__h"+string(o.opcode), h.needs(ptx60sm53, ptx78sm90)
 		plain := o.row(t, num.RTE)
 		if o.opcode == ptx.Fma {
-			if needs = h.needs(ptx60sm53, ptx70sm80); t == num.Half {
-				plain.Name = "fma_half"
-			}
+			needs, plain.Key.NamesMode = h.needs(ptx60sm53, ptx70sm80), t != num.Half // the math library has fma_half
 		}
 		r := h.declare(plain)
 		h.instruction(r, needs, o.opcode, ptx.RN)
@@ -87,7 +85,8 @@ func (h *halves) arithmetic() {
 			h.openCL(r, op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}))
 		}
 
-		r = h.clamped(plain, string(o.opcode)+"_sat", "from 0 to 1. NaN gives +0.", saturate)
+		r = h.clamped(plain, "from 0 to 1. NaN gives +0.", saturate)
+		r.Key.Saturates = true
 		h.spell(r, name+"_sat", name+"2_sat", r.Form(dialect.PTX).Rule)
 		if h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat); t == num.BF16 { // which has no .sat
 			h.lower(r, needs, func(float ptx.Type) lower.Func {
@@ -99,7 +98,8 @@ func (h *halves) arithmetic() {
 			})
 		}
 	}
-	r := h.clamped(fma.row(t, num.RTE), "fma_relu", "to 0 from below. NaN stays NaN.", relu)
+	r := h.clamped(fma.row(t, num.RTE), "to 0 from below. NaN stays NaN.", relu)
+	r.Key.ReLU = true
 	h.spell(r, "__hfma_relu", "__hfma2_relu", r.Form(dialect.PTX).Rule)
 	h.instruction(r, ptx70sm80, ptx.Fma, ptx.RN, ptx.Modifier("relu"))
 
@@ -148,10 +148,12 @@ func ReLU[F AnyFloat](x F) F { return fromBits[F](relu(typeOf[F](), toBits(x))) 
 
 func relu(t num.Type, x uint64) uint64 { return orNaN(softfloat.Max)(t, x, 0) }
 
-// clamped declares an op whose result is another's, clamped.
-func (h *halves) clamped(plain *op.Row, name, how string, clamp func(num.Type, uint64) uint64) *op.Row {
+// clamped declares an op whose result is another's, clamped. Its key does not yet say how.
+func (h *halves) clamped(plain *op.Row, how string, clamp func(num.Type, uint64) uint64) *op.Row {
 	t := h.t
-	r := h.newRow(name, len(plain.Args), plain.Doc+" It is then clamped "+how, func(x op.Args) uint64 { return clamp(t, plain.Ref(x)) })
+	r := newRow("narrow", plain.Key.Function, t, len(plain.Args), plain.Doc+" It is then clamped "+how,
+		func(x op.Args) uint64 { return clamp(t, plain.Ref(x)) })
+	h.rows = append(h.rows, r)
 	r.Inputs = plain.Inputs
 	r.Share(op.Rule{
 		Text:   "-0 may stay as it is, since it lies within the range",

@@ -51,18 +51,6 @@ func (c narrowConversion) ref() op.Ref {
 	}
 }
 
-// name is convert_<dst>[_sat][_relu], to which the mode and the source are added.
-func (c narrowConversion) name() string {
-	name := "convert_" + c.dst.String()
-	if c.sat {
-		name += "_sat"
-	}
-	if c.relu {
-		name += "_relu"
-	}
-	return name
-}
-
 func (c narrowConversion) doc() string {
 	doc := c.conversion.doc()
 	if c.exact() {
@@ -89,11 +77,13 @@ func (c narrowConversion) doc() string {
 
 // row starts a conversion's row. As in OpenCL C, the name of the default mode may be left out.
 func (c narrowConversion) row() *op.Row {
-	r := newRow("narrow", c.name()+"_"+c.mode.String(), c.src, 1, c.doc(), c.ref())
-	if short := c.name() + "_" + c.src.String(); c.exact() {
-		r.Name = short
+	short := c.key("convert")
+	short.ReLU = c.relu
+	r := keyedRow("narrow", short.In(c.mode), 1, c.doc(), c.ref())
+	if c.exact() {
+		r.Key = short
 	} else if c.dst.IsFloat() && c.mode == num.RTE || !c.dst.IsFloat() && c.mode == num.RTZ {
-		r.Aliases = []string{short}
+		r.Aliases = []string{short.String()}
 	}
 	r.Result, r.Domain, r.Inputs = c.dst, c.domain(), c.inputs()
 	r.Rounded = func(mode num.Mode) op.Ref {

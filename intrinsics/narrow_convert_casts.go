@@ -20,8 +20,8 @@ import (
 func castRows(t num.Type) (rows []*op.Row) {
 	word := cudaWords[t]
 	// add declares the op that is a function in both CUDA C and HIP.
-	add := func(name, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
-		r := &op.Row{Name: name, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
+	add := func(key op.Key, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
+		r := &op.Row{Key: key, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
 		*r.Edit(dialect.CUDA), *r.Edit(dialect.HIP), r.Edit(dialect.PTX).Lower = castForm(dialect.CUDA, r, function), castForm(dialect.HIP, r, function), lowering
 		if result == t {
 			r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
@@ -29,10 +29,12 @@ func castRows(t num.Type) (rows []*op.Row) {
 		rows = append(rows, r)
 		return r
 	}
+	key := func(function string, to, on num.Type) op.Key { return op.Key{Function: function, To: to, Type: on} }
+	on := func(function string) op.Key { return op.Key{Function: function, Type: t} }
 	same, move := func(x op.Args) uint64 { return x[0] }, lower.Instruction(ptx.Mov, ptx.B16)
 	for _, bits := range []num.Type{num.Short, num.UShort} {
-		add(fmt.Sprintf("as_%s_%s", bits, t), fmt.Sprintf("__%s_as_%s", word, bits), "The bits of a.", bits, same, move, t)
-		add(fmt.Sprintf("as_%s_%s", t, bits), fmt.Sprintf("__%s_as_%s", bits, word), fmt.Sprintf("The %s whose bits are a.", t), t, same, move, bits)
+		add(key("as", bits, t), fmt.Sprintf("__%s_as_%s", word, bits), "The bits of a.", bits, same, move, t)
+		add(key("as", t, bits), fmt.Sprintf("__%s_as_%s", bits, word), fmt.Sprintf("The %s whose bits are a.", t), t, same, move, bits)
 	}
 	for i, which := range []string{"low", "high"} {
 		doc := fmt.Sprintf("The %s lane of the pair of %s in a", which, t)
@@ -41,8 +43,8 @@ func castRows(t num.Type) (rows []*op.Row) {
 			first, second := lower.Unpack(b, t, x[0])
 			return [2]ptx.Reg{first, second}[i]
 		}
-		add(which+"_"+t.String(), "__"+which+"2"+word, doc+".", t, lane, take, num.UInt).Inputs = inputs.EveryLane
-		r := add(which+"_float_"+t.String(), "__"+which+"2float", doc+", as a float.", num.Float,
+		add(on(which), "__"+which+"2"+word, doc+".", t, lane, take, num.UInt).Inputs = inputs.EveryLane
+		r := add(key(which, num.Float, t), "__"+which+"2float", doc+", as a float.", num.Float,
 			func(x op.Args) uint64 { return softfloat.Convert(num.Float, t, num.RTE, lane(x)) },
 			func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 				return b.Op(ptx.Cvt, ptx.F32, lower.Type(t))(take(b, x...))
@@ -52,19 +54,19 @@ func castRows(t num.Type) (rows []*op.Row) {
 		}
 	}
 
-	r := add("pack_"+t.String(), "__halves2"+word+"2", "The pair whose low lane is a, and whose high lane is b.", num.UInt,
+	r := add(on("pack"), "__halves2"+word+"2", "The pair whose low lane is a, and whose high lane is b.", num.UInt,
 		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[1]) }, t, t)
 	maker := "make_" + word + "2"
 	r.Edit(dialect.CUDA).Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
 	if r.Edit(dialect.CUDA).Also[0].Since = ext.CUDA122; t == num.Half {
 		r.Edit(dialect.HIP).Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
 	}
-	add("repeat_"+t.String(), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,
+	add(on("repeat"), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,
 		func(x op.Args) uint64 { return x[0] | x[0]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[0]) }, t)
 
 	c := narrowly(t, num.Float, num.RTE, false)
 	round, cvt := c.ref(), c.cvt(lower.PairType(t), ptx.F32, ptx.B32)
-	r = add(fmt.Sprintf("repeat_%s_float", t), "__float2"+word+"2_rn", fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
+	r = add(key("repeat", t, num.Float), "__float2"+word+"2_rn", fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
 		func(x op.Args) uint64 { return round(x) * 0x1_0001 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, x[0], x[0]) }, num.Float)
 	r.Edit(dialect.PTX).Needs, r.Inputs = fromPTX(7, 0, 80), func(p *inputs.Plan) {
 		p.Result = t

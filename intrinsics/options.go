@@ -4,8 +4,6 @@ package intrinsics
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
@@ -26,33 +24,60 @@ func becomes(other op.Rule) func(*op.Rule, op.Env) { return func(r *op.Rule, _ o
 
 var unspecified = op.Rule{Domain: op.Nowhere}
 
-// heedOptions makes the rules of the ops, and of their further results, depend on the build options.
-func heedOptions(rows []*op.Row) {
-	relaxed, fast := relaxedBounds(), map[string]op.Rule{}
+// keyed holds the ops on floats, and their further results, by key.
+type keyed map[op.Key][]*op.Row
+
+// all returns the op with a key, and each further result that is that op. A key of none is a mistake in this package.
+func (k keyed) all(key op.Key) []*op.Row {
+	if k[key] == nil {
+		panic(fmt.Sprint("there is no op ", key))
+	}
+	return k[key]
+}
+
+func (k keyed) on(function string, t num.Type) *op.Row {
+	return k.all(op.Key{Function: function, Type: t})[0]
+}
+
+func onFloat(function string) op.Key { return op.Key{Function: function, Type: num.Float} }
+
+// fastFunctions gives the intrinsic that --use_fast_math puts in the place of a function.
+var fastFunctions = map[string]string{
+	"sin": "fast_sin", "cos": "fast_cos", "tan": "fast_tan", "sincos": "fast_sincos", "tanh": "fast_tanh",
+	"exp": "fast_exp", "exp10": "fast_exp10", "pow": "fast_pow",
+	"log": "fast_log", "log2": "fast_log2", "log10": "fast_log10",
+}
+
+// applyOptions makes the rules of the ops, and of their further results, depend on the build options.
+func applyOptions(rows []*op.Row) {
+	ops := keyed{}
 	for _, r := range rows {
-		if name, ok := strings.CutPrefix(r.Name, "fast_"); ok {
-			fast[name] = r.Form(dialect.CUDA).Rule
+		t := r.Args[0]
+		if !t.IsFloat() || r.Key.To != (num.Type{}) {
+			continue
+		}
+		ops[r.Key] = append(ops[r.Key], r)
+		for _, further := range r.Further { // such as the quotient beside a NaN
+			ops[further.Key] = append(ops[further.Key], further)
+			narrowed(further, finiteOnly, func(x op.Args) bool { return t.IsFinite(r.Ref(x)) })
 		}
 	}
-	for i := range rows {
-		if len(rows[i].Args) > 0 && rows[i].Args[0].IsFloat() {
-			edgesWithOptions(rows[i])
+	ops.openEdges()
+	ops.approximateDivision()
+	for key, bound := range relaxedBounds() {
+		for _, r := range ops.all(key) {
+			under(&r.Edit(dialect.OpenCL).Rule, mathopt.Relaxed, bound.apply)
 		}
-		for _, r := range rows[i].Results() {
-			name, ok := strings.CutSuffix(r.Name, "_float")
-			if !ok {
-				continue
-			}
-			divideWithOptions(r, name)
-			if bound, ok := relaxed[name]; ok {
-				under(&r.Edit(dialect.OpenCL).Rule, mathopt.Relaxed, bound.apply)
-			}
-			if rule, ok := fast[r.Name]; ok {
-				under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(asIntrinsic(rule)))
-			}
+	}
+	for function, intrinsic := range fastFunctions {
+		fast := becomes(asIntrinsic(ops.on(intrinsic, num.Float).Form(dialect.CUDA).Rule))
+		for _, r := range ops.all(onFloat(function)) {
+			under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, fast)
 		}
 	}
 }
+
+func finiteOnly(env op.Env) bool { return env.Math.Has(mathopt.FiniteOnly) }
 
 // narrowed gives an op a further domain in every dialect, where a test of the environment holds.
 func narrowed(r *op.Row, when func(op.Env) bool, to op.Domain) {
@@ -65,63 +90,63 @@ func narrowed(r *op.Row, when func(op.Env) bool, to op.Domain) {
 	}
 }
 
-// edgesWithOptions is for what options leave open in an op on floats, though its row does not show it.
-func edgesWithOptions(r *op.Row) {
-	t, ref := r.Args[0], r.Ref
-	finiteOnly := func(env op.Env) bool { return env.Math.Has(mathopt.FiniteOnly) }
-	for _, further := range r.Results()[1:] { // such as the quotient beside a NaN
-		narrowed(further, finiteOnly, func(x op.Args) bool { return t.IsFinite(ref(x)) })
+// openEdges is for what options leave open in an op on floats, though its row does not show it.
+func (k keyed) openEdges() {
+	for _, t := range floats {
+		for _, function := range []string{"rem", "remainder", "remquo", "lgamma_r"} { // whose results come of arithmetic
+			for _, result := range k.on(function, t).Results() {
+				narrowed(result, func(env op.Env) bool { return env.Math.Voids(t) }, op.Nowhere)
+			}
+		}
+		// The answer of ilogb for a zero stands for an infinity.
+		narrowed(k.on("ilogb", t), finiteOnly, func(x op.Args) bool { return !t.IsZero(x[0]) })
+		// OpenCL C fixes nothing of lgamma but edge cases.
+		under(&k.on("lgamma", t).Edit(dialect.OpenCL).Rule, mathopt.FiniteOnly, becomes(unspecified))
+		// nextafter may step over what is flushed, as in OpenCL C.
+		next := k.on("nextafter", t)
+		for _, d := range cudaAndHIP {
+			under(&next.Edit(d).Rule, mathopt.FlushFloat, next.Form(dialect.OpenCL).Rule.In)
+		}
 	}
-	switch strings.TrimSuffix(r.Name, "_"+t.String()) {
-	case "rem", "remainder", "remquo", "lgamma_r": // whose exact results come of arithmetic
-		for _, each := range r.Results() {
-			narrowed(each, func(env op.Env) bool { return env.Math.Voids(t) }, op.Nowhere)
-		}
-	case "ilogb": // whose answer for a zero stands for an infinity
-		narrowed(r, finiteOnly, func(x op.Args) bool { return !t.IsZero(x[0]) })
-	case "lgamma": // of which OpenCL C fixes nothing but edge cases
-		under(&r.Edit(dialect.OpenCL).Rule, mathopt.FiniteOnly, becomes(unspecified))
-	case "nextafter":
-		for _, f := range []*op.Form{r.Edit(dialect.CUDA), r.Edit(dialect.HIP)} {
-			under(&f.Rule, mathopt.FlushFloat, r.Form(dialect.OpenCL).Rule.In) // it may step over what is flushed, as in OpenCL C
-		}
-	case "sin", "cos":
-		if t == num.BF16 { // cuda_bf16.h says that these become __sinf and __cosf
-			under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(unspecified))
-		}
+	for _, function := range []string{"sin", "cos"} { // cuda_bf16.h says that these become __sinf and __cosf
+		under(&k.on(function, num.BF16).Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(unspecified))
 	}
 }
 
-// divideWithOptions is for the division and the square root of floats. CUDA's __fdiv_rn and its kin heed no such option.
-func divideWithOptions(r *op.Row, name string) {
-	if !slices.Contains([]string{"div_rte", "fdivide", "rcp_rte", "sqrt_rte", "sqrt"}, name) {
-		return
+// approximateDivision is for the division and the square root of floats.
+// No such option changes CUDA's __fdiv_rn and its like.
+func (k keyed) approximateDivision() {
+	for key, change := range map[op.Key]mathopt.Set{
+		onFloat("div").In(num.RTE):  mathopt.ApproximateDivide,
+		onFloat("rcp").In(num.RTE):  mathopt.ApproximateDivide,
+		onFloat("fdivide"):          mathopt.ApproximateDivide,
+		onFloat("sqrt").In(num.RTE): mathopt.ApproximateRoot,
+		onFloat("sqrt"):             mathopt.ApproximateRoot,
+	} {
+		r := k.all(key)[0]
+		inOpenCL := r.Form(dialect.OpenCL).Rule
+		inOpenCL.Text = fmt.Sprintf("within %g ulp, which Clang then allows, as OpenCL C does", inOpenCL.Bound(nil).ULP)
+		inOpenCL.Clause = ""
+		under(&r.Edit(dialect.HIP).Rule, change, becomes(inOpenCL))
+		r.Edit(dialect.OpenCL).Rule.Amend(func(rule *op.Rule, env op.Env) {
+			if env.Math.Has(mathopt.RoundedDivide) && !env.Math.Has(mathopt.Relaxed) {
+				*rule = op.Rule{
+					Text: "correctly rounded", Clause: `OpenCL API, "Math Intrinsics Options"`,
+					DefaultRounding: true, Tightened: true,
+				}
+			}
+		})
 	}
-	inOpenCL, change := r.Form(dialect.OpenCL).Rule, mathopt.ApproximateDivide
-	if len(r.Args) == 1 && name != "rcp_rte" {
-		change = mathopt.ApproximateRoot
-	}
-	inOpenCL.Text = fmt.Sprintf("within %g ulp, which Clang then allows, as OpenCL C does", inOpenCL.Bound(nil).ULP)
-	inOpenCL.Clause = ""
-	under(&r.Edit(dialect.HIP).Rule, change, becomes(inOpenCL))
-	r.Edit(dialect.OpenCL).Rule.Amend(func(rule *op.Rule, env op.Env) {
-		if env.Math.Has(mathopt.RoundedDivide) && !env.Math.Has(mathopt.Relaxed) {
-			*rule = op.Rule{Text: "correctly rounded", Clause: `OpenCL API, "Math Intrinsics Options"`, DefaultRounding: true, Tightened: true}
-		}
-	})
 	const clause = `CUDA Programming Guide, "Mathematical Functions"; PTX ISA, `
-	switch name {
-	case "sqrt":
-		under(&r.Edit(dialect.CUDA).Rule, change, becomes(op.Rule{
-			Text: "within 1 ulp, or a relative error of 2^-23, under --prec-sqrt=false", Clause: clause + "sqrt",
-			Bound: op.Bound{Steps: 1, FromRounded: true, Relative: 0x1p-23}.Always(), Prescribed: exactZero,
-		}))
-	case "fdivide":
-		rule := op.Rule{Text: "within 2 ulp, under --prec-div=false", Clause: clause + "div", Bound: op.Steps(2).Always()}
-		under(&r.Edit(dialect.CUDA).Rule, change, becomes(rule))
-		rule.Text, rule.Domain = "within 2 ulp, as __fdividef, under --use_fast_math", sized(1, 0x1p-126, 0x1p126)
-		under(&r.Edit(dialect.CUDA).Rule, mathopt.FastFunctions, becomes(rule))
-	}
+	under(&k.on("sqrt", num.Float).Edit(dialect.CUDA).Rule, mathopt.ApproximateRoot, becomes(op.Rule{
+		Text: "within 1 ulp, or a relative error of 2^-23, under --prec-sqrt=false", Clause: clause + "sqrt",
+		Bound: op.Bound{Steps: 1, FromRounded: true, Relative: 0x1p-23}.Always(), Prescribed: exactZero,
+	}))
+	divide := &k.on("fdivide", num.Float).Edit(dialect.CUDA).Rule
+	rule := op.Rule{Text: "within 2 ulp, under --prec-div=false", Clause: clause + "div", Bound: op.Steps(2).Always()}
+	under(divide, mathopt.ApproximateDivide, becomes(rule))
+	rule.Text, rule.Domain = "within 2 ulp, as __fdividef, under --use_fast_math", sized(1, 0x1p-126, 0x1p126)
+	under(divide, mathopt.FastFunctions, becomes(rule))
 }
 
 // asIntrinsic returns the rule of a function that --use_fast_math replaces, given its intrinsic's.

@@ -38,7 +38,7 @@ const (
 	sineError, logError = 0x1p-11, 0x1p-21
 )
 
-func relaxedBounds() map[string]relaxation {
+func relaxedBounds() map[op.Key]relaxation {
 	fixed := func(b op.Bound) func(op.Args, float64) op.Bound { return func(op.Args, float64) op.Bound { return b } }
 	upTo := func(most float64) op.Domain { return sized(0, 0, most) }
 	quotient := func(x op.Args) bool { return sized(0, 0x1p-62, 0x1p62)(x) && sized(1, 0x1p-62, 0x1p62)(x) }
@@ -48,11 +48,14 @@ func relaxedBounds() map[string]relaxation {
 	sine := relaxation{"within 2^-11", upTo(math.Pi), fixed(op.Bound{Absolute: sineError})}
 	within := func(domain op.Domain, row relaxation) relaxation { row.domain = domain; return row }
 
-	all := map[string]relaxation{}
-	for names, row := range map[string]relaxation{
-		"rcp_rte":         {"within 2.5 ulp, or 3 in the embedded profile", sized(0, 0x1p-126, 0x1p126), nil},
-		"div_rte fdivide": {"within 2.5 ulp, or 3 in the embedded profile", quotient, nil},
-		"acos asin atan":  {"within 4096 ulp", nil, fixed(op.Bound{ULP: loose / 2})},
+	const division = "within 2.5 ulp, or 3 in the embedded profile"
+	all := map[op.Key]relaxation{
+		onFloat("rcp").In(num.RTE): {division, sized(0, 0x1p-126, 0x1p126), nil},
+		onFloat("div").In(num.RTE): {division, quotient, nil},
+	}
+	for functions, row := range map[string]relaxation{
+		"fdivide":        {division, quotient, nil},
+		"acos asin atan": {"within 4096 ulp", nil, fixed(op.Bound{ULP: loose / 2})},
 
 		"acospi asinpi atanpi atanh cbrt rootn": plain,
 
@@ -83,8 +86,8 @@ func relaxedBounds() map[string]relaxation {
 		"pow powr": power(size, 0x1p24),
 		"pown":     power(func(n uint64) float64 { return math.Abs(float64(int32(n))) }, math.Inf(1)),
 	} {
-		for name := range strings.FieldsSeq(names) {
-			all[name] = row
+		for function := range strings.FieldsSeq(functions) {
+			all[onFloat(function)] = row
 		}
 	}
 	return all

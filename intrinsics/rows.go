@@ -18,11 +18,20 @@ func Rows() []*op.Row {
 		libraryRows(), approximateRows(), narrowRows(),
 		operatorRows(), selectionRows(), shuffleRows(), extendedBitRows(), integerInstructionRows(), carryRows(), floatComparisonRows(), cvtIntegerRows(),
 	)
-	for i := range rows {
-		spellInLLVM(rows[i])
-		noteHIPRanges(rows[i])
+	for _, r := range rows {
+		spellInLLVM(r)
+		noteHIPRanges(r)
 	}
-	heedOptions(rows)
+	applyOptions(rows)
+	return named(rows)
+}
+
+// named prints the name of each op, and of its further results, from its key.
+func named(rows []*op.Row) []*op.Row {
+	for _, r := range rows {
+		r.Name = r.Key.String()
+		named(r.Further)
+	}
 	return rows
 }
 
@@ -50,27 +59,32 @@ func wordRows[T int32 | uint32]() []*op.Row {
 }
 
 // newRow starts the row of an op whose n operands and result all have type t.
-func newRow(family, operation string, t num.Type, n int, doc string, ref op.Ref) *op.Row {
-	return &op.Row{
-		Name: operation + "_" + t.String(), Family: family, Doc: doc,
-		Args: slices.Repeat([]num.Type{t}, n), Result: t, Ref: ref,
-	}
+func newRow(family, function string, t num.Type, n int, doc string, ref op.Ref) *op.Row {
+	return keyedRow(family, op.Key{Function: function, Type: t}, n, doc, ref)
 }
 
-func unaryRow[T Integer, R Integer | int](operation string, f func(T) R, doc string) (*op.Row, num.Type) {
+// keyedRow is newRow for a key with more than a function and a type.
+func keyedRow(family string, key op.Key, n int, doc string, ref op.Ref) *op.Row {
+	t := key.Type
+	return &op.Row{Key: key, Family: family, Doc: doc, Args: slices.Repeat([]num.Type{t}, n), Result: t, Ref: ref}
+}
+
+func unaryRow[T Integer, R Integer | int](function string, f func(T) R, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0])))) }
-	return newRow("integer", operation, typeOf[T](), 1, doc, ref), typeOf[T]()
+	return newRow("integer", function, typeOf[T](), 1, doc, ref), typeOf[T]()
 }
 
-func binaryRow[T, R Integer](operation string, f func(T, T) R, doc string) (*op.Row, num.Type) {
+func binaryRow[T, R Integer](function string, f func(T, T) R, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(T(f(T(x[0]), T(x[1])))) }
-	return newRow("integer", operation, typeOf[T](), 2, doc, ref), typeOf[T]()
+	return newRow("integer", function, typeOf[T](), 2, doc, ref), typeOf[T]()
 }
 
-func ternaryRow[T Integer](operation string, f func(T, T, T) T, doc string) (*op.Row, num.Type) {
+func ternaryRow[T Integer](function string, f func(T, T, T) T, doc string) (*op.Row, num.Type) {
 	ref := func(x op.Args) uint64 { return unsigned(f(T(x[0]), T(x[1]), T(x[2]))) }
-	return newRow("integer", operation, typeOf[T](), 3, doc, ref), typeOf[T]()
+	return newRow("integer", function, typeOf[T](), 3, doc, ref), typeOf[T]()
 }
+
+var cudaAndHIP = []dialect.Dialect{dialect.CUDA, dialect.HIP}
 
 // names maps a type to the intrinsic that is declared on it.
 type names map[num.Type]string
@@ -87,13 +101,13 @@ func (n names) spell(r *op.Row) {
 	}
 }
 
-// spellEitherSign is spell for an op that ignores signedness, where the twin type
+// spellEitherSign is spell for an op that ignores signedness, where the type of the other sign
 // reaches the same intrinsic through a cast.
 func (n names) spellEitherSign(r *op.Row) {
 	t := r.Args[0]
-	twin := num.IntegerOf(t.Bits(), !t.Signed())
-	if name, ok := n[twin]; ok {
-		r.Set(op.Spelled(name+"(("+dialect.CUDA.Type(twin).Name+")$0)"), dialect.CUDA, dialect.HIP)
+	other := num.IntegerOf(t.Bits(), !t.Signed())
+	if name, ok := n[other]; ok {
+		r.Set(op.Spelled(name+"(("+dialect.CUDA.Type(other).Name+")$0)"), dialect.CUDA, dialect.HIP)
 	}
 	n.spell(r)
 }

@@ -52,7 +52,7 @@ func selectRow(t num.Type) *op.Row {
 // unsignedSelectRow declares the overload of select whose condition is unsigned.
 func unsignedSelectRow(t num.Type) *op.Row {
 	r := selectRow(t)
-	r.Name, r.Args[2] = "select_unsigned_"+t.String(), t.Unsigned()
+	r.Key.Function, r.Args[2] = "select_unsigned", t.Unsigned()
 	r.Edit(dialect.PTX).Lower, r.Edit(dialect.CUDA).Expr, r.Edit(dialect.HIP).Expr = nil, "", ""
 	return r
 }

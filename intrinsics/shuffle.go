@@ -38,17 +38,18 @@ type shuffle struct {
 func (s shuffle) function() string { return [...]string{1: "shuffle", 2: "shuffle2"}[s.sources] }
 
 func (s shuffle) row() *op.Row {
-	name, doc := s.function(), [...]string{
+	variant, doc := "", [...]string{
 		1: "The lane of the vector a whose number is b, modulo the number of lanes.",
 		2: "The lane of the vectors a and then b whose number is c, modulo the number of their lanes.",
 	}[s.sources]
 	if s.from != 0 {
-		name, doc = fmt.Sprint(name, "_from", s.from), fmt.Sprintf("%s A source is cut to its first %d lanes.", doc, s.from)
+		variant, doc = fmt.Sprint("from", s.from), fmt.Sprintf("%s A source is cut to its first %d lanes.", doc, s.from)
 	} else if s.to != 0 {
-		name, doc = fmt.Sprint(name, "_to", s.to), fmt.Sprintf("%s Each call gives %d lanes of the result.", doc, s.to)
+		variant, doc = fmt.Sprint("to", s.to), fmt.Sprintf("%s Each call gives %d lanes of the result.", doc, s.to)
 	}
 	n := s.sources + 1
-	r := movingRow(name, s.t, n, doc+" A scalar stands for a vector of one lane.", func(x op.Args) uint64 { return x[x[n-1]%uint64(s.sources)] })
+	r := movingRow(s.function(), s.t, n, doc+" A scalar stands for a vector of one lane.", func(x op.Args) uint64 { return x[x[n-1]%uint64(s.sources)] })
+	r.Key.Variant = variant
 	r.Args[n-1], r.Edit(dialect.OpenCL).Spelling = s.t.Unsigned(), s.spelling(2*max(s.from, s.to))
 	r.Vector = func(r *op.Row, lanes int) {
 		from := uint64(min(cmp.Or(s.from, lanes), lanes))

@@ -63,10 +63,11 @@ func (m minMax) emit(b *ptx.Builder, opcode ptx.Opcode, relu ptx.Modifier, x, y 
 func (m minMax) row(stem string, n int, doc string, f laneFunc) *op.Row {
 	name, doc := "vi"+fmt.Sprintf(stem, m.opcode)+"_"+string(m.ptxType()), fmt.Sprintf(doc, m.opcode)
 	if m.relu != "" {
-		name, doc = name+"_relu", doc+", or 0 if that is negative"
+		doc += ", or 0 if that is negative"
 	}
 	r := m.laneType.row(name, n, doc, f)
-	if r.Name = name; m.bits == 32 {
+	r.Key = op.Key{Function: name, ReLU: m.relu != ""} // which has its type in it
+	if m.bits == 32 {
 		r.Doc, r.Result = doc+".", m.word()
 		for i := range r.Args {
 			r.Args[i] = m.word()
@@ -75,7 +76,7 @@ func (m minMax) row(stem string, n int, doc string, f laneFunc) *op.Row {
 	if m.bits == 16 || m.relu != "" {
 		r.Edit(dialect.PTX).Needs = op.Needs{Version: ptx.Version{Major: 8}, SM: 90}
 	}
-	r.Set(op.Intrinsic("__"+name, n), dialect.CUDA)
+	r.Set(op.Intrinsic("__"+r.Key.String(), n), dialect.CUDA)
 	r.Edit(dialect.CUDA).Since = ext.CUDA122
 	return r
 }
@@ -115,7 +116,7 @@ func (m minMax) comparingRow() *op.Row {
 	r, order, t := m.ofTwoRow("b%s"), map[ptx.Opcode]ptx.Modifier{ptx.Min: ptx.LE, ptx.Max: ptx.GE}[m.opcode], num.IntegerOf(m.bits, m.signed)
 	test, doc := laneTest(order)
 	for lane := m.count() - 1; lane >= 0; lane-- {
-		holds := &op.Row{Name: r.Name, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 { return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0)) }}
+		holds := &op.Row{Key: r.Key, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 { return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0)) }}
 		holds.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			of := func(word ptx.Operand) ptx.Operand {
 				if m.bits == 32 {

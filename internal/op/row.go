@@ -27,6 +27,8 @@ type Domain func(x Args) bool
 
 // Row declares one op. Copy it with Clone.
 type Row struct {
+	// Key is set in the ops of the catalog, whose Name is printed from it.
+	Key    Key
 	Name   string
 	Family string // the built-in suite that tests it
 	Doc    string // its definition, in a sentence or two

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -71,7 +70,7 @@ func (r *Row) solve(condition *Expr, n int) (found []Args) {
 
 // conjuncts lists the parts of a condition, none of which may be zero.
 func (e *Expr) conjuncts() []*Expr {
-	if e.Op == nil || !strings.HasPrefix(e.Op.Name, "and_") {
+	if e.Op == nil || e.Op.Key.Function != "and" {
 		return []*Expr{e}
 	}
 	return append(e.Args[0].conjuncts(), e.Args[1].conjuncts()...)

@@ -63,7 +63,7 @@ func newFailure(run Run, r *Result) *failure {
 		f.builtIn = cmp.Or(catalog.Function(row, f.dialect, label), f.builtIn)
 	}
 	f.clause = f.definition(row, suite, test)
-	f.inSection = isOp && f.clause == catalog.ClauseOfTest(f.dialect, row.Family, row.Name)
+	f.inSection = isOp && f.clause == catalog.SectionOf(f.dialect, row)
 	if len(r.Examples) > 0 {
 		f.clause = cmp.Or(r.Examples[0].Clause, f.clause)
 	}

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/ptx"
@@ -15,14 +13,16 @@ const bounded fate = "allowed: it stays within the op's error bound"
 // class is an argument that a mutant changes no specified result. A killed mutant to which it applies refutes it.
 type class struct {
 	argument fate
-	applies  func(mutant) bool
+	applies  test
 }
 
-// classesOf holds the arguments of the suites that have their own. Each has a file, which adds them as it starts.
-var classesOf = map[string][]class{}
+// classesOf holds the arguments of the suites that have their own.
+var classesOf = map[string][]class{"operators": operatorClasses, "packed": packedClasses}
 
 // classes lists the arguments for every other suite. The first that applies to a mutant names it.
-var classes = []class{
+var classes = slices.Concat(scalarClasses, narrowClasses, clampClasses)
+
+var scalarClasses = []class{
 	{"equivalent: the swapped operands commute, or are the same", mutant.commutes},
 	{"equivalent: the instruction gives the same bits for either signedness", mutant.ignoresSign},
 	{"equivalent: the integer conversion has the same range, or differs in bits that are not stored", mutant.convertsAlike},
@@ -30,20 +30,28 @@ var classes = []class{
 	{"equivalent: the conversion is exact, or its two modes agree on what it keeps", mutant.roundsAlike},
 	{"equivalent: no subnormal number can arise, or it rounds to the same result", mutant.flushesNothing},
 	{"equivalent: a shift by 63 already leaves only the sign", matching(`shr.s64 63 => shr.s64 64`)},
-	{"equivalent: the value is too small for its sign or its high bits to matter", matching(
-		`^(clz|ctz|ffs|popc)_u?long: \w+: cvt.u64.u32`, `^clamp_uchar: signedness: (min|max)`, `^add_sat_ushort: signedness: .* => cvt.sat.u16.u32`,
-		`cvt.sat.u64.s32 => cvt.sat.u32.s32`, `^rem_\w+: signedness: (cvt|max|min|setp|shr)`, `^rem_\w+: width: .* => cvt.rn.f32.u32`)},
+	{"equivalent: the value is too small for its sign or its high bits to matter", anyOf(
+		of("clz", "ctz", "ffs", "popc").on(num.Long, num.ULong).matching(`^\w+: cvt.u64.u32`),
+		of("clamp").on(num.UChar).matching(`^signedness: (min|max)`),
+		of("add").on(num.UShort).matching(`^signedness: .* => cvt.sat.u16.u32`),
+		matching(`cvt.sat.u64.s32 => cvt.sat.u32.s32`),
+		remainders.matching(`^signedness: (cvt|max|min|setp|shr)`, `^width: .* => cvt.rn.f32.u32`),
+	)},
 	{"equivalent: the gap between two exponents fits 16 bits", func(m mutant) bool {
 		_, instrs := kernelOf(m.row, m.lanes)
-		return m.of("rem") && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" && instrs[m.at-1].Op == ptx.Sub
+		return remainders(m) && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" && instrs[m.at-1].Op == ptx.Sub
 	}},
-	{"equivalent: a later instruction drops or replaces the bits that change", matching(
-		`^bfi_\w+: (signedness: bfe|.* => bfe.u32 \d 9)`, `^mad_sat_u?char: signedness: ld`, `^rotate_\w+: \w+: cvt.u32`,
+	{"equivalent: a later instruction drops or replaces the bits that change", anyOf(
+		of("bfi").matching(`^(signedness: bfe|.* => bfe.u32 \d 9)`),
+		of("mad").on(num.Char, num.UChar).matching(`^signedness: ld`),
+		of("rotate").matching(`^\w+: cvt.u32`),
 	)},
 	{"equivalent: the operand's extension is shifted out, or its low byte alone is added", mutant.extendsInVain},
-	{"equivalent: the remainder's steps are exact, any NaN will do, and a shorter step only loops more", matching(
-		`^rem_\w+: rounding`, `^rem_\w+: constant.*: mov`, `=> min.u32 (10|39)`, `^rem_\w+: modifier: .* => setp.ltu`,
-		`^rem_float: added ftz: (setp.lt|\S+ 0f34000000|\S+ 0f7F800000)`)},
+	{"equivalent: the remainder's steps are exact, any NaN will do, and a shorter step only loops more", anyOf(
+		remainders.matching(`^rounding`, `^constant.*: mov`, `^modifier: .* => setp.ltu`),
+		matching(`=> min.u32 (10|39)`),
+		remainders.on(num.Float).matching(`^added ftz: (setp.lt|\S+ 0f34000000|\S+ 0f7F800000)`),
+	)},
 	{bounded, mutant.withinBound},
 }
 
@@ -68,11 +76,15 @@ func (m mutant) has(suffixes ...ptx.Suffix) bool {
 
 func (m mutant) is(opcodes ...ptx.Opcode) bool { return slices.Contains(opcodes, m.before.Op) }
 
-func (m mutant) of(prefixes string) bool {
-	return slices.ContainsFunc(strings.Fields(prefixes), func(p string) bool { return strings.HasPrefix(m.row.Name, p+"_") })
-}
-
-func (m mutant) isConversion() bool { return m.of("convert implicit cvt vstore") }
+var (
+	conversions, remainders = of("convert", "implicit", "cvt", "vstore"), of("rem")
+	upsamples, highSums     = of("upsample"), of("mad_hi")
+	inexact                 = of("mix", "smoothstep", "degrees", "radians")
+	// A count or a selector has 16 bits at most, and some of prmt's modes never pick from b.
+	shortSecond = of("bfe", "prmt_rc8", "prmt_rc16", "prmt_ecl", "prmt_ecr")
+	shortLast   = of("bfe", "bfi", "byte_perm", "funnelshift_l", "funnelshift_r", "rotate",
+		"prmt", "prmt_f4e", "prmt_b4e", "prmt_rc8", "prmt_rc16", "prmt_ecl", "prmt_ecr")
+)
 
 func (m mutant) commutes() bool {
 	if m.kind != "swapped operands" {
@@ -103,10 +115,10 @@ func (m mutant) convertsAlike() bool {
 		return false
 	}
 	was, is := m.before.Types(), m.after.Types()
-	wraps := m.isConversion() && !m.row.Args[0].IsFloat() && !m.row.Result.IsFloat() && !m.has(ptx.Sat)
+	wraps := conversions(m) && !m.row.Args[0].IsFloat() && !m.row.Result.IsFloat() && !m.has(ptx.Sat)
 	switch {
 	case m.is(ptx.Ld): // a plain conversion keeps the low bits alone
-		return wraps && !strings.Contains(m.row.Name, "_sat") && is[0].Bits() >= m.row.Result.Bits()
+		return wraps && !m.row.Key.Saturates && is[0].Bits() >= m.row.Result.Bits()
 	case was[0].Float() || was[1].Float():
 		return false
 	case was[1] != is[1]:
@@ -122,14 +134,12 @@ func (m mutant) losesUnreadBits() bool {
 		return false
 	}
 	operand := m.operand()
-	// A count or a selector has 16 bits at most, and some of prmt's modes never pick from b.
-	return operand == len(m.row.Args)-1 && m.of("bfe bfi byte_perm funnelshift_l funnelshift_r prmt rotate") ||
-		operand == 1 && m.of("bfe prmt_rc8 prmt_rc16 prmt_ecl prmt_ecr")
+	return operand == len(m.row.Args)-1 && shortLast(m) || operand == 1 && shortSecond(m)
 }
 
 func (m mutant) extendsInVain() bool {
 	_, instrs := kernelOf(m.row, m.lanes)
-	return m.kind == "signedness" && (m.of("upsample") && instrs[m.at+1].Op == ptx.Shl || m.of("mad_hi") && m.is(ptx.Ld) && m.operand() == 2)
+	return m.kind == "signedness" && (upsamples(m) && instrs[m.at+1].Op == ptx.Shl || highSums(m) && m.is(ptx.Ld) && m.operand() == 2)
 }
 
 // operand returns which of the op's operands a load fetches.
@@ -150,7 +160,7 @@ func (m mutant) roundsAlike() bool {
 	}
 	src, dst := m.row.Args[0], m.row.Result
 	exact := !src.IsFloat() && (m.has(ptx.Sat) || dst == num.Double && src.Size() == 4)
-	return m.isConversion() && (exact || downward && (m.has(ptx.Sat) || !src.IsFloat() && !src.Signed() || !dst.IsFloat() && !dst.Signed()))
+	return conversions(m) && (exact || downward && (m.has(ptx.Sat) || !src.IsFloat() && !src.Signed() || !dst.IsFloat() && !dst.Signed()))
 }
 
 func (m mutant) flushesNothing() bool {
@@ -166,15 +176,5 @@ func (m mutant) flushesNothing() bool {
 }
 
 func (m mutant) withinBound() bool {
-	return m.of("mix smoothstep degrees radians") && slices.Contains([]string{"rounding", "added ftz", "constant off by one"}, m.kind)
-}
-
-var registers = regexp.MustCompile(`\s*%\w+|[,;]`)
-
-// matching applies to the mutants whose text, without its registers, matches a pattern.
-func matching(patterns ...string) func(mutant) bool {
-	pattern := regexp.MustCompile(strings.Join(patterns, "|"))
-	return func(m mutant) bool {
-		return pattern.MatchString(strings.Join(strings.Fields(registers.ReplaceAllString(m.String(), "")), " "))
-	}
+	return inexact(m) && slices.Contains([]string{"rounding", "added ftz", "constant off by one"}, m.kind)
 }

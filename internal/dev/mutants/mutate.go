@@ -69,17 +69,22 @@ func mutantsOf(row *op.Row, lanes int) (all []mutant) {
 	for at, in := range instrs[:len(instrs)-2] {
 		// The kernel of lop3 repeats two instructions for each table, so a few of those stand for the rest.
 		if at >= first && (len(instrs) < 512 || (at-first)%47 == 0) || isLoad(in) {
-			mutate(in, func(kind string, change func(*ptx.Instr)) {
+			add := func(kind string, change func(*ptx.Instr)) {
 				after := &ptx.Instr{Guard: in.Guard, Op: in.Op, Suffixes: slices.Clone(in.Suffixes), Operands: slices.Clone(in.Operands)}
 				change(after)
 				all = append(all, mutant{row, lanes, kind, at, in, after})
-			})
+			}
+			mutateSuffixes(in, add)
+			mutateOperands(in, add)
 		}
 	}
 	return all
 }
 
-func mutate(in *ptx.Instr, add func(kind string, change func(*ptx.Instr))) {
+// recorder is given each change to an instruction, with its kind.
+type recorder func(kind string, change func(*ptx.Instr))
+
+func mutateSuffixes(in *ptx.Instr, add recorder) {
 	for i, suffix := range in.Suffixes {
 		for _, family := range families {
 			for _, set := range family.sets {
@@ -103,6 +108,9 @@ func mutate(in *ptx.Instr, add func(kind string, change func(*ptx.Instr))) {
 			in.Suffixes = slices.Insert(in.Suffixes, len(in.Suffixes)-len(in.Types()), ptx.Suffix(ptx.FTZ))
 		})
 	}
+}
+
+func mutateOperands(in *ptx.Instr, add recorder) {
 	for i, operand := range in.Operands {
 		if i >= 2 {
 			add("swapped operands", func(in *ptx.Instr) { in.Operands[i-1], in.Operands[i] = in.Operands[i], in.Operands[i-1] })

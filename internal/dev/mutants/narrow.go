@@ -7,18 +7,17 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// The arguments for conversions to narrow floats, and for taking a pair apart.
+var lowLanes = of("low")
 
-func init() {
-	classes = append(classes,
-		class{"equivalent: a scalar is converted in a pair, whose other lane is not stored or stays zero", mutant.changesTheSpareLane},
-		class{"equivalent: the byte's extension is not stored, or its top bit is clear", func(m mutant) bool {
-			return m.row.Result == num.E2M1 && m.after.Mnemonic() == "cvt.u16.s8" && (m.lanes == 1 || strings.Contains(m.row.Name, "_relu"))
-		}},
-		class{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
-			return m.of("low") && m.kind == "width" && m.is(ptx.Ld)
-		}},
-	)
+// narrowClasses lists the arguments for conversions to narrow floats, and for taking a pair apart.
+var narrowClasses = []class{
+	{"equivalent: a scalar is converted in a pair, whose other lane is not stored or stays zero", mutant.changesTheSpareLane},
+	{"equivalent: the byte's extension is not stored, or its top bit is clear", func(m mutant) bool {
+		return m.row.Result == num.E2M1 && m.after.Mnemonic() == "cvt.u16.s8" && (m.lanes == 1 || m.row.Key.ReLU)
+	}},
+	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
+		return lowLanes(m) && m.kind == "width" && m.is(ptx.Ld)
+	}},
 }
 
 func (m mutant) changesTheSpareLane() bool {

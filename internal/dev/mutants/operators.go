@@ -7,29 +7,30 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// The arguments for the suite operators.
+var (
+	selections, reducedShifts       = of("select"), of("shl", "shr")
+	wrappedMasks, wrappedExtensions = of("bmsk_wrap"), of("szext_wrap")
+)
 
-func init() {
-	classesOf["operators"] = []class{
-		{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool {
-			return m.commutes() || m.kind == "swapped operands" && m.is(ptx.Addc) || m.tableIsSymmetric()
-		}},
-		{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
-			return m.ignoresSign() || m.kind == "signedness" &&
-				(m.is(ptx.Addc, ptx.Subc) || m.has(ptx.Lo, ptx.EQ, ptx.NE) || m.of("select") && m.is(ptx.Ld))
-		}},
-		{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", func(m mutant) bool {
-			return m.row.Further != nil && m.addressesAlike()
-		}},
-		{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
-			reducedShift := m.of("shl shr") && !m.of("shl_clamp shr_clamp")
-			if m.is(ptx.Cvt) { // of the count
-				return reducedShift && (m.kind == "width" || m.kind == "signedness")
-			}
-			return m.kind == "width" && m.is(ptx.Ld) && (m.of("bmsk_wrap") || m.operand() == 1 && (reducedShift || m.of("szext_wrap")))
-		}},
-		{"equivalent: the carry is never read, or the chain before it left one with the same effect", mutant.carriesInVain},
-	}
+// operatorClasses lists the arguments for the suite operators.
+var operatorClasses = []class{
+	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool {
+		return m.commutes() || m.kind == "swapped operands" && m.is(ptx.Addc) || m.tableIsSymmetric()
+	}},
+	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
+		return m.ignoresSign() || m.kind == "signedness" &&
+			(m.is(ptx.Addc, ptx.Subc) || m.has(ptx.Lo, ptx.EQ, ptx.NE) || selections(m) && m.is(ptx.Ld))
+	}},
+	{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", func(m mutant) bool {
+		return m.row.Further != nil && m.addressesAlike()
+	}},
+	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
+		if m.is(ptx.Cvt) { // of the count
+			return reducedShifts(m) && (m.kind == "width" || m.kind == "signedness")
+		}
+		return m.kind == "width" && m.is(ptx.Ld) && (wrappedMasks(m) || m.operand() == 1 && (reducedShifts(m) || wrappedExtensions(m)))
+	}},
+	{"equivalent: the carry is never read, or the chain before it left one with the same effect", mutant.carriesInVain},
 }
 
 func (m mutant) tableIsSymmetric() bool {

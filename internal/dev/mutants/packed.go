@@ -7,26 +7,30 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// The arguments for the suite packed, and for the scalar intrinsics and the arithmetic with .sat in other suites.
+var (
+	lowDots = of("dp2a_lo_ss", "dp2a_lo_su", "dp2a_lo_us", "dp2a_lo_uu")
+	nthBits = of("fns")
+)
 
-func init() {
-	classesOf["packed"] = []class{
-		{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool { return m.commutes() || m.lanesCommute() }},
-		{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool { return m.ignoresSign() || m.lanesIgnoreSign() }},
-		{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
-			return m.of("dp2a_lo") && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
-		}},
-		{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", mutant.addressesAlike},
-	}
-	classes = append(classes,
-		class{"equivalent: rounding down and toward zero differ only below zero, which is clamped", func(m mutant) bool {
-			modes := []ptx.Suffix{ptx.RZ, ptx.RM}
-			return m.kind == "rounding" && m.has(ptx.Sat) && slices.Contains(modes, m.before.Suffixes[0]) && slices.Contains(modes, m.after.Suffixes[0])
-		}},
-		class{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
-			return m.of("fns") && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
-		}},
-	)
+// packedClasses lists the arguments for the suite packed.
+var packedClasses = []class{
+	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool { return m.commutes() || m.lanesCommute() }},
+	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool { return m.ignoresSign() || m.lanesIgnoreSign() }},
+	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
+		return lowDots(m) && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
+	}},
+	{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", mutant.addressesAlike},
+}
+
+// clampClasses lists those for the arithmetic with .sat, and for fns.
+var clampClasses = []class{
+	{"equivalent: rounding down and toward zero differ only below zero, which is clamped", func(m mutant) bool {
+		modes := []ptx.Suffix{ptx.RZ, ptx.RM}
+		return m.kind == "rounding" && m.has(ptx.Sat) && slices.Contains(modes, m.before.Suffixes[0]) && slices.Contains(modes, m.after.Suffixes[0])
+	}},
+	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
+		return nthBits(m) && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
+	}},
 }
 
 // addressesAlike applies to the instructions between the lowerings of an op's several results.

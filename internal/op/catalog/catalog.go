@@ -3,7 +3,6 @@ package catalog
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,7 +13,7 @@ import (
 	"github.com/bitexact/bitexact/intrinsics"
 )
 
-// All lists every op, by name.
+// All lists the ops whose reference is over one call, by name. GroupOps lists the rest.
 var All = sync.OnceValue(func() []*op.Row {
 	all := intrinsics.Rows()
 	slices.SortFunc(all, func(a, b *op.Row) int { return strings.Compare(a.Name, b.Name) })
@@ -95,11 +94,11 @@ func Lookup(name string) (*op.Row, error) {
 	if rows := Meanings(name); rows != nil {
 		return nil, fmt.Errorf("%s has a meaning for each type; name one of %s", strings.ToLower(name), Names(rows))
 	}
-	names := slices.Sorted(maps.Keys(byName()))
-	for _, row := range added {
-		names = append(names, row.Name)
+	if row, ok := FindGroupOp(name); ok {
+		const format = "%s works on several lanes or calls, so its kernel needs a case that has it as its check"
+		return nil, fmt.Errorf(format, row.Name)
 	}
-	return nil, usertext.Unknown("op", name, names)
+	return nil, usertext.Unknown("op", name, EveryName())
 }
 
 // Family lists the ops of one built-in suite.

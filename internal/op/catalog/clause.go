@@ -14,7 +14,7 @@ import (
 // ClauseOfEdges cites where a dialect prescribes results of functions that are otherwise inexact,
 // if that is apart from their definitions.
 func ClauseOfEdges(d dialect.Dialect) string {
-	if d == dialect.OpenCL || d == dialect.SPIRV {
+	if d.Is(dialect.OpenCL) {
 		return `OpenCL C, "Edge Case Behavior"`
 	}
 	return ""
@@ -44,22 +44,56 @@ func find(all []section, suite, name string) string {
 	return ""
 }
 
+// openCLFunctions gives the section that defines a function, where that is not its suite's.
+var openCLFunctions = map[string][]string{
+	"Explicit Conversions":                 {"convert", "add_to"},
+	"Implicit Conversions":                 {"implicit"},
+	"Reinterpreting Data as Another Type":  {"as"},
+	"Vector Data Load and Store Functions": {"vload", "vstore"},
+	"Miscellaneous Vector Functions":       {"shuffle", "shuffle2"},
+	"Extended Bit Operations":              {"bit_reverse", "bitfield_insert", "bitfield_extract_signed", "bitfield_extract_unsigned"},
+	"Relational Functions": {
+		"isequal", "isnotequal", "isgreater", "isgreaterequal", "isless", "islessequal", "islessgreater", "isordered",
+		"isunordered", "isnan", "isinf", "isfinite", "isnormal", "signbit", "any", "all", "select", "select_unsigned",
+		"bitselect",
+	},
+	arithmetic:             {"add", "sub", "mul", "div", "rem", "rcp"},
+	"Unary Operators":      {"neg"},
+	"Equality Operators":   {"eq", "ne"},
+	"Relational Operators": {"lt", "le", "gt", "ge"},
+	"Bitwise Operators":    {"and", "or", "xor", "not"},
+	"Shift Operators":      {"shl", "shr"},
+}
+
+const arithmetic = "Arithmetic Operators"
+
+// openCLSection returns the section of OpenCL C that defines an op, or nothing if that is its suite's.
+func openCLSection(key op.Key) string {
+	for title, functions := range openCLFunctions {
+		switch {
+		case !slices.Contains(functions, key.Function):
+		case key.Saturates && key.Function == "convert":
+			return "Out-of-Range Behavior and Saturated Conversions"
+		case key.Saturates || key.Function == "rem" && key.Type.IsFloat(): // add_sat, sub_sat and fmod are no operators
+		case title == arithmetic && key.Type.IsFloat():
+			return "Relative Error as ULPs"
+		default:
+			return title
+		}
+	}
+	return ""
+}
+
+// SectionOf cites the part of a dialect's specification that defines an op along with others.
+func SectionOf(d dialect.Dialect, row *op.Row) string {
+	if title := openCLSection(row.Key); title != "" && d.Is(dialect.OpenCL) {
+		return cite(dialect.OpenCL.Facts().Specification, quoted(title))
+	}
+	return ClauseOfTest(d, row.Family, row.Key.Function)
+}
+
 var openCL = sections(
-	`convert_\w+_sat`, "Out-of-Range Behavior and Saturated Conversions",
-	`(convert|add_to)_`, "Explicit Conversions",
-	`implicit_`, "Implicit Conversions",
-	`as_`, "Reinterpreting Data as Another Type",
 	`v(load|store)`, "Vector Data Load and Store Functions",
-	`shuffle`, "Miscellaneous Vector Functions",
-	`(bitfield_|bit_reverse)`, "Extended Bit Operations",
-	`(is|signbit|any_|all_|select_|bitselect_)`, "Relational Functions",
-	`((add|sub|mul|div)_rte|rcp)_`, "Relative Error as ULPs",
-	`(add|sub|mul|div|rem)_u?(char|short|int|long)`, "Arithmetic Operators",
-	`neg_`, "Unary Operators",
-	`(eq|ne)_`, "Equality Operators",
-	`(lt|le|gt|ge)_`, "Relational Operators",
-	`(and|or|xor|not)_`, "Bitwise Operators",
-	`sh[lr]_`, "Shift Operators",
 	`(async_|prefetch)`, "Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch",
 	`sizeof`, "Sizeof Operator",
 	`alignment`, "Alignment of Types",
@@ -130,7 +164,7 @@ func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 	case form == nil || d == dialect.LLVM && form.Expr == "":
 		return "the definition of " + row.Name
 	case d.Is(dialect.OpenCL):
-		return ClauseOfTest(d, row.Family, row.Name)
+		return SectionOf(d, row)
 	case d.Facts().Lowered:
 		var opcodes []string
 		for _, mnemonic := range Instructions(row, lanes) {

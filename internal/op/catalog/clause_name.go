@@ -24,17 +24,29 @@ func isType(word string) bool {
 
 var types = slices.Concat(num.Types, num.Narrow)
 
+// keyOf returns the key of the op that has a name. A test without an op has none, so its name is all there is to go by.
+func keyOf(name string) (op.Key, bool) {
+	if row := byName()[name]; row != nil && row.Name == name {
+		return row.Key, true
+	}
+	return op.Key{}, false
+}
+
 // Stem is the name of an op or a test without its types, rounding mode, address space and width.
 func Stem(name string) string {
-	words := slices.DeleteFunc(strings.Split(name, "_"), func(w string) bool { return isType(w) || setting.MatchString(w) })
-	if strings.HasPrefix(name, "half_") { // a precision, and no type
-		words = slices.Insert(words, 0, "half")
+	if key, ok := keyOf(name); ok {
+		return key.Stem().String()
 	}
+	words := slices.DeleteFunc(strings.Split(name, "_"), func(w string) bool { return isType(w) || setting.MatchString(w) })
 	return cmp.Or(strings.Join(words, "_"), name)
 }
 
 // CutType splits a name that ends in a type.
 func CutType(name string) (rest, typ string) {
+	if key, ok := keyOf(name); ok {
+		typ, key.Type = key.Type.String(), num.Type{}
+		return key.String(), typ
+	}
 	if i := strings.LastIndex(name, "_"); i > 0 && isType(name[i+1:]) && name[:i] != "vload" && name[:i] != "vstore" {
 		return name[:i], name[i+1:]
 	}

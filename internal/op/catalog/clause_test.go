@@ -1,9 +1,11 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
@@ -70,5 +72,15 @@ func TestStemsAndTypes(t *testing.T) {
 func TestJoinSaysNothingTwice(t *testing.T) {
 	if got := JoinClauses([]string{"PTX ISA, shr, and", "HIP; PTX ISA, and", "PTX ISA"}); got != "HIP; PTX ISA, and, shr" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestSectionsNameFunctionsThatThereAre(t *testing.T) {
+	for _, functions := range openCLFunctions {
+		for _, function := range functions {
+			if !slices.ContainsFunc(All(), func(r *op.Row) bool { return r.Key.Function == function }) {
+				t.Errorf("no op is the function %q", function)
+			}
+		}
 	}
 }

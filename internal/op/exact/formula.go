@@ -3,7 +3,6 @@ package exact
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -131,11 +130,8 @@ var (
 	}
 )
 
-var (
-	onFloats   = regexp.MustCompile(`^([a-z0-9]+|cyl_bessel_i[01])(?:_(rt[eznp]))?_(?:half|bf16|float|double)$`)
-	conversion = regexp.MustCompile(`^(convert)_(?:half|bf16|float|double)(?:_(rt[eznp]))?_[a-z0-9]+$`)
-	modes      = map[string]num.Mode{"": num.RTE, "rte": num.RTE, "rtz": num.RTZ, "rtn": num.RTN, "rtp": num.RTP}
-)
+// floats lists the types on which ops have a meaning on real numbers.
+var floats = []num.Type{num.Half, num.BF16, num.Float, num.Double}
 
 // realOp is what an op is on real numbers, and whether and how the op rounds that.
 type realOp struct {
@@ -145,22 +141,21 @@ type realOp struct {
 }
 
 func unrounded(row *op.Row, find Find) realOp {
-	match := conversion.FindStringSubmatch(row.Name)
-	if match == nil {
-		match = onFloats.FindStringSubmatch(row.Name)
-	}
-	if match == nil || row.Family == "" { // a program's own op, whatever it is called
+	key := row.Key
+	if !key.Plain() || !slices.Contains(floats, cmp.Or(key.To, key.Type)) {
 		return realOp{}
 	}
-	name, mode := match[1], modes[match[2]]
+	name, mode := key.Function, key.Mode
 	if f, ok := moving[name]; ok {
 		return realOp{f, false, mode}
 	}
 	if f, ok := rounded[name]; ok {
 		return realOp{f, true, mode}
 	}
-	if twin, ok := find(name + "_double"); ok && twin.Family == "math" && twin.Exact != nil {
-		return realOp{function{twin, name, waves.MatchString(twin.Name)}.of, true, mode}
+	// A function that PTX has is an approximate instruction, and none of the library's.
+	onDoubles, ok := find(op.Key{Function: name, Type: num.Double}.String())
+	if ok && onDoubles.Family == "math" && onDoubles.Exact != nil && !onDoubles.In(dialect.PTX) {
+		return realOp{function{onDoubles}.of, true, mode}
 	}
 	return realOp{}
 }

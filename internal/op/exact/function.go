@@ -3,7 +3,6 @@ package exact
 import (
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -13,18 +12,16 @@ import (
 // functionBits is how many bits of a math function on doubles are right: package libm promises 2^-16 ulp.
 const functionBits = 67
 
-// waves matches the functions that can swing to and fro between two neighbouring doubles, if those are large.
-var waves = regexp.MustCompile(`^((sin|cos|tan)(pi)?|[jy][01n]|[lt]gamma|pow)_`)
+// waves lists the functions that can swing to and fro between two neighbouring doubles, if those are large.
+var waves = []string{
+	"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "j0", "j1", "jn", "y0", "y1", "yn", "lgamma", "tgamma", "pow",
+}
 
 // maxWaveStep is the furthest apart that such a function is sampled.
 const maxWaveStep = 0x1p-10
 
 // function is a function of the math library, given by its op on doubles.
-type function struct {
-	*op.Row
-	name  string
-	waves bool
-}
+type function struct{ *op.Row }
 
 // at returns the function's value on doubles and ints.
 func (f function) at(x op.Args) interval {
@@ -48,7 +45,7 @@ func (f function) of(c *calculator, operands []interval) interval {
 	if c.bits == firstBits || rough.isNaN || rough.isPoint() {
 		return rough
 	}
-	finer := c.precisely(f.name, operands)
+	finer := c.precisely(f.Key.Function, operands)
 	if !finer.isNumber() {
 		return rough
 	}
@@ -103,7 +100,7 @@ func (f function) change(x op.Args, j int, to, centre interval) interval {
 	_, exp := math.Frexp(step)
 	step = math.Ldexp(1, exp)
 	left, right := from-step, from+step
-	if math.IsInf(right-left, 0) || f.waves && step > maxWaveStep {
+	if math.IsInf(right-left, 0) || step > maxWaveStep && slices.Contains(waves, f.Key.Function) {
 		return unknown
 	}
 	sample := func(at float64) interval {

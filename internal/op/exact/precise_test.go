@@ -28,7 +28,7 @@ func TestEachPreciseFunctionAgreesWithTheLibrary(t *testing.T) {
 					x = append(x, valueOf(typ, r.Float(typ, r.Between(-5, 5))))
 				}
 			}
-			rough := function{row, name, false}.byLibrary(x)
+			rough := function{row}.byLibrary(x)
 			if !rough.isNumber() || rough.isPoint() {
 				continue
 			}
