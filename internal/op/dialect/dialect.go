@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/ext"
 )
 
 // Dialect is a kernel language, by the name that files and flags give it.
@@ -29,6 +30,15 @@ type Facts struct {
 	Title, Suffix string
 	// Target is the one to suggest for its files.
 	Target string
+	// API is the one whose driver loads it, unless it is compiled to another dialect first: opencl, cuda or hip.
+	API string
+	// Needs is what a device must have to load it, if anything.
+	Needs ext.Name
+	// SelfTest is the format of a kernel that stores a constant. It takes the entry point's name, the
+	// constant, and the IRKernel of the dialect that it is compiled to.
+	SelfTest string
+	// IRKernel starts a module of LLVM IR that is compiled to the dialect, up to its kernel's result type.
+	IRKernel string
 	// Keyword marks a kernel in a source.
 	Keyword string
 	// Types spells a scalar type.
@@ -61,29 +71,35 @@ type Facts struct {
 var Table = []*Facts{
 	{
 		Name: PTX, Title: "PTX", Suffix: ".ptx", Target: "sim", Keyword: ".entry",
+		API: "cuda", SelfTest: ptxSelfTest, IRKernel: nvptxKernel,
 		Specification: "PTX ISA", FunctionsIn: "PTX ISA", BorrowsRules: true, Lowered: true,
 	},
 	{
 		Name: OpenCL, Title: "OpenCL C", Suffix: ".cl", Target: "opencl", Keyword: "kernel", Types: openCLType,
+		API: "opencl", SelfTest: openCLSelfTest,
 		Specification: "OpenCL C", FunctionsIn: "OpenCL C", BorrowsRules: true,
 		C: true, LongSuffix: "l", Vectors: true, Contracts: true,
 	},
 	{
 		Name: CUDA, Title: "CUDA C", Suffix: ".cu", Target: "nvrtc+sim", Keyword: "__global__", Types: cudaType,
+		API: "cuda", SelfTest: cudaSelfTest,
 		Specification: "CUDA Programming Guide", FunctionsIn: "CUDA Math API", BorrowsRules: true,
 		C: true, LongSuffix: "ll", CPlusPlus: true,
 	},
 	{
 		Name: HIP, Title: "HIP", Suffix: ".hip", Target: "hip-host", Keyword: "__global__", Types: hipType,
+		API: "hip", SelfTest: cudaSelfTest,
 		Specification: "HIP's C++ language extensions", FunctionsIn: "HIP's math API", BorrowsRules: true,
 		C: true, LongSuffix: "ll", CPlusPlus: true, Contracts: true,
 	},
 	{
 		Name: LLVM, Title: "LLVM IR", Suffix: ".ll", Target: "clang+sim", Types: llvmType,
+		SelfTest:    llvmSelfTest,
 		FunctionsIn: "LLVM Language Reference", Base: PTX, // to which it is compiled
 	},
 	{
 		Name: SPIRV, Title: "SPIR-V", Suffix: ".spv", Target: "opencl", Binary: true, Vectors: true,
+		API: "opencl", Needs: ext.SPIRV, IRKernel: spirKernel,
 		Base: OpenCL, // whose functions its instructions are
 	},
 }
