@@ -87,11 +87,11 @@ func (p *cPrinter) typeName(t Type) string {
 	p.uses[t.Scalar] = true
 	switch {
 	case t.Packed:
-		return p.scalar(t.Scalar).Pair
+		return p.dialect.Type(t.Scalar).Pair
 	case t.Lanes > 1:
 		return p.vector(t.Scalar, t.Lanes)
 	}
-	return p.scalar(t.Scalar).Name
+	return p.dialect.Type(t.Scalar).Name
 }
 
 // declare spells a type in full, before a name or before nothing.
@@ -167,7 +167,8 @@ func (p *cPrinter) statement(s Stmt) {
 	case Switch:
 		p.line("switch (%s) {", p.expr(s.Value))
 		for _, c := range s.Cases {
-			p.nest(fmt.Sprintf("case %d:", c.Value), append(p.block(c.Body), "break;"))
+			p.nest(fmt.Sprintf("case %d:", c.Value), p.block(c.Body))
+			p.line("break;")
 		}
 		p.line("}")
 	case For:

@@ -52,7 +52,11 @@ func (p *cPrinter) term(e Expr) (text string, binds int) {
 		return p.builtinForm(e).Fill("", func(j int) string { return args[j] }, nil), loosest
 	case Binary:
 		binds = precedence[e.Op]
-		return fmt.Sprintf("%s %s %s", p.operand(e.X, binds), e.Op, p.operand(e.Y, binds+1)), binds
+		right := binds + 1
+		if e.Op == Right { // compilers warn of a sum there
+			right = precedence[Times]
+		}
+		return fmt.Sprintf("%s %s %s", p.operand(e.X, binds), e.Op, p.operand(e.Y, right)), binds
 	case Select:
 		return fmt.Sprintf("%s ? %s : %s", p.operand(e.Cond, loosest+1), p.expr(e.Then), p.expr(e.Else)), loosest
 	case Convert:
@@ -170,11 +174,11 @@ func (p *cPrinter) literal(t num.Type, bits uint64) string {
 	case !t.IsFloat() && t.Size() < 8:
 		return fmt.Sprintf("(%s)%#xu", p.typeName(Of(t)), bits)
 	case !t.IsFloat():
-		return fmt.Sprintf("(%s)%#x%s", p.typeName(Of(t)), bits, p.long)
+		return fmt.Sprintf("(%s)%#xu%s", p.typeName(Of(t)), bits, p.dialect.Facts().LongSuffix)
 	case t == num.Float && t.Abs(bits) < t.Inf():
 		return fmt.Sprintf("(%xf)", t.Float64(bits))
 	case t == num.Double && t.Abs(bits) < t.Inf():
 		return fmt.Sprintf("(%x)", t.Float64(bits))
 	}
-	return p.scalar(t).FromBits + "(" + p.literal(t.Unsigned(), bits) + ")"
+	return p.dialect.Type(t).FromBits + "(" + p.literal(t.Unsigned(), bits) + ")"
 }

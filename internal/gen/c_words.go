@@ -10,18 +10,15 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// words is all that the C printer knows of a dialect.
+// words is all that the C printer knows of a dialect, beside its facts.
 type words struct {
 	// kernel and function stand before the return type of each.
 	kernel, function  string
 	restrict, barrier string
-	// long ends a literal of 64 bits.
-	long string
 	// pointee qualifies a parameter, or what a pointer points to, and storage a variable in memory.
 	pointee, storage map[Space]string
 	// queries spells each question, given the number and the letter of its dimension. Others are derived.
 	queries map[Question]string
-	scalar  func(num.Type) dialect.Type
 	vector  func(t num.Type, lanes int) string
 	// vectors means that it has vloadn, vstoren, vector literals and numbered lanes.
 	vectors bool
@@ -30,18 +27,18 @@ type words struct {
 }
 
 var openCLSpaces = map[Space]string{
-	Private: "__private ", Local: "__local ", Global: "__global ", Constant: "__constant ", ConstantTable: "__constant ",
+	Private: "__private ", Local: "__local ", Global: "__global ", Constant: "__constant ",
+	ConstantTable: "__constant ",
 }
 
 var openCLWords = words{
-	kernel: "__kernel ", restrict: "restrict ", barrier: "barrier(CLK_LOCAL_MEM_FENCE)", long: "ul",
+	kernel: "__kernel ", restrict: "restrict ", barrier: "barrier(CLK_LOCAL_MEM_FENCE)",
 	pointee: openCLSpaces, storage: openCLSpaces, vectors: true,
 	queries: map[Question]string{
 		GlobalID: "get_global_id(%[1]d)", GlobalSize: "get_global_size(%[1]d)",
 		LocalID: "get_local_id(%[1]d)", LocalSize: "get_local_size(%[1]d)",
 		GroupID: "get_group_id(%[1]d)", NumGroups: "get_num_groups(%[1]d)",
 	},
-	scalar: dialect.OpenCL.Type,
 	vector: func(t num.Type, lanes int) string { return t.String() + Width(lanes) },
 	prelude: func(uses map[num.Type]bool) (lines string) {
 		if uses[num.Double] {
@@ -54,6 +51,9 @@ var openCLWords = words{
 	},
 }
 
+// CType spells a scalar type in CUDA C or HIP.
+func CType(d dialect.Dialect, t num.Type) string { return d.Type(t).Name }
+
 // Enable returns the lines that turn on an extension of OpenCL C, where the device has it.
 func Enable(name string) string {
 	return fmt.Sprintf("#ifdef %s\n#pragma OPENCL EXTENSION %[1]s : enable\n#endif\n", name)
@@ -65,12 +65,12 @@ const hipIncludes = "#ifndef __HIPCC_RTC__\n#include <hip/hip_runtime.h>\n#inclu
 func cudaWords(d dialect.Dialect, includes string) words {
 	return words{
 		kernel: `extern "C" __global__ `, function: "__device__ ",
-		restrict: "__restrict__ ", barrier: "__syncthreads()", long: "ull",
+		restrict: "__restrict__ ", barrier: "__syncthreads()",
 		storage: map[Space]string{Local: "__shared__ ", Global: "__device__ ", ConstantTable: "__constant__ "},
 		queries: map[Question]string{
-			LocalID: "threadIdx.%[2]s", LocalSize: "blockDim.%[2]s", GroupID: "blockIdx.%[2]s", NumGroups: "gridDim.%[2]s",
+			LocalID: "threadIdx.%[2]s", LocalSize: "blockDim.%[2]s", GroupID: "blockIdx.%[2]s",
+			NumGroups: "gridDim.%[2]s",
 		},
-		scalar: d.Type,
 		vector: func(t num.Type, lanes int) string {
 			return strings.Replace(t.String(), "long", "longlong", 1) + Width(lanes)
 		},

@@ -179,7 +179,7 @@ func Strided(array Expr, stride int, index Expr, offset int) Element {
 	return Element{Array: array, Index: index, Stride: stride, Offset: offset}
 }
 
-// VectorAt returns vector number index in an array of scalars.
+// VectorAt returns vector number index in an array of scalars, or the scalar if it has one lane.
 func VectorAt(array, index Expr, lanes int) Element {
 	return Element{Array: array, Index: index, As: VectorOf(array.typ().Scalar, lanes)}
 }

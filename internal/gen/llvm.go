@@ -98,7 +98,9 @@ func (p *irPrinter) global(v *Var, name string) {
 	case v.Type.Space == Local:
 		line = strings.Replace(line, "zeroinitializer", "undef", 1)
 	case v.Init != nil:
-		values := each(v.Init, func(bits uint64) string { return irType(v.Type) + " " + irLiteral(v.Type.Scalar, bits) })
+		values := each(v.Init, func(bits uint64) string {
+			return irType(v.Type) + " " + irLiteral(v.Type.Scalar, bits)
+		})
 		line = fmt.Sprintf("addrspace(%d) externally_initialized global %s [%s], align %d",
 			space, array, strings.Join(values, ", "), irAlign(v))
 	}

@@ -23,6 +23,7 @@ type ptxPrinter struct {
 	address num.Type
 
 	*ptx.Builder
+	// done is the label of the kernel's end, once it needs one.
 	done ptx.Symbol
 	// places holds the variables that are in memory or are parameters.
 	places map[*Var]ptxPlace
@@ -51,7 +52,9 @@ func printPTX(j *job, kernels []*Func) (head, text, tail string) {
 }
 
 func buildModule(j *job, kernels []*Func) *ptx.Module {
-	p := &ptxPrinter{job: j, module: &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, newest: op.Needs{SM: 53}}
+	p := &ptxPrinter{
+		job: j, module: &ptx.Module{Version: ptx.Version{Major: 6}, AddressSize: 64}, newest: op.Needs{SM: 53},
+	}
 	for _, f := range kernels {
 		p.module.AddressSize = cmp.Or(f.AddressBits, 64)
 		p.entry(f)
@@ -73,7 +76,7 @@ func (p *ptxPrinter) lower(form *op.Form, operands []ptx.Operand) ptx.Reg {
 
 func (p *ptxPrinter) entry(f *Func) {
 	p.Builder, p.address = p.module.NewEntry(f.Name), num.IntegerOf(p.module.AddressSize, false)
-	p.done, p.places, p.known = p.NewLabel(), map[*Var]ptxPlace{}, map[any]ptx.Operand{}
+	p.done, p.places, p.known = "", map[*Var]ptxPlace{}, map[any]ptx.Operand{}
 	if f.Attribute != "" {
 		p.lacks("attributes")
 	}
@@ -82,7 +85,9 @@ func (p *ptxPrinter) entry(f *Func) {
 	}
 	p.params(f.Params)
 	p.block(f.Block)
-	p.Mark(p.done)
+	if p.done != "" {
+		p.Mark(p.done)
+	}
 	p.Do(ptx.Ret)()
 }
 
@@ -192,6 +197,9 @@ func (p *ptxPrinter) statement(s Stmt) {
 		p.Do(ptx.Bra)(again)
 		p.Mark(past)
 	case ReturnIf:
+		if p.done == "" {
+			p.done = p.NewLabel()
+		}
 		p.If(p.as(Bool, s.Cond)).Do(ptx.Bra)(p.done)
 	case Barrier:
 		p.Do(ptx.Bar, ptx.Sync)(ptx.Int(0))

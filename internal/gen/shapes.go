@@ -34,7 +34,8 @@ func WidthsAndContexts(row *op.Row) []manifest.Kernel { return append(Widths(), 
 func Contexts(row *op.Row) []manifest.Kernel {
 	plan := row.InputSpec().Plan()
 	var kernels []manifest.Kernel
-	for i, label := range map[int][]string{2: {"const_lhs", "const_rhs"}, 3: {"const_lhs", "const_mid", "const_rhs"}}[len(row.Args)] {
+	for i, label := range map[int][]string{2: {"const_lhs", "const_rhs"},
+		3: {"const_lhs", "const_mid", "const_rhs"}}[len(row.Args)] {
 		k := manifest.Kernel{Label: label}
 		for _, literal := range plan.Literals[i] {
 			v := loaded(row)

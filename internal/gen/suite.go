@@ -35,7 +35,9 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 				files[name] = append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
 				k.OpenCLC, k.Requires = row.Form(dialect.OpenCL).OpenCLC, row.RequiresIn(d, k.Lanes(), n)
 				// Dialects that need the same share a kernel of the manifest.
-				i := first + slices.IndexFunc(test.Kernels[first:], func(other manifest.Kernel) bool { return slices.Equal(other.Requires, k.Requires) })
+				i := first + slices.IndexFunc(test.Kernels[first:], func(other manifest.Kernel) bool {
+					return slices.Equal(other.Requires, k.Requires)
+				})
 				if i < first {
 					i, test.Kernels = len(test.Kernels), append(test.Kernels, k)
 				}
@@ -59,7 +61,8 @@ func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []ma
 	return b
 }
 
-// lastSpelling returns the number of the last spelling that calls a function, which may be an overload of the first, or -1.
+// lastSpelling returns the number of the last spelling that calls a function, which may be an overload of the first, or
+// -1.
 func lastSpelling(form *op.Form, function string) int {
 	for n, s := range slices.Backward(form.Spellings()) {
 		if s.Function() == function {

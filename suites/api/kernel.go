@@ -94,7 +94,8 @@ func (s signature) checkAddresses(f *gen.Func, i *gen.Var) {
 		p, other := s.params[n], gen.At(starts, gen.Int(j))
 		f.Set(other, gen.Cast(gen.Size, f.Params[n]))
 		f.Set(gen.At(masks, gen.Int(j)), gen.Int(p.align()-1))
-		owners = gen.Op(owners, gen.Plus, gen.Op(gen.Op(start, gen.Minus, other), gen.Less, gen.Int(groupSize*p.size())))
+		owners = gen.Op(owners, gen.Plus,
+			gen.Op(gen.Op(start, gen.Minus, other), gen.Less, gen.Int(groupSize*p.size())))
 	}
 	f.Add(gen.ReturnIf{Cond: gen.Op(i, gen.AtLeast, gen.Int(len(locals)))})
 	f.Set(gen.At(f.Output("misalignment", gen.Of(num.UInt)), i), gen.Op(start, gen.And, gen.At(masks, i)))

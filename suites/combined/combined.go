@@ -96,7 +96,8 @@ func (s *draft) test(name, opName string) *manifest.Test {
 
 // writes reports whether a dialect has an op, with one result, on every device that has its types.
 func writes(d dialect.Dialect, row *op.Row) bool {
-	return row.In(d) && slices.Equal(row.RequiresIn(d, 1, 0), row.Requires()) && (row.Body == nil || row.Body.Inexact(d) == nil)
+	return row.In(d) && slices.Equal(row.RequiresIn(d, 1, 0), row.Requires()) &&
+		(row.Body == nil || row.Body.Inexact(d) == nil)
 }
 
 // add writes a kernel in those of some dialects that can have it.
@@ -108,7 +109,8 @@ func (s *draft) add(test *manifest.Test, file string, k manifest.Kernel, row *op
 	}
 	for _, d := range dialects {
 		if name := gen.File(d, file); writes(d, row) {
-			s.files[name], k.Files = append(s.files[name], gen.Kernel{Entry: test.EntryName(k), Shape: k.Shape(row)}), append(k.Files, name)
+			s.files[name], k.Files = append(s.files[name], gen.Kernel{Entry: test.EntryName(k), Shape: k.Shape(row)}),
+				append(k.Files, name)
 		}
 	}
 	if k.Files != nil {
@@ -161,10 +163,13 @@ func (s *draft) addFolded() {
 	for _, row := range catalog.Family("combined") {
 		s.add(s.test(row.Name, row.Name), "folded."+row.Args[0].String(), gen.Scalar, row, gen.Dialects...)
 	}
-	for _, row := range slices.Concat(catalog.Family("combined"), catalog.Family("integer"), catalog.Family("operators")) {
+	for _, row := range slices.Concat(catalog.Family("combined"), catalog.Family("integer"),
+		catalog.Family("operators")) {
 		for _, d := range gen.Dialects {
 			s.addFoldedIn(d, row, func(x op.Args) bool {
-				leftOut := slices.ContainsFunc(gen.Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, x) })
+				leftOut := slices.ContainsFunc(gen.Dialects, func(d dialect.Dialect) bool {
+					return !row.Specified(d, x)
+				})
 				return row.Specified(d, x) && (leftOut || row.Family == "combined")
 			})
 		}
@@ -177,7 +182,9 @@ func (s *draft) addFoldedIn(d dialect.Dialect, row *op.Row, wanted op.Domain) {
 	}
 	var beyond []op.Args // what no integer holds
 	if t := row.Args[0]; t.IsFloat() && len(row.Args) == 1 {
-		beyond = []op.Args{{t.NaN()}, {t.Mask()}, {t.Inf()}, {t.Greatest()}, {t.SignBit() | t.Greatest()}, {t.SignBit() | t.One()}}
+		beyond = []op.Args{
+			{t.NaN()}, {t.Mask()}, {t.Inf()}, {t.Greatest()}, {t.SignBit() | t.Greatest()}, {t.SignBit() | t.One()},
+		}
 	}
 	if k := gen.FoldedWhere(row, wanted, beyond...); k.Variants != nil {
 		k.Label = "folded"

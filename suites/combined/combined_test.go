@@ -33,7 +33,8 @@ func TestEachIdiomIsItsOp(t *testing.T) {
 							continue
 						}
 						if checked++; !is.Result.Same(idiom.Ref(x), is.Ref(x)) {
-							t.Fatalf("%s on %s, of %#x: %#x, where %s is %#x", f.formula, typ, x, idiom.Ref(x), i.is, is.Ref(x))
+							t.Fatalf("%s on %s, of %#x: %#x, where %s is %#x", f.formula, typ, x, idiom.Ref(x), i.is,
+								is.Ref(x))
 						}
 					}
 					if checked < 500 {
@@ -64,12 +65,15 @@ func TestQuickFindsEachKindOfFault(t *testing.T) {
 	}{
 		{"shift_of_mask_int/to_top_16", num.Int, "T(U(a) >> 16)"},
 		{"multiply24_uint/wide_add", num.UInt, "W(a)*W(b) + w"}, // as LLVM 19 does for AMDGPU
-		{"multiply24_uint/wide_add", num.UInt, "W(a&0xffffff)*W(b&0xffffff) + w - sel(W(a&0xffffff)*W(b&0xffffff) == -w, W(w != 0)<<32, 0)"},
+		{"multiply24_uint/wide_add", num.UInt,
+			"W(a&0xffffff)*W(b&0xffffff) + w - sel(W(a&0xffffff)*W(b&0xffffff) == -w, W(w != 0)<<32, 0)"},
 		{"multiply24_uint/wide_add_25_bits", num.UInt, "W(a&0xffffff)*W(b&0xffffff) + w"},
 		{"wide_multiply_int/by_top_bit", num.Int, "W(a) * MIN"},
 		{"range_div_int/sext24", num.Int, "T(float(T(U(a)<<8)>>8) * div_rtz(1, float(T(U(b)<<8)>>8)))"},
-		{"range_div_uint/zext24", num.UInt, "(a>>8)/(b>>8) + T(((a>>8)%(b>>8) == b>>8-1) & (a>>8 > 0x800000) & (b>>8 > 0x1000) & (b>>8 < 0x100000))"},
-		{"range_mulhi_int/sext16", num.Int, "mulhi(T(short(a)), T(short(b))) - T((short(a) == -32768) & (short(b) == -32768))"},
+		{"range_div_uint/zext24", num.UInt,
+			"(a>>8)/(b>>8) + T(((a>>8)%(b>>8) == b>>8-1) & (a>>8 > 0x800000) & (b>>8 > 0x1000) & (b>>8 < 0x100000))"},
+		{"range_mulhi_int/sext16", num.Int,
+			"mulhi(T(short(a)), T(short(b))) - T((short(a) == -32768) & (short(b) == -32768))"},
 		{"range_to_float_long/sext32", num.Long, "float(max(int(a), -0x7fffff00))"},
 		{"range_clz_uint/scaled", num.UInt, "min(clz(a << 16), 15)"},
 		{"result_mulhi_int/below_greatest", num.Int, "(mulhi(a, b) <= -MIN/2)"},
@@ -90,8 +94,12 @@ func TestQuickFindsEachKindOfFault(t *testing.T) {
 		{"min_max_float/saturate_reversed", num.Float, "fmin(fmax(a, 0), 1)"},
 		{"idiom_add_sat_long/signs", num.Long, "max(add_sat(a, b), MIN+1)"},
 	} {
-		k := manifest.Kernel{Label: fmt.Sprint(i, ".", strings.ReplaceAll(f.id, "/", ".")), Entry: fmt.Sprint("k", i), Files: []string{"k.ptx"}, Expression: expressions[f.id]}
-		planted.Kernels, kernels = append(planted.Kernels, k), append(kernels, gen.Kernel{Entry: k.Entry, Shape: compose(f.wrong.on(f.t, 0)).Shape(1)})
+		k := manifest.Kernel{
+			Label: fmt.Sprint(i, ".", strings.ReplaceAll(f.id, "/", ".")), Entry: fmt.Sprint("k", i),
+			Files: []string{"k.ptx"}, Expression: expressions[f.id],
+		}
+		planted.Kernels, kernels = append(planted.Kernels, k),
+			append(kernels, gen.Kernel{Entry: k.Entry, Shape: compose(f.wrong.on(f.t, 0)).Shape(1)})
 	}
 	tree, err := gen.Bundle{
 		Suite: manifest.Suite{Format: manifest.Format, Name: "mine", Tests: []manifest.Test{planted}},
@@ -113,12 +121,15 @@ func TestQuickFindsEachKindOfFault(t *testing.T) {
 
 func TestCvtMustClampAndShouldKnowNaN(t *testing.T) {
 	row := find("cvt_int_rtz", num.Double)
-	source := string(gen.Source(dialect.PTX, gen.Kernel{Entry: row.Name + "__nan_to_zero", Shape: compose(formula("convert_int_sat(a)").on(num.Double, 0)).Shape(1)},
+	source := string(gen.Source(dialect.PTX, gen.Kernel{
+		Entry: row.Name + "__nan_to_zero", Shape: compose(formula("convert_int_sat(a)").on(num.Double, 0)).Shape(1),
+	},
 		gen.Kernel{Entry: row.Name + "__wraps", Shape: compose(formula("int(long(a))").on(num.Double, 0)).Shape(1)}))
 	dir := t.TempDir()
 	testenv.Must(t, archives.Tree{"k.ptx": []byte(source)}.WriteFolder(dir))
 	r, err := runner.Run(t.Context(), runner.Options{Target: "sim"}, dir)
-	if err != nil || len(r) != 2 || r[0].Status != "pass" || !strings.Contains(r[0].Advisories, "NaN should become") || r[1].Status != "fail" {
+	if err != nil || len(r) != 2 || r[0].Status != "pass" || !strings.Contains(r[0].Advisories, "NaN should become") ||
+		r[1].Status != "fail" {
 		t.Errorf("%+v: %v", r, err)
 	}
 }

@@ -70,7 +70,8 @@ func (f formula) on(t num.Type, n int) *op.Expr {
 		loads[name] = nil
 	}
 	for i, name := range slices.Sorted(maps.Keys(loads)) {
-		if loads[name] = op.Load(t, i); name == "w" {
+		loads[name] = op.Load(t, i)
+		if name == "w" {
 			loads[name] = op.Load(wide, i)
 		}
 	}
@@ -161,6 +162,7 @@ func literal(t num.Type, text string) *op.Expr {
 		double, _ := constant.Float64Val(value.Value) // it may be rounded
 		return op.Literal(t, softfloat.FromReal(t, num.RTE, num.Real{Hi: double}))
 	}
-	bits, _ := constant.Uint64Val(constant.BinaryOp(value.Value, token.AND, constant.MakeUint64(t.Mask()))) // the mask makes it fit
+	masked := constant.BinaryOp(value.Value, token.AND, constant.MakeUint64(t.Mask()))
+	bits, _ := constant.Uint64Val(masked) // the mask makes it fit
 	return op.Literal(t, bits)
 }

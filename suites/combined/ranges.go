@@ -37,9 +37,10 @@ func knownRanges() (families []family) {
 		for _, name := range slices.Sorted(maps.Keys(ops)) {
 			f := family{name: "range_" + name, types: types}
 			for label := range strings.FieldsSeq(known) {
-				f.forms = append(f.forms, one(label, formula(operandName.ReplaceAllStringFunc(string(ops[name]), func(operand string) string {
-					return "(" + string(ranges[label].of(formula(operand))) + ")"
-				}))))
+				f.forms = append(f.forms,
+					one(label, formula(operandName.ReplaceAllStringFunc(string(ops[name]), func(operand string) string {
+						return "(" + string(ranges[label].of(formula(operand))) + ")"
+					}))))
 			}
 			families = append(families, f)
 		}
@@ -49,8 +50,10 @@ func knownRanges() (families []family) {
 		"mulhi": "mulhi(a, b)", "div": "a / b", "rem": "a % b", "hadd": "hadd(a, b)", "abs_diff": "abs_diff(a, b)",
 		"add_sat": "add_sat(a, b)", "sub_sat": "sub_sat(a, b)",
 	})
-	add(words, "sext8 sext16 sext24 zext24 clamped", map[string]formula{"mul": "a * b", "mul24": "mul24(a, b)", "less": "a < b", "min": "min(a, b)"})
-	add(only(num.Int), "sext8 sext24 halved scaled top_set", map[string]formula{"abs": "abs(a)", "rotate": "rotate(a, b)"})
+	add(words, "sext8 sext16 sext24 zext24 clamped",
+		map[string]formula{"mul": "a * b", "mul24": "mul24(a, b)", "less": "a < b", "min": "min(a, b)"})
+	add(only(num.Int), "sext8 sext24 halved scaled top_set",
+		map[string]formula{"abs": "abs(a)", "rotate": "rotate(a, b)"})
 	add(longs, "sext24 sext32 zext24 zext32 scaled clamped", map[string]formula{
 		"clz": "clz(a)", "to_float": "float(a)", "mul": "a * b", "mulhi": "mulhi(a, b)", "div": "a / b", "rem": "a % b",
 	})
@@ -62,10 +65,12 @@ func knownRanges() (families []family) {
 func usedResults() (families []family) {
 	add := func(types []num.Type, name string, result, least, greatest formula) {
 		use := func(label string, f formula) form {
-			return one(label, formula(strings.NewReplacer("LEAST", string(least), "GREATEST", string(greatest)).Replace(string(f.of(result)))))
+			return one(label, formula(strings.NewReplacer("LEAST", string(least), "GREATEST", string(greatest)).
+				Replace(string(f.of(result)))))
 		}
 		f := family{"result_" + name, types, []form{
-			use("is_least", "x == LEAST"), use("below_greatest", "x < GREATEST"), use("selected", "sel(x == GREATEST, c, T(x))"),
+			use("is_least", "x == LEAST"), use("below_greatest", "x < GREATEST"),
+			use("selected", "sel(x == GREATEST, c, T(x))"),
 			use("narrowed", "H(x)"),
 		}}
 		if types[0].Bits() < 64 {

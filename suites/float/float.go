@@ -19,5 +19,7 @@ func Build() gen.Bundle {
 
 // shapes chains nothing to a bit cast, whose result must not be flushed as that of any arithmetic may be.
 func shapes(row *op.Row) []manifest.Kernel {
-	return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool { return row.StoresOnly != nil && k.Then != "" })
+	return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool {
+		return row.StoresOnly != nil && k.Then != ""
+	})
 }

@@ -3,12 +3,13 @@
 package geometrics
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/lower"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/ptx"
@@ -21,21 +22,25 @@ type call struct {
 	width    int
 }
 
+var functions = strings.Fields("cross dot distance length normalize fast_distance fast_length fast_normalize")
+
 // Build generates the suite.
 func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, t := range []num.Type{num.Float, num.Double, num.Half} {
-		for function := range strings.FieldsSeq("cross dot distance length normalize fast_distance fast_length fast_normalize") {
+		for _, function := range functions {
 			if t != num.Float && strings.HasPrefix(function, "fast_") {
 				continue
 			}
 			test := manifest.Test{Name: function + "_" + t.String()}
 			for _, shape := range gen.Widths()[:4] {
-				if c := (call{function, t, shape.Lanes()}); function != "cross" || c.width >= 3 {
-					k := suite.AddOpenCL(test, shape.Label, t.String(), t, c.statedCase(), c.openCL)
-					c.lower(suite.AddPTX(test, &k, t.String()))
-					test.Kernels = append(test.Kernels, k)
+				c := call{function, t, shape.Lanes()}
+				if function == "cross" && c.width < 3 {
+					continue
 				}
+				k := manifest.Kernel{Label: shape.Label, Requires: ext.ForTypes(t), Case: c.statedCase()}
+				suite.Print(&test, k, t.String(), c.kernel(), dialect.OpenCL)
+				suite.Print(&test, k, t.String(), c.lowered(), dialect.PTX)
 			}
 			suite.Add(test)
 		}
@@ -68,52 +73,65 @@ func (c call) statedCase() *stated.Case {
 	return &stated.Case{Global: []int{calls}, Rounds: 4, Args: args, Check: c.function}
 }
 
-func (c call) openCL(entry string) string {
-	params, values := fmt.Sprintf("__global %s *out", c.t), c.operands()
-	for i, name := range values {
-		if params, values[i] = params+fmt.Sprintf(", __global const %s *%s", c.t, name), name+"[i]"; c.width > 1 {
-			values[i] = fmt.Sprintf("vload%d(i, %s)", c.width, name)
-		}
+// begin starts a kernel, and returns the work-item's result and operands.
+func (c call) begin() (f *gen.Func, result gen.Element, operands []gen.Expr) {
+	f = &gen.Func{}
+	i := f.Item()
+	result = gen.VectorAt(f.Output("out", gen.Of(c.t)), i, c.resultWidth())
+	for _, name := range c.operands() {
+		operands = append(operands, gen.VectorAt(f.Input(name, gen.Of(c.t)), i, c.width))
 	}
-	value := c.function + "(" + strings.Join(values, ", ") + ")"
-	store := "out[i] = " + value + ";"
-	if c.resultWidth() > 1 {
-		store = fmt.Sprintf("vstore%d(%s, i, out);", c.width, value)
-	}
-	return gen.OpenCLKernel(entry, params, "size_t i = get_global_id(0);", store)
+	return f, result, operands
 }
 
-func (c call) lower(e gen.Entry) {
-	i, size := e.ThreadIndex(), c.t.Size()
-	out := e.Index(e.Pointer("out"), i, size*c.resultWidth())
-	var operands [2][]ptx.Operand
-	for j, name := range c.operands() {
-		at := e.Index(e.Pointer(name), i, size*c.width)
-		for lane := range c.width {
-			value := e.Op(ptx.Ld, ptx.Global, lower.Memory(c.t))(ptx.At(at, int64(lane*size)))
-			if c.t == num.Half {
-				value = e.Op(ptx.Cvt, ptx.F32, ptx.F16)(value)
+func (c call) kernel() *gen.Func {
+	f, result, operands := c.begin()
+	f.Set(result, gen.CallOpenCL(result.As, c.function, operands...))
+	return f
+}
+
+// lowered returns the kernel that computes the function with PTX's instructions.
+func (c call) lowered() *gen.Func {
+	f, result, operands := c.begin()
+	var lanes [2][]gen.Expr
+	for j, operand := range operands {
+		whole := f.Let("whole", gen.VectorOf(c.t, c.width), operand)
+		for n := range c.width {
+			lane := gen.Expr(whole)
+			if c.width > 1 {
+				lane = gen.Lane{Of: whole, Number: n}
 			}
-			operands[j] = append(operands[j], value)
+			if c.t == num.Half { // which OpenCL lets a device compute in float
+				lane = instruction(f, num.Float, ptx.Cvt, ptx.F32, ptx.F16)(lane)
+			}
+			lanes[j] = append(lanes[j], lane)
 		}
 	}
-	for lane, value := range c.compute(e, operands[0], operands[1]) {
+	for n, value := range c.compute(f, lanes[0], lanes[1]) {
 		if c.t == num.Half {
-			value = e.Op(ptx.Cvt, ptx.RN, ptx.F16, ptx.F32)(value)
+			value = instruction(f, num.Half, ptx.Cvt, ptx.RN, ptx.F16, ptx.F32)(value)
 		}
-		e.Do(ptx.St, ptx.Global, lower.Memory(c.t))(ptx.At(out, int64(lane*size)), value)
+		f.Set(gen.Strided(result.Array, c.resultWidth(), result.Index, n), value)
 	}
-	e.Do(ptx.Ret)()
+	return f
 }
 
-func (c call) compute(e gen.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
+// instruction returns what adds one, and names its result.
+func instruction(f *gen.Func, t num.Type, opcode ptx.Opcode, suffixes ...ptx.Suffix) func(...gen.Expr) gen.Expr {
+	forms := gen.Forms{dialect.PTX: {Lower: lower.Instruction(opcode, suffixes...)}}
+	return func(x ...gen.Expr) gen.Expr {
+		return f.Let("step", gen.Of(t), gen.Builtin{Result: gen.Of(t), Forms: forms, Args: x})
+	}
+}
+
+func (c call) compute(f *gen.Func, a, b []gen.Expr) (results []gen.Expr) {
 	t := c.t
-	if t == num.Half { // which OpenCL lets a device compute in float
+	if t == num.Half {
 		t = num.Float
 	}
-	float, zero := lower.Type(t), lower.Literal(t, 0)
-	do := func(opcode ptx.Opcode, x ...ptx.Operand) ptx.Operand { return e.Op(opcode, ptx.RN, float)(x...) }
-	dot := func(a, b []ptx.Operand) ptx.Operand {
+	float, zero := lower.Type(t), gen.Literal(t, 0)
+	do := func(opcode ptx.Opcode, x ...gen.Expr) gen.Expr { return instruction(f, t, opcode, ptx.RN, float)(x...) }
+	dot := func(a, b []gen.Expr) gen.Expr {
 		sum := do(ptx.Mul, a[0], b[0])
 		for i := 1; i < len(a); i++ {
 			sum = do(ptx.Fma, a[i], b[i], sum)
@@ -122,7 +140,7 @@ func (c call) compute(e gen.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
 	}
 	switch {
 	case c.is("dot"):
-		return []ptx.Operand{dot(a, b)}
+		return []gen.Expr{dot(a, b)}
 	case c.is("cross"):
 		for i := range 3 {
 			j, k := (i+1)%3, (i+2)%3
@@ -131,22 +149,23 @@ func (c call) compute(e gen.Entry, a, b []ptx.Operand) (results []ptx.Operand) {
 		return append(results, zero)[:c.width]
 	}
 	// The vector is scaled by the power of two of its greatest lane, so that no square overflows or vanishes.
-	greatest := lower.Literal(t, t.MinNormal())
+	greatest := gen.Literal(t, t.MinNormal())
 	for i := range a {
 		if b != nil {
 			a[i] = do(ptx.Sub, a[i], b[i])
 		}
-		greatest = e.Op(ptx.Max, float)(greatest, e.Op(ptx.Abs, float)(a[i]))
+		greatest = instruction(f, t, ptx.Max, float)(greatest, instruction(f, t, ptx.Abs, float)(a[i]))
 	}
-	scale := e.Op(ptx.And, lower.Bits(t))(greatest, ptx.Int(t.Inf()))
+	scale := instruction(f, t, ptx.And, lower.Bits(t))(greatest, gen.Int(t.Inf()))
 	for i := range a {
 		a[i] = do(ptx.Div, a[i], scale)
 	}
 	length := do(ptx.Sqrt, dot(a, a))
 	if !c.is("normalize") {
-		return []ptx.Operand{do(ptx.Mul, length, scale)}
+		return []gen.Expr{do(ptx.Mul, length, scale)}
 	}
-	divisor := e.Op(ptx.Selp, float)(lower.Literal(t, t.One()), length, e.Op(ptx.Setp, ptx.EQ, float)(length, zero))
+	isZero := gen.Op(length, gen.Equal, zero)
+	divisor := f.Let("divisor", gen.Of(t), gen.Select{Cond: isZero, Then: gen.Literal(t, t.One()), Else: length})
 	for _, x := range a {
 		results = append(results, do(ptx.Div, x, divisor))
 	}

@@ -13,10 +13,13 @@ import (
 
 // halfFunctions lists the ops of the math suite that CUDA has on half.
 func halfFunctions() []*op.Row {
-	return slices.DeleteFunc(catalog.Family("math"), func(row *op.Row) bool { return row.Args[0] != num.Half || !row.In(dialect.CUDA) })
+	return slices.DeleteFunc(catalog.Family("math"), func(row *op.Row) bool {
+		return row.Args[0] != num.Half || !row.In(dialect.CUDA)
+	})
 }
 
-// arithmeticShapes is a scalar and a pair. OpenCL C's operators get every width too, and the contexts that a compiler rewrites.
+// arithmeticShapes is a scalar and a pair. OpenCL C's operators get every width too, and the contexts that a compiler
+// rewrites.
 func arithmeticShapes(row *op.Row) []manifest.Kernel {
 	if row.Family == "math" || !row.In(dialect.OpenCL) {
 		return []manifest.Kernel{gen.Scalar, gen.Pair}

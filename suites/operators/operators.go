@@ -41,12 +41,15 @@ var contexts = map[string]string{
 func shapes(row *op.Row) []manifest.Kernel {
 	if name := shuffle.FindStringSubmatch(row.Name); name != nil {
 		part, _ := strconv.Atoi(name[1]) // which is 0 if the source and the result are alike
-		return slices.DeleteFunc(gen.Widths(), func(k manifest.Kernel) bool { return k.Lanes() <= max(part, 1) || k.Lanes() == 3 })
+		return slices.DeleteFunc(gen.Widths(), func(k manifest.Kernel) bool {
+			return k.Lanes() <= max(part, 1) || k.Lanes() == 3
+		})
 	}
 	kernels, operation := gen.Widths(), strings.TrimSuffix(row.Name, "_"+row.Args[0].String())
 	for operations, labels := range contexts {
 		if slices.Contains(strings.Fields(operations), operation) {
-			kernels = append(kernels, slices.DeleteFunc(gen.Contexts(row), func(k manifest.Kernel) bool { return !slices.Contains(strings.Fields(labels), k.Label) })...)
+			kernels = append(kernels, slices.DeleteFunc(gen.Contexts(row),
+				func(k manifest.Kernel) bool { return !slices.Contains(strings.Fields(labels), k.Label) })...)
 		}
 	}
 	if t := row.Args[0]; (operation == "div" || operation == "rem") && t.Bits() >= 32 {

@@ -16,10 +16,12 @@ func Build() gen.Bundle {
 	return gen.Suite(catalog.Family("ptx"), group, shapes)
 }
 
-// shapes leaves out the compile contexts that the suite float has for the same arithmetic without .ftz and .sat, but for folding.
+// shapes leaves out the compile contexts that the suite float has for the same arithmetic without .ftz and .sat, but
+// for folding.
 func shapes(row *op.Row) []manifest.Kernel {
 	return slices.DeleteFunc(gen.WidthsAndContexts(row), func(k manifest.Kernel) bool {
-		return group(row) == arithmetic && !slices.Contains([]string{gen.Scalar.Label, gen.Pair.Label, "const_all"}, k.Label)
+		return group(row) == arithmetic &&
+			!slices.Contains([]string{gen.Scalar.Label, gen.Pair.Label, "const_all"}, k.Label)
 	})
 }
 

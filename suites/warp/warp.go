@@ -72,8 +72,8 @@ var widths = []uint64{1, 2, 4, 8, 16, 32, 64}
 // form is a function in one dialect.
 type form struct {
 	needs []ext.Name
-	// text is an expression in C, or instructions in LLVM IR. In it,
-	// $b, $width and $mask stand for those operands.
+	// text is an expression in C, or instructions in LLVM IR. In it, $x, $b, $c, $width and $mask stand for those
+	// operands. C may also name the kernel's variables x, lane, size, most and agreed.
 	text string
 	// lower is set instead in PTX.
 	lower lowering
@@ -102,7 +102,8 @@ var (
 	exited    = setting{label: "exited", local: []int{128}, masks: 1, exits: true}
 )
 
-func (s setting) size() int {
+// items is the size of a work-group.
+func (s setting) items() int {
 	n := 1
 	for _, side := range s.local {
 		n *= side
@@ -168,7 +169,7 @@ func (k kernel) arguments() (names []string, sources []source) {
 
 func (k kernel) statedCase() *stated.Case {
 	workGroups := k.workGroups()
-	items, random, checked := workGroups*k.size(), stated.All(stated.Random), stated.All(stated.Checked)
+	items, random, checked := workGroups*k.items(), stated.All(stated.Random), stated.All(stated.Checked)
 	c := &stated.Case{Global: slices.Clone(k.local), Local: k.local, Check: "lanes_" + k.check, Args: []stated.Arg{
 		{Name: "out", Kind: stated.Buffer, Type: k.out().Type, Count: items * k.out().words, Want: checked},
 		{Name: "place", Kind: stated.Buffer, Type: num.UInt, Count: 4 * items, Want: checked},
@@ -237,35 +238,25 @@ func (k kernel) has(d dialect.Dialect) bool {
 	}
 }
 
-func (k kernel) addTo(suite *gen.Draft, test *manifest.Test, written map[string]bool) {
+func (k kernel) addTo(suite *gen.Draft, test *manifest.Test) {
 	for _, d := range slices.Sorted(maps.Keys(k.forms)) {
 		if !k.has(d) {
 			continue
 		}
-		listed := manifest.Kernel{Label: k.label, Files: []string{gen.File(d, k.file(d))}, Requires: k.requires(d), Case: k.statedCase()}
+		listed := manifest.Kernel{Label: k.label, Requires: k.requires(d), Case: k.statedCase()}
 		if d == dialect.OpenCL {
 			listed.OpenCLC = 200
 		}
 		if test.EntryName(listed) != k.entry() {
 			listed.Entry = k.entry()
 		}
-		test.Kernels = append(test.Kernels, listed)
-		switch key := string(d) + k.entry(); {
-		case written[key]:
-		case d == dialect.PTX:
-			k.writePTX(suite)
-		case d == dialect.LLVM:
-			k.writeLLVM(suite)
-		default:
-			written[key] = true
-			k.writeC(suite, d)
-		}
+		suite.Print(test, listed, k.file(d), k.tree(d), d)
 	}
 }
 
 // Build generates the suite.
 func Build() gen.Bundle {
-	suite, written := gen.NewDraft(), map[string]bool{}
+	suite := gen.NewDraft()
 	var order []*manifest.Test
 	tests := map[string]*manifest.Test{}
 	for _, f := range slices.Concat(warpFunctions(), openCLFunctions()) {
@@ -280,7 +271,7 @@ func Build() gen.Bundle {
 					tests[k.test()] = &manifest.Test{Name: k.test()}
 					order = append(order, tests[k.test()])
 				}
-				k.addTo(suite, tests[k.test()], written)
+				k.addTo(suite, tests[k.test()])
 			}
 		}
 	}

@@ -20,7 +20,8 @@ func TestArchivesAreFresh(t *testing.T) {
 		testenv.Must(t, err)
 		stored, err := loaded.Tree()
 		testenv.Must(t, err)
-		if tree, err := generate(name); err != nil || tree.Digest() != stored.Digest() || tree.Digest() != loaded.Digest {
+		if tree, err := generate(name); err != nil || tree.Digest() != stored.Digest() ||
+			tree.Digest() != loaded.Digest {
 			t.Errorf("%s.zip is stale: run go generate ./archives (%v)", name, err)
 		}
 		if _, err := os.Stat(filepath.Join("../../../suites", name, "suite_test.go")); err != nil {

@@ -10,7 +10,8 @@ import (
 
 // ByteRegister declares one.
 func ByteRegister(b *ptx.Builder) ptx.Reg {
-	return ptx.Reg(b.Declare(ptx.Var{Space: ptx.RegSpace, Type: ptx.B8, Name: fmt.Sprintf("%%byte%d", len(b.Func().Body.Stmts))}))
+	return ptx.Reg(
+		b.Declare(ptx.Var{Space: ptx.RegSpace, Type: ptx.B8, Name: fmt.Sprintf("%%byte%d", len(b.Func().Body.Stmts))}))
 }
 
 // ToByte moves the low byte of a 16-bit register to one.

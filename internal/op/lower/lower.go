@@ -20,8 +20,10 @@ func Instruction(opcode ptx.Opcode, suffixes ...ptx.Suffix) Func {
 
 var types = map[num.Type]ptx.Type{
 	num.Char: ptx.S8, num.UChar: ptx.U8, num.Short: ptx.S16, num.UShort: ptx.U16, num.Int: ptx.S32, num.UInt: ptx.U32,
-	num.Long: ptx.S64, num.ULong: ptx.U64, num.Half: ptx.F16, num.BF16: ptx.BF16, num.Float: ptx.F32, num.Double: ptx.F64,
-	num.TF32: "tf32", num.E4M3: "e4m3", num.E5M2: "e5m2", num.E2M3: "e2m3", num.E3M2: "e3m2", num.E2M1: "e2m1", num.E8M0: "ue8m0",
+	num.Long: ptx.S64, num.ULong: ptx.U64, num.Half: ptx.F16, num.BF16: ptx.BF16, num.Float: ptx.F32,
+	num.Double: ptx.F64,
+	num.TF32:   "tf32", num.E4M3: "e4m3", num.E5M2: "e5m2", num.E2M3: "e2m3", num.E3M2: "e3m2", num.E2M1: "e2m1",
+	num.E8M0: "ue8m0",
 }
 
 // untyped reports whether t is a float that PTX loads, stores and moves only as bits.

@@ -11,7 +11,8 @@ import (
 // ptxas refuses .sat where it could change nothing.
 func TestSaturateClampsOnlyWhereThatMatters(t *testing.T) {
 	for pair, want := range map[[2]num.Type]string{
-		{num.Long, num.UInt}: "cvt.s64.u32", {num.ULong, num.Int}: "cvt.sat.u64.s32", {num.Int, num.UInt}: "cvt.sat.s32.u32", {num.UShort, num.UChar}: "cvt.u16.u8",
+		{num.Long, num.UInt}: "cvt.s64.u32", {num.ULong, num.Int}: "cvt.sat.u64.s32",
+		{num.Int, num.UInt}: "cvt.sat.s32.u32", {num.UShort, num.UChar}: "cvt.u16.u8",
 	} {
 		b := new(ptx.Module).NewEntry("k")
 		Saturate(b, pair[0], pair[1], b.Reg(Arith(pair[1])))
