@@ -18,10 +18,7 @@ type Approximations []target.Approximation
 
 // ApproximationsOf returns those of an entry point, with an element for each place in its code.
 func ApproximationsOf(p target.Program, entry string) Approximations {
-	if a, ok := p.(target.Approximator); ok {
-		return a.Approximations(entry)
-	}
-	return nil
+	return p.Describe(entry).Approximations
 }
 
 // mixedLaunches is how many launches look for errors of several instructions that add up only in opposite directions.

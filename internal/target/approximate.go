@@ -1,23 +1,8 @@
 package target
 
-// Guesser is a Program that runs on stand-ins for instructions whose exact bits only the hardware knows.
-type Guesser interface {
-	// Guesses names those that an entry point can reach. If there are any, a wrong
-	// result may be the stand-in's, and is no evidence against the code under test.
-	Guesses(entry string) []string
-}
-
-// Approximator is a Program whose executor must choose the bits that PTX leaves
-// open in .approx instructions and div.full.
-type Approximator interface {
-	Program
-	// Approximations lists each such instruction that the entry can reach.
-	Approximations(entry string) []Approximation
-}
-
 // The values of Launch.Skew, each of which picks a result from every approximate instruction's range.
 const (
-	// SkewTruncated cuts the exact result short, so that no instruction passes for its correctly rounded twin.
+	// SkewTruncated cuts the exact result short, so that no instruction passes for a correctly rounded one.
 	SkewTruncated = iota
 	SkewNearest
 	SkewLeast

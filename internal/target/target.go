@@ -107,6 +107,8 @@ type Program interface {
 	// name in the source, with its namespace, template arguments and parameters only where it
 	// needs them to differ from another. Launch takes that name, and the mangled one too.
 	Entries() []string
+	// Describe says what is known of an entry point. It may ask the driver, the first time.
+	Describe(entry string) Description
 	// Launch queues one kernel. Its error, or Wait's, is a *BuildError if this
 	// entry turns out not to compile, and a *Fault if it faulted. Arguments that
 	// do not fit the parameters are a *Misfit, and nothing runs.
@@ -114,48 +116,24 @@ type Program interface {
 	Close() error
 }
 
-// EntryPoint is what a program says of one of its entry points.
-type EntryPoint struct {
+// Description is what a built program says of one of its entry points.
+type Description struct {
+	// Found means that the program has the entry point, and can tell its Params and its Group.
+	Found  bool
 	Params int
 	Group  Group
-}
-
-// Describer is a Program that describes its entry points. It may ask the driver, the first time.
-type Describer interface {
-	EntryPoint(name string) (_ EntryPoint, known bool)
-}
-
-// Describe describes an entry point, if the program has it and can tell.
-func Describe(p Program, entry string) (_ EntryPoint, known bool) {
-	if describer, ok := p.(Describer); ok {
-		return describer.EntryPoint(entry)
-	}
-	return EntryPoint{}, false
-}
-
-// ParamCount returns how many parameters an entry point has, if the program has it and can tell.
-func ParamCount(p Program, entry string) (count int, known bool) {
-	e, known := Describe(p, entry)
-	return e.Params, known
-}
-
-// GroupOf returns what an entry point declares of its work-groups.
-func GroupOf(p Program, entry string) Group {
-	e, _ := Describe(p, entry)
-	return e.Group
-}
-
-// PTXProgram is a Program that a compiler turned into PTX.
-type PTXProgram interface {
-	Program
-	PTX() string
-}
-
-// SPIRVProgram is a Program that a compiler turned into SPIR-V.
-type SPIRVProgram interface {
-	Program
-	// SPIRV returns the module as the driver was given it, and the build options that it was given too.
-	SPIRV() (module []byte, options []string)
+	// Symbol is its name in the compiled code, if it also goes by a name in the source.
+	Symbol string
+	// Approximations has an element for each .approx instruction and div.full that it can reach on an
+	// interpreter, which must choose the bits that PTX leaves open.
+	Approximations []Approximation
+	// Guesses names the instructions that it can reach, whose exact bits only the hardware knows, and for which
+	// the target has stand-ins. A wrong result may then be a stand-in's, and is no evidence against the kernel.
+	Guesses []string
+	// PTX is the whole module, if a compiler turned the source into PTX.
+	PTX string
+	// SPIRV is the whole module as the driver was given it, if a compiler turned the source into SPIR-V.
+	SPIRV []byte
 }
 
 // Launch is one run of one entry point.
@@ -165,7 +143,7 @@ type Launch struct {
 	// multiple of Local in each. Both have the same length.
 	Global, Local []int
 	Args          []Arg
-	// Skew has an Approximator choose among the results that its approximate instructions may
+	// Skew has an interpreter choose among the results that the entry point's Approximations may
 	// give: see SkewTruncated and its kin. Other programs ignore it.
 	Skew int
 	// Reversed has an interpreter give the threads their turns in the opposite order. Other programs ignore it.

@@ -10,8 +10,9 @@ import (
 
 type approximate struct{ *fake }
 
-func (approximate) Approximations(string) []target.Approximation {
-	return []target.Approximation{{Instruction: "ex2.approx.f32", Range: target.RangeRecorded}}
+func (approximate) Describe(string) target.Description {
+	ex2 := target.Approximation{Instruction: "ex2.approx.f32", Range: target.RangeRecorded}
+	return target.Description{Approximations: []target.Approximation{ex2}}
 }
 
 func TestAnApproximationNeitherConvictsNorAcquits(t *testing.T) {

@@ -31,6 +31,8 @@ func (f *fake) Device() target.Device      { return f.device }
 func (f *fake) Wait(context.Context) error { return f.fault }
 func (f *fake) Close() error               { return nil }
 
+func (*fake) Describe(string) target.Description { return target.Description{} }
+
 func (f *fake) Alloc(size int) (target.Buffer, error) {
 	f.live++
 	return &buffer{f, make([]byte, size), make([]byte, size)}, nil

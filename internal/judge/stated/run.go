@@ -25,7 +25,7 @@ type Kernel struct {
 // Run launches a valid case and judges it. It fills in the result's status, counts,
 // reason and examples. An error is the target's own, for the caller to classify.
 func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, error) {
-	c, err := c.In(target.GroupOf(k.Program, k.Entry), k.Entry, k.Target.Device().Limits)
+	c, err := c.In(k.Program.Describe(k.Entry).Group, k.Entry, k.Target.Device().Limits)
 	if err == nil {
 		err = c.fits(k.Target.Device())
 	}
@@ -47,8 +47,8 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 		faults, ignored = t.tally(&r), ignored+t.count(notWanted)
 		t.addErrors(&r, &errs)
 	}
-	if compiled, ok := k.Program.(target.PTXProgram); ok && c.PTX != nil {
-		lacking, text, err := c.unmatched(compiled.PTX(), k.Entry)
+	if compiled := k.Program.Describe(k.Entry).PTX; compiled != "" && c.PTX != nil {
+		lacking, text, err := c.unmatched(compiled, k.Entry)
 		if err != nil {
 			return result.Result{}, err
 		}

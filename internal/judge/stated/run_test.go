@@ -135,14 +135,14 @@ func TestFaultIsTheCallers(t *testing.T) {
 
 type compiled struct{ *fake }
 
-func (compiled) PTX() string {
-	return `.version 6.0
+func (compiled) Describe(string) target.Description {
+	return target.Description{PTX: `.version 6.0
 .target sm_53
 .extern   .global .align 2 .b8 table[20];
 .entry other() { st.shared.u8 [0], 0; }
 .entry k() {
 	ld.const.u16 	%rs1, [%rd1]; // ld.local.u8
-}`
+}`}
 }
 
 func TestPatterns(t *testing.T) {

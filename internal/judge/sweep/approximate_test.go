@@ -17,8 +17,9 @@ import (
 // approximating is a kernel that can reach an approximate instruction.
 type approximating struct{ *program }
 
-func (approximating) Approximations(string) []target.Approximation {
-	return []target.Approximation{{Instruction: "ex2.approx.f32", Range: target.RangeRecorded}}
+func (approximating) Describe(string) target.Description {
+	ex2 := target.Approximation{Instruction: "ex2.approx.f32", Range: target.RangeRecorded}
+	return target.Description{Approximations: []target.Approximation{ex2}}
 }
 
 func (p approximating) run(t *testing.T, d dialect.Dialect) (r result.Result) {

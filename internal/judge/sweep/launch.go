@@ -14,7 +14,7 @@ const SharedPointers = 4
 
 // Group returns the shape of the kernel's work-groups.
 func (k Kernel) Group(limits target.Limits) []int {
-	return target.GroupOf(k.Program, k.Entry).Shape(GroupSize, limits)
+	return k.Program.Describe(k.Entry).Group.Shape(GroupSize, limits)
 }
 
 // Grid returns the global size of a launch of some threads, in work-groups that lie along the first dimension.

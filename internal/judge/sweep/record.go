@@ -16,7 +16,7 @@ import (
 type record struct {
 	shape op.Shape
 	stray string // where it wrote that it must not
-	// guesses is as in judge.Guesses.
+	// guesses is as in target.Description.
 	guesses []string
 	// open counts the inputs that are right or wrong by bits which only the hardware knows.
 	open atomic.Uint64

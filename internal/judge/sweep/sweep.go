@@ -66,7 +66,7 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 		s := &sweep{Judge: j, Stream: NewStream(first.Shape, first.Dialect, j.Target.Device(), o)}
 		var rest []Kernel
 		for _, k := range kernels {
-			guesses := judge.Guesses(k.Program, k.Entry)
+			guesses := k.Program.Describe(k.Entry).Guesses
 			if guesses != nil && k.Shape.Computes(first.Shape) && !s.Outputs[0].Measures() { // it might pass by the stand-in's merit
 				k.Done(result.Result{}, &target.Unsupported{Reason: "its exact result may hang on the hardware's own bits for " + strings.Join(guesses, ", ")})
 			} else if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && k.Shape.Computes(first.Shape) {

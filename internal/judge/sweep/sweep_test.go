@@ -68,7 +68,7 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	return nil
 }
 
-func (p *program) Guesses(string) []string { return p.guesses }
+func (p *program) Describe(string) target.Description { return target.Description{Guesses: p.guesses} }
 
 func find(name string) *op.Row {
 	row, _ := catalog.Find(name)

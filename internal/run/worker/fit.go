@@ -13,8 +13,8 @@ import (
 
 // admit returns an error if a program lacks a kernel, or the device cannot run the work-groups that it requires.
 func (c *child) admit(b *built, k Kernel) error {
-	e, known := target.Describe(b.program, k.Entry)
-	if !known && !slices.Contains(b.program.Entries(), k.Entry) {
+	e := b.program.Describe(k.Entry)
+	if !e.Found && !slices.Contains(b.program.Entries(), k.Entry) {
 		return &target.Misfit{Reason: fmt.Sprintf("%s has no entry point %s", b.file, k.Entry)}
 	}
 	return e.Group.Fits(c.target.Device().Limits)

@@ -126,7 +126,7 @@ func (c *child) serveQuery(q *query) (answer queryAnswer, err error) {
 		case askLaunch:
 			answer.Readback, err = q.Run(ctx, c.target, b.program)
 		case askGroup:
-			answer.Group = target.GroupOf(b.program, q.Entry)
+			answer.Group = b.program.Describe(q.Entry).Group
 		case askFunctions:
 			answer.Functions, err = target.Functions(ctx, c.target, q.Source)
 		case askLastPair:
@@ -155,12 +155,12 @@ func (c *child) compiled(s *query) Compiled {
 	if s.Dry {
 		return found
 	}
-	program := c.buildSingle(s.Single).program
-	if p, ok := program.(target.SPIRVProgram); ok {
-		found.Module, _ = p.SPIRV()
-	}
-	if p, ok := program.(interface{ Symbol(string) string }); ok {
-		found.Symbol = p.Symbol(s.Entry)
+	if program := c.buildSingle(s.Single).program; program != nil {
+		_ = c.watch(building, 0, func(context.Context) error {
+			e := program.Describe(s.Entry)
+			found.Module, found.Symbol = e.SPIRV, e.Symbol
+			return nil
+		})
 	}
 	return found
 }

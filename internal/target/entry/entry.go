@@ -106,10 +106,10 @@ type Entry struct {
 // Table holds a program's entry points, by their symbols.
 type Table map[string]Entry
 
-// EntryPoint makes a program that embeds a Table a target.Describer.
-func (t Table) EntryPoint(symbol string) (target.EntryPoint, bool) {
-	e, ok := t[symbol]
-	return target.EntryPoint{Params: len(e.Params), Group: e.Group}, ok
+// Describe is that of a target.Program which embeds a Table.
+func (t Table) Describe(symbol string) target.Description {
+	e, found := t[symbol]
+	return target.Description{Found: found, Params: len(e.Params), Group: e.Group}
 }
 
 // OfPTX describes the entry points among a module's functions.

@@ -68,9 +68,11 @@ func (d *Demangled) Entries() []string { return d.names }
 // Symbol returns the symbol of an entry point, given that or its name.
 func (d *Demangled) Symbol(name string) string { return cmp.Or(d.symbols[name], name) }
 
-// EntryPoint describes an entry point, given its name or its symbol.
-func (d *Demangled) EntryPoint(name string) (target.EntryPoint, bool) {
-	return target.Describe(d.Program, d.Symbol(name))
+// Describe describes an entry point, given its name or its symbol.
+func (d *Demangled) Describe(name string) target.Description {
+	e := d.Program.Describe(d.Symbol(name))
+	e.Symbol = d.Symbol(name)
+	return e
 }
 
 // Launch queues a kernel.

@@ -42,17 +42,7 @@ func newProgram(t *Target, library native.Library, kernels []kernel, ir string) 
 			k.params[i].Size = int(sizes[i])
 		}
 	}
-	return guesser{entry.Demangle(p), p}, library.Bind(&p.api, "c")
-}
-
-type guesser struct {
-	*entry.Demangled
-	program *program
-}
-
-func (g guesser) Guesses(name string) []string {
-	k, _ := g.program.kernel(g.Symbol(name))
-	return k.guesses
+	return entry.Demangle(p), library.Bind(&p.api, "c")
 }
 
 func (p *program) kernel(name string) (kernel, bool) {
@@ -63,9 +53,9 @@ func (p *program) kernel(name string) (kernel, bool) {
 	return p.kernels[i], true
 }
 
-func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
-	k, ok := p.kernel(name)
-	return target.EntryPoint{Params: len(k.params), Group: p.groups[name]}, ok
+func (p *program) Describe(name string) target.Description {
+	k, found := p.kernel(name)
+	return target.Description{Found: found, Params: len(k.params), Group: p.groups[name], Guesses: k.guesses}
 }
 
 func (p *program) Entries() []string {

@@ -62,7 +62,7 @@ func TestStandIns(t *testing.T) {
 	}
 	for i, c := range cases {
 		entry := fmt.Sprint("k", i)
-		if got := program.(target.Guesser).Guesses(entry); !slices.Equal(got, []string{c.guess}[:min(len(c.guess), 1)]) {
+		if got := program.Describe(entry).Guesses; !slices.Equal(got, []string{c.guess}[:min(len(c.guess), 1)]) {
 			t.Errorf("%s rests on %q, want %q", c.call, got, c.guess)
 		}
 		for _, row := range c.rows {

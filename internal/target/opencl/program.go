@@ -151,12 +151,12 @@ func (p *program) kernel(name string) (*kernel, error) {
 	return k, nil
 }
 
-func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
+func (p *program) Describe(name string) target.Description {
 	k, err := p.kernel(name)
 	if err != nil {
-		return target.EntryPoint{}, false
+		return target.Description{}
 	}
-	return target.EntryPoint{Params: k.params, Group: k.group}, true
+	return target.Description{Found: true, Params: k.params, Group: k.group}
 }
 
 func (p *program) Close() error {

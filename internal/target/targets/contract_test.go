@@ -141,11 +141,11 @@ template __global__ void generic(OUT, unsigned); }`
 		if got := testenv.Read(t, on, out)[0]; got != uint32(i+1) {
 			t.Errorf("%s stores %d, want %d", name, got, i+1)
 		}
-		if count, known := target.ParamCount(program, name); count != 2 || !known {
-			t.Errorf("%s has %d parameters (%v)", name, count, known)
+		if e := program.Describe(name); e.Params != 2 || !e.Found {
+			t.Errorf("%s has %d parameters (%v)", name, e.Params, e.Found)
 		}
 	}
-	if _, known := target.ParamCount(program, "hidden"); known {
+	if program.Describe("hidden").Found {
 		t.Error("a kernel that was not compiled has parameters")
 	}
 	refused := func(name, want string, args ...target.Arg) {

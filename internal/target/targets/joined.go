@@ -76,6 +76,12 @@ func (j *joined) Commands(src target.Source, in, out string) [][]string {
 	return target.Commands(j.compiler, src, in, out)
 }
 
+// Functions lists a source's functions, if the compiler is a target.Lister. What another one writes is
+// no list of them: it may drop those that no kernel calls, or not say which are exported.
+func (j *joined) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	return target.Functions(ctx, j.compiler, src)
+}
+
 func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, error) {
 	if !slices.Contains(j.device.Dialects, src.Dialect) {
 		return nil, fmt.Errorf("%s: %s does not take %s", src.Name, j.device.Compiler, src.Dialect.Title())
@@ -103,9 +109,6 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 		return nil, errors.Join(err, loaded.Close())
 	}
 	p.Demangled = entry.Demangle(loaded)
-	if inner, ok := loaded.(target.Approximator); ok {
-		return approximator{p, inner}, nil
-	}
 	return p, nil
 }
 
@@ -127,15 +130,14 @@ type program struct {
 	groups map[string]target.Group
 }
 
-func (p *program) EntryPoint(name string) (target.EntryPoint, bool) {
-	e, known := p.Demangled.EntryPoint(name)
-	if g := p.groups[p.Symbol(name)]; g.Required != nil && e.Group.Required == nil {
+func (p *program) Describe(name string) target.Description {
+	e := p.Demangled.Describe(name)
+	if g := p.groups[e.Symbol]; g.Required != nil && e.Group.Required == nil {
 		e.Group = g
 	}
-	return e, known
+	e.PTX = p.text
+	return e
 }
-
-func (p *program) PTX() string { return p.text }
 
 func (p *program) Launch(ctx context.Context, l target.Launch) error {
 	if p.localPointers {

@@ -16,19 +16,22 @@ func (j *joined) loadSPIRV(ctx context.Context, src target.Source, module []byte
 	if err != nil {
 		return nil, err
 	}
-	return &spirvProgram{entry.Demangle(loaded), compiled, src.Dialect == dialect.CUDA || src.Dialect == dialect.HIP}, nil
+	parsed, _ := spirv.Parse(module) // it has loaded
+	sharesAsCUDA := src.Dialect == dialect.CUDA || src.Dialect == dialect.HIP
+	return &spirvProgram{entry.Demangle(loaded), parsed.Binary, sharesAsCUDA}, nil
 }
 
 // spirvProgram is the driver's program, and what it was built from.
 type spirvProgram struct {
 	*entry.Demangled
-	compiled     target.Source
+	module       []byte
 	sharesAsCUDA bool // LocalMemory arguments are no parameters in its source
 }
 
-func (p *spirvProgram) SPIRV() ([]byte, []string) {
-	module, _ := spirv.Parse(p.compiled.Text) // it has loaded
-	return module.Binary, p.compiled.Options
+func (p *spirvProgram) Describe(name string) target.Description {
+	e := p.Demangled.Describe(name)
+	e.SPIRV = p.module
+	return e
 }
 
 func (p *spirvProgram) Launch(ctx context.Context, l target.Launch) error {

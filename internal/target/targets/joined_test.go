@@ -66,7 +66,7 @@ func TestOpenCLPointers(t *testing.T) {
 	if got := testenv.Read(t, on, out); !slices.Equal(got, []uint32{6, 5}) {
 		t.Errorf("the kernel gives %v", got)
 	}
-	if program.(target.PTXProgram).PTX() != openCLPointers {
+	if program.Describe(program.Entries()[0]).PTX != openCLPointers {
 		t.Error("the PTX is not the compiler's")
 	}
 }

@@ -83,6 +83,18 @@ type simProgram struct {
 	on      *simTarget
 }
 
+func (p simProgram) Describe(entry string) target.Description {
+	e := p.Table.Describe(entry)
+	for _, a := range p.Approximations(entry) {
+		source := target.RangeISA
+		if a.Recorded {
+			source = target.RangeRecorded
+		}
+		e.Approximations = append(e.Approximations, target.Approximation{Instruction: a.Instruction, Range: source})
+	}
+	return e
+}
+
 func (p simProgram) Launch(ctx context.Context, l target.Launch) error {
 	if e, ok := p.Table[l.Entry]; ok {
 		err := entry.Check(l.Entry, e, l.Args, p.PointerSize())

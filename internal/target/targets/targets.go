@@ -138,3 +138,8 @@ func (n named) Commands(src target.Source, in, out string) [][]string {
 
 // Unwrap returns the target itself, for the sake of its optional interfaces.
 func (n named) Unwrap() target.Target { return n.Target }
+
+func (n named) Functions(ctx context.Context, src target.Source) ([]string, error) {
+	src.Options = n.options
+	return target.Functions(ctx, n.Target, src)
+}
