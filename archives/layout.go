@@ -24,7 +24,7 @@ func isSource(name string) bool {
 // isText reports whether a file is a manifest, or a source that is not binary.
 func isText(name string) bool {
 	d, isSource := dialect.OfFile(name)
-	return isSource && d != dialect.SPIRV || isManifest(name)
+	return isSource && !d.Facts().Binary || isManifest(name)
 }
 
 var clutter = []string{"__macosx", "thumbs.db", "desktop.ini"}

@@ -105,12 +105,7 @@ func (s *Suite) whyEmpty(files []survey) error {
 }
 
 // TargetFor names a target that takes a dialect.
-func TargetFor(d dialect.Dialect) string {
-	return map[dialect.Dialect]string{
-		dialect.PTX: "sim", dialect.OpenCL: "opencl", dialect.CUDA: "nvrtc+sim", dialect.HIP: "hip-host", dialect.LLVM: "clang+sim",
-		dialect.SPIRV: "opencl",
-	}[d]
-}
+func TargetFor(d dialect.Dialect) string { return d.Facts().Target }
 
 // drafts gathers kernels into a test for each op.
 type drafts struct {

@@ -73,7 +73,7 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 			}
 			tests.addBeside(f.Row, k, found.dialect)
 		}
-		if o.Functions != nil && s.surveys[src.Name].builds && isC(src.Dialect) && !earlier.Files[src.Name] {
+		if o.Functions != nil && s.surveys[src.Name].builds && src.Dialect.Facts().C && !earlier.Files[src.Name] {
 			if symbols, listed := o.Functions(src); listed {
 				l.TakeList(symbols)
 			}
@@ -113,8 +113,6 @@ func (s *Suite) addKernels(l *library.Library, o *Options) survey {
 	s.completed[src.Name], s.surveys[src.Name] = src, found
 	return found
 }
-
-func isC(d dialect.Dialect) bool { return d == dialect.OpenCL || d == dialect.CUDA || d == dialect.HIP }
 
 func (s *Suite) noteFunctions(functions []*library.Function, what string) {
 	var titles []string

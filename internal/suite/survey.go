@@ -51,7 +51,7 @@ func (s *Suite) sources() (all []target.Source, included map[string]bool, err er
 			return nil, nil, err
 		}
 		size, statements := len(src.Text), 0
-		if src.Dialect != dialect.SPIRV {
+		if !src.Dialect.Facts().Binary {
 			statements = countStatements(src.Text)
 		}
 		for header, text := range src.Headers {
@@ -147,9 +147,12 @@ func (s *Suite) examine(src target.Source, o *Options, tested []string) survey {
 			found.unread = append(found.unread, k.Line)
 		}
 	}
-	found.hidden = found.unknown != nil && (f.Macros || src.Dialect == dialect.LLVM || slices.ContainsFunc(slices.Collect(maps.Values(src.Headers)), func(text []byte) bool {
+	mayHide := func(text []byte) bool {
 		header := source.Scan(src.Dialect, text)
 		return header.Macros || len(header.Kernels) > 0
-	}))
+	}
+	unscanned := src.Dialect.Facts().Keyword == ""
+	found.hidden = found.unknown != nil &&
+		(f.Macros || unscanned || slices.ContainsFunc(slices.Collect(maps.Values(src.Headers)), mayHide))
 	return found
 }

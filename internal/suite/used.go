@@ -3,7 +3,6 @@ package suite
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/archives"
@@ -11,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/suite/library"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // Used returns the files that the suite's tests need, and the names of the others.
@@ -69,16 +69,17 @@ func (s *Suite) testedSources() map[string]bool {
 func (s *Suite) mayHoldTests(found survey) bool {
 	// Only a compiler lists the kernels of LLVM IR, but its functions have their names in full.
 	if found.dialect == dialect.LLVM {
-		return slices.ContainsFunc(irDefinition.FindAllSubmatch(s.tree[found.file], -1), func(m [][]byte) bool {
-			name, _ := library.SplitName(plainName(string(m[1])))
+		return slices.ContainsFunc(source.ReadIR(string(s.tree[found.file])), func(e *source.Entity) bool {
+			if !e.Defines() {
+				return false
+			}
+			name, _ := library.SplitName(plainName(source.IRSymbol(e.Name)))
 			_, isOp := catalog.Find(name)
 			return isOp
 		})
 	}
 	return found.hidden || len(found.unread) > 0
 }
-
-var irDefinition = regexp.MustCompile(`(?m)^\s*define\b[^@]*@"?([\w$.]+)`)
 
 // dataFiles lists the files that tests read as they are.
 func (s *Suite) dataFiles() (names []string) {

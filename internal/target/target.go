@@ -46,8 +46,10 @@ type Source struct {
 
 // Empty returns the least that a compiler of a dialect can be asked for, if it is to write PTX or SPIR-V.
 func Empty(d, output dialect.Dialect) Source {
-	text := `extern "C" __global__ void empty() {}`
+	var text string
 	switch {
+	case d.Facts().CPlusPlus:
+		text = `extern "C" __global__ void empty() {}`
 	case d == dialect.OpenCL:
 		text = `kernel void empty(global int *p) {}`
 	case d == dialect.LLVM && output == dialect.SPIRV:

@@ -135,7 +135,7 @@ func (f *Function) rank(m meaning, file dialect.Dialect) int {
 
 // likeOpenCL reports whether the function is declared as those of OpenCL's library are.
 func (f *Function) likeOpenCL(file dialect.Dialect) bool {
-	return file == dialect.OpenCL || f.overloaded && f.scope == "" && file != dialect.CUDA && file != dialect.HIP
+	return file == dialect.OpenCL || f.overloaded && f.scope == "" && !file.Facts().CPlusPlus
 }
 
 // rules returns the dialect whose rule the function's name promises, or nothing for the file's own.

@@ -1,25 +1,20 @@
 package library
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 var (
-	cTypedef = regexp.MustCompile(`\btypedef\b([\w\s:]*?)\b(\w+)\s*$|\busing\s+(\w+)\s*=([\w\s:]*)$`)
-	cEnum    = regexp.MustCompile(`\benum\b`)
-	// cInitialized matches a variable up to its initializer. Its name is in the first group if it points to a function.
-	cInitialized = regexp.MustCompile(`^[^(=]*?(?:\(\s*\*[\w\s]*?(\w+)\s*\)\s*\([^()]*\)|\b(\w+))\s*(?:\[[^=]*\]\s*)?=`)
-	cLambda      = regexp.MustCompile(`=\s*\+?\s*\[`)
-	// cCall matches a statement that begins as the use of a macro does.
-	cCall = regexp.MustCompile(`^\s*([A-Za-z]\w*)\s*\(`)
+	cTypedef = regexp.MustCompile(`\btypedef\b([\w\s:]*?)\b(\w+) ;$|\busing (\w+) =([\w\s:]*) ;$`)
+	cLambda  = regexp.MustCompile(`= (?:\+ )?\[`)
 )
 
 // cReader reads the files of one source in a C dialect. It expands no macros, so a compiler has the last word.
@@ -39,13 +34,14 @@ func (l *Library) readC() (withinLimit bool) {
 	texts := l.texts()
 	var all []statement
 	for _, file := range slices.Sorted(maps.Keys(texts)) {
-		code, directives := source.Strip(texts[file])
-		all = append(all, statements(file, texts[file], code, r.namespaces)...)
-		r.readDirectives(file, directives)
+		text := string(texts[file])
+		code := source.ReadCode(text)
+		all = append(all, statements(file, text, code, r.namespaces)...)
+		r.readDirectives(file, code.Directives)
 	}
 	bodies := 0
 	for _, s := range all {
-		bodies += min(s.end-s.body, 1)
+		bodies += min(s.End-s.brace, 1)
 	}
 	if bodies > maxFunctions {
 		return false
@@ -68,67 +64,64 @@ var (
 func (r *cReader) statement(s statement) {
 	place := func(at int, why error) {
 		name := fmt.Sprintf("%s:%d", s.file, s.lineOf(at))
-		r.addPlace(s.file, name, why, !s.inClass && !s.hidden && r.listable(s.code[s.start:s.end]))
+		r.addPlace(s.file, name, why, !s.inClass && !s.hidden && r.listable(s.Words[s.Start:s.End]))
 	}
-	variable := cInitialized.FindSubmatch(s.head)
-	if cOperator.Match(s.head) {
-		variable = nil
-	}
-	at := r.findMaker(s, variable)
+	at := r.findMaker(s)
 	if at >= 0 {
 		place(at, errMacro)
 	}
 	switch {
-	case s.body < s.end && !s.endsForSure():
-		place(s.body, errors.New("where the body there ends depends on an #if"))
-	case variable != nil:
-		r.variable(s, variable)
-	case s.body == s.end:
-		if link := cLinks.FindIndex(s.code[s.start:s.body]); link != nil && at < 0 {
-			place(s.start+link[0], errors.New("an alias or assembly code may define functions there"))
+	case !s.ClosesForSure(s.brace, s.End):
+		place(s.brace, errors.New("where the body there ends depends on an #if"))
+	case s.isVariable():
+		r.variable(s)
+	case s.brace == s.End:
+		if link := findLink(s.Words[s.Start:s.End]); link >= 0 && at < 0 {
+			place(s.Start+link, errors.New("an alias or assembly code may define functions there"))
 		}
-	case r.function(s) || at >= 0:
+	case r.function(s) && s.brace >= s.Head, at >= 0: // a brace in the head is a macro's argument, or a default
 	case !s.holdsData():
-		place(s.body, errUnread)
+		place(s.brace, errUnread)
 	}
 }
 
+func (s statement) isVariable() bool { return s.At(s.Head) == "=" && s.Name >= 0 && s.Params == 0 }
+
 // findMaker returns where a statement uses a macro that may define functions, or -1.
-func (r *cReader) findMaker(s statement, variable [][]byte) int {
-	head := s.head
-	if variable != nil {
-		head = variable[0]
+func (r *cReader) findMaker(s statement) int {
+	end := s.brace
+	if s.isVariable() {
+		end = s.Head
 	}
-	for _, at := range identifier.FindAllIndex(head, -1) {
-		if r.makers[string(head[at[0]:at[1]])] {
-			return s.start + at[0]
-		}
+	if i := slices.IndexFunc(s.Words[s.Start:end], func(word string) bool { return r.makers[word] }); i >= 0 {
+		return s.Start + i
 	}
 	// Outside a class, only a macro can stand so. It may come from the build options, or from the toolkit.
-	if at := cCall.FindSubmatchIndex(head); at != nil && !s.inClass {
-		name := string(head[at[2]:at[3]])
-		if !r.defines(name) && name != "static_assert" && named([]string{name}, r.typedefs).kind == unknown {
-			return s.start + at[2]
-		}
+	head := s.Plain(s.Start, end)
+	if len(head) < 2 || head[1] != "(" || !unicode.IsLetter(rune(head[0][0])) || s.inClass ||
+		r.defines(head[0]) || head[0] == "static_assert" || named(head[:1], r.typedefs).kind != unknown {
+		return -1
 	}
-	return -1
+	return s.Find(s.Start, end, head[0])
 }
 
 // holdsData reports whether the braces are those of an enumeration or an initializer.
 func (s statement) holdsData() bool {
-	named := len(bytes.TrimSpace(s.head)) > 0
-	return named && !bytes.ContainsRune(s.head, '(') && !bytes.ContainsRune(s.code[s.body:s.end], ';')
+	head, end := s.Plain(s.Start, s.brace), s.After(s.brace)
+	return head != nil && !slices.Contains(head, "(") && !slices.Contains(s.Words[s.brace:end], ";") &&
+		!slices.Contains(s.Words[end:s.End], "{")
 }
 
 // variable adds one that can be called as a function is: a lambda, a pointer, or any object that has an op's own name.
-func (r *cReader) variable(s statement, declared [][]byte) {
-	probe := Function{name: string(declared[1]) + string(declared[2])}
+func (r *cReader) variable(s statement) {
+	probe, head := Function{name: s.Words[s.Name]}, s.Plain(s.Start, s.Head)
 	meanings := probe.meanings()
 	ownName := slices.ContainsFunc(meanings, func(m meaning) bool { return m.vendor == "" })
-	if cLambda.Match(s.head) || declared[1] != nil && meanings != nil || ownName && !s.inClass {
+	isLambda := cLambda.MatchString(spelled(s.Words[s.Head:max(s.Head, s.brace)]))
+	if isLambda || slices.Contains(head, "(") && meanings != nil || ownName && !s.inClass {
 		f := r.addUnfit(s.file, probe.name, "it is a variable; add a function that calls it")
-		f.scope, f.Title, f.uses = s.scope, s.scope+f.name, wordsOf(s.code[s.start+len(declared[0]):s.end])
-		f.private, f.indirect = s.hidden || cStatic.Match(s.head), true
+		f.scope, f.Title, f.uses = s.scope, s.scope+f.name, source.NamesIn(s.Words[s.Head:s.End])
+		f.private, f.indirect = s.hidden || slices.Contains(head, "static"), true
 	}
 }
 
@@ -136,8 +129,10 @@ func (r *cReader) variable(s statement, declared [][]byte) {
 func (r *cReader) findTypedefs(all []statement) {
 	meanings := map[string][]string{}
 	for _, s := range all {
-		match := cTypedef.FindStringSubmatch(string(s.code[s.start:s.body]))
-		if match != nil && s.body == s.end && !s.inClass {
+		if s.brace < s.End || s.inClass {
+			continue
+		}
+		if match := cTypedef.FindStringSubmatch(spelled(s.Words[s.Start:s.End])); match != nil {
 			meanings[match[2]+match[3]] = append(meanings[match[2]+match[3]], match[1]+match[4])
 		}
 	}

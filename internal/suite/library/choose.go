@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// choose sorts the functions into those that are checked, those that are not, and helpers.
-func (l *Library) choose() {
+// usedSymbols returns those that a macro or another function names.
+func (l *Library) usedSymbols() map[string]bool {
 	used := map[string]bool{}
 	for _, words := range l.macroWords {
 		for _, word := range words {
@@ -20,6 +20,12 @@ func (l *Library) choose() {
 			used[symbol] = used[symbol] || symbol != f.symbol
 		}
 	}
+	return used
+}
+
+// choose sorts the functions into those that are checked, those that are not, and helpers.
+func (l *Library) choose() {
+	used := l.usedSymbols()
 	var own, rest []*Function
 	for _, f := range l.functions {
 		f.Again = l.earlier.LeftOut[f.Position()]
@@ -50,6 +56,11 @@ func (l *Library) choose() {
 		}
 	}
 	l.reach()
+	l.accountFor(rest, used)
+}
+
+// accountFor makes helpers of the functions without a kernel that a checked one reaches, and lists the others.
+func (l *Library) accountFor(rest []*Function, used map[string]bool) {
 	for _, f := range rest {
 		named, reached := f.meanings() != nil, l.reaches(f)
 		switch f.accounted = true; {
@@ -89,12 +100,12 @@ func (l *Library) addUnfit(file, name, why string) *Function {
 
 // findOwners notes a member's class, or the types that an operator takes. The text does not name all their uses.
 func (f *Function) findOwners(isFree bool) {
-	if scopes := wordsOf([]byte(f.scope)); !isFree && scopes != nil {
+	if scopes := identifier.FindAllString(f.scope, -1); !isFree && scopes != nil {
 		f.owners = scopes[len(scopes)-1:]
 	} else if strings.HasPrefix(f.name, "operator") && !isName(f.name) && f.signatures != nil {
 		for _, t := range f.signatures[0].params {
 			if t.kind == unknown || t.lanes > 1 || t.elem.IsFloat() && t.elem.Size() < 4 {
-				f.owners = append(f.owners, wordsOf([]byte(t.slot.Type))...)
+				f.owners = append(f.owners, identifier.FindAllString(t.slot.Type, -1)...)
 			}
 		}
 	}

@@ -1,26 +1,24 @@
 package library
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 var (
-	// cHead matches what stands before a function's name, the scopes that qualify it, the name, its parameters,
-	// and a trailing return type.
-	cHead = regexp.MustCompile(`([^()]*?)((?:\b\w+\s*(?:<[^()]*>\s*)?::\s*)*)(~?\b\w+)\s*(?:<[^()]*>\s*)?` +
-		`\(([^()]*)\)(?:\s|&|\b(?:const|volatile|override|final)\b)*(?:->([^()]*))?$`)
-	cOperator = regexp.MustCompile(`((?:\b\w+\s*::\s*)*)\b(operator\b\s*(?:\(\s*\))?[^(]*)\(([^()]*)`)
-	// cInitializers matches a constructor's head, up to the initializers of its members.
-	cInitializers = regexp.MustCompile(`^([^()]*` + parentheses + `)\s*:[^:]`)
-	cKernel       = regexp.MustCompile(`\b(?:kernel|__kernel|__global__)\b`)
+	// cName cuts what stands before a function's name into its front, the scopes that qualify it, and any tilde.
+	cName = regexp.MustCompile(`(?s)^(.*?)((?:\b\w+(?: <.*>)?::)*)(~ )?$`)
+	// cTail matches what may follow a function's parameters, and captures a trailing return type.
+	cTail   = regexp.MustCompile(`^(?:\s|&|\b(?:const|volatile|override)\b)*(?:->([^()]*))?$`)
+	cKernel = regexp.MustCompile(`\b(?:kernel|__kernel|__global__)\b`)
 	// cSpecifier matches what stands beside a function's return type. A word in capitals may be a macro that does.
-	cSpecifier = regexp.MustCompile(`"C"|\b(?:static|extern|inline|__inline|__forceinline|constexpr|__\w+__)\b`)
+	cSpecifier = regexp.MustCompile(`\b(?:static|extern|inline|__inline|__forceinline|constexpr|__\w+__)\b`)
 	cMacro     = regexp.MustCompile(`\b[A-Z_][A-Z\d_]+\b`)
 	cStatic    = regexp.MustCompile(`\bstatic\b`)
 	cDevice    = regexp.MustCompile(`\b_*device_*\b`)
@@ -30,34 +28,34 @@ var (
 // definition is the parts of a function's head.
 type definition struct {
 	front, qualifier, name, trailing string
-	// list is where its parameters begin in the head.
-	list int
 }
 
 // definition takes a statement's head apart, if it is a function's.
 func (s statement) definition() (d definition, ok bool) {
-	head := s.head
-	if len(head)-bytes.Count(head, []byte(" "))-bytes.Count(head, []byte("\n")) > 10*maxSymbol {
+	if s.Body == 0 || s.Params == 0 || s.At(s.After(s.Params)-1) != ")" || s.Head-s.Start > 2*maxSymbol {
 		return d, false
 	}
-	if match := cInitializers.FindSubmatch(head); match != nil {
-		head = match[1]
+	d.name = s.Words[s.Name]
+	head := spelled(s.Plain(s.Start, s.Name+1))
+	head = head[strings.LastIndexAny(head, "()")+1:] // the rest is the use of a macro
+	parts := cName.FindStringSubmatch(strings.TrimSuffix(head, d.name))
+	d.front, d.qualifier, d.name = parts[1], parts[2], strings.TrimSpace(parts[3])+d.name
+	if d.name == "operator" {
+		d.name = strings.Join(s.Words[s.Name:s.Params], "")
+		return d, true
 	}
-	part := func(at []int, group int) string { return string(head[max(at[2*group], 0):max(at[2*group+1], 0)]) }
-	if at := cOperator.FindSubmatchIndex(head); at != nil {
-		name := strings.Join(strings.Fields(part(at, 2)), "")
-		return definition{front: string(head[:at[0]]), qualifier: part(at, 1), name: name, list: at[6] - 1}, true
-	}
-	at := cHead.FindSubmatchIndex(head)
-	if at == nil {
+	tail := cTail.FindStringSubmatch(spelled(s.Plain(s.After(s.Params), s.Head)))
+	if tail == nil || strings.ContainsAny(spelled(s.Plain(s.Params+1, s.After(s.Params)-1)), "({") {
 		return d, false
 	}
-	return definition{part(at, 1), part(at, 2), part(at, 3), part(at, 5), at[8] - 1}, true
+	d.trailing = tail[1]
+	return d, true
 }
 
 // scopeOf returns the scope of a definition, and whether that is a namespace.
 func (r *cReader) scopeOf(s statement, qualifier string) (scope string, isNamespace bool) {
-	if qualifier = cArguments.ReplaceAllString(qualifier, ""); qualifier == "" {
+	qualifier = cArguments.ReplaceAllString(qualifier, "")
+	if qualifier == "" {
 		return s.scope, !s.inClass
 	}
 	// The qualifier may repeat the scopes around the definition.
@@ -81,9 +79,8 @@ func (r *cReader) signature(s statement, d definition) signature {
 	if declared.result.kind == unknown && bare.kind != unknown {
 		declared.result = bare
 	}
-	params, _ := splitList(s.head[d.list+1:])
-	for _, param := range params {
-		if param, _, _ = strings.Cut(param, "="); param != "void" {
+	for _, words := range s.Items(s.Params) {
+		if param, _, _ := strings.Cut(spelled(words), "="); param != "void" {
 			declared.params = append(declared.params, parseC(param, r.typedefs))
 		}
 	}
@@ -92,37 +89,34 @@ func (r *cReader) signature(s statement, d definition) signature {
 
 // function adds what has a body, and reports whether it is a function.
 func (r *cReader) function(s statement) bool {
-	// What follows a member's initializer in braces is the rest of a constructor, which has been added.
-	if rest := bytes.TrimSpace(s.head); s.inClass && (len(rest) == 0 || rest[0] == ',') {
-		return true
-	}
 	d, ok := s.definition()
 	if !ok || r.defines(d.name) {
 		return false
 	}
-	in, whole := r.src.Dialect, s.code[s.start:s.body]
+	in, whole := r.src.Dialect, s.Words[s.Start:s.Head]
 	scope, isFree := r.scopeOf(s, d.qualifier)
+	_, end := s.Offsets(s.End - 1)
 	f := &Function{
 		File: s.file, name: d.name, symbol: d.name, scope: scope,
-		signatures: []signature{r.signature(s, d)}, end: s.end,
+		signatures: []signature{r.signature(s, d)}, end: end,
 		kernel: cKernel.MatchString(d.front), private: s.hidden || isFree && cStatic.MatchString(d.front),
-		overloaded: true, template: s.template,
-		plain: isFree && (in != dialect.OpenCL || !bytes.Contains(whole, []byte("overloadable"))),
-		uses:  append(wordsOf(s.code[s.body:s.end]), wordsOf(s.head[d.list:])...),
+		overloaded: true, template: slices.Contains(whole, "template"),
+		plain: isFree && (in.Facts().CPlusPlus || !strings.Contains(spelled(whole), "overloadable")),
+		uses:  source.NamesIn(slices.Concat(s.Plain(s.Params, s.Head), s.Words[s.Head:s.End])),
 	}
 	if !isFree {
 		f.unfit, f.indirect = "it is a member of a class; add a function that calls it", true
 	}
 	f.findOwners(isFree)
 	switch {
-	case in != dialect.OpenCL && !r.mayBeOnDevice(d.front, whole):
+	case in.Facts().CPlusPlus && !r.mayBeOnDevice(d.front, whole):
 		f.unfit, f.private = "it is no __device__ function", true
-	case s.template:
+	case f.template:
 		f.unfit, f.indirect = "it is a template; add a function that calls it", true
 	case f.unfit != "":
 	case s.hidden:
 		f.unfit = "no kernel can stand beside it, in a namespace without a name"
-	case bytes.Contains(s.text[s.start+d.list:s.body], []byte("\n#")):
+	case len(s.DirectivesAmong(s.Params, s.Head+1)) > 0:
 		f.unfit = "its declaration depends on an #if"
 	default:
 		f.write = s.writer(f, d, in)
@@ -133,13 +127,8 @@ func (r *cReader) function(s statement) bool {
 }
 
 // mayBeOnDevice reports whether a head says __device__, or has a macro that may.
-func (r *cReader) mayBeOnDevice(front string, head []byte) bool {
-	for _, word := range wordsOf(head) {
-		if r.defines(word) {
-			return true
-		}
-	}
-	return cMacro.MatchString(front) || cDevice.Match(head)
+func (r *cReader) mayBeOnDevice(front string, head []string) bool {
+	return slices.ContainsFunc(head, r.defines) || cMacro.MatchString(front) || cDevice.MatchString(spelled(head))
 }
 
 // writer returns what writes a function's kernel. A compiler may put its own function in
@@ -151,15 +140,15 @@ func (s statement) writer(f *Function, d definition, in dialect.Dialect) func(ge
 		if d.trailing != "" {
 			front = "auto"
 		}
-		if in != dialect.OpenCL {
+		if in.Facts().CPlusPlus {
 			front = "__device__ " + front
 		}
 		var open, shut string // the namespaces that qualify its name
 		for name := range strings.FieldsFuncSeq(f.scope[len(s.scope):], func(r rune) bool { return r == ':' }) {
 			open, shut = open+"namespace "+name+" { ", shut+"}\n"
 		}
-		list := s.start + d.list
+		list, _ := s.Offsets(s.Params)
 		return fmt.Appendf(nil, "\n#line %d\n%s%s %s%s\n%s%s#line %d\n",
-			s.lineOf(list), open, front, c.Function, s.text[list:s.end], c.C(in), shut, s.lineOf(s.end))
+			s.lineOf(s.Params), open, front, c.Function, s.text[list:f.end], c.C(in), shut, s.lineOf(s.End-1))
 	}
 }

@@ -44,7 +44,7 @@ func (f *Function) callAs(m meaning, d dialect.Dialect) (gen.Call, bool) {
 		c.Return, stored = &declared.result.slot, stored[1:]
 	}
 	// A 3-vector is padded behind a pointer, and packed in CUDA and HIP.
-	if m.vendor != "" && !m.isCall(name) || c.Row.Group > 0 || m.lanes == 3 && (len(stored) > 0 || d == dialect.CUDA || d == dialect.HIP) {
+	if m.vendor != "" && !m.isCall(name) || c.Row.Group > 0 || m.lanes == 3 && (len(stored) > 0 || d.Facts().CPlusPlus) {
 		return c, false
 	}
 	if usual, ok := catalog.Find(name); ok && strings.EqualFold(usual.Form(dialect.CUDA).Alias, name) && !m.holds(declared.result, c.Row.Result, true) {

@@ -104,15 +104,17 @@ const maxFunctions = 50_000
 // Read finds a source's functions. Its one error is that there are too many.
 func Read(src target.Source, earlier Earlier) (*Library, error) {
 	l, within := &Library{src: src, earlier: earlier}, true
-	switch src.Dialect {
-	case dialect.PTX:
-		within = l.readPTX()
-	case dialect.LLVM:
-		within = l.readLLVM()
-	case dialect.SPIRV:
-		l.readSPIRV()
-	case dialect.OpenCL, dialect.CUDA, dialect.HIP:
+	switch {
+	case src.Dialect.Facts().C:
 		within = l.readC()
+	case src.Dialect == dialect.PTX:
+		within = l.readPTX()
+	case src.Dialect == dialect.LLVM:
+		within = l.readLLVM()
+	case src.Dialect == dialect.SPIRV:
+		l.readSPIRV()
+	default:
+		l.leave(src.Name, fmt.Errorf("bitexact cannot read the functions of %s", src.Dialect.Title()))
 	}
 	if !within {
 		return nil, fmt.Errorf("%q holds more than the limit of %d functions for a library", src.Name, maxFunctions)

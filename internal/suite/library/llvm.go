@@ -11,20 +11,12 @@ import (
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
-const irName = `@(?:[-\w$.]+|"[^"\n]*")`
-
 var (
-	irComment    = regexp.MustCompile(`(?m)^((?:[^;"\n]|"[^"\n]*")*);.*`)
-	irDefine     = regexp.MustCompile(`(?m)(?:^|[\s}])define\s([^@]*)(` + irName + `)\s*\(`)
-	irAlias      = regexp.MustCompile(`(` + irName + `)\s*=([\w\s()]*?)\b(alias|ifunc)\s(.*)`)
-	irAssembly   = regexp.MustCompile(`\bmodule\s+asm\s*"[^"]`)
-	irData       = regexp.MustCompile(`(?:\bc|!|=\s*)"[^"\n]*"`)
-	irGlobal     = regexp.MustCompile(irName)
-	irAnnotation = regexp.MustCompile(`(` + irName + `),[^}\n]*!"kernel",\s*i32 1`)
-	irKernel     = regexp.MustCompile(`\b(?:ptx|spir|amdgpu)_kernel\b`)
-	irPrivate    = regexp.MustCompile(`\b(?:private|internal|available_externally)\b`)
+	irAssembly   = regexp.MustCompile(`^module\s+asm\s*"[^"]`)
+	irAnnotation = regexp.MustCompile(`(@[-\w$.]+|@"[^"]*"),[^}]*!"kernel",\s*i32 1`)
 	// irRepeated matches what a call must say as the definition does.
 	irRepeated = regexp.MustCompile(`\b(?:fastcc|coldcc|ptx_device|spir_func|cc ?\d+|signext|zeroext|inreg)\b`)
 	irArgument = regexp.MustCompile(`\b(?:range|nofpclass|dereferenceable|dereferenceable_or_null|captures|initializes)\((?:[^()]|\([^()]*\))*\)`)
@@ -33,25 +25,35 @@ var (
 	irFloats   = map[string]num.Type{"half": num.Half, "bfloat": num.BF16, "float": num.Float, "double": num.Double}
 )
 
-func irSymbol(name []byte) string { return strings.Trim(string(name[1:]), `"`) }
-
 func (l *Library) readLLVM() (withinLimit bool) {
 	if bytes.Count(l.src.Text, []byte("define")) > maxFunctions {
 		return false
 	}
-	code := irData.ReplaceAllFunc(irComment.ReplaceAll(l.src.Text, []byte("$1")), func(data []byte) []byte {
-		return bytes.ReplaceAll(data, []byte("@"), nil) // a text may look like a definition
-	})
-	l.functions = irFunctions(code)
-	l.functions = append(l.functions, irAliases(code, l.functions)...)
+	entities := source.ReadIR(string(l.src.Text))
+	declared, annotated, bySymbol := map[string]bool{}, map[string]bool{}, map[string]*Function{}
+	hasAssembly := false
+	for _, e := range entities {
+		if e.Defines() {
+			f := irFunction(e)
+			l.functions, bySymbol[f.symbol] = append(l.functions, f), f
+		} else if match := irAnnotation.FindStringSubmatch(e.Text); match != nil {
+			annotated[source.IRSymbol(match[1])] = true
+		}
+		declared[e.Name] = declared[e.Name] || e.Keyword == "declare"
+		hasAssembly = hasAssembly || irAssembly.MatchString(e.Text)
+	}
+	for _, f := range l.functions {
+		f.kernel = f.kernel || annotated[f.symbol]
+	}
+	l.functions = append(l.functions, irAliases(entities, bySymbol)...)
 	for _, f := range l.functions {
 		f.File, f.end = l.src.Name, len(l.src.Text)
 	}
-	if irAssembly.Match(code) {
+	if hasAssembly {
 		l.leave(l.src.Name, errors.New("its module asm may define functions; run the PTX"))
 	}
 	for _, name := range gen.IRSpecials {
-		if !regexp.MustCompile(`(?m)^\s*declare\b[^@;]*` + regexp.QuoteMeta(name) + `\s*\(`).Match(l.src.Text) {
+		if !declared[name] {
 			l.tail += "\ndeclare i32 " + name + "()\n"
 		}
 	}
@@ -59,21 +61,19 @@ func (l *Library) readLLVM() (withinLimit bool) {
 }
 
 // irAliases returns the other names that a module gives its functions.
-func irAliases(code []byte, defined []*Function) (aliases []*Function) {
-	bySymbol := map[string]*Function{}
-	for _, f := range defined {
-		bySymbol[f.symbol] = f
-	}
-	for _, match := range irAlias.FindAllSubmatch(code, -1) {
-		f := &Function{symbol: irSymbol(match[1]), private: irPrivate.Match(match[2])}
-		for _, used := range irGlobal.FindAll(match[4], 1) {
-			f.uses = []string{irSymbol(used)}
+func irAliases(entities []*source.Entity, bySymbol map[string]*Function) (aliases []*Function) {
+	for _, e := range entities {
+		keyword, ofFunction := e.Alias()
+		if keyword == "" {
+			continue
 		}
+		globals := e.Globals()
+		f := &Function{symbol: source.IRSymbol(e.Name), private: e.IsPrivate(), uses: globals[:min(len(globals), 1)]}
 		switch aliasee := bySymbol[strings.Join(f.uses, "")]; {
-		case aliasee != nil && string(match[3]) == "alias":
+		case aliasee != nil && keyword == "alias":
 			f.kernel, f.signatures, f.write = aliasee.kernel, aliasee.signatures[:1:1], aliasee.write
 			bySymbol[f.symbol] = f
-		case bytes.ContainsRune(match[4], '('): // which the type of a function has
+		case ofFunction:
 			f.unfit = "bitexact cannot tell which function it stands for; add a function that calls it"
 		default:
 			continue
@@ -83,37 +83,20 @@ func irAliases(code []byte, defined []*Function) (aliases []*Function) {
 	return aliases
 }
 
-func irFunctions(code []byte) (functions []*Function) {
-	annotated := map[string]bool{}
-	for _, match := range irAnnotation.FindAllSubmatch(code, -1) {
-		annotated[irSymbol(match[1])] = true
+func irFunction(e *source.Entity) *Function {
+	s := signature{result: parseIR(e.Front)}
+	for _, param := range e.Params {
+		s.params = append(s.params, parseIR(param))
 	}
-	heads := irDefine.FindAllSubmatchIndex(code, -1)
-	for i, at := range heads {
-		front, name, rest := string(code[at[2]:at[3]]), code[at[4]:at[5]], code[at[1]:]
-		if i+1 < len(heads) {
-			rest = code[at[1]:heads[i+1][0]]
-		}
-		params, body := splitList(rest)
-		body, _, _ = bytes.Cut(body, []byte("\n}"))
-		s := signature{result: parseIR(front)}
-		for _, param := range params {
-			s.params = append(s.params, parseIR(param))
-		}
-		f := &Function{
-			symbol: irSymbol(name), kernel: annotated[irSymbol(name)] || irKernel.MatchString(front), private: irPrivate.MatchString(front),
-			signatures: []signature{s},
-			write: func(c gen.Call) []byte {
-				c.Function = fmt.Sprintf("%s%s %s", s.result.slot.Attributes, s.result.slot.Type, name)
-				return c.LLVM()
-			},
-		}
-		for _, used := range irGlobal.FindAll(body, -1) {
-			f.uses = append(f.uses, irSymbol(used))
-		}
-		functions = append(functions, f.demangled())
+	f := &Function{
+		symbol: source.IRSymbol(e.Name), kernel: e.IsKernel(), private: e.IsPrivate(), uses: e.Globals(),
+		signatures: []signature{s},
+		write: func(c gen.Call) []byte {
+			c.Function = fmt.Sprintf("%s%s %s", s.result.slot.Attributes, s.result.slot.Type, e.Name)
+			return c.LLVM()
+		},
 	}
-	return functions
+	return f.demangled()
 }
 
 // parseIR reads a parameter, or what stands before a function's name.
@@ -150,24 +133,4 @@ func parseIR(text string) valueType {
 		}
 	}
 	return t
-}
-
-// splitList reads a list up to its closing parenthesis, and returns the items and what follows.
-func splitList(text []byte) (items []string, rest []byte) {
-	depth, start := 0, 0
-	for i, c := range text {
-		if depth == 0 && (c == ',' || c == ')') {
-			if item := string(bytes.TrimSpace(text[start:i])); item != "" {
-				items = append(items, item)
-			}
-			if start = i + 1; c == ')' {
-				return items, text[start:]
-			}
-		} else if strings.IndexByte("([{<", c) >= 0 {
-			depth++
-		} else if strings.IndexByte(")]}>", c) >= 0 {
-			depth = max(depth-1, 0)
-		}
-	}
-	return items, nil
 }

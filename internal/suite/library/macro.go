@@ -1,22 +1,34 @@
 package library
 
 import (
-	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 var (
-	cDefine = regexp.MustCompile(`(?s)^#\s*define\s+(\w+)(.*)`)
-	// cLinks matches what makes a function without a body in braces: an alias, assembly code or a digraph.
-	cLinks = regexp.MustCompile(`\b_*(?:alias|ifunc|weakref)_*\s*\(|\b_*asm_*\s*(?:\w+\s*)?\(|<%|\?\?<`)
+	cLinker = regexp.MustCompile(`^_*(?:alias|ifunc|weakref|asm)_*$`)
 	// cUnlisted matches what may keep a function off a compiler's list.
 	cUnlisted = regexp.MustCompile(`(?i)inline|\b(?:static|constexpr|template|struct|class|union|auto)\b|` +
 		`\bnamespace\s*\{`)
-	cPragma = regexp.MustCompile(`^#\s*pragma\s+(?:weak|redefine_extname)\s+(\w+)`)
 )
+
+// findLink finds what makes a function without a body in braces: an alias, assembly code, a digraph or a trigraph.
+// It returns the index of its first word, or -1.
+func findLink(words []string) int {
+	for i := 1; i < len(words); i++ {
+		first, next := words[i-1], words[i]
+		if strings.Trim(first, "_") == "asm" && i+1 < len(words) && words[i+1] == "(" { // as with volatile
+			next = "("
+		}
+		if next == "(" && cLinker.MatchString(first) || first == "<" && next == "%" || first == "?" && next == "<" {
+			return i - 1
+		}
+	}
+	return -1
+}
 
 // macros is what is known of a source's macros without expanding them.
 type macros struct {
@@ -27,22 +39,20 @@ type macros struct {
 }
 
 // readDirectives notes the macros that a file defines. Those named as ops are, and what a pragma names, get no kernel.
-func (r *cReader) readDirectives(file string, directives [][]byte) {
-	for _, line := range directives {
-		if pragma := cPragma.FindSubmatch(line); pragma != nil {
-			r.addUnfit(file, string(pragma[1]), "a pragma links it")
+func (r *cReader) readDirectives(file string, directives []source.Directive) {
+	for _, d := range directives {
+		if d.Keyword == "pragma" && len(d.Words) > 1 && (d.Words[0] == "weak" || d.Words[0] == "redefine_extname") {
+			r.addUnfit(file, d.Words[1], "a pragma links it")
 		}
-		macro := cDefine.FindSubmatch(line)
-		if macro == nil {
+		if d.Keyword != "define" || len(d.Words) == 0 {
 			continue
 		}
-		name := string(macro[1])
-		code, _ := source.Strip(bytes.ReplaceAll(macro[2], []byte("#"), nil))
+		name, code := d.Words[0], spelled(d.Words[1:])
 		_, again := r.words[name]
-		r.words[name] = append(r.words[name], wordsOf(code)...)
-		hasBody := bytes.ContainsRune(code, '{') && bytes.ContainsAny(code, "(;")
-		r.makers[name] = r.makers[name] || hasBody || cLinks.Match(code)
-		r.unlisted[name] = r.unlisted[name] || cUnlisted.Match(code)
+		r.words[name] = append(r.words[name], source.NamesIn(d.Words[1:])...)
+		hasBody := strings.Contains(code, "{") && strings.ContainsAny(code, "(;")
+		r.makers[name] = r.makers[name] || hasBody || findLink(d.Words[1:]) >= 0
+		r.unlisted[name] = r.unlisted[name] || cUnlisted.MatchString(code)
 		if f := (Function{name: name}); !again && name == strings.ToLower(name) && f.meanings() != nil {
 			macro := r.addUnfit(file, name, "it is a macro; add a function that calls it")
 			macro.private, macro.indirect = true, true
@@ -79,18 +89,7 @@ func (m macros) defines(name string) bool {
 }
 
 // listable reports whether a compiler would list every function that some code defines.
-func (m macros) listable(code []byte) bool {
-	for _, word := range wordsOf(code) {
-		if m.unlisted[word] {
-			return false
-		}
-	}
-	return !cUnlisted.Match(code)
-}
-
-func wordsOf(code []byte) (words []string) {
-	for _, word := range identifier.FindAll(code, -1) {
-		words = append(words, string(word))
-	}
-	return words
+func (m macros) listable(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return m.unlisted[word] }) &&
+		!cUnlisted.MatchString(spelled(words))
 }

@@ -63,7 +63,8 @@ func (t Test) validate(files map[string][]byte) error {
 		return err
 	}
 	for _, d := range slices.Sorted(maps.Keys(t.Absent)) {
-		if all := append(slices.Clone(dialect.All), dialect.SPIRV); !slices.Contains(all, d) {
+		if !d.Known() {
+			all := dialect.Where(func(*dialect.Facts) bool { return true })
 			return fmt.Errorf("absent: %w", usertext.Unknown("dialect", d, all))
 		}
 	}

@@ -76,7 +76,7 @@ func openCLFeatures() (all []feature) {
 // probe returns the kernels that show what a compiler has. Their names are pasted together, so
 // that a compiler which copies its source into its output does not seem to have everything.
 func probe(d dialect.Dialect) []byte {
-	if d == dialect.LLVM {
+	if !d.Facts().C {
 		return nil
 	}
 	text := []byte(`#define BITEXACT_HAS(x) extern "C" __global__ void bitexact_has_##x##_() {}` + "\n")

@@ -1,9 +1,9 @@
 package entry
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/source"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -51,16 +51,12 @@ func ExportsOfPTX(module *ptx.Module) (symbols []string) {
 	return symbols
 }
 
-var (
-	irAlias    = regexp.MustCompile(`(?m)^@([-\w$.]+|"[^"\n]*") = [\w ]*\balias [^,\n]*\(`)
-	irNoExport = regexp.MustCompile(`^[^"(]*\b(?:private|internal|available_externally|(?:amdgpu|ptx|spir)_kernel) `)
-)
-
-// ExportsOfIR is ExportsOfPTX for LLVM IR, as Clang prints it.
+// ExportsOfIR is ExportsOfPTX for LLVM IR.
 func ExportsOfIR(text string) (symbols []string) {
-	for _, match := range append(irHeader.FindAllStringSubmatch(text, -1), irAlias.FindAllStringSubmatch(text, -1)...) {
-		if !irNoExport.MatchString(match[0]) {
-			symbols = append(symbols, strings.Trim(match[1], `"`))
+	for _, e := range source.ReadIR(text) {
+		keyword, ofFunction := e.Alias()
+		if (e.Defines() && !e.IsKernel() || keyword == "alias" && ofFunction) && !e.IsPrivate() {
+			symbols = append(symbols, source.IRSymbol(e.Name))
 		}
 	}
 	return symbols

@@ -1,12 +1,12 @@
 package hiphost
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
-// module is LLVM IR as Clang prints it, cut into its top-level items. Printed IR
-// has one form, so lines and patterns are enough to take it apart.
+// module is LLVM IR as Clang prints it, cut into its entities.
 type module struct {
 	other   []string // types, comdats, attribute groups and metadata
 	symbols []*symbol
@@ -14,84 +14,35 @@ type module struct {
 }
 
 // symbol is a function or a variable, defined or declared.
-type symbol struct {
-	name string // with its @
-	text string
-}
-
-const symbolPattern = `@(?:[-\w$.]+|"[^"]*")`
-
-var (
-	symbolName = regexp.MustCompile(symbolPattern)
-	textData   = regexp.MustCompile(`\bc"[^"]*"`)
-)
+type symbol struct{ *source.Entity }
 
 func parseModule(text string) *module {
 	m := &module{byName: map[string]*symbol{}}
-	for text != "" {
-		end := "\n"
-		if strings.HasPrefix(text, "define ") {
-			end = "\n}\n"
-		}
-		var item string
-		item, text, _ = strings.Cut(text, end)
-		switch kind, _, _ := strings.Cut(item, " "); {
-		case kind == "define", kind == "declare", strings.HasPrefix(kind, "@"):
-			s := &symbol{name: symbolName.FindString(item), text: item + end}
-			m.symbols, m.byName[s.name] = append(m.symbols, s), s
-		case kind != "" && kind != ";" && kind != "target" && kind != "source_filename":
-			m.other = append(m.other, item+end)
+	for _, e := range source.ReadIR(text) {
+		e.Text += "\n"
+		if strings.HasPrefix(e.Name, "@") {
+			s := &symbol{e}
+			m.symbols, m.byName[s.Name] = append(m.symbols, s), s
+		} else if e.Keyword != "target" && e.Keyword != "source_filename" {
+			m.other = append(m.other, e.Text)
 		}
 	}
 	return m
 }
 
-func (s *symbol) header() string {
-	header, _, _ := strings.Cut(s.text, "\n")
-	return header
-}
-
-func (s *symbol) isFunction() bool { return s.text[0] != '@' }
-func (s *symbol) isKernel() bool {
-	return s.isDefined() && strings.Contains(s.header(), " amdgpu_kernel ")
-}
-
 func (s *symbol) isDefined() bool {
-	return !strings.HasPrefix(s.text, "declare ") && !strings.HasPrefix(s.text, s.name+" = external ")
+	return s.Keyword != "declare" && !strings.HasPrefix(s.Tail, " = external ")
 }
 
 // uses lists the symbols that a symbol's text names, itself included.
 func (m *module) uses(s *symbol) []*symbol {
-	text := s.text
-	if !s.isFunction() {
-		text = textData.ReplaceAllString(text, "")
-	}
-	var used []*symbol
-	for _, name := range symbolName.FindAllString(text, -1) {
+	used := []*symbol{s}
+	for _, name := range s.Uses {
 		if found, ok := m.byName[name]; ok {
 			used = append(used, found)
 		}
 	}
 	return used
-}
-
-// params returns a function's parameters, each as its type, attributes and name.
-func (s *symbol) params() []string {
-	_, rest, _ := strings.Cut(s.header(), s.name+"(")
-	var params []string
-	depth, start := 0, 0
-	for i, c := range rest {
-		if depth == 0 && (c == ',' || c == ')') {
-			if param := strings.TrimSpace(rest[start:i]); param != "" {
-				params = append(params, param)
-			}
-			if start = i + 1; c == ')' {
-				break
-			}
-		}
-		depth += nesting(c)
-	}
-	return params
 }
 
 // valueType returns the type of what a kernel's parameter passes.

@@ -35,11 +35,11 @@ func retarget(m *module) (string, []kernel) {
 	}
 	var entries strings.Builder
 	for _, s := range m.symbols {
-		if !s.isKernel() {
+		if !s.Defines() || !s.IsKernel() {
 			continue
 		}
-		params := s.params()
-		k := kernel{name: strings.Trim(s.name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels))}
+		params := s.Params
+		k := kernel{name: strings.Trim(s.Name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels))}
 		for _, param := range params {
 			kind := entry.Value
 			if strings.HasPrefix(valueType(param), "ptr") {
@@ -49,7 +49,7 @@ func retarget(m *module) (string, []kernel) {
 		}
 		reached := reach(s, facts)
 		for _, r := range reached {
-			k.waits = k.waits || r.name == barrier
+			k.waits = k.waits || r.Name == barrier
 			k.guesses = append(k.guesses, facts[r].guesses...)
 			if k.obstacle == nil {
 				k.obstacle = facts[r].obstacle
@@ -59,7 +59,7 @@ func retarget(m *module) (string, []kernel) {
 			for _, r := range reached {
 				kept[r] = true
 			}
-			writeEntry(&entries, k.symbol, s.name, params)
+			writeEntry(&entries, k.symbol, s.Name, params)
 		}
 		slices.Sort(k.guesses)
 		k.guesses = slices.Compact(k.guesses)
@@ -112,13 +112,13 @@ var (
 // guesses names the approximate instructions that a symbol is, or holds.
 func guesses(s *symbol) []string {
 	if !s.isDefined() {
-		if r, _ := replacementOf(s.name); r.guess {
-			return []string{s.name[1:]}
+		if r, _ := replacementOf(s.Name); r.guess {
+			return []string{s.Name[1:]}
 		}
 		return nil
 	}
 	var names []string
-	for _, match := range relaxed.FindAllStringSubmatch(s.text, -1) {
+	for _, match := range relaxed.FindAllStringSubmatch(s.Text, -1) {
 		names = append(names, "relaxed "+cmp.Or(match[1:]...))
 	}
 	return names
@@ -126,18 +126,18 @@ func guesses(s *symbol) []string {
 
 // obstacle says why a kernel that reaches a symbol cannot run on the host, if it cannot.
 func obstacle(s *symbol) error {
-	name := s.name[1:]
+	name := s.Name[1:]
 	_, standsIn := standIn(s)
 	switch {
 	case standsIn:
 		return nil
-	case strings.HasPrefix(name, "llvm.amdgcn."), approximated.MatchString(s.name):
+	case strings.HasPrefix(name, "llvm.amdgcn."), approximated.MatchString(s.Name):
 		return lacks(name)
 	case !s.isDefined() && !strings.HasPrefix(name, "llvm."):
 		return &target.BuildError{Log: "undefined symbol: " + name}
-	case s.isFunction() && strings.Contains(s.text, "= frem "):
+	case s.IsFunction() && strings.Contains(s.Text, "= frem "):
 		return lacks("AMD's frem")
-	case s.isFunction() && assembly.MatchString(s.text):
+	case s.IsFunction() && assembly.MatchString(s.Text):
 		return lacks("the assembly code in " + name)
 	}
 	return nil
@@ -151,7 +151,7 @@ var (
 	gpuAttributes = regexp.MustCompile(`^(attributes #\d+ =).*`)
 	gpuSyntax     = regexp.MustCompile(` syncscope\("[^"]*"\)| (contract|afn|arcp|reassoc|fast)\b`)
 	comdat        = regexp.MustCompile(`,? comdat\b(\([^)]*\))?`)
-	nameOrData    = regexp.MustCompile(textData.String() + "|" + symbolPattern)
+	nameOrData    = regexp.MustCompile(`\bc"[^"]*"|@(?:[-\w$.]+|"[^"]*")`)
 	kernelHeader  = regexp.MustCompile(`^define .*?amdgpu_kernel `)
 )
 
@@ -161,10 +161,10 @@ func hostText(s *symbol, divisions map[string]string) string {
 	text, standsIn := standIn(s)
 	switch {
 	case standsIn:
-	case !s.isFunction():
-		text = comdat.ReplaceAllString(s.text, "")
+	case !s.IsFunction():
+		text = comdat.ReplaceAllString(s.Text, "")
 	default:
-		text = kernelHeader.ReplaceAllString(comdat.ReplaceAllString(s.text, ""), "define internal ")
+		text = kernelHeader.ReplaceAllString(comdat.ReplaceAllString(s.Text, ""), "define internal ")
 		text = guardDivisions(gpuSyntax.ReplaceAllString(text, ""), divisions)
 	}
 	return nameOrData.ReplaceAllStringFunc(text, func(match string) string {

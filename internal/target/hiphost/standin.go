@@ -169,14 +169,14 @@ func standIn(s *symbol) (string, bool) {
 	if s.isDefined() {
 		return "", false
 	}
-	if dynamicShared.MatchString(s.text) {
-		return s.name + " = internal alias i8, ptr addrspace(3) addrspacecast (ptr @bitexact.shared to ptr addrspace(3))\n", true
+	if dynamicShared.MatchString(s.Text) {
+		return s.Name + " = internal alias i8, ptr addrspace(3) addrspacecast (ptr @bitexact.shared to ptr addrspace(3))\n", true
 	}
-	r, ok := replacementOf(s.name)
+	r, ok := replacementOf(s.Name)
 	if !ok {
 		return "", false
 	}
-	result, params := resultType.FindStringSubmatch(s.text)[1], s.params()
+	result, params := resultType.FindStringSubmatch(s.Text)[1], s.Params
 	for i, param := range params {
 		params[i] = leadingType(param)
 	}
@@ -187,7 +187,7 @@ func standIn(s *symbol) (string, bool) {
 	like := func(lane string) string { return floatType.ReplaceAllString(t, lane) }
 	body := strings.NewReplacer("RESULT", result, "TYPE", t, "WIDE", like("double"), "TRUTH", like("i1"), "BITS", like(bitsOf[floatType.FindString(t)])).
 		Replace(cmp.Or(r.body, eachLane(t, result, r.functions)))
-	return fmt.Sprintf("define internal %s %s(%s) {\nstart:\n%s\n}\n", result, s.name, strings.Join(params, ", "), body), true
+	return fmt.Sprintf("define internal %s %s(%s) {\nstart:\n%s\n}\n", result, s.Name, strings.Join(params, ", "), body), true
 }
 
 func replacementOf(name string) (replacement, bool) {

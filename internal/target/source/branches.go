@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
 )
 
@@ -53,6 +52,36 @@ func branchesOf(file string, tokens []token) (all []span) {
 	return all
 }
 
+// ClosesForSure reports whether the braces among some words pair up as they seem to, whichever way each #if goes.
+func (c *Code) ClosesForSure(from, to int) bool {
+	depth := 0
+	count := func(until int) {
+		for ; from < until; from++ {
+			switch c.Words[from] {
+			case "{":
+				depth++
+			case "}":
+				depth--
+			}
+		}
+	}
+	var atIf []int // the depth at each #if that is open
+	for _, d := range c.DirectivesAmong(from, to) {
+		count(d.before)
+		switch role, n := roleOf(d.Keyword), len(atIf)-1; {
+		case role == notOfIf:
+		case role == opensIf:
+			atIf = append(atIf, depth)
+		case n < 0, role == continuesIf && atIf[n] != depth:
+			return false
+		case role == closesIf:
+			atIf = atIf[:n]
+		}
+	}
+	count(to)
+	return depth == 0
+}
+
 // Branches is the branches of every #if in a source and its headers. Only the compiler knows which it takes.
 type Branches struct {
 	src   target.Source
@@ -63,7 +92,7 @@ type Branches struct {
 // FindBranches finds them. It passes over the guards of headers.
 func FindBranches(src target.Source) *Branches {
 	b := &Branches{src: src, texts: map[string]string{}}
-	if !slices.Contains([]dialect.Dialect{dialect.OpenCL, dialect.CUDA, dialect.HIP}, src.Dialect) {
+	if !src.Dialect.Facts().C {
 		return b
 	}
 	b.texts[""] = string(uncommented(src.Text))
@@ -71,7 +100,7 @@ func FindBranches(src target.Source) *Branches {
 		b.texts[name] = string(uncommented(text))
 	}
 	for _, name := range slices.Sorted(maps.Keys(b.texts)) {
-		tokens := tokensOf(b.texts[name], true)
+		tokens := slices.Collect(tokensOf(b.texts[name], true))
 		branches := branchesOf(name, tokens)
 		if name != "" && isGuarded(tokens) {
 			branches = branches[1:]

@@ -6,225 +6,244 @@ import (
 	"strings"
 )
 
-// declaration is what some words of C or C++ declare.
-type declaration struct {
-	start, end int
-	names      []string
-	kind       kind
+// Declaration is what some words of C or C++ declare. Its numbers are places in a Code.
+type Declaration struct {
+	Start, End int
+	// Head is the end of its head: the first =, { or ; or else the : of a constructor.
+	Head int
+	// Name is the last name that its head declares, or -1. Params, if not zero, is the ( of a function of that name.
+	Name, Params int
+	// Body is where a function's opens, and Class where that of a class, a struct or a union does. Zero is none.
+	Body, Class int
+	// OpensBlock marks the head of a namespace or of an extern "C" block, which ends with the brace.
+	OpensBlock bool
+
+	names []string
+	kind  kind
 	// always means that no name shows whether it is needed.
 	always bool
-	// opensBlock marks the head of a namespace or of an extern "C" block.
-	opensBlock bool
-	// body is where a function's opens, and class where that of a class, a struct or a union does. Zero is none.
-	body, class int
-	// isCalled marks a function, with a body or without.
-	isCalled bool
 }
 
-var (
-	// attributes are the words that declare nothing, though a parenthesis follows.
-	attributes = []string{
-		"__attribute__", "__attribute", "__declspec", "__launch_bounds__", "__maxnreg__", "__cluster_dims__",
-		"__align__",
-		"alignas", "_Alignas", "decltype", "typeof", "__typeof__", "noexcept", "throw", "requires", "asm", "__asm",
-		"__asm__",
-		"_Pragma",
-	}
-	tagKeywords = []string{"struct", "class", "union", "enum"}
-	closers     = map[string]string{"(": ")", "[": "]", "{": "}", "<": ">"}
-)
-
-// reader walks over words.
-type reader []string
-
-func (r reader) at(i int) string {
-	if i < 0 || i >= len(r) {
-		return ""
-	}
-	return r[i]
-}
-
-// after returns the place after a word, or after the bracket that closes it.
-func (r reader) after(open int) int {
-	closer := closers[r.at(open)]
-	for i, depth := open, 0; closer != "" && i < len(r); i++ {
-		switch {
-		case r[i] == r[open]:
-			depth++
-		case r[i] == closer && depth == 1:
-			return i + 1
-		case r[i] == closer:
-			depth--
-		case closer == ">" && (r[i] == ";" || r[i] == "{"): // a comparison
-			return open + 1
-		}
-	}
-	if closer != "" {
-		return len(r)
-	}
-	return open + 1
-}
-
-// skipAttributes returns the first place from i on that holds no attribute.
-func (r reader) skipAttributes(i int) int {
-	for {
-		switch {
-		case r.at(i+1) == "(" && slices.Contains(attributes, r[i]):
-			i = r.after(i + 1)
-		case r.at(i) == "[" && r.at(i+1) == "[":
-			i = r.after(i)
-		case r.at(i) == "final":
-			i++
-		default:
-			return i
-		}
-	}
-}
-
-// readDeclaration reads the declaration that starts at some place. It takes one word at least.
-func readDeclaration(r reader, start int) declaration {
-	d := declaration{start: start, end: start + 1}
-	head := start
-	if r[head] == "inline" {
-		head++
-	}
-	switch {
-	case strings.HasPrefix(r[start], stays):
+// Declaration reads the one that starts at some place. It takes one word at least.
+func (c *Code) Declaration(start int) Declaration {
+	d := Declaration{Start: start, End: start + 1, Head: start, Name: -1}
+	switch word := c.Words[start]; {
+	case strings.HasPrefix(word, stays):
 		d.always = true
-	case r[start] == "}" || r[start] == ";":
-	case r[start] == "_Pragma":
-		d.always, d.end = true, min(r.after(start+1), len(r))
-	case r[start] == "extern" && strings.HasPrefix(r.at(start+1), `"`) && r.at(start+2) == "{":
-		d.opensBlock, d.end = true, start+3
-	case r.at(head) == "namespace" && r.at(head+2) != "=":
-		for d.end < len(r) && r[d.end-1] != "{" {
-			d.end++
+	case word == "}" || word == ";":
+	case word == "_Pragma" && c.At(start+1) == "(":
+		d.always, d.End = true, c.After(start+1)
+	case c.opensBlock(start):
+		for d.End < len(c.Words) && c.Words[d.End-1] != "{" {
+			d.End++
 		}
-		d.opensBlock, d.names = true, namesIn(r[head+1:d.end])
+		d.OpensBlock, d.Head = true, d.End-1
+		d.names = slices.DeleteFunc(NamesIn(c.Plain(start, d.Head)), func(name string) bool {
+			return name == "inline" || name == "namespace" || name == "extern"
+		})
 	default:
-		d.readDeclarators(r)
-		d.always = d.always || d.names == nil || r[start] == "using" && r.at(start+1) == "namespace"
-		if r[start] == "static_assert" || r[start] == "_Static_assert" {
+		r := declarators{Code: c, Declaration: d, naming: true}
+		d = r.read()
+		d.always = d.always || d.names == nil || word == "using" && c.At(start+1) == "namespace"
+		if word == "static_assert" || word == "_Static_assert" {
 			d.names = nil
 		}
 	}
 	return d
 }
 
-func (d *declaration) readDeclarators(r reader) {
+// Scopes returns the names of the namespaces that a block's head opens.
+func (d Declaration) Scopes() []string { return d.names }
+
+// opensBlock reports whether the head of a namespace or of an extern "C" block starts at a place.
+func (c *Code) opensBlock(i int) bool {
+	if c.At(i) == "inline" {
+		i++
+	}
+	return c.At(i) == "namespace" && c.At(i+2) != "=" && c.At(i+2) != ";" && c.At(i-1) != "using" ||
+		c.At(i) == "extern" && strings.HasPrefix(c.At(i+1), `"`) && c.At(i+2) == "{"
+}
+
+// declarators reads a declaration of functions, variables or types.
+type declarators struct {
+	*Code
+	Declaration
 	// naming is off in an initializer, and in a list of bases or of members' values.
-	naming, initializer, tag, isType := true, false, "", false
-	i := d.start
-	for ; i < len(r); i = r.after(i) {
-		if i = r.skipAttributes(i); i >= len(r) {
-			break
-		}
-		switch word := r[i]; {
+	naming, inInitializer bool
+	pastHead              bool
+	isType, isCalled      bool
+	// tag is the keyword, such as struct, of a type whose braces are still to come.
+	tag string
+}
+
+func (r *declarators) read() Declaration {
+	for i := r.skipAttributes(r.Start); i < len(r.Words); i = r.skipAttributes(r.After(i)) {
+		switch word := r.Words[i]; {
 		case word == ";":
-			d.finish(i+1, isType)
-			return
-		case word == "}": // of what is around it
-			d.finish(max(i, d.start+1), isType)
-			return
-		case word == "{" && d.isCalled && !initializer:
-			if next := r.at(r.after(i)); naming || next != "," && next != "{" {
-				d.body, d.kind, d.end = cmp.Or(d.body, i), max(d.kind, function), r.after(i)
-				return
+			r.endHead(i)
+			return r.finish(i + 1)
+		case word == "}" || r.opensBlock(i): // which follows the use of a macro
+			return r.finish(max(i, r.Start+1))
+		case word == "{":
+			r.endHead(i)
+			if r.bracesEnd(i) {
+				return r.Declaration
 			}
-		case word == "{" && tag != "" && !initializer:
-			if naming, isType = true, true; tag == "enum" {
-				d.names = append(d.names, r.enumerators(i)...)
-			} else {
-				d.class = i
+		case word == "=":
+			r.endHead(i)
+			r.naming, r.inInitializer = false, true
+		case word == ":":
+			r.naming = false
+			if r.isCalled && !r.inInitializer {
+				r.endHead(i)
+				r.Body = i // a constructor's starts with its members' values
 			}
-			tag = ""
-		case word == "=" || word == ":":
-			if naming, initializer = false, initializer || word == "="; d.isCalled && !initializer {
-				d.body = i // a constructor's starts with its members' values
-			}
-		case word == "," && initializer:
-			naming, initializer = true, false
-		case !naming:
-		case word == "operator":
-			for i += 2; i < len(r) && r[i] != "("; {
-				i++
-			}
-			d.kind, d.isCalled, d.always = operator, true, true
-		case word == "typedef" || word == "using":
-			isType = true
-		case slices.Contains(tagKeywords, word):
-			if tag != "enum" {
-				tag = word
-			}
-		case word == "(" && !d.isCalled && (r.at(i+1) == "*" || r.at(i+1) == "&"):
-			// A pointer to a function or an array.
-			if inner := namesIn(r[i:r.after(i)]); len(inner) > 0 {
-				d.names = append(d.names, inner[len(inner)-1])
-			}
-		case isName(word) && word != "template":
-			d.name(r, i)
+		case word == "," && r.inInitializer:
+			r.naming, r.inInitializer = true, false
+		case r.naming:
+			i = r.declare(i)
 		}
 	}
-	d.finish(len(r), isType)
+	return r.finish(len(r.Words))
 }
 
-func (d *declaration) finish(end int, isType bool) {
-	switch d.end, d.body = end, 0; {
-	case d.isCalled:
-		d.kind = max(d.kind, prototype)
-	case !isType:
-		d.kind = variable
+func (r *declarators) endHead(i int) {
+	if !r.pastHead {
+		r.Head, r.pastHead = i, true
 	}
 }
 
-// name adds the word at some place, if what follows shows that it is declared there.
-func (d *declaration) name(r reader, i int) {
-	next := i + 1
-	if r.at(next) == "<" {
-		next = r.after(next)
+// bracesEnd reads a pair of braces, and reports whether they end the declaration.
+func (r *declarators) bracesEnd(open int) bool {
+	end := r.After(open)
+	switch next := r.At(end); {
+	case r.inInitializer && !isName(next):
+		return false
+	case r.inInitializer: // a macro has held the semicolon
+	case r.isCalled && !r.naming && (next == "," || next == "{"): // a member's value
+		return false
+	case r.isCalled:
+		r.Body, r.kind, r.End = cmp.Or(r.Body, open), max(r.kind, function), end
+		return true
+	case r.tag != "":
+		if r.tag == "enum" {
+			r.names = append(r.names, r.enumerators(open)...)
+		} else {
+			r.Class = open
+		}
+		r.naming, r.isType, r.tag = true, true, ""
+		return false
+	case next == ";" || next == ",":
+		return false
 	}
-	switch next = r.skipAttributes(next); {
-	case r.at(next) == "(" && r.at(next+1) != "*" && r.at(next+1) != "&":
-		d.names, d.isCalled = append(d.names, r[i]), true
-	case !d.isCalled && slices.Contains([]string{"[", "=", ",", ";", "{", ":"}, r.at(next)):
-		d.names = append(d.names, r[i])
+	r.always = true // it is the body of what has no head that can be read
+	r.finish(end)
+	return true
+}
+
+// declare notes what the word at some place declares. It returns the place of the last word that it has read.
+func (r *declarators) declare(i int) int {
+	switch word := r.Words[i]; {
+	case word == "operator":
+		open := i + 2
+		for open < len(r.Words) && !strings.Contains("(;{}", r.Words[open]) {
+			open++
+		}
+		r.kind, r.always = operator, true
+		if r.At(open) == "(" {
+			r.name(i, open)
+			return open
+		}
+	case word == "typedef" || word == "using":
+		r.isType = true
+	case r.tag != "enum" && slices.Contains([]string{"struct", "class", "union", "enum"}, word):
+		r.tag = word
+	case word == "(" && !r.isCalled && r.opensPointer(i):
+		for inner := r.After(i) - 1; inner > i; inner-- {
+			if isName(r.Words[inner]) {
+				r.name(inner, 0)
+				break
+			}
+		}
+	case isName(word) && !slices.Contains([]string{"template", "struct", "class"}, word):
+		next := i + 1
+		if r.At(next) == "<" {
+			next = r.After(next)
+		}
+		next = r.skipAttributes(next)
+		if r.At(next) == "(" && !r.opensPointer(next) {
+			r.name(i, next)
+		} else if !r.isCalled && slices.Contains([]string{"[", "=", ",", ";", "{", ":"}, r.At(next)) {
+			r.name(i, 0)
+		}
+	}
+	return i
+}
+
+// opensPointer reports whether a parenthesis is that of a pointer or a reference to a function or an array.
+func (c *Code) opensPointer(open int) bool { return c.At(open+1) == "*" || c.At(open+1) == "&" }
+
+// name notes that the word at some place is declared there, as a function if it has parameters.
+func (r *declarators) name(i, params int) {
+	if r.Words[i] != "operator" {
+		r.names = append(r.names, r.Words[i])
+	}
+	r.isCalled = r.isCalled || params != 0
+	if !r.pastHead {
+		r.Name, r.Params = i, params
 	}
 }
 
-func (r reader) enumerators(open int) (names []string) {
-	for i, end := open+1, r.after(open); i < end; i++ {
-		if isName(r[i]) && (r[i-1] == "{" || r[i-1] == ",") {
-			names = append(names, r[i])
+// finish ends a declaration that is no function's definition.
+func (r *declarators) finish(end int) Declaration {
+	r.endHead(end)
+	r.End, r.Body = end, 0
+	if r.isCalled {
+		r.kind = max(r.kind, prototype)
+	} else if !r.isType {
+		r.kind = variable
+	}
+	return r.Declaration
+}
+
+func (c *Code) enumerators(open int) (names []string) {
+	for i, end := open+1, c.After(open); i < end; i++ {
+		if isName(c.Words[i]) && (c.Words[i-1] == "{" || c.Words[i-1] == ",") {
+			names = append(names, c.Words[i])
 		}
 	}
 	return names
 }
 
+// SkipLabels returns the first place from i on that holds no label of a class's members, such as public:
+func (c *Code) SkipLabels(i int) int {
+	for c.At(i+1) == ":" && isName(c.At(i)) {
+		i += 2
+	}
+	return i
+}
+
 // members lists the functions and the static tables that a class may do without.
-func (d declaration) members(r reader) (all []declaration) {
-	if d.class == 0 {
+func (c *Code) members(class Declaration) (all []Declaration) {
+	if class.Class == 0 {
 		return nil
 	}
-	inner := r[:r.after(d.class)-1]
-	for i := d.class + 1; i < len(inner); {
-		if inner.at(i+1) == ":" { // public, and so on
-			i += 2
-			continue
-		}
-		m := readDeclaration(inner, i)
-		has := func(word string) bool { return slices.Contains(inner[m.start:m.end], word) }
+	for i, end := c.SkipLabels(class.Class+1), c.After(class.Class)-1; i < end; {
+		m := c.Declaration(i)
+		has := func(word string) bool { return slices.Contains(c.Words[m.Start:m.End], word) }
 		// A constructor is called without its name, and so are the two functions behind a loop over a range.
 		implicit := slices.ContainsFunc(m.names, func(name string) bool {
-			return slices.Contains(d.names, name) || name == "begin" || name == "end"
+			return slices.Contains(class.names, name) || name == "begin" || name == "end"
 		})
 		if implicit {
 			m.names, m.kind, m.always = nil, operator, true
 		}
-		switch i = m.end; {
-		case has("virtual") || has("override") || implicit && m.body == 0:
-		case m.isCalled || m.kind == variable && has("static"):
+		switch {
+		case m.End > end || has("virtual") || has("override") || implicit && m.Body == 0:
+		case m.Params != 0 || m.kind == variable && has("static"):
 			all = append(all, m)
 		}
+		i = c.SkipLabels(m.End)
 	}
 	return all
 }

@@ -18,37 +18,44 @@ var namedFile = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(hash + `define` + gap + `\b(\w+)` + gap + `("[^"\n]+")`)
 })
 
+// requests gathers the requests for files that some texts make.
+type requests struct {
+	queue []directive
+	// users holds, for each macro, the files that include it, and names those that it stands for.
+	users, names map[string][]string
+}
+
+func (r *requests) scan(file string, text []byte) {
+	text = LogicalLines(text)
+	for _, match := range namedFile().FindAllSubmatch(text, -1) {
+		macro, operand := string(match[1]), string(match[2])
+		r.names[macro] = append(r.names[macro], operand)
+		for _, user := range r.users[macro] {
+			r.queue = append(r.queue, directive{user, operand})
+		}
+	}
+	for _, match := range request.FindAllSubmatch(text, -1) {
+		if d := (directive{file, string(match[1])}); !d.isMacro() {
+			r.queue = append(r.queue, d)
+		} else if !slices.Contains(r.users[d.operand], file) {
+			r.users[d.operand] = append(r.users[d.operand], file)
+			for _, operand := range r.names[d.operand] {
+				r.queue = append(r.queue, directive{file, operand})
+			}
+		}
+	}
+}
+
 // Gather returns what belongs in a source's Headers: the files that its text may include, however
 // indirectly. It calls read at most once for each name, and only for those that stay in the suite.
 func Gather(name string, text []byte, read func(name string) (text []byte, exists bool, err error)) (map[string][]byte, error) {
 	if !hasDirective(text) {
 		return nil, nil
 	}
-	var queue []directive
-	uses, definitions := map[string][]string{}, map[string][]string{} // by macro: the files that include it, and the names that it has
-	scan := func(file string, text []byte) {
-		text = LogicalLines(text)
-		for _, match := range namedFile().FindAllSubmatch(text, -1) {
-			macro, operand := string(match[1]), string(match[2])
-			definitions[macro] = append(definitions[macro], operand)
-			for _, user := range uses[macro] {
-				queue = append(queue, directive{user, operand})
-			}
-		}
-		for _, match := range request.FindAllSubmatch(text, -1) {
-			if d := (directive{file, string(match[1])}); !d.isMacro() {
-				queue = append(queue, d)
-			} else if !slices.Contains(uses[d.operand], file) {
-				uses[d.operand] = append(uses[d.operand], file)
-				for _, operand := range definitions[d.operand] {
-					queue = append(queue, directive{file, operand})
-				}
-			}
-		}
-	}
+	r := requests{users: map[string][]string{}, names: map[string][]string{}}
 	headers, tried := map[string][]byte{}, map[string]bool{}
-	for scan(name, text); len(queue) > 0; queue = queue[1:] {
-		for _, place := range queue[0].places() {
+	for r.scan(name, text); len(r.queue) > 0; r.queue = r.queue[1:] {
+		for _, place := range r.queue[0].places() {
 			if !tried[place] {
 				tried[place] = true
 				text, exists, err := read(place)
@@ -57,7 +64,7 @@ func Gather(name string, text []byte, read func(name string) (text []byte, exist
 				}
 				if exists {
 					headers[place] = usertext.Clean(text)
-					scan(place, headers[place])
+					r.scan(place, headers[place])
 				}
 			}
 			if _, found := headers[place]; found {

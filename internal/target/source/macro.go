@@ -38,7 +38,7 @@ func readMacro(definition string) (name string, m macro) {
 	name, m.body = words[0], words[1:]
 	if end := slices.Index(words, ")"); end > 0 && strings.HasPrefix(definition[len(name):], "(") {
 		m.takesArguments, m.variadic = true, words[end-1] == "..."
-		m.params, m.body = namesIn(words[2:end]), words[end+1:]
+		m.params, m.body = NamesIn(words[2:end]), words[end+1:]
 		if m.variadic && !isName(words[end-2]) {
 			m.params = append(m.params, "__VA_ARGS__")
 		}

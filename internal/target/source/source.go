@@ -1,11 +1,11 @@
-// Package source reads and rewrites the text of kernels' files. It finds their kernels, cuts a file down to some of
-// them, and makes a compiler read the files that a source includes from its suite. It compiles nothing, and may
-// miss kernels or misread their names: only a compiler knows a file's entry points.
+// Package source reads and rewrites the text of kernels' files. It has the one reader of C's tokens and
+// declarations (Code), and that of LLVM IR's entities (ReadIR). With those it finds a file's kernels and cuts it
+// down to some of them. It also makes a compiler read the files that a source includes from its suite. It compiles
+// nothing, and may miss kernels or misread their names: only a compiler knows a file's entry points.
 package source
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -33,34 +33,23 @@ type Kernel struct {
 	keyword          [2]int // where the word that makes it a kernel stands
 }
 
-var (
-	keywords = map[dialect.Dialect]*regexp.Regexp{
-		dialect.PTX:    regexp.MustCompile(`\.entry\b`),
-		dialect.OpenCL: regexp.MustCompile(`kernel\b`),
-		dialect.CUDA:   regexp.MustCompile(`__global__\b`),
-		dialect.HIP:    regexp.MustCompile(`__global__\b`),
-	}
-	word      = regexp.MustCompile(`[\w$%]+`)
-	character = regexp.MustCompile(`^'\\?.'`)
-	// What may stand before the keyword, and belongs to the kernel.
-	leader = regexp.MustCompile(`(?:(?:\.visible|\.weak|extern|"C"|void|static|inline|template\s*<[^;{}]*>|__attribute__\s*\(\([^;{}]*\)\)|__launch_bounds__\s*\([^;{}]*\))\s*)+$`)
-	// The name follows any attributes. A PTX entry may have no parameter list.
-	name = regexp.MustCompile(`^(?:\s|void\b|(?:__attribute__|__launch_bounds__)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*([\w$%]+)\s*[({.]`)
-)
+// leaders may stand before a kernel's keyword, and belong to the kernel, as attributes do.
+var leaders = []string{".", "visible", "weak", "extern", `"C"`, "void", "static", "inline"}
 
 // Scan finds the kernels that are written out in a text. It finds none in LLVM IR.
 func Scan(d dialect.Dialect, text []byte) *File {
 	f := &File{Text: text}
-	if keywords[d] == nil {
+	keyword := d.Facts().Keyword
+	if keyword == "" {
 		return f
 	}
-	f.code, f.directives = Strip(text)
+	f.code, f.directives = strip(text)
 	f.Macros = slices.ContainsFunc(f.directives, func(line []byte) bool {
-		at, _ := findKeyword(d, line, 0)
+		at, _ := findKeyword(keyword, line, 0)
 		return at >= 0 && bytes.Contains(line[:at], []byte("define"))
 	})
 	for done, line, counted := 0, 1, 0; ; {
-		at, after := findKeyword(d, f.code, done)
+		at, after := findKeyword(keyword, f.code, done)
 		if at < 0 {
 			return f
 		}
@@ -74,32 +63,54 @@ func Scan(d dialect.Dialect, text []byte) *File {
 			continue
 		}
 		line, counted = line+bytes.Count(text[counted:at], []byte("\n")), at
-		k := Kernel{Line: line, start: at, body: body, end: Closing(f.code, body), keyword: [2]int{at, after}}
-		if named := name.FindSubmatch(f.code[after : body+1]); named != nil {
-			k.Name = string(named[1])
-		}
-		from := done + 1 + bytes.LastIndexAny(f.code[done:at], ";{}")
-		if lead := leader.FindIndex(f.code[from:at]); lead != nil {
-			k.start = from + lead[0]
-		}
+		k := Kernel{Line: line, start: at, body: body, end: closing(f.code, body), keyword: [2]int{at, after}}
+		k.readHead(f.code, done+1+bytes.LastIndexAny(f.code[done:at], ";{}"))
 		f.Kernels, done = append(f.Kernels, k), k.end
 	}
 }
 
+// readHead finds a kernel's name, and where it starts. What stands before it has ended at from.
+func (k *Kernel) readHead(code []byte, from int) {
+	before := ReadCode(string(code[from:k.keyword[0]]))
+	start := 0
+	for i := before.skipAttributes(0); i < len(before.Words); i = before.skipAttributes(i + 1) {
+		if !slices.Contains(leaders, before.Words[i]) {
+			start = i + 1
+		}
+	}
+	if start < len(before.Words) {
+		k.start = from + int(before.offsets[start])
+	}
+	head := ReadCode(string(code[k.keyword[1] : k.body+1]))
+	i := head.skipAttributes(0)
+	for head.At(i) == "void" {
+		i = head.skipAttributes(i + 1)
+	}
+	sigil := "" // which a name in PTX may have
+	if head.At(i) == "%" {
+		sigil, i = "%", i+1
+	}
+	// A PTX entry may have no parameter list.
+	if isName(head.At(i)) && slices.Contains([]string{"(", "{", "."}, head.At(i+1)) {
+		k.Name = sigil + head.At(i)
+	}
+}
+
 // findKeyword returns the bounds of the next word that makes a function a kernel, or -1.
-func findKeyword(d dialect.Dialect, code []byte, from int) (at, after int) {
+func findKeyword(keyword string, code []byte, from int) (at, after int) {
 	for {
-		found := keywords[d].FindIndex(code[from:])
-		if found == nil {
+		found := bytes.Index(code[from:], []byte(keyword))
+		if found < 0 {
 			return -1, -1
 		}
-		at, after = from+found[0], from+found[1]
-		if d == dialect.OpenCL && bytes.HasSuffix(code[:at], []byte("__")) {
+		at, after = from+found, from+found+len(keyword)
+		if keyword[0] != '_' && bytes.HasSuffix(code[:at], []byte("__")) { // as in __kernel
 			at -= 2
 		}
-		if from = after; d == dialect.PTX || at == 0 || !isWord(code[at-1]) {
+		if (at == 0 || !isWord(code[at-1]) || keyword[0] == '.') && (after == len(code) || !isWord(code[after])) {
 			return at, after
 		}
+		from = after
 	}
 }
 
@@ -113,9 +124,9 @@ func (f *File) Correct(entries []string) {
 		if known[k.Name] {
 			continue
 		}
-		words := word.FindAll(f.code[k.keyword[1]:k.body], -1)
-		if at := slices.IndexFunc(words, func(w []byte) bool { return known[string(w)] }); at >= 0 {
-			f.Kernels[i].Name = string(words[at])
+		words := wordsOf(string(f.code[k.keyword[1]:k.body]))
+		if at := slices.IndexFunc(words, func(word string) bool { return known[word] }); at >= 0 {
+			f.Kernels[i].Name = words[at]
 		} else {
 			f.Kernels[i].Name = ""
 		}
@@ -123,10 +134,8 @@ func (f *File) Correct(entries []string) {
 	f.index = nil
 }
 
-func isWord(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
-
-// Closing returns the position after the brace that matches the one at open.
-func Closing(code []byte, open int) int {
+// closing returns the position after the brace that matches the one at open.
+func closing(code []byte, open int) int {
 	depth := 0
 	for i, c := range code[open:] {
 		switch c {
@@ -139,58 +148,4 @@ func Closing(code []byte, open int) int {
 		}
 	}
 	return len(code)
-}
-
-// Strip returns a text with spaces for its comments, its directives, its characters and every string but "C".
-func Strip(text []byte) (code []byte, directives [][]byte) {
-	code = bytes.Clone(text)
-	for i := 0; ; {
-		next := bytes.IndexAny(code[i:], `/#"'`)
-		if next < 0 {
-			return code, directives
-		}
-		i += next
-		rest, size := code[i:], 0
-		switch {
-		case bytes.HasPrefix(rest, []byte("/*")):
-			comment, _, closed := bytes.Cut(rest[2:], []byte("*/"))
-			if size = len(rest); closed {
-				size = len(comment) + 4
-			}
-		case bytes.HasPrefix(rest, []byte("//")):
-			size = until(rest, '\n')
-		case rest[0] == '#':
-			size = until(rest, '\n')
-			directives = append(directives, text[i:i+size])
-		case rest[0] == '\'':
-			size = len(character.Find(rest[:min(len(rest), 4)]))
-		case bytes.HasPrefix(rest, []byte(`"C"`)):
-			i += 2
-		case rest[0] == '"':
-			size = until(rest, '"')
-		}
-		blank(rest[:size])
-		i += max(size, 1)
-	}
-}
-
-// until measures a text up to and with the next end or line feed that no backslash escapes.
-func until(text []byte, end byte) int {
-	for i := 1; i < len(text); i++ {
-		switch text[i] {
-		case '\\':
-			i++
-		case end, '\n':
-			return i + 1
-		}
-	}
-	return len(text)
-}
-
-func blank(text []byte) {
-	for i, c := range text {
-		if c != '\n' {
-			text[i] = ' '
-		}
-	}
 }

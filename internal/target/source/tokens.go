@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +20,13 @@ func isName(text string) bool {
 	return text != "" && inName(text[0]) && (text[0] < '0' || text[0] > '9')
 }
 
+func isWord(c byte) bool { return c == '_' || c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
+
 func inName(c byte) bool { return isWord(c) || c == '$' || c >= 0x80 }
+
+func isComment(text string) bool {
+	return strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "//")
+}
 
 var (
 	rawString   = regexp.MustCompile(`^(?:u8|[uUL])?R"([^\s()\\]{0,16})\(`)
@@ -27,7 +34,7 @@ var (
 	punctuators = []string{"...", "##", "::", "->", "==", "!=", "<=", ">="}
 )
 
-// tokenSize measures the token, the comment or the white character with which a text starts.
+// tokenSize measures the token, the comment, the white character or the line splice with which a text starts.
 func tokenSize(text string) int {
 	through := func(from int, end string) int {
 		if at := strings.Index(text[from:], end); at >= 0 {
@@ -39,7 +46,13 @@ func tokenSize(text string) int {
 	case strings.HasPrefix(text, "/*"):
 		return through(2, "*/")
 	case strings.HasPrefix(text, "//"):
-		return len(strings.TrimSuffix(text[:through(2, "\n")], "\n"))
+		size := through(2, "\n")
+		for strings.HasSuffix(text[:size], "\\\n") && size < len(text) {
+			size = through(size, "\n")
+		}
+		return len(strings.TrimSuffix(text[:size], "\n"))
+	case strings.HasPrefix(text, "\\\n"):
+		return 2
 	case c == '"' || c == '\'':
 		for i := 1; i < len(text) && text[i] != '\n'; i++ {
 			switch text[i] {
@@ -50,6 +63,8 @@ func tokenSize(text string) int {
 			}
 		}
 		return 1 // as in the prose of an #error
+	case c <= ' ' || c == ',' || c == '(' || c == ')':
+		return 1
 	case '0' <= c && c <= '9':
 		return len(number.FindString(text))
 	case inName(c):
@@ -64,8 +79,10 @@ func tokenSize(text string) int {
 		}
 		return size
 	}
-	if i := slices.IndexFunc(punctuators, func(p string) bool { return strings.HasPrefix(text, p) }); i >= 0 {
-		return len(punctuators[i])
+	for _, p := range punctuators {
+		if p[0] == text[0] && strings.HasPrefix(text, p) {
+			return len(p)
+		}
 	}
 	return 1
 }
@@ -76,8 +93,9 @@ func uncommented(text []byte) (out []byte) {
 	lineStart, commented := 0, false
 	for rest := string(LogicalLines(text)); rest != ""; {
 		next := rest[:tokenSize(rest)]
-		switch rest = rest[len(next):]; {
-		case strings.HasPrefix(next, "/*") || strings.HasPrefix(next, "//"):
+		rest = rest[len(next):]
+		switch {
+		case isComment(next):
 			out, commented = append(out, ' '), true
 		case next != "\n":
 			out = append(out, next...)
@@ -91,33 +109,82 @@ func uncommented(text []byte) (out []byte) {
 	return out
 }
 
-// tokensOf cuts a text that has no comments into tokens. If directives is set, each of those is one.
-func tokensOf(text string, directives bool) (all []token) {
-	for at, lineIsNew := 0, true; at < len(text); {
-		size := tokenSize(text[at:])
-		if directives && lineIsNew && text[at] == '#' {
-			line, _, _ := strings.Cut(text[at:], "\n")
-			size = len(line)
-		}
-		if t := text[at : at+size]; strings.TrimSpace(t) != "" {
-			all, lineIsNew = append(all, token{t, at, at + size}), false
-		} else if t == "\n" {
-			lineIsNew = true
-		}
-		at += size
+// lineSize measures a text up to the line feed that ends its first logical line.
+func lineSize(text string) (size int) {
+	for size < len(text) && text[size] != '\n' {
+		size += tokenSize(text[size:])
 	}
-	return all
+	return size
+}
+
+// tokensOf cuts a text into tokens, and passes over its comments. If directives is set, each of those is one.
+func tokensOf(text string, directives bool) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		for at, size, lineIsNew := 0, 0, true; at < len(text); at += size {
+			size = tokenSize(text[at:])
+			if directives && lineIsNew && text[at] == '#' {
+				size = lineSize(text[at:])
+			}
+			t := text[at : at+size]
+			if t[0] <= ' ' || t == "\\\n" || isComment(t) {
+				lineIsNew = lineIsNew || t == "\n"
+				continue
+			}
+			lineIsNew = false
+			if !yield(token{t, at, at + size}) {
+				return
+			}
+		}
+	}
 }
 
 // wordsOf lists the texts of a line's tokens.
 func wordsOf(line string) (words []string) {
-	for _, t := range tokensOf(line, false) {
+	for t := range tokensOf(line, false) {
 		words = append(words, t.text)
 	}
 	return words
 }
 
-func namesIn(words []string) []string {
+// strip returns a text with spaces for its comments, its directives, its characters and every string but "C".
+// It looks only at the tokens that it drops, and so is far quicker than tokensOf.
+func strip(text []byte) (code []byte, directives [][]byte) {
+	code = bytes.Clone(text)
+	for rest := string(text); ; {
+		at := strings.IndexAny(rest, `/#"'`)
+		if at < 0 {
+			return code, directives
+		}
+		// A quote may belong to the token before it, as in a raw string or in 1'000.
+		from := at
+		for from > 0 && inName(rest[from-1]) {
+			from--
+		}
+		if from+tokenSize(rest[from:]) > at {
+			at = from
+		}
+		start, size := len(text)-len(rest)+at, tokenSize(rest[at:])
+		if rest[at] == '#' {
+			size = lineSize(rest[at:])
+			directives = append(directives, text[start:start+size])
+		}
+		if dropped := rest[at : at+size]; dropped != "/" && dropped != `"C"` {
+			blank(code[start : start+size])
+		}
+		rest = rest[at+size:]
+	}
+}
+
+func blank(text []byte) {
+	for i, c := range text {
+		if c != '\n' {
+			text[i] = ' '
+		}
+	}
+}
+
+// NamesIn lists the words that are identifiers or keywords.
+func NamesIn(words []string) []string {
 	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isName(word) })
 }
 

@@ -62,15 +62,18 @@ type span struct {
 // Divide finds the parts of a source, and those that an entry point reaches.
 func Divide(src target.Source, entry string) *Parts {
 	p := &Parts{src: src, texts: map[string][]byte{}, roots: []string{entry}}
-	switch src.Dialect {
-	case dialect.PTX:
-		p.dividePTX(entry)
-	case dialect.LLVM:
-		p.divideLLVM(entry)
-	case dialect.SPIRV:
-		p.divideSPIRV(entry)
-	default:
+	switch {
+	case src.Dialect.Facts().C:
 		p.divideC(entry)
+	case src.Dialect == dialect.PTX:
+		p.dividePTX(entry)
+	case src.Dialect == dialect.LLVM:
+		p.divideLLVM(entry)
+	case src.Dialect == dialect.SPIRV:
+		p.divideSPIRV(entry)
+	default: // it stays whole
+		p.texts[""] = src.Text
+		p.add(&part{spans: []span{{"", 0, len(src.Text)}}, always: true})
 	}
 	reached := p.reach(nil, nil)
 	p.spare = slices.DeleteFunc(slices.Clone(p.all), func(x *part) bool { return reached[x] })

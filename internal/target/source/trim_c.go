@@ -42,9 +42,9 @@ const stays = "#"
 
 func (p *Parts) divideC(entry string) {
 	// A build option may define a macro that names anything.
-	p.roots = append(p.roots, namesIn(wordsOf(demangle.Filter(entry)))...)
+	p.roots = append(p.roots, NamesIn(wordsOf(demangle.Filter(entry)))...)
 	for _, option := range p.src.Options {
-		p.roots = append(p.roots, namesIn(wordsOf(strings.TrimPrefix(option, "-D")))...)
+		p.roots = append(p.roots, NamesIn(wordsOf(strings.TrimPrefix(option, "-D")))...)
 	}
 	size := len(p.src.Text)
 	for _, header := range p.src.Headers {
@@ -71,7 +71,7 @@ var toolkitSetting = regexp.MustCompile(`^_*(?:CUDA|HIP)_`)
 func (u *unit) read(file string, by inclusion) {
 	u.open[file] = true
 	defer delete(u.open, file)
-	tokens := tokensOf(string(u.texts[file]), true)
+	tokens := slices.Collect(tokensOf(string(u.texts[file]), true))
 	u.made += len(tokens)
 	// within holds the #include, and then each open #if. A file's guard is no condition.
 	within, unconditional := []*part{by.directive}, 1
@@ -86,7 +86,7 @@ func (u *unit) read(file string, by inclusion) {
 		}
 		u.expandWritten()
 		keyword, rest := directiveOf(t)
-		x := &part{spans: []span{place}, needs: []*part{in}, uses: namesIn(wordsOf(rest))}
+		x := &part{spans: []span{place}, needs: []*part{in}, uses: NamesIn(wordsOf(rest))}
 		switch role := roleOf(keyword); {
 		case role == opensIf:
 			within = append(within, u.add(x))
@@ -174,11 +174,11 @@ func (u *unit) declarations() {
 	for i, t := range code {
 		words[i] = t.text
 	}
-	owners := make([]*part, len(code))
+	owners, c := make([]*part, len(code)), (&Code{Words: words}).paired()
 	blocks := []*part{nil}
 	var x *part
 	for at := 0; at < len(code); {
-		d, in := readDeclaration(words, at), blocks[len(blocks)-1]
+		d, in := c.Declaration(at), blocks[len(blocks)-1]
 		// What one use of a macro declares stays or goes together, and a stray semicolon goes with what it follows.
 		if x == nil || code[at].first > code[at-1].last && words[at] != ";" {
 			x = u.add(&part{needs: []*part{in}})
@@ -186,33 +186,33 @@ func (u *unit) declarations() {
 		switch {
 		case words[at] == "}" && in != nil:
 			x.needs, in.needs, blocks = append(x.needs, in), append(in.needs, x), blocks[:len(blocks)-1]
-		case d.opensBlock:
+		case d.OpensBlock:
 			blocks = append(blocks, x)
 		}
 		u.declare(x, d, code, owners)
-		for _, member := range d.members(words) {
-			first, last := member.start, member.end-1
+		for _, member := range c.members(d) {
+			first, last := member.Start, member.End-1
 			if code[first].first > code[first-1].last && code[last].last < code[last+1].first {
 				u.declare(u.add(&part{owner: x}), member, code, owners)
 			}
 		}
-		at = d.end
+		at = d.End
 	}
 	u.giveTokens(code, owners)
 }
 
-func (u *unit) declare(x *part, d declaration, code []expanded, owners []*part) {
+func (u *unit) declare(x *part, d Declaration, code []expanded, owners []*part) {
 	alone := x.defines == nil
 	x.defines, x.always = append(x.defines, d.names...), x.always || d.always
 	x.kind, x.body = max(x.kind, d.kind), span{}
-	if d.body > 0 && alone {
-		open, shut := code[d.body], code[d.end-1]
+	if d.Body > 0 && alone {
+		open, shut := code[d.Body], code[d.End-1]
 		from, to := u.written[open.first], u.written[shut.last]
 		if open.from == nil && shut.from == nil && from.file == to.file {
 			x.body = span{from.file, from.start, to.end}
 		}
 	}
-	for i := d.start; i < d.end; i++ {
+	for i := d.Start; i < d.End; i++ {
 		owners[i] = x
 	}
 }
@@ -233,7 +233,7 @@ func (u *unit) giveTokens(code []expanded, owners []*part) {
 			w := u.written[next]
 			x.uses = append(x.uses, u.used[next]...)
 			if pragma, is := strings.CutPrefix(w.text, stays); is {
-				x.uses = append(x.uses, namesIn(wordsOf(pragma))...)
+				x.uses = append(x.uses, NamesIn(wordsOf(pragma))...)
 			}
 			if x.spans = append(x.spans, w.span); len(x.needs) == 0 || x.needs[len(x.needs)-1] != w.in {
 				x.needs = append(x.needs, w.in)

@@ -21,11 +21,12 @@ func (p *Parts) dividePTX(entry string) {
 	text := ptxDebugTarget.ReplaceAll(ptxPlaces.ReplaceAll(uncommented(p.src.Text), nil), []byte("$1"))
 	p.texts[""] = text
 	code := string(text)
-	tokens := tokensOf(code, true)
-	words := make(reader, len(tokens))
+	tokens := slices.Collect(tokensOf(code, true))
+	words := make([]string, len(tokens))
 	for i, t := range tokens {
 		words[i] = t.text
 	}
+	c := (&Code{Words: words}).paired()
 	for at := 0; at < len(tokens); {
 		x, end := new(part), at+1
 		if head := ptxHead.FindString(code[tokens[at].start:]); head != "" || tokens[at].isDirective() {
@@ -33,17 +34,17 @@ func (p *Parts) dividePTX(entry string) {
 				end++
 			}
 		} else {
-			x.defines, end = readPTXStatement(words, at)
+			x.defines, end = readPTXStatement(c, at)
 			x.always = x.defines == nil
 		}
 		for i := at; i < end; i++ {
-			if isName(words[i]) && words.at(i-1) != "." && words.at(i-1) != "%" {
+			if isName(words[i]) && c.At(i-1) != "." && c.At(i-1) != "%" {
 				x.uses = append(x.uses, words[i])
 			} else if words[i] == "%" {
-				x.uses = append(x.uses, "%"+words.at(i+1))
+				x.uses = append(x.uses, "%"+c.At(i+1))
 			}
 		}
-		if x.spans = []span{{"", tokens[at].start, tokens[end-1].end}}; words.at(at+1) != "section" {
+		if x.spans = []span{{"", tokens[at].start, tokens[end-1].end}}; c.At(at+1) != "section" {
 			launched := slices.ContainsFunc(x.defines, func(name string) bool { return isEntry(entry, name) })
 			p.add(x).always = x.always || launched
 		}
@@ -52,22 +53,22 @@ func (p *Parts) dividePTX(entry string) {
 }
 
 // readPTXStatement returns the names that a function or a variable has, and the place after it.
-func readPTXStatement(r reader, start int) (names []string, end int) {
+func readPTXStatement(c *Code, start int) (names []string, end int) {
 	initialized := false
-	for i := start; i < len(r); i = r.after(i) {
-		isPragma := r.at(i-2) == "pragma" && i-3 > start // between a function's head and its body
-		switch word := r[i]; {
+	for i := start; i < len(c.Words); i = c.After(i) {
+		isPragma := c.At(i-2) == "pragma" && i-3 > start // between a function's head and its body
+		switch word := c.Words[i]; {
 		case word == ";" && !isPragma, word == "{" && !initialized:
-			return names, r.after(i)
+			return names, c.After(i)
 		case word == "=" || word == ",":
 			initialized = word == "="
-		case isName(word) && !initialized && r.at(i-1) == "%":
+		case isName(word) && !initialized && c.At(i-1) == "%":
 			names = append(names, "%"+word)
-		case isName(word) && !initialized && r.at(i-1) != "." && (r.at(start+1) != "alias" || names == nil):
+		case isName(word) && !initialized && c.At(i-1) != "." && (c.At(start+1) != "alias" || names == nil):
 			names = append(names, word)
 		}
 	}
-	return names, len(r)
+	return names, len(c.Words)
 }
 
 // isEntry reports whether a symbol may be that of an entry point, which may go by its name in C++.

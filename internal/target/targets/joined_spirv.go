@@ -17,8 +17,7 @@ func (j *joined) loadSPIRV(ctx context.Context, src target.Source, module []byte
 		return nil, err
 	}
 	parsed, _ := spirv.Parse(module) // it has loaded
-	sharesAsCUDA := src.Dialect == dialect.CUDA || src.Dialect == dialect.HIP
-	return &spirvProgram{entry.Demangle(loaded), parsed.Binary, sharesAsCUDA}, nil
+	return &spirvProgram{entry.Demangle(loaded), parsed.Binary, src.Dialect.Facts().CPlusPlus}, nil
 }
 
 // spirvProgram is the driver's program, and what it was built from.
