@@ -52,7 +52,7 @@ func TestPtxasAcceptsEveryModule(t *testing.T) {
 			t.Parallel()
 			dir, accepted := t.TempDir(), 0
 			for file, text := range files(t, name) {
-				// ptxas refuses 32-bit addresses outright. Each such module has a 64-bit twin.
+				// ptxas refuses 32-bit addresses outright. Each such module has a 64-bit counterpart.
 				if !strings.HasSuffix(file, ".ptx") || strings.Contains(string(text), ".address_size 32") {
 					continue
 				}

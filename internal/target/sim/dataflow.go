@@ -74,33 +74,20 @@ func (k *kernel) successors(pc int) iter.Seq[int] {
 // unwritten returns the registers of the function in hand that some path reads before it writes them.
 // No other register needs watching.
 func (d *decoder) unwritten(f *function) (regs []reg) {
-	// written has the registers that every path has written, at each step that a branch can go to.
-	written, found := map[int]bitset{}, newBitset(len(d.widths))
-	joins := map[int]bool{}
+	flow, joins := writtenFlow{written: map[int]bitset{}}, map[int]bool{}
 	for _, s := range d.code[f.start:] {
 		for _, l := range s.targets {
 			joins[l.pc] = true
 		}
 	}
-	var pending []int
-	reach := func(pc int, now bitset) {
-		if written[pc] == nil {
-			written[pc] = slices.Clone(now)
-		} else if !written[pc].intersect(now) {
-			return
-		}
-		if i, listed := slices.BinarySearch(pending, pc); !listed {
-			pending = slices.Insert(pending, i, pc)
-		}
-	}
-	now := newBitset(len(d.widths))
+	now, found := newBitset(len(d.widths)), newBitset(len(d.widths))
 	for _, p := range f.params {
 		now.add(p.reg)
 	}
-	for reach(f.start, now); len(pending) > 0; {
-		pc := pending[0]
-		pending = pending[1:]
-		for copy(now, written[pc]); ; pc++ {
+	for flow.reach(f.start, now); len(flow.pending) > 0; {
+		pc := flow.pending[0]
+		flow.pending = flow.pending[1:]
+		for copy(now, flow.written[pc]); ; pc++ {
 			s := &d.code[pc]
 			for r := range s.inputs {
 				if d.names[r] != "" && !now.has(r) && !found.has(r) {
@@ -108,23 +95,47 @@ func (d *decoder) unwritten(f *function) (regs []reg) {
 					regs = append(regs, r)
 				}
 			}
-			for r := range s.outputs {
-				if s.guard == none {
-					now.add(r)
-				}
-			}
-			for _, l := range s.targets {
-				reach(l.pc, now)
-			}
+			flow.pass(s, now)
 			if !s.continues() {
 				break
 			} else if joins[pc+1] {
-				reach(pc+1, now)
+				flow.reach(pc+1, now)
 				break
 			}
 		}
 	}
 	return regs
+}
+
+// writtenFlow has the registers that every path has written, at each step that a branch can go to.
+type writtenFlow struct {
+	written map[int]bitset
+	// pending lists, in order, the steps from which the paths must be followed again.
+	pending []int
+}
+
+// reach notes a path that comes to a step with some registers written.
+func (f *writtenFlow) reach(pc int, now bitset) {
+	if f.written[pc] == nil {
+		f.written[pc] = slices.Clone(now)
+	} else if !f.written[pc].intersect(now) {
+		return
+	}
+	if i, listed := slices.BinarySearch(f.pending, pc); !listed {
+		f.pending = slices.Insert(f.pending, i, pc)
+	}
+}
+
+// pass adds what a step surely writes, and follows its branches.
+func (f *writtenFlow) pass(s *step, now bitset) {
+	for r := range s.outputs {
+		if s.guard == none {
+			now.add(r)
+		}
+	}
+	for _, l := range s.targets {
+		f.reach(l.pc, now)
+	}
 }
 
 // sourcesOf returns the registers whose values may flow into those that roots gives for any step. Values

@@ -103,15 +103,18 @@ type label struct {
 	params  []*ptx.Var // of a .callprototype
 }
 
-// instructions decodes each opcode.
-var instructions = map[ptx.Opcode]func(*decoder){}
+// instructions has the decoder of each opcode, in a table for each family.
+var instructions = merged(
+	arithmeticInstructions, bitInstructions, floatInstructions, compareInstructions, moveInstructions,
+	flowInstructions, collectiveInstructions, videoInstructions(),
+)
 
-func init() {
-	for _, table := range []map[ptx.Opcode]func(*decoder){
-		arithmeticInstructions, bitInstructions, floatInstructions, compareInstructions, moveInstructions, flowInstructions, meetingInstructions,
-	} {
-		maps.Copy(instructions, table)
+func merged(tables ...map[ptx.Opcode]func(*decoder)) map[ptx.Opcode]func(*decoder) {
+	all := map[ptx.Opcode]func(*decoder){}
+	for _, table := range tables {
+		maps.Copy(all, table)
 	}
+	return all
 }
 
 func decode(m *Module, entry *ptx.Func) *kernel {

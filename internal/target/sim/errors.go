@@ -69,7 +69,7 @@ func (m *Module) quote(lines map[int]bool) string {
 	return strings.Join(quoted, "\n")
 }
 
-func (m *Machine) undefinedAct(lane int32, format string, args ...any) *Fault {
+func (m *Machine) undefinedBehavior(lane int32, format string, args ...any) *Fault {
 	f := m.fault(lane, false, format, args...)
 	f.Undefined = true
 	return f

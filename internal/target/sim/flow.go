@@ -265,7 +265,7 @@ func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
 func (t *thread) extend(size int) {
 	from := len(t.stack)
 	t.stack = slices.Grow(t.stack, size-from)[:size]
-	soil(t.stack[from:])
+	fillJunk(t.stack[from:])
 	t.shadow.blank(from, size)
 }
 

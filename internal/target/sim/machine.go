@@ -65,7 +65,7 @@ type Machine struct {
 	passing []held // a call's arguments or results
 
 	// These are for the checks.
-	attendance
+	waitState
 	marks
 	shadows   []shadow // by the number of their region
 	races     race.Detector
@@ -259,7 +259,7 @@ func (m *Machine) startGroup() {
 	m.defineAll()
 	m.undefine(m.kernel.entry, everyLane[:m.size]...)
 	if m.kernel.cooperates {
-		soil(m.sharedBytes)
+		fillJunk(m.sharedBytes)
 		clear(m.lastWrite[:m.size])
 		for _, r := range m.shared {
 			m.shadows[r.number].blank(0, len(r.data))

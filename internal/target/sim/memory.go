@@ -158,8 +158,8 @@ func store(data []byte, size int, value uint64) {
 	}
 }
 
-// soil fills memory with junk.
-func soil(data []byte) {
+// fillJunk fills memory with junk.
+func fillJunk(data []byte) {
 	for i := range data {
 		data[i] = byte(uint64(junk) >> (i % 8 * 8))
 	}

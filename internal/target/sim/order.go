@@ -44,7 +44,7 @@ func (d *decoder) emitAccess(s step) {
 		d.cooperates = true
 		d.emit(step{effect: func(m *Machine, active lanes) error {
 			for warp := range warps(active) {
-				m.races.Meet(warp)
+				m.races.Synchronize(warp)
 			}
 			return nil
 		}})
@@ -119,7 +119,7 @@ func (c *cursor) watch(lane int32, at int, changes bool) error {
 		return nil
 	}
 	first, second := found.First, found.Second
-	return c.m.undefinedAct(lane, "data race on %s, at byte %d: nothing orders this %s after the %s of line %d in %s",
+	return c.m.undefinedBehavior(lane, "data race on %s, at byte %d: nothing orders this %s after the %s of line %d in %s",
 		c.region.name, at, describe(second.Site), describe(first.Site), lineNumber(first.Line),
 		c.m.beside(first.Thread, second.Thread))
 }

@@ -27,13 +27,13 @@ type step struct {
 	effect func(*Machine, lanes) error
 	// jump sends the lanes elsewhere, by calls of Machine.send, or ends them.
 	jump func(*Machine, lanes) error
-	// meet makes the lanes wait for others.
-	meet *meeting
+	// collective makes the lanes wait for others.
+	collective *collective
 
 	// domain, if set, is where a compute is defined.
 	domain *domain
 	// The rest says what the other functions do, for the checks. They take the values in reads, and give those in
-	// writes. Controls decide where a jump goes or who meets, and expects is what a compare-and-swap compares with.
+	// writes. Controls decide where a jump goes or which threads take part, and expects is what a compare-and-swap compares with.
 	reads, writes, controls []reg
 	expects                 reg
 	access                  *access
@@ -50,7 +50,7 @@ type wave struct {
 // scheduler runs the wave that is furthest behind, so threads that part come together again.
 type scheduler struct {
 	waves    []wave // in order, the furthest behind last
-	waiting  []wave // each at a meeting
+	waiting  []wave // each at a collective
 	spare    []lanes
 	reversed lanes
 	turns    uint
@@ -114,7 +114,7 @@ func (m *Machine) runGroup(ctx context.Context) error {
 	}
 	for m.turns = 1; len(m.waves)+len(m.waiting) > 0; m.turns++ {
 		if len(m.waves) == 0 || m.turns%period == 0 && len(m.waiting) > 0 {
-			if err := m.convene(); err != nil {
+			if err := m.resumeWaiting(); err != nil {
 				return err
 			}
 		}
@@ -159,13 +159,13 @@ func (s *scheduler) takeLastThread() wave {
 
 // runWave runs until the wave jumps, waits, or catches up with the one at stop.
 func (m *Machine) runWave(w wave, stop int) error {
-	acting, resting := m.newLanes(), m.newLanes()
-	defer m.release(acting)
-	defer m.release(resting)
+	unmasked, masked := m.newLanes(), m.newLanes()
+	defer m.release(unmasked)
+	defer m.release(masked)
 	for pc := w.pc; pc < stop; pc++ {
 		s, active := &m.kernel.code[pc], w.lanes
-		if resting = resting[:0]; s.guard != none {
-			active, resting = split(m.row(s.guard), s.when, w.lanes, acting, resting)
+		if masked = masked[:0]; s.guard != none {
+			active, masked = split(m.row(s.guard), s.when, w.lanes, unmasked, masked)
 		}
 		m.pc = pc
 		if s.compute != nil && (m.dirty > 0 || s.domain != nil) {
@@ -186,12 +186,12 @@ func (m *Machine) runWave(w wave, stop int) error {
 			if err := s.effect(m, active); err != nil {
 				return err
 			}
-		case s.meet != nil:
-			m.send(pc+1, resting)
+		case s.collective != nil:
+			m.send(pc+1, masked)
 			m.join(&m.waiting, pc, active)
 			return nil
 		default:
-			m.send(pc+1, resting)
+			m.send(pc+1, masked)
 			return s.jump(m, active)
 		}
 	}
@@ -202,7 +202,7 @@ func (m *Machine) runWave(w wave, stop int) error {
 // split sorts lanes by a predicate, into the memory of yes and no.
 func split(predicate []uint64, when uint64, all, yes, no lanes) (_, _ lanes) {
 	if len(all) == len(predicate) && !slices.Contains(predicate, when) {
-		return yes[:0], no // nothing acts, so nothing needs to know who rests
+		return yes[:0], no // nothing acts, so nothing needs to know which lanes are masked
 	}
 	yes, no = yes[:0], no[:0]
 	for _, lane := range all {

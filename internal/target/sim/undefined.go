@@ -178,7 +178,7 @@ func (m *Machine) checkControls(s *step, all, active lanes) error {
 	if s.access != nil {
 		return m.rely(s.access.base, active, "the address")
 	}
-	if s.meet != nil {
+	if s.collective != nil {
 		what = "which threads meet here"
 	}
 	for _, r := range s.controls {
@@ -195,7 +195,7 @@ func (m *Machine) rely(r reg, some lanes, what string) error {
 	for lane := range m.markedLanes(some, r) {
 		found := m.mark(r, lane)
 		if found.cause != zeroDivisor && found.cause != baseTooHigh {
-			return m.undefinedAct(lane, "%s depends on an undefined value: %s", what, m.explain(found.origin))
+			return m.undefinedBehavior(lane, "%s depends on an undefined value: %s", what, m.explain(found.origin))
 		}
 		m.arbitrary = true
 	}

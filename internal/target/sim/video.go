@@ -20,11 +20,13 @@ var videoOps = map[ptx.Opcode]func(a, b int64) int64{
 	"vset":     nil,
 }
 
-func init() {
+func videoInstructions() map[ptx.Opcode]func(*decoder) {
+	all := map[ptx.Opcode]func(*decoder){}
 	for name, op := range videoOps {
-		instructions[name+"2"] = func(d *decoder) { d.video(16, op) }
-		instructions[name+"4"] = func(d *decoder) { d.video(8, op) }
+		all[name+"2"] = func(d *decoder) { d.video(16, op) }
+		all[name+"4"] = func(d *decoder) { d.video(8, op) }
 	}
+	return all
 }
 
 // selected returns an operand's register, and where the parts that its selector names begin, the

@@ -113,21 +113,21 @@ func FindBranches(src target.Source) *Branches {
 // Count counts them.
 func (b *Branches) Count() int { return len(b.all) }
 
-const trap = "bitexact_takes_branch_"
+const branchMark = "bitexact_takes_branch_"
 
-var sprungTrap = regexp.MustCompile(trap + `(\d+)`)
+var takenMark = regexp.MustCompile(branchMark + `(\d+)`)
 
 // Trapped returns the source with an #error in each of some branches.
 func (b *Branches) Trapped(branches []int) target.Source {
 	return b.edit(branches, func(i int) (span, string) {
 		s := b.all[i]
-		return span{s.file, s.start, s.start}, fmt.Sprint("\n#error ", trap, i)
+		return span{s.file, s.start, s.start}, fmt.Sprint("\n#error ", branchMark, i)
 	})
 }
 
 // Taken lists the branches whose #error a compiler's log reports.
 func (b *Branches) Taken(log string) (branches []int) {
-	for _, m := range sprungTrap.FindAllStringSubmatch(log, -1) {
+	for _, m := range takenMark.FindAllStringSubmatch(log, -1) {
 		i, _ := strconv.Atoi(m[1]) // Trapped wrote it
 		branches = append(branches, i)
 	}

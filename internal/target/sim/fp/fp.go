@@ -8,7 +8,7 @@ import (
 	"math/big"
 )
 
-// Format is a binary format in the manner of IEEE 754.
+// Format is a binary format like those of IEEE 754.
 type Format uint8
 
 // The formats.

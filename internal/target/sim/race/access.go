@@ -26,7 +26,7 @@ func (d *Detector) Access(region, site int, lane int32, offset int, changes bool
 		c := d.cell(r, offset)
 		defines := r.perBlock && s.Kind == Write && !c.write.made() && (c.more == nil || !c.more.atomicWrites[0].made())
 		a.changes = changes || defines
-		if earlier := a.rival(c); earlier.made() {
+		if earlier := a.conflict(c); earlier.made() {
 			return &Race{Access{*d.siteOf(earlier), int(earlier.thread)}, Access{*s, int(a.thread)}}
 		}
 		if s.Scope == Plain {
@@ -38,8 +38,8 @@ func (d *Detector) Access(region, site int, lane int32, offset int, changes bool
 	return nil
 }
 
-// rival returns an earlier access to a cell that this one races with, or none.
-func (a *access) rival(c *cell) record {
+// conflict returns an earlier access to a cell that this one races with, or none.
+func (a *access) conflict(c *cell) record {
 	repeats := a.Kind == Write && !a.changes
 	if !repeats && c.write.made() && !a.after(c.write) {
 		// Until an atomic write has given a block's memory its first value, even an atomic read finds none.
@@ -54,7 +54,7 @@ func (a *access) rival(c *cell) record {
 	if more == nil || repeats {
 		return record{}
 	}
-	if earlier := a.rivalAmong(&more.atomicWrites); earlier.made() {
+	if earlier := a.conflictAmong(&more.atomicWrites); earlier.made() {
 		// An update has seen all the atomic writes before it.
 		if last := more.atomicWrites[0]; (a.siteOf(last).Kind != Update || !a.after(last)) && !a.witnessed(c) {
 			return earlier
@@ -63,13 +63,13 @@ func (a *access) rival(c *cell) record {
 	if !a.changes {
 		return record{}
 	}
-	if earlier := a.rivalAmong(&more.reads); earlier.made() {
+	if earlier := a.conflictAmong(&more.reads); earlier.made() {
 		return earlier
 	}
-	return a.rivalAmong(&more.atomicReads)
+	return a.conflictAmong(&more.atomicReads)
 }
 
-func (a *access) rivalAmong(l *latest) record {
+func (a *access) conflictAmong(l *latest) record {
 	for _, earlier := range l {
 		if earlier.made() && (!a.Contended || !a.atomicWith(earlier)) && !a.after(earlier) {
 			if !a.atomicWith(earlier) {
@@ -111,7 +111,7 @@ func (a *access) witnessed(c *cell) bool {
 	return false
 }
 
-func (a *access) witness(more *crowd) {
+func (a *access) witness(more *overflow) {
 	if more.witnesses == nil {
 		more.witnesses = map[uint32]uint64{}
 	}
@@ -129,16 +129,16 @@ func (a *access) enterPlain(c *cell) {
 	case !c.read.made() || a.after(c.read):
 		c.read = a.record
 	default:
-		a.note(&c.crowd().reads, a.record)
+		a.note(&c.overflow().reads, a.record)
 	}
 	if a.Kind == Write && (c.write.made() && !a.after(c.write) || c.more != nil && c.more.atomicWrites[0].made()) {
-		a.witness(c.crowd())
+		a.witness(c.overflow())
 	}
 }
 
 // enterAtomic records an atomic access, and passes on what it acquires and releases.
 func (a *access) enterAtomic(c *cell, defines bool) {
-	more := c.crowd()
+	more := c.overflow()
 	if a.Kind == Read || a.Kind == Update {
 		a.receive(more.released, a.lane, a.Site)
 	}

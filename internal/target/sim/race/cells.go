@@ -20,11 +20,11 @@ func (r record) made() bool { return r.site != 0 }
 type cell struct {
 	// write is the last plain write, and read a plain read since then.
 	write, read record
-	more        *crowd
+	more        *overflow
 }
 
-// crowd is the rest of a cell, which few cells need.
-type crowd struct {
+// overflow is the rest of a cell, which few cells need.
+type overflow struct {
 	reads, atomicReads, atomicWrites latest
 	// witnesses has the time at which each thread first wrote the present value again, or read it atomically.
 	// What follows a witness finds that value, whether or not it follows the write.
@@ -51,9 +51,9 @@ func (d *Detector) note(l *latest, r record) {
 	l[0] = r
 }
 
-func (c *cell) crowd() *crowd {
+func (c *cell) overflow() *overflow {
 	if c.more == nil {
-		c.more = new(crowd)
+		c.more = new(overflow)
 	}
 	return c.more
 }
@@ -127,7 +127,7 @@ func (d *Detector) restore(r *region, offset, size int, made record) {
 		case !c.read.made() || c.read.thread == made.thread:
 			c.read = made
 		default:
-			d.note(&c.crowd().reads, made)
+			d.note(&c.overflow().reads, made)
 		}
 	}
 }

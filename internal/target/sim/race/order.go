@@ -77,8 +77,8 @@ func (o *ordering) Barrier() {
 	}
 }
 
-// Meet is a barrier for some lanes.
-func (o *ordering) Meet(lanes []int32) {
+// Synchronize is a barrier for some lanes.
+func (o *ordering) Synchronize(lanes []int32) {
 	all, last := view{known: o.stamp(lanes...)}, view{}
 	for _, lane := range lanes {
 		if v := *o.view(lane); v != last {

@@ -60,7 +60,7 @@ func learn(clock *[threads]int, from [threads]int) {
 	}
 }
 
-func (m *model) meet(first int, lanes []int32) {
+func (m *model) synchronize(first int, lanes []int32) {
 	var all [threads]int
 	for _, lane := range lanes {
 		learn(&all, m.clocks[first+int(lane)])
@@ -83,11 +83,11 @@ func play(d *race.Detector, r *rand.Rand, flags bool) (found, exists bool) {
 			switch choice := r.IntN(8); {
 			case len(lanes) == 0 || choice == 0:
 				d.Barrier()
-				m.meet(first, block)
+				m.synchronize(first, block)
 			case choice == 1:
 				warp := block[lanes[0]&^1:][:warpSize]
-				d.Meet(warp)
-				m.meet(first, warp)
+				d.Synchronize(warp)
+				m.synchronize(first, warp)
 			case choice < 4 && flags:
 				for _, lane := range lanes {
 					if clock := &m.clocks[first+int(lane)]; choice == 2 {

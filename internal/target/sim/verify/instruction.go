@@ -232,6 +232,11 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 		}
 		return doubt("a barrier for a part of a block")
 	}
+	return u.value(o, u.wanted(kind), constant)
+}
+
+// wanted reads the kind of an operand that is a value.
+func (u use) wanted(kind string) operand {
 	has := func(flag string) bool { return strings.Contains(kind, flag) }
 	want := operand{
 		t:       ptx.Type(strings.Trim(kind, "=+_%|!")),
@@ -245,6 +250,11 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	case "W":
 		want.t = u.types[0][:1] + ptx.Type(strconv.Itoa(2*u.types[0].Bits()))
 	}
+	return want
+}
+
+// value checks an operand that is a value, with the quirks of ptxas.
+func (u use) value(o ptx.Operand, want operand, constant bool) *Problem {
 	// ptxas expands some instructions into others, and trips over rare operands when it does.
 	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt, ptx.Barrier}, u.Op)
 	list, _ := o.(ptx.Vector)

@@ -9,8 +9,8 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// meeting is an instruction at which threads wait for others: a barrier, or an operation on a warp.
-type meeting struct {
+// collective is an instruction at which threads wait for others: a barrier, or an operation on a warp.
+type collective struct {
 	form string // the mnemonic
 	// ofBlock marks a barrier for the block. If it is aligned, all the threads must reach it by one instruction.
 	ofBlock, aligned bool
@@ -18,37 +18,37 @@ type meeting struct {
 	// members is the mask of the lanes that a .sync operation on a warp waits for.
 	members reg
 
-	// hold, if set, computes each lane's result from the value that the lanes which meet have brought.
-	hold       func(m *Machine, present lanes, lane int32) uint64
+	// result, if set, computes each lane's result from the value that the lanes which take part have brought.
+	result     func(m *Machine, present lanes, lane int32) uint64
 	value, dst reg
 	// source, if set, is the one lane whose value a lane takes, which the selectors choose.
 	source    func(m *Machine, lane int32) (from int32, inRange bool)
 	selectors []reg
 }
 
-var meetingInstructions = map[ptx.Opcode]func(*decoder){
+var collectiveInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Bar: (*decoder).barrier, ptx.Barrier: (*decoder).barrier, ptx.Vote: (*decoder).vote, ptx.Shfl: (*decoder).shfl,
 	"match": (*decoder).match, "redux": (*decoder).redux, "elect": (*decoder).elect,
 	ptx.Activemask: (*decoder).activemask,
 }
 
-// meet emits a meeting, and moves its result to dst.
-func (d *decoder) meet(m meeting, dst reg) {
-	m.form, m.dst, d.cooperates = d.in.Mnemonic(), d.temp(), true
-	if operands := d.in.Operands; !m.ofBlock && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
-		m.members = d.source(operands[len(operands)-1], ptx.B32)
+// emitCollective emits a collective, and moves its result to dst.
+func (d *decoder) emitCollective(c collective, dst reg) {
+	c.form, c.dst, d.cooperates = d.in.Mnemonic(), d.temp(), true
+	if operands := d.in.Operands; !c.ofBlock && slices.Contains(d.in.Suffixes, ptx.Suffix(ptx.Sync)) {
+		c.members = d.source(operands[len(operands)-1], ptx.B32)
 	}
-	reads := append([]reg{m.value}, m.selectors...)
-	d.emit(step{meet: &m, dst: m.dst, reads: reads, controls: []reg{m.members, m.barrier}})
+	reads := append([]reg{c.value}, c.selectors...)
+	d.emit(step{collective: &c, dst: c.dst, reads: reads, controls: []reg{c.members, c.barrier}})
 	if dst != none {
-		d.set(dst, move, m.dst)
+		d.set(dst, move, c.dst)
 	}
 }
 
-// hold gives the lanes that meet their results.
-func (m *Machine) hold(s *meeting, present lanes) {
+// giveResults gives the lanes that are present their results.
+func (m *Machine) giveResults(s *collective, present lanes) {
 	for _, lane := range present {
-		m.row(s.dst)[lane] = s.hold(m, present, lane)
+		m.row(s.dst)[lane] = s.result(m, present, lane)
 	}
 	switch m.define(s.dst, present); {
 	case s.source != nil:
@@ -56,15 +56,15 @@ func (m *Machine) hold(s *meeting, present lanes) {
 			m.setMark(s.dst, lane, m.shuffledMark(s, lane))
 		}
 	case m.marked(s.value) && s.ofBlock:
-		m.probeMeeting(s, present, present)
+		m.probeCollective(s, present, present)
 	case m.marked(s.value):
 		for warp := range warps(present) {
-			m.probeMeeting(s, present, warp)
+			m.probeCollective(s, present, warp)
 		}
 	}
 }
 
-func (m *Machine) shuffledMark(s *meeting, lane int32) mark {
+func (m *Machine) shuffledMark(s *collective, lane int32) mark {
 	for _, r := range s.selectors {
 		if found := m.mark(r, lane); found.bits&0x1f1f != 0 {
 			return mark{mask(33), found.origin}
@@ -77,8 +77,8 @@ func (m *Machine) shuffledMark(s *meeting, lane int32) mark {
 	return m.mark(s.value, from)
 }
 
-// probeMeeting is probe for the results of some lanes, which depend on those lanes alone.
-func (m *Machine) probeMeeting(s *meeting, present, some lanes) {
+// probeCollective is probe for the results of some lanes, which depend on those lanes alone.
+func (m *Machine) probeCollective(s *collective, present, some lanes) {
 	first := slices.IndexFunc(some, func(lane int32) bool { return m.mark(s.value, lane).bits != 0 })
 	if first < 0 {
 		return
@@ -91,7 +91,7 @@ func (m *Machine) probeMeeting(s *meeting, present, some lanes) {
 			values[lane] = saved[lane]&^open | p&open
 		}
 		for _, lane := range some {
-			changed := s.hold(m, present, lane) ^ m.row(s.dst)[lane]
+			changed := s.result(m, present, lane) ^ m.row(s.dst)[lane]
 			m.setMark(s.dst, lane, mark{m.mark(s.dst, lane).bits | changed, from})
 		}
 	}
@@ -103,12 +103,12 @@ func (d *decoder) barrier() {
 	aligned, operands := d.has("aligned") || d.in.Op == ptx.Bar || d.arch < independent, d.in.Operands
 	if d.has("warp") {
 		d.need("sync")
-		d.meet(meeting{}, none)
+		d.emitCollective(collective{}, none)
 		return
 	}
 	d.barriers = true
 	if d.need("sync red") == "sync" {
-		d.meet(meeting{ofBlock: true, aligned: aligned, barrier: d.source(operands[0], ptx.U32)}, none)
+		d.emitCollective(collective{ofBlock: true, aligned: aligned, barrier: d.source(operands[0], ptx.U32)}, none)
 		return
 	}
 	operation, _ := d.need("popc and or"), d.typed("u32 pred")
@@ -125,7 +125,7 @@ func (d *decoder) barrier() {
 		}
 		return count
 	}
-	d.meet(meeting{ofBlock: true, aligned: aligned, barrier: x[0], value: x[1], hold: reduce}, d.register(operands[0]))
+	d.emitCollective(collective{ofBlock: true, aligned: aligned, barrier: x[0], value: x[1], result: reduce}, d.register(operands[0]))
 }
 
 // activemask gives the lanes that arrive together. From sm_70 on, nothing keeps together those of a warp that has
@@ -133,7 +133,7 @@ func (d *decoder) barrier() {
 func (d *decoder) activemask() {
 	d.need("b32")
 	parts := d.arch >= independent
-	d.meet(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+	d.emitCollective(collective{result: func(m *Machine, _ lanes, lane int32) uint64 {
 		active := uint64(m.arrived[lane/warpSize])
 		if parts && active != mask(min(m.size-int(lane&-warpSize), warpSize)) {
 			if m.arbitrary = true; m.Reversed {
@@ -165,9 +165,9 @@ func (d *decoder) withMembers(types ...ptx.Type) []reg {
 
 func (d *decoder) vote() {
 	mode, t, x := d.need("all any uni ballot"), d.typed("pred b32"), d.withMembers(ptx.Pred)
-	ayes, voters := ballot(x[0], x[1]), ballot(d.literal(1), x[1])
-	d.meet(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) uint64 {
-		votes := ayes(m, present, lane)
+	yes, voters := ballot(x[0], x[1]), ballot(d.literal(1), x[1])
+	d.emitCollective(collective{value: x[0], result: func(m *Machine, present lanes, lane int32) uint64 {
+		votes := yes(m, present, lane)
 		switch all := votes == voters(m, present, lane); mode {
 		case "all":
 			return truth(all)
@@ -200,7 +200,7 @@ func (d *decoder) shfl() {
 		}
 		return lane - own + other, true
 	}
-	d.flagged(meeting{value: x[0], selectors: x[1:3], source: source, hold: func(m *Machine, _ lanes, lane int32) uint64 {
+	d.emitWithPredicate(collective{value: x[0], selectors: x[1:3], source: source, result: func(m *Machine, _ lanes, lane int32) uint64 {
 		from, inRange := source(m, lane)
 		if int(from) >= m.size {
 			from = lane
@@ -209,10 +209,10 @@ func (d *decoder) shfl() {
 	}})
 }
 
-// flagged emits a meeting whose result is a word, with a bit above it for the predicate that may stand beside the destination.
-func (d *decoder) flagged(m meeting) {
+// emitWithPredicate emits a collective whose result is a word, with a bit above it for the predicate that may stand beside the destination.
+func (d *decoder) emitWithPredicate(c collective) {
 	both := d.temp()
-	d.meet(m, both)
+	d.emitCollective(c, both)
 	to := d.in.Operands[0]
 	if pair, ok := to.(ptx.Pair); ok {
 		d.set(d.register(pair.Second), unary(func(a uint64) uint64 { return a >> 32 }), both)
@@ -235,7 +235,7 @@ func (m *Machine) partners(present lanes, lane int32, members reg) iter.Seq[int3
 
 func (d *decoder) match() {
 	wantsAll, x := d.need("any all") == "all", d.withMembers(d.typed("b32 b64"))
-	d.flagged(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) (alike uint64) {
+	d.emitWithPredicate(collective{value: x[0], result: func(m *Machine, present lanes, lane int32) (alike uint64) {
 		for other := range m.partners(present, lane, x[1]) {
 			if m.row(x[0])[other] == m.row(x[0])[lane] {
 				alike |= 1 << (other % warpSize)
@@ -253,10 +253,10 @@ func (d *decoder) redux() {
 	if t == ptx.F32 {
 		combine = d.extreme(fp.Single, name == "min")
 	}
-	d.meet(meeting{value: x[0], hold: func(m *Machine, present lanes, lane int32) uint64 {
+	d.emitCollective(collective{value: x[0], result: func(m *Machine, present lanes, lane int32) uint64 {
 		result := m.row(x[0])[lane]
 		for other := range m.partners(present, lane, x[1]) {
-			if other != lane || t == ptx.F32 { // .abs and the rule for NaNs hold for a lane on its own too
+			if other != lane || t == ptx.F32 { // .abs and the rule for NaNs result for a lane on its own too
 				result = combine(result, m.row(x[0])[other], 0)
 			}
 		}
@@ -267,7 +267,7 @@ func (d *decoder) redux() {
 // elect picks the lowest lane, or in a reversed launch the highest.
 func (d *decoder) elect() {
 	members := d.withMembers()[0]
-	d.flagged(meeting{hold: func(m *Machine, _ lanes, lane int32) uint64 {
+	d.emitWithPredicate(collective{result: func(m *Machine, _ lanes, lane int32) uint64 {
 		candidates := m.arrived[lane/warpSize] & uint32(m.row(members)[lane])
 		leader := int32(bits.TrailingZeros32(candidates))
 		if m.arbitrary = true; m.Reversed {

@@ -1,6 +1,6 @@
 package sim
 
-// This file decides which of the threads that wait at meetings may go on, and finds those that never could.
+// This file decides which of the threads that wait at collectives may go on, and finds those that never could.
 
 import (
 	"iter"
@@ -21,11 +21,11 @@ type warpMasks [MaxBlock / warpSize]uint32
 
 func (w *warpMasks) has(lane int32) bool { return w[lane/warpSize]>>(lane%warpSize)&1 != 0 }
 
-// attendance is who is where.
-type attendance struct {
-	// whereabouts has the step that each lane waits at, or running, or exited.
-	whereabouts [MaxBlock]int32
-	// arrived is the lanes that go on from the meeting under way.
+// waitState says which lanes wait, and where.
+type waitState struct {
+	// waitsAt has the step that each lane waits at, or running, or exited.
+	waitsAt [MaxBlock]int32
+	// arrived is the lanes that go on from the collective under way.
 	arrived warpMasks
 	// lastWrite has, for each lane, one more than the step of its last write that others can see, since the last barrier.
 	lastWrite [MaxBlock]int32
@@ -52,41 +52,41 @@ func lanesOf(start int32, set uint32) iter.Seq[int32] {
 	}
 }
 
-func (m *Machine) meetingAt(pc int) *meeting { return m.kernel.code[pc].meet }
+func (m *Machine) collectiveAt(pc int) *collective { return m.kernel.code[pc].collective }
 
-func (m *Machine) takeAttendance() {
+func (m *Machine) locateLanes() {
 	for lane := range m.size {
-		m.whereabouts[lane] = exited
+		m.waitsAt[lane] = exited
 	}
 	for _, w := range m.waves {
 		for _, lane := range w.lanes {
-			m.whereabouts[lane] = running
+			m.waitsAt[lane] = running
 		}
 	}
 	for _, w := range m.waiting {
 		for _, lane := range w.lanes {
-			m.whereabouts[lane] = int32(w.pc)
+			m.waitsAt[lane] = int32(w.pc)
 		}
 	}
 }
 
-// convene lets waiting threads go on: those furthest behind that have all that they wait for in their warp, or else
-// the whole block. A meeting that names no members, and a block's, is held only once no thread can run.
-func (m *Machine) convene() error {
-	m.takeAttendance()
+// resumeWaiting lets waiting threads go on: those furthest behind that have all that they wait for in their warp, or else
+// the whole block. A collective that names no members, and a block's, goes ahead only once no thread can run.
+func (m *Machine) resumeWaiting() error {
+	m.locateLanes()
 	stalled := len(m.waves) == 0
 	for _, w := range slices.Backward(m.waiting) {
-		if s := m.meetingAt(w.pc); s.ofBlock || s.members == none && !stalled {
+		if s := m.collectiveAt(w.pc); s.ofBlock || s.members == none && !stalled {
 			continue
 		}
 		m.pc, m.arrived = w.pc, warpMasks{}
 		for warp := range warps(w.lanes) {
-			if err := m.admit(warp); err != nil {
+			if err := m.markArrived(warp); err != nil {
 				return err
 			}
 		}
 		if m.arrived != (warpMasks{}) {
-			m.dismiss()
+			m.resumeArrived()
 			return nil
 		}
 	}
@@ -94,32 +94,32 @@ func (m *Machine) convene() error {
 		return nil
 	}
 	for _, w := range slices.Backward(m.waiting) {
-		if m.pc = w.pc; !m.meetingAt(w.pc).ofBlock {
+		if m.pc = w.pc; !m.collectiveAt(w.pc).ofBlock {
 			return m.deadlock(w.lanes[0])
 		}
 	}
-	return m.conveneBlock()
+	return m.releaseBlock()
 }
 
 // membersOf returns the mask that a waiting lane has given, less the lanes that its warp lacks.
 func (m *Machine) membersOf(lane int32) (given, existing uint32) {
-	given = uint32(m.row(m.meetingAt(int(m.whereabouts[lane])).members)[lane])
+	given = uint32(m.row(m.collectiveAt(int(m.waitsAt[lane])).members)[lane])
 	return given, given & uint32(mask(m.size-int(lane&-warpSize)))
 }
 
 // joins reports whether a lane waits at an instruction like the one under way, with a mask.
 func (m *Machine) joins(lane int32, members uint32) bool {
-	pc := int(m.whereabouts[lane])
-	if pc < 0 || pc != m.pc && (m.module.arch < independent || m.meetingAt(pc).form != m.meetingAt(m.pc).form) {
+	pc := int(m.waitsAt[lane])
+	if pc < 0 || pc != m.pc && (m.module.arch < independent || m.collectiveAt(pc).form != m.collectiveAt(m.pc).form) {
 		return false
 	}
 	given, _ := m.membersOf(lane)
 	return given == members
 }
 
-// admit adds to arrived those of a warp's lanes at the meeting under way whose members have all come or exited.
-func (m *Machine) admit(warp lanes) error {
-	s, start := m.meetingAt(m.pc), warp[0]&-warpSize
+// markArrived adds to arrived those of a warp's lanes at the collective under way whose members have all come or exited.
+func (m *Machine) markArrived(warp lanes) error {
+	s, start := m.collectiveAt(m.pc), warp[0]&-warpSize
 	var settled uint32
 	for _, lane := range warp {
 		own := uint32(1) << (lane - start)
@@ -131,23 +131,23 @@ func (m *Machine) admit(warp lanes) error {
 		}
 		given, members := m.membersOf(lane)
 		if given&own == 0 {
-			return m.undefinedAct(lane, "%s has the mask %#08x, which leaves out the caller, lane %d", s.form, given, lane-start)
+			return m.undefinedBehavior(lane, "%s has the mask %#08x, which leaves out the caller, lane %d", s.form, given, lane-start)
 		}
 		come, gone, apart := uint32(0), uint32(0), false
 		for other := range lanesOf(start, members) {
 			if m.joins(other, given) {
-				come, apart = come|1<<(other-start), apart || int(m.whereabouts[other]) != m.pc
-			} else if m.whereabouts[other] == exited && m.module.arch >= independent {
+				come, apart = come|1<<(other-start), apart || int(m.waitsAt[other]) != m.pc
+			} else if m.waitsAt[other] == exited && m.module.arch >= independent {
 				gone |= 1 << (other - start)
 			}
 		}
 		switch settled |= come; {
 		case come|gone != members:
 			continue
-		case apart && s.hold != nil:
+		case apart && s.result != nil:
 			return m.lack("an operation on a warp whose members wait at different instructions")
-		case s.hold == nil: // of all the operations on a warp, only its barrier orders memory
-			m.races.Meet(slices.Collect(lanesOf(start, come)))
+		case s.result == nil: // of all the operations on a warp, only its barrier orders memory
+			m.races.Synchronize(slices.Collect(lanesOf(start, come)))
 		}
 		m.arrived[start/warpSize] |= come
 	}
@@ -158,25 +158,25 @@ func (m *Machine) admit(warp lanes) error {
 func (m *Machine) deadlock(lane int32) error {
 	given, members := m.membersOf(lane)
 	const format = "%s has the mask %#08x, and so needs thread %d, which "
-	args := []any{m.meetingAt(m.pc).form, given}
+	args := []any{m.collectiveAt(m.pc).form, given}
 	for other := range lanesOf(lane&-warpSize, members) {
-		switch pc, thread := int(m.whereabouts[other]), m.first+int(other); {
+		switch pc, thread := int(m.waitsAt[other]), m.first+int(other); {
 		case m.joins(other, given), pc == exited && m.module.arch >= independent:
 		case pc == exited:
-			return m.undefinedAct(lane, format+"has exited; only sm_70 and later allow that", append(args, thread)...)
+			return m.undefinedBehavior(lane, format+"has exited; only sm_70 and later allow that", append(args, thread)...)
 		case pc == m.pc:
 			its, _ := m.membersOf(other)
-			return m.undefinedAct(lane, format+"has the mask %#08x", append(args, thread, its)...)
+			return m.undefinedBehavior(lane, format+"has the mask %#08x", append(args, thread, its)...)
 		default:
-			at := append(args, thread, m.meetingAt(pc).form, m.lineAt(pc))
-			return m.undefinedAct(lane, format+"waits at the %s of line %d", at...)
+			at := append(args, thread, m.collectiveAt(pc).form, m.lineAt(pc))
+			return m.undefinedBehavior(lane, format+"waits at the %s of line %d", at...)
 		}
 	}
 	panic("a lane waits for nobody")
 }
 
-// dismiss gives the lanes that have arrived their results, and sends them on.
-func (m *Machine) dismiss() {
+// resumeArrived gives the lanes that have arrived their results, and sends them on.
+func (m *Machine) resumeArrived() {
 	present := m.newLanes()
 	for i := range m.waiting {
 		w := &m.waiting[i]
@@ -187,8 +187,8 @@ func (m *Machine) dismiss() {
 			}
 			return m.arrived.has(lane)
 		})
-		if m.pc = w.pc; len(present) > 0 && m.meetingAt(w.pc).hold != nil {
-			m.hold(m.meetingAt(w.pc), present)
+		if m.pc = w.pc; len(present) > 0 && m.collectiveAt(w.pc).result != nil {
+			m.giveResults(m.collectiveAt(w.pc), present)
 		}
 		if m.send(w.pc+1, present); len(w.lanes) == 0 {
 			m.release(w.lanes)
@@ -198,12 +198,12 @@ func (m *Machine) dismiss() {
 	m.waiting = slices.DeleteFunc(m.waiting, func(w wave) bool { return len(w.lanes) == 0 })
 }
 
-// conveneBlock holds the barrier at which every thread that has not exited waits.
-func (m *Machine) conveneBlock() error {
+// releaseBlock ends the barrier at which every thread that has not exited waits.
+func (m *Machine) releaseBlock() error {
 	first := m.waiting[0]
-	s, leader := m.meetingAt(first.pc), first.lanes[0]
+	s, leader := m.collectiveAt(first.pc), first.lanes[0]
 	for _, w := range m.waiting {
-		own := m.meetingAt(w.pc)
+		own := m.collectiveAt(w.pc)
 		for _, lane := range w.lanes {
 			if m.pc = w.pc; m.row(own.barrier)[lane] != m.row(s.barrier)[leader] {
 				return m.fault(lane, false, "the block's threads wait at different barriers: thread %d is at another, on line %d",
@@ -214,8 +214,8 @@ func (m *Machine) conveneBlock() error {
 		case w.pc == first.pc:
 		case own.aligned || s.aligned:
 			const format = "divergent barrier: all the block's threads must reach one instruction, and thread %d is at line %d"
-			return m.undefinedAct(w.lanes[0], format, m.first+int(leader), m.lineAt(first.pc))
-		case own.hold != nil || s.hold != nil:
+			return m.undefinedBehavior(w.lanes[0], format, m.first+int(leader), m.lineAt(first.pc))
+		case own.result != nil || s.result != nil:
 			return m.lack("a reduction at a barrier that threads reach by different instructions")
 		}
 	}
@@ -229,7 +229,7 @@ func (m *Machine) conveneBlock() error {
 	for warp := range m.arrived {
 		m.arrived[warp] = ^uint32(0)
 	}
-	m.dismiss()
+	m.resumeArrived()
 	return nil
 }
 
@@ -238,9 +238,9 @@ func (m *Machine) conveneBlock() error {
 func (m *Machine) checkSkipped(waiter int32) error {
 	for lane, next := range m.lastWrite[:m.size] {
 		pc := int(next) - 1
-		if pc >= 0 && m.whereabouts[lane] == exited && m.kernel.leadsTo(m.pc, pc) && !m.kernel.leadsTo(pc, m.pc) {
+		if pc >= 0 && m.waitsAt[lane] == exited && m.kernel.leadsTo(m.pc, pc) && !m.kernel.leadsTo(pc, m.pc) {
 			const format = "divergent barrier: thread %d has gone round it, and on to line %d"
-			return m.undefinedAct(waiter, format, m.first+lane, m.lineAt(pc))
+			return m.undefinedBehavior(waiter, format, m.first+lane, m.lineAt(pc))
 		}
 	}
 	return nil
