@@ -24,9 +24,9 @@ func (c *Case) Load(files map[string][]byte) error {
 				}
 				if err := contents[j].load(a.Type, files); err != nil {
 					if len(contents) > 1 {
-						err = within(index("", j), err)
+						err = usertext.Within(usertext.Index("", j), err)
 					}
-					return within(index("args", i)+[]string{".data", ".want"}[n], err)
+					return usertext.Within(usertext.Index("args", i)+[]string{".data", ".want"}[n], err)
 				}
 			}
 		}
@@ -37,7 +37,7 @@ func (c *Case) Load(files map[string][]byte) error {
 func (r *Run) load(t num.Type, files map[string][]byte) error {
 	data, ok := files[path.Clean(r.File)]
 	if !ok {
-		return within("file", usertext.Unknown("file", r.File, slices.Sorted(maps.Keys(files))))
+		return usertext.Within("file", usertext.Unknown("file", r.File, slices.Sorted(maps.Keys(files))))
 	}
 	// A source file's bytes have changed as it was read, with its encoding and its line ends.
 	if _, source := dialect.OfFile(r.File); source || slices.Contains(notRaw, strings.ToLower(path.Ext(r.File))) {

@@ -1,12 +1,9 @@
 package stated
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 
 	"github.com/bitexact/bitexact/internal/usertext"
@@ -36,31 +33,33 @@ func (a Arg) MarshalJSON() ([]byte, error) {
 	return json.Marshal(plain(a))
 }
 
-// UnmarshalJSON reads a case strictly. An error starts with the path of the field,
-// which encoding/json would not give.
+// UnmarshalJSON reads a case strictly. An error starts with the path of the field.
 func (c *Case) UnmarshalJSON(text []byte) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	var tree any
-	if err := decoder.Decode(&tree); err != nil {
+	tree, err := usertext.ParseJSON(text)
+	if err != nil {
 		return err
 	}
+	return usertext.Within("case", c.Read(tree))
+}
+
+// Read reads a case from a node of usertext.ParseJSON's tree.
+func (c *Case) Read(node any) error {
 	*c = Case{}
-	return within("case", object(tree, fields{
-		"global": list(&c.Global, positive),
-		"local":  list(&c.Local, positive),
-		"rounds": into(&c.Rounds, positive),
-		"args":   list(&c.Args, readArg),
-		"check":  into(&c.Check, readText),
-		"ptx":    list(&c.PTX, readText),
-	}))
+	return usertext.Fields{
+		"global": usertext.List(&c.Global, positive),
+		"local":  usertext.List(&c.Local, positive),
+		"rounds": usertext.Into(&c.Rounds, positive),
+		"args":   usertext.List(&c.Args, readArg),
+		"check":  usertext.Into(&c.Check, readText),
+		"ptx":    usertext.List(&c.PTX, readText),
+	}.Read(node)
 }
 
 func readArg(node any) (a Arg, err error) {
 	typed := false
-	err = object(node, fields{
-		"name": into(&a.Name, readText),
-		"kind": into((*string)(&a.Kind), readText),
+	err = usertext.Fields{
+		"name": usertext.Into(&a.Name, readText),
+		"kind": usertext.Into((*string)(&a.Kind), readText),
 		"type": func(node any) error {
 			name, err := readText(node)
 			if typed = true; err != nil {
@@ -68,33 +67,33 @@ func readArg(node any) (a Arg, err error) {
 			}
 			return a.Type.UnmarshalText([]byte(name))
 		},
-		"count": into(&a.Count, positive),
-		"size":  list(&a.Size, positive),
+		"count": usertext.Into(&a.Count, positive),
+		"size":  usertext.List(&a.Size, positive),
 		"data":  contents(&a.Data, 0),
 		"want":  contents(&a.Want, 0),
-		"ulp":   into(&a.ULP, readBound),
-	})
+		"ulp":   usertext.Into(&a.ULP, readBound),
+	}.Read(node)
 	if err == nil && !typed && a.Kind != Sampler {
 		err = bad("type", "is missing")
 	}
 	return a, err
 }
 
-func contents(c *Contents, depth int) reader {
+func contents(c *Contents, depth int) func(node any) error {
 	readRun := func(node any) (r Run, err error) {
 		if _, ok := node.(map[string]any); !ok {
 			r.Is, err = readWord(node)
 			return r, err
 		}
-		err = object(node, fields{
-			"is":    into(&r.Is, readWord),
-			"from":  into(&r.From, readText),
-			"file":  into(&r.File, readText),
-			"start": into(&r.Start, whole),
+		err = usertext.Fields{
+			"is":    usertext.Into(&r.Is, readWord),
+			"from":  usertext.Into(&r.From, readText),
+			"file":  usertext.Into(&r.File, readText),
+			"start": usertext.Into(&r.Start, whole),
 			"of":    contents(&r.Of, depth+1),
-			"count": into(&r.Count, positive),
-			"step":  into(&r.Step, whole),
-		})
+			"count": usertext.Into(&r.Count, positive),
+			"step":  usertext.Into(&r.Step, whole),
+		}.Read(node)
 		return r, err
 	}
 	return func(node any) error {
@@ -102,56 +101,11 @@ func contents(c *Contents, depth int) reader {
 			return errTooDeep
 		}
 		if _, ok := node.([]any); ok {
-			return list((*[]Run)(c), readRun)(node)
+			return usertext.List((*[]Run)(c), readRun)(node)
 		}
 		r, err := readRun(node)
 		*c = Contents{r}
 		return err
-	}
-}
-
-// A reader stores one node of a JSON tree.
-type reader func(node any) error
-
-type fields map[string]reader
-
-func object(node any, known fields) error {
-	given, ok := node.(map[string]any)
-	if !ok {
-		return errors.New("must be an object")
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		read, ok := known[name]
-		if !ok {
-			return usertext.Unknown("field", name, slices.Sorted(maps.Keys(known)))
-		}
-		if err := read(given[name]); err != nil {
-			return within(name, err)
-		}
-	}
-	return nil
-}
-
-func into[T any](field *T, read func(any) (T, error)) reader {
-	return func(node any) (err error) {
-		*field, err = read(node)
-		return err
-	}
-}
-
-func list[T any](field *[]T, read func(any) (T, error)) reader {
-	return func(node any) (err error) {
-		items, _ := node.([]any)
-		if len(items) == 0 {
-			return errors.New("must be a list that is not empty")
-		}
-		*field = make([]T, len(items))
-		for i, item := range items {
-			if (*field)[i], err = read(item); err != nil {
-				return within(index("", i), err)
-			}
-		}
-		return nil
 	}
 }
 
@@ -198,30 +152,6 @@ func positive(node any) (int, error) {
 	return n, err
 }
 
-// fieldError is an error in the field at a path, such as args[1].want[0].count.
-type fieldError struct {
-	path string
-	err  error
-}
-
-func (e fieldError) Error() string { return e.path + ": " + e.err.Error() }
-
 func bad(path, format string, args ...any) error {
-	return fieldError{path, fmt.Errorf(format, args...)}
+	return usertext.FieldError{Path: path, Err: fmt.Errorf(format, args...)}
 }
-
-// within puts a field's name or index in front of an error's path.
-func within(step string, err error) error {
-	inner, ok := errors.AsType[fieldError](err)
-	switch {
-	case err == nil:
-		return nil
-	case !ok:
-		return fieldError{step, err}
-	case inner.path[0] == '[':
-		return fieldError{step + inner.path, inner.err}
-	}
-	return fieldError{step + "." + inner.path, inner.err}
-}
-
-func index(name string, i int) string { return name + "[" + strconv.Itoa(i) + "]" }

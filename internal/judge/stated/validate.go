@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // The limits of the format.
@@ -54,7 +55,7 @@ func (c *Case) validateLaunch() error {
 	}
 	for i, size := range c.Local {
 		if c.Global[i]%size != 0 {
-			return bad(index("local", i), "%d does not divide the global size, %d", size, c.Global[i])
+			return bad(usertext.Index("local", i), "%d does not divide the global size, %d", size, c.Global[i])
 		}
 	}
 	return nil
@@ -77,10 +78,10 @@ func (c *Case) validateArgs() error {
 		case total > maxElements:
 			err = fmt.Errorf("takes the case past the limit of %d elements", maxElements)
 		default:
-			err = within("data", scope{a, []Word{Random}, sources, "an earlier"}.validate(a.Data))
+			err = usertext.Within("data", scope{a, []Word{Random}, sources, "an earlier"}.validate(a.Data))
 		}
 		if err != nil {
-			return within(index("args", i), err)
+			return usertext.Within(usertext.Index("args", i), err)
 		}
 		if a.Data != nil {
 			sources[a.Name] = a.Len() * a.Type.Size()
@@ -88,7 +89,7 @@ func (c *Case) validateArgs() error {
 	}
 	for i, a := range c.Args {
 		if err := (scope{a, []Word{Any, Kept, Checked}, sources, "an"}).validate(a.Want); err != nil {
-			return within(index("args", i)+".want", err)
+			return usertext.Within(usertext.Index("args", i)+".want", err)
 		}
 	}
 	return nil
@@ -130,7 +131,7 @@ func (a Arg) validateBound() error {
 	case !a.Want.has(func(r Run) bool { _, special := wordRules[r.Is]; return !special }):
 		return bad("ulp", "has nothing to bound: the argument's want gives no value")
 	}
-	return within("ulp", op.CheckBound(a.Type, a.ULP))
+	return usertext.Within("ulp", op.CheckBound(a.Type, a.ULP))
 }
 
 func (a Arg) validateImage() error {
@@ -176,7 +177,7 @@ func (s scope) validateRuns(c Contents, depth, least, most int) error {
 	for i, r := range c {
 		err := s.validateRun(r, depth, least, most)
 		if err != nil && len(c) > 1 {
-			return within(index("", i), err)
+			return usertext.Within(usertext.Index("", i), err)
 		} else if err != nil {
 			return err
 		}
@@ -197,7 +198,7 @@ func (s scope) validateRun(r Run, depth, least, most int) error {
 		return bad("file", "cannot be repeated; give it to an argument, and repeat from that")
 	case r.Of != nil:
 		reach := (r.times() - 1) * r.Step
-		return within("of", s.validateRuns(r.Of, depth+1, least+min(reach, 0), most+max(reach, 0)))
+		return usertext.Within("of", s.validateRuns(r.Of, depth+1, least+min(reach, 0), most+max(reach, 0)))
 	case r.Step != 0 && (r.Is == "" || s.arg.Type.IsFloat() || slices.Contains(s.words, r.Is)):
 		return bad("step", "goes only with of, or with an integer")
 	case r.From != "":
@@ -242,7 +243,7 @@ func (c *Case) validateEvidence() error {
 	case !checked && c.check() != nil:
 		return bad("check", "has nothing to judge: no element is %q", Checked)
 	}
-	return within("check", c.validateCheck())
+	return usertext.Within("check", c.validateCheck())
 }
 
 func (c *Case) validatePatterns() error {
@@ -251,10 +252,10 @@ func (c *Case) validatePatterns() error {
 	}
 	for i, pattern := range c.PTX {
 		if len(pattern) > maxText {
-			return bad(index("ptx", i), "is longer than the limit of %d characters", maxText)
+			return bad(usertext.Index("ptx", i), "is longer than the limit of %d characters", maxText)
 		}
 		if _, err := regexp.Compile(pattern); err != nil {
-			return within(index("ptx", i), err)
+			return usertext.Within(usertext.Index("ptx", i), err)
 		}
 	}
 	return nil
