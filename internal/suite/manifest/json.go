@@ -5,8 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
+	"reflect"
 	"strings"
+
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // Encode writes a manifest with a line for each test's name and for each kernel.
@@ -47,64 +50,82 @@ func Decode(text []byte) (Suite, error) {
 	if err := checkKeys(text); err != nil {
 		return Suite{}, err
 	}
+	tree, err := usertext.ParseJSON(text)
+	if err != nil {
+		return Suite{}, err
+	}
 	var suite Suite
-	err := decodeStrictly(text, &suite)
+	err = readStruct(tree, &suite, usertext.Fields{"tests": list(&suite.Tests, readTest)})
 	if err == nil && suite.Format == Format {
-		for _, test := range suite.Tests {
-			test.handDown()
-		}
 		return suite, nil
 	}
 	var head struct{ Format int }
-	if json.Unmarshal(text, &head) == nil && head.Format != Format {
-		if head.Format > Format {
-			return Suite{}, fmt.Errorf("format: %d needs a newer bitexact; this one reads %d", head.Format, Format)
-		}
-		return Suite{}, fmt.Errorf("format: must be %d", Format)
+	switch {
+	case json.Unmarshal(text, &head) != nil || head.Format == Format:
+		return Suite{}, err
+	case head.Format > Format:
+		return Suite{}, fmt.Errorf("format: %d needs a newer bitexact; this one reads %d", head.Format, Format)
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return Suite{}, fmt.Errorf("line %d: %w", lineAt(text, syntax.Offset), err)
-	}
-	return Suite{}, locate(text, err)
+	return Suite{}, fmt.Errorf("format: must be %d", Format)
 }
 
-func decodeStrictly(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%s: cannot be a JSON %s", strings.Replace(wrong.Field, "Terms.", "", 1), wrong.Value)
+func readTest(node any) (t Test, err error) {
+	err = readStruct(node, &t, usertext.Fields{"kernels": list(&t.Kernels, readKernel)})
+	t.handDown()
+	return t, err
+}
+
+func readKernel(node any) (k Kernel, err error) {
+	readCase := func(node any) error {
+		if node == nil {
+			return nil
+		}
+		k.Case = new(stated.Case)
+		return k.Case.Read(node)
 	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the JSON is empty or cut short")
+	err = readStruct(node, &k, usertext.Fields{"case": readCase})
+	return k, err
+}
+
+// readStruct reads an object into the fields that have a tag. Some of them have readers of their own.
+func readStruct(node, into any, own usertext.Fields) error {
+	if _, isObject := node.(map[string]any); !isObject {
+		return plain(into)(node)
 	}
-	if err == nil && len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
-		return errors.New("text follows the end of the JSON")
+	value := reflect.ValueOf(into).Elem()
+	for _, f := range reflect.VisibleFields(value.Type()) {
+		if name, _, _ := strings.Cut(f.Tag.Get("json"), ","); name != "" && name != "-" && own[name] == nil {
+			own[name] = plain(value.FieldByIndex(f.Index).Addr().Interface())
+		}
+	}
+	err := own.Read(node)
+	switch field, inField := errors.AsType[usertext.FieldError](err); {
+	case err != nil && !inField:
+		return fmt.Errorf("json: %w", err)
+	case inField && !strings.HasPrefix(field.Path, "kernels["):
+		return errors.New(err.Error()) // its path stands apart from that of the test or the kernel
 	}
 	return err
 }
 
-// locate finds the test and the kernel that a decoding error belongs to, which
-// encoding/json does not say.
-func locate(text []byte, err error) error {
-	var suite struct{ Tests []json.RawMessage }
-	if json.Unmarshal(text, &suite) != nil {
+// list leaves a list that is empty or null for Validate to refuse.
+func list[T any](field *[]T, read func(any) (T, error)) func(node any) error {
+	return func(node any) error {
+		if items, _ := node.([]any); len(items) == 0 {
+			return plain(field)(node)
+		}
+		return usertext.List(field, read)(node)
+	}
+}
+
+// plain stores a node as encoding/json does.
+func plain(field any) func(node any) error {
+	return func(node any) error {
+		text, _ := json.Marshal(node) // it was read from JSON
+		err := json.Unmarshal(text, field)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return fmt.Errorf("cannot be a JSON %s", wrong.Value)
+		}
 		return err
 	}
-	for i, raw := range suite.Tests {
-		testErr := decodeStrictly(raw, new(Test))
-		if testErr == nil {
-			continue
-		}
-		var test struct{ Kernels []json.RawMessage }
-		if json.Unmarshal(raw, &test) == nil {
-			for j, raw := range test.Kernels {
-				if err := decodeStrictly(raw, new(Kernel)); err != nil {
-					return fmt.Errorf("tests[%d].kernels[%d]: %w", i, j, err)
-				}
-			}
-		}
-		return fmt.Errorf("tests[%d]: %w", i, testErr)
-	}
-	return err
 }

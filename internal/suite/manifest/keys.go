@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // The limits on a manifest. Decoded, a value takes a hundred times the two bytes that can write it.
@@ -33,7 +35,7 @@ func checkKeys(text []byte) error {
 		open, err := decoder.Token()
 		if open == nil && err == nil && fold(field) == fold("ulp") {
 			return fmt.Errorf("line %d: ulp: cannot be null; give a number, or leave the field out for the usual rule",
-				lineAt(text, decoder.InputOffset()))
+				usertext.LineAt(text, decoder.InputOffset()))
 		}
 		if _, nests := open.(json.Delim); !nests {
 			return err
@@ -45,7 +47,7 @@ func checkKeys(text []byte) error {
 				key, _ = token.(string)
 				if first, twice := seen[fold(key)]; twice {
 					return fmt.Errorf("line %d: the key %.100q is repeated from line %d, and one of its values would be lost",
-						lineAt(text, decoder.InputOffset()), key, lineAt(text, first))
+						usertext.LineAt(text, decoder.InputOffset()), key, usertext.LineAt(text, first))
 				}
 				seen[fold(key)] = decoder.InputOffset()
 			}
@@ -63,5 +65,3 @@ func checkKeys(text []byte) error {
 func fold(key string) string {
 	return strings.Map(func(r rune) rune { return unicode.ToUpper(unicode.ToLower(r)) }, key)
 }
-
-func lineAt(text []byte, offset int64) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
