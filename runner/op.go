@@ -34,7 +34,7 @@ type Op struct {
 // AddOp adds an op for this program's own suites to name. It panics if the op is not valid.
 //
 // Call it from an init function, every time that the program starts. A worker runs the
-// program's initialization up to the last call of AddOp and no further, so a reference must not
+// program, without its arguments, up to the last call of AddOp and no further, so a reference must not
 // depend on what is set after that. A run whose workers get other results from a reference
 // than the program does ends with an error, and so does one in which a reference panics.
 func AddOp(o Op) {

@@ -157,7 +157,7 @@ func TestABadOpIsRefused(t *testing.T) {
 		"must return a flo": {Name: "x", Reference: distance, Result: "float"},
 		"of type half":      {Name: "x", Reference: one, Result: "int"},
 		"above zero":        {Name: "x", Reference: one, Result: "float", ULP: -1},
-		"an init function":  {Name: "x", Reference: one},
+		"is taken":          {Name: "clz_uint", Reference: one},
 	} {
 		func() {
 			defer func() {

@@ -3,13 +3,10 @@ package worker
 import (
 	"crypto/sha256"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/bitexact/bitexact/internal/judge"
@@ -19,8 +16,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/inputs"
 )
 
-// A program's own ops are added by its init functions, which run after this package's. So a child is
-// told how many its parent has, and goes on with its initialization until it has as many. It then
+// A program's own ops are added after this package's init function has run. So a child is
+// told how many its parent has, and goes on with its program until it has as many. It then
 // proves that they are the same ops: by their results, since a reference may read anything.
 
 // mark is the value of childVariable at which a process with the ops added so far becomes a worker.
@@ -28,24 +25,11 @@ func mark() string { return strconv.Itoa(1 + len(catalog.Added())) }
 
 // AddOp adds a program's own op, whose reference must go through Guarded. In a child that waits for this op, it does not return.
 func AddOp(row *op.Row) error {
-	if !initializing() {
-		return errors.New("an op must be added by an init function, since the worker processes run nothing later")
-	}
 	err := catalog.Add(row)
 	if err == nil {
 		serveIfChild()
 	}
 	return err
-}
-
-func initializing() bool {
-	callers := make([]uintptr, 1024)
-	for frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)]); ; {
-		frame, more := frames.Next()
-		if found := strings.HasPrefix(frame.Function, "runtime.doInit"); found || !more {
-			return found
-		}
-	}
 }
 
 // referencePanic is a panic in a program's own reference.
@@ -135,7 +119,8 @@ func (c *child) proveOps(parents []string) error {
 // stopIfChild ends a child that has waited in vain for an op, and has run on into its program.
 func stopIfChild() {
 	if os.Getenv(childVariable) != "" {
-		fmt.Fprintln(os.Stderr, "a worker process has fewer ops than its parent; a program must add the same ops every time it starts")
+		fmt.Fprintln(os.Stderr, "a worker process has fewer ops than its parent; "+
+			"a program must add the same ops every time it starts, before it runs a suite")
 		os.Exit(1)
 	}
 }
