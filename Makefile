@@ -14,7 +14,7 @@ suites:
 # Compilers, linters and short runs of the command spend much of their time collecting garbage from small heaps.
 test race arm64 lint: export GOGC ?= 400
 
-# lint runs vet, which go test would run again for each kind of build.
+# golangci-lint runs vet, which go test would run again for each kind of build.
 test:
 	go test -vet=off -timeout 20m ./...
 
@@ -26,10 +26,8 @@ race:
 arm64:
 	GOARCH=arm64 go test -vet=off -exec qemu-aarch64 -run 'Vectors|EdgeCases|EveryHost' ./intrinsics ./internal/num/libm
 
-# golangci-lint includes vet. The build for macOS is only to see that it builds, so it is not optimized.
 lint:
 	golangci-lint run
-	GOOS=darwin GOARCH=arm64 go test -vet=off -c -o /dev/null -gcflags='all=-N -l -dwarf=false' ./cmd/bitexact
 
 generate:
 	go generate ./archives

@@ -2,7 +2,7 @@
 //
 // # The project's shape
 //
-// Imports run one way, and docs/architecture.md names what there is.
+// Imports run one way, docs/architecture.md names what there is, and the command compiles for macOS.
 //
 // # Releases
 //
