@@ -10,7 +10,7 @@ import (
 
 // Draft is a suite that is being generated.
 type Draft struct {
-	tests []manifest.Test
+	manifest.Suite
 	files map[string][]*Func
 }
 
@@ -20,20 +20,25 @@ func NewDraft() *Draft { return &Draft{files: map[string][]*Func{}} }
 // File is the name of a group's source file in a dialect.
 func File(d dialect.Dialect, group string) string { return string(d) + "/" + group + d.Suffix() }
 
+// Write puts a kernel in its group's file, unless that has one of its name, and returns the file's name.
+// The dialect must have a form for all of its tree.
+func (s *Draft) Write(d dialect.Dialect, group string, f *Func) string {
+	name := File(d, group)
+	if !slices.ContainsFunc(s.files[name], func(other *Func) bool { return other.Name == f.Name }) {
+		s.files[name] = append(s.files[name], f)
+	}
+	return name
+}
+
 // Print adds a kernel to a test, in each of some dialects that has a form for all of its tree.
 // The kernels of one group share a file in each dialect.
 func (s *Draft) Print(test *manifest.Test, k manifest.Kernel, group string, f *Func, dialects ...dialect.Dialect) {
 	named := *f
 	named.Name = test.EntryName(k)
 	for _, d := range dialects {
-		if _, err := Print(d, &named); err != nil {
-			continue
-		}
-		name := File(d, group)
-		k.Files = []string{name}
-		test.Kernels = append(test.Kernels, k)
-		if !slices.ContainsFunc(s.files[name], func(other *Func) bool { return other.Name == named.Name }) {
-			s.files[name] = append(s.files[name], &named)
+		if _, err := Print(d, &named); err == nil {
+			k.Files = []string{s.Write(d, group, &named)}
+			test.Kernels = append(test.Kernels, k)
 		}
 	}
 }
@@ -53,15 +58,19 @@ func (s *Draft) Add(test manifest.Test) {
 		merged = append(merged, k)
 	}
 	test.Kernels = merged
-	s.tests = append(s.tests, test)
+	s.Tests = append(s.Tests, test)
 }
 
-// Bundle returns the finished suite.
+// Bundle returns the finished suite. It panics if Write was given what a dialect lacks.
 func (s *Draft) Bundle() Bundle {
-	b := Bundle{Suite: manifest.Suite{Tests: s.tests}, Files: map[string][]byte{}}
+	b := Bundle{Suite: s.Suite, Files: map[string][]byte{}}
 	for name, kernels := range s.files {
 		d, _ := dialect.OfFile(name)
-		b.Files[name], _ = Print(d, kernels...) // each has been printed alone
+		text, err := Print(d, kernels...)
+		if err != nil {
+			panic(name + ": " + err.Error())
+		}
+		b.Files[name] = text
 	}
 	return b
 }

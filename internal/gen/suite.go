@@ -16,53 +16,52 @@ var Dialects = []dialect.Dialect{dialect.PTX, dialect.OpenCL, dialect.CUDA, dial
 // Suite generates a test for each op, with the kernels that shapes returns for it, and one for each
 // further spelling. The kernels of one group and one label share a file, and so a compilation.
 func Suite(rows []*op.Row, group func(*op.Row) string, shapes func(*op.Row) []manifest.Kernel) Bundle {
-	b := Bundle{Suite: manifest.Suite{Batch: true}, Files: map[string][]byte{}}
-	files := map[string][]Kernel{}
+	s := NewDraft()
+	s.Batch = true
 	for _, row := range rows {
 		test := manifest.Test{Name: row.Name, Op: row.Name}
-		// add adds a kernel in each dialect that has its width, and the function if one is named.
-		add := func(k manifest.Kernel, file, function string) {
-			first := len(test.Kernels)
-			for _, d := range Dialects {
-				form, n := row.Written(d, k.Lanes()), 0
-				if function != "" {
-					n = lastSpelling(form, function)
-				}
-				if form == nil || n < 0 {
-					continue
-				}
-				name := fileName(d, group(row)+"."+file, form, n)
-				files[name] = append(files[name], Kernel{test.EntryName(k), k.Shape(row), n})
-				k.OpenCLC, k.Requires = row.Form(dialect.OpenCL).OpenCLC, row.RequiresIn(d, k.Lanes(), n)
-				// Dialects that need the same share a kernel of the manifest.
-				i := first + slices.IndexFunc(test.Kernels[first:], func(other manifest.Kernel) bool {
-					return slices.Equal(other.Requires, k.Requires)
-				})
-				if i < first {
-					i, test.Kernels = len(test.Kernels), append(test.Kernels, k)
-				}
-				test.Kernels[i].Files = append(test.Kernels[i].Files, name)
-			}
-		}
 		for _, k := range shapes(row) {
-			add(k, k.Label, "")
+			test.Kernels = append(test.Kernels, s.opKernels(test, k, row, group(row)+"."+k.Label, "")...)
 		}
 		for _, shape := range []manifest.Kernel{Scalar, Pair} {
 			for _, name := range furtherNames(row, shape.Lanes()) {
-				add(manifest.Kernel{Label: strings.TrimLeft(name, "_"), Width: shape.Width}, shape.Label, name)
+				k := manifest.Kernel{Label: strings.TrimLeft(name, "_"), Width: shape.Width}
+				test.Kernels = append(test.Kernels, s.opKernels(test, k, row, group(row)+"."+shape.Label, name)...)
 			}
 		}
-		b.Suite.Tests = append(b.Suite.Tests, test)
+		s.Tests = append(s.Tests, test)
 	}
-	for name, kernels := range files {
-		d, _ := dialect.OfFile(name)
-		b.Files[name] = Source(d, kernels...)
-	}
-	return b
+	return s.Bundle()
 }
 
-// lastSpelling returns the number of the last spelling that calls a function, which may be an overload of the first, or
-// -1.
+// opKernels writes a kernel in each dialect that has its width, and the function if one is named. It returns a kernel
+// for the manifest for each set of dialects that need the same.
+func (s *Draft) opKernels(
+	test manifest.Test, k manifest.Kernel, row *op.Row, group, function string,
+) (listed []manifest.Kernel) {
+	for _, d := range Dialects {
+		form, n := row.Written(d, k.Lanes()), 0
+		if function != "" {
+			n = lastSpelling(form, function)
+		}
+		if form == nil || n < 0 {
+			continue
+		}
+		file := s.Write(d, group+setApart(form, n), Kernel{test.EntryName(k), k.Shape(row), n}.Tree())
+		k.OpenCLC, k.Requires = row.Form(dialect.OpenCL).OpenCLC, row.RequiresIn(d, k.Lanes(), n)
+		i := slices.IndexFunc(listed, func(other manifest.Kernel) bool {
+			return slices.Equal(other.Requires, k.Requires)
+		})
+		if i < 0 {
+			i, listed = len(listed), append(listed, k)
+		}
+		listed[i].Files = append(listed[i].Files, file)
+	}
+	return listed
+}
+
+// lastSpelling returns the number of the last spelling that calls a function, or -1.
+// It may be an overload of the first.
 func lastSpelling(form *op.Form, function string) int {
 	for n, s := range slices.Backward(form.Spellings()) {
 		if s.Function() == function {
@@ -72,20 +71,21 @@ func lastSpelling(form *op.Form, function string) int {
 	return -1
 }
 
-// fileName sets a kernel apart if an older GPU or toolkit could not build it beside the others.
-func fileName(d dialect.Dialect, stem string, form *op.Form, spelling int) string {
+// setApart ends the name of a kernel's group, if an older GPU or toolkit could not build it beside the others.
+func setApart(form *op.Form, spelling int) string {
 	if form.SM != 0 {
-		stem += "." + form.Target()
-	} else if needs := form.Extensions(spelling); needs != nil {
-		stem += "." + string(needs[0])
+		return "." + form.Target()
 	}
-	return File(d, stem)
+	if needs := form.Extensions(spelling); needs != nil {
+		return "." + string(needs[0])
+	}
+	return ""
 }
 
 // furtherNames lists the functions, beside each dialect's first, that spell a scalar or a pair.
 func furtherNames(row *op.Row, lanes int) (names []string) {
 	for _, d := range Dialects {
-		if form := row.Written(d, lanes); form != nil && (lanes == 1 || d != dialect.OpenCL) {
+		if form := row.Written(d, lanes); form != nil && (lanes == 1 || !d.Facts().Vectors) {
 			for _, s := range form.Also {
 				names = append(names, s.Function())
 			}

@@ -217,10 +217,10 @@ func (s signature) in(d dialect.Dialect) (_ signature, absent string) {
 	s.params = slices.Clone(s.params)
 	for i, p := range s.params {
 		switch {
-		case d == dialect.OpenCL:
-		case d == dialect.PTX:
+		case d.Facts().Lowered:
 			// Nothing in PTX forbids filling it, so it is handed back by its contents.
 			s.params[i].restrict = p.restrict && !p.unfillable()
+		case !d.Facts().CPlusPlus: // the rest is what CUDA C and HIP lack
 		case p.space != byValue && p.space != gen.Global:
 			return s, fmt.Sprintf("%s has no %s qualifier for a parameter", d.Title(), p.space)
 		case p.shape != derived && p.Lanes > 4:

@@ -62,36 +62,28 @@ func only(types ...num.Type) []num.Type { return types }
 // inIR ends the label of a kernel in LLVM IR. It has its own, since a target that takes IR takes OpenCL C too.
 const inIR = ".ir"
 
-// draft collects the tests, and the kernels of each file.
-type draft struct {
-	tests []manifest.Test
-	files map[string][]gen.Kernel
-}
+type draft struct{ *gen.Draft }
 
 // Build generates the suite.
 func Build() gen.Bundle {
-	s := draft{files: map[string][]gen.Kernel{}}
+	s := draft{gen.NewDraft()}
+	s.Batch = true
 	s.addFamilies("ranges", knownRanges())
 	s.addFamilies("results", usedResults())
 	s.addFamilies("pairs", slices.Concat(integerPairs, floatPairs))
 	s.addFamilies("idioms", idiomFamilies())
 	s.addIntrinsics()
 	s.addFolded()
-	b := gen.Bundle{Suite: manifest.Suite{Batch: true, Tests: s.tests}, Files: map[string][]byte{}}
-	for name, kernels := range s.files {
-		d, _ := dialect.OfFile(name)
-		b.Files[name] = gen.Source(d, kernels...)
-	}
-	return b
+	return s.Bundle()
 }
 
 // test returns the test with a name, which it adds if there is none.
 func (s *draft) test(name, opName string) *manifest.Test {
-	i := slices.IndexFunc(s.tests, func(t manifest.Test) bool { return t.Name == name })
+	i := slices.IndexFunc(s.Tests, func(t manifest.Test) bool { return t.Name == name })
 	if i < 0 {
-		i, s.tests = len(s.tests), append(s.tests, manifest.Test{Name: name, Op: opName})
+		i, s.Tests = len(s.Tests), append(s.Tests, manifest.Test{Name: name, Op: opName})
 	}
-	return &s.tests[i]
+	return &s.Tests[i]
 }
 
 // writes reports whether a dialect has an op, with one result, on every device that has its types.
@@ -108,9 +100,9 @@ func (s *draft) add(test *manifest.Test, file string, k manifest.Kernel, row *op
 		k.OpenCLC = row.Form(dialect.OpenCL).OpenCLC
 	}
 	for _, d := range dialects {
-		if name := gen.File(d, file); writes(d, row) {
-			s.files[name], k.Files = append(s.files[name], gen.Kernel{Entry: test.EntryName(k), Shape: k.Shape(row)}),
-				append(k.Files, name)
+		if writes(d, row) {
+			kernel := gen.Kernel{Entry: test.EntryName(k), Shape: k.Shape(row)}
+			k.Files = append(k.Files, s.Write(d, file, kernel.Tree()))
 		}
 	}
 	if k.Files != nil {
