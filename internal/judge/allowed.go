@@ -16,7 +16,8 @@ type Set []Span
 
 // Exactly returns the set of one value of a type, but for some bits that may be anything.
 func Exactly(t num.Type, bits, open uint64) Set {
-	if open &= t.Mask(); open == 0 {
+	open &= t.Mask()
+	if open == 0 {
 		return Set{{bits, bits, 0}}
 	}
 	return Set{{bits &^ open, bits | open, t.Mask() &^ open}}
@@ -24,7 +25,9 @@ func Exactly(t num.Type, bits, open uint64) Set {
 
 // Has reports whether a bit pattern is in the set.
 func (s Set) Has(bits uint64) bool {
-	return slices.ContainsFunc(s, func(p Span) bool { return p.Low <= bits && bits <= p.High && (bits^p.Low)&p.Mask == 0 })
+	return slices.ContainsFunc(s, func(p Span) bool {
+		return p.Low <= bits && bits <= p.High && (bits^p.Low)&p.Mask == 0
+	})
 }
 
 // Allowed returns the set of stored values that allows accepts for a call, whose result wrap turns

@@ -57,7 +57,8 @@ func Withhold(r *result.Result, instructions []string, open uint64) {
 	}
 }
 
-// Straddles reports whether a float came out on both sides of the wanted one, so that a choice in between may give that.
+// Straddles reports whether a float came out on both sides of the wanted one, so that a choice in between may give
+// that.
 func Straddles(t num.Type, want uint64, got []uint64) bool {
 	return t.IsFloat() &&
 		slices.ContainsFunc(got, func(x uint64) bool { return t.Float64(x) < t.Float64(want) }) &&

@@ -28,12 +28,12 @@ type Buffer struct {
 	synced bool
 }
 
-// front is the size of the guard before the contents, and the least size of that behind them.
-const front = target.Alignment
+// frontGuard is the size of the guard before the contents, and the least size of that behind them.
+const frontGuard = target.Alignment
 
 // Reserve makes room for size bytes, and for a guard of at least back bytes after them.
 func (b *Buffer) Reserve(on target.Target, size, back int) (err error) {
-	guards := front + max(back, front)
+	guards := frontGuard + max(back, frontGuard)
 	if len(b.guards) < guards {
 		b.guards = noise(b.Name, guards)
 	}
@@ -71,9 +71,9 @@ func (b *Buffer) Free() error {
 // Set writes the contents and the guards on the host.
 func (b *Buffer) Set(contents []byte) {
 	all := b.memory.Bytes()
-	copy(all, b.guards[:front])
-	b.size = copy(all[front:], contents)
-	copy(all[front+b.size:], b.guards[front:])
+	copy(all, b.guards[:frontGuard])
+	b.size = copy(all[frontGuard:], contents)
+	copy(all[frontGuard+b.size:], b.guards[frontGuard:])
 	b.input, b.synced = nil, false
 }
 
@@ -83,15 +83,15 @@ func (b *Buffer) SetInput(contents []byte) {
 	b.input = contents
 }
 
-// Beyond returns the back guard, which Set will write. The caller may change it.
-func (b *Buffer) Beyond() []byte { return b.guards[front:] }
+// BackGuard returns the back guard, which Set will write. The caller may change it.
+func (b *Buffer) BackGuard() []byte { return b.guards[frontGuard:] }
 
 // Bytes returns the contents on the host.
-func (b *Buffer) Bytes() []byte { return b.memory.Bytes()[front:][:b.size] }
+func (b *Buffer) Bytes() []byte { return b.memory.Bytes()[frontGuard:][:b.size] }
 
 // Pointer returns the argument that passes the contents.
 func (b *Buffer) Pointer() target.Pointer {
-	return target.Pointer{Buffer: b.memory, Offset: front, Size: b.size}
+	return target.Pointer{Buffer: b.memory, Offset: frontGuard, Size: b.size}
 }
 
 // Upload queues a copy of the contents and the guards to the device.
@@ -101,29 +101,31 @@ func (b *Buffer) Upload() error { return b.memory.Upload(0, b.size+len(b.guards)
 func (b *Buffer) Download() error { return b.memory.Download(0, b.size+len(b.guards)) }
 
 // DownloadPart queues a copy of a range of the contents to the host.
-func (b *Buffer) DownloadPart(offset, size int) error { return b.memory.Download(front+offset, size) }
+func (b *Buffer) DownloadPart(offset, size int) error {
+	return b.memory.Download(frontGuard+offset, size)
+}
 
 // DownloadGuards queues a copy of the guards alone.
 func (b *Buffer) DownloadGuards() error {
-	return cmp.Or(b.memory.Download(0, front), b.DownloadPart(b.size, len(b.Beyond())))
+	return cmp.Or(b.memory.Download(0, frontGuard), b.DownloadPart(b.size, len(b.BackGuard())))
 }
 
 // Damage describes the changed guard byte that is nearest to the contents, if there is one.
 func (b *Buffer) Damage() string {
 	all := b.memory.Bytes()
-	if back := all[front+b.size:][:len(b.Beyond())]; !bytes.Equal(back, b.Beyond()) {
+	if back := all[frontGuard+b.size:][:len(b.BackGuard())]; !bytes.Equal(back, b.BackGuard()) {
 		i := 0
-		for back[i] == b.Beyond()[i] {
+		for back[i] == b.BackGuard()[i] {
 			i++
 		}
 		return fmt.Sprintf("wrote past the end of %s, at byte %d of %d", b.Name, b.size+i, b.size)
 	}
-	if !bytes.Equal(all[:front], b.guards[:front]) {
-		i := front - 1
+	if !bytes.Equal(all[:frontGuard], b.guards[:frontGuard]) {
+		i := frontGuard - 1
 		for all[i] == b.guards[i] {
 			i--
 		}
-		return fmt.Sprintf("wrote before the start of %s, at byte %d", b.Name, i-front)
+		return fmt.Sprintf("wrote before the start of %s, at byte %d", b.Name, i-frontGuard)
 	}
 	return ""
 }

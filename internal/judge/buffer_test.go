@@ -17,12 +17,13 @@ func TestGuardsDifferAndShowEachStrayByte(t *testing.T) {
 		_, err := all.Add(targets.OpenSim(), name, []byte{1, 2, 3}, 0)
 		testenv.Must(t, err)
 	}
-	if bytes.Equal(all[0].Beyond()[:8], all[1].Beyond()[:8]) || all[0].Damage() != "" {
+	if bytes.Equal(all[0].BackGuard()[:8], all[1].BackGuard()[:8]) || all[0].Damage() != "" {
 		t.Fatal("the guards are alike, or damaged from the start")
 	}
-	for offset, want := range map[int]string{-front: "before the start of out, at byte -4096", -1: "at byte -1", 3: "past the end of out, at byte 3 of 3", front + 2: "at byte 4098"} {
+	for offset, want := range map[int]string{-frontGuard: "before the start of out, at byte -4096", -1: "at byte -1",
+		3: "past the end of out, at byte 3 of 3", frontGuard + 2: "at byte 4098"} {
 		all[0].Set([]byte{1, 2, 3})
-		all[0].memory.Bytes()[front+offset] = 0
+		all[0].memory.Bytes()[frontGuard+offset] = 0
 		if damage := all[0].Damage(); !strings.Contains(damage, want) {
 			t.Errorf("a write at %d: %q", offset, damage)
 		}
@@ -44,7 +45,8 @@ func TestPoisonIsNeverTheAnswerAndDoesNotFollowIt(t *testing.T) {
 		for _, want := range [][]byte{random, usual, fill(zeros, true)} {
 			one, other, changed := fill(want, false), fill(want, true), 0
 			for i := range n {
-				if a, b := typ.Load(one, i), typ.Load(other, i); a == typ.Load(want, i) || b == typ.Load(want, i) || a == b {
+				if a, b := typ.Load(one, i), typ.Load(other, i); a == typ.Load(want, i) || b == typ.Load(want, i) ||
+					a == b {
 					t.Fatalf("%s: element %d is %#x and %#x, for %#x", typ, i, a, b, typ.Load(want, i))
 				} else if a != typ.Load(usual, i) && typ.Load(usual, i) != typ.Load(want, i) {
 					changed++

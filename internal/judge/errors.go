@@ -46,12 +46,17 @@ type measured struct {
 	Call
 	rule *Rule
 	ulp  float64
-	// bounded means that the specification bounds this error. Such an error says more than a larger one where it does not.
+	// bounded means that the specification bounds this error. Such an error says more than a larger one where it does
+	// not.
 	bounded bool
 }
 
-// binades cuts the magnitudes into ranges, by their exponents. Ranges are narrow near 1, where functions have their seams.
-var binades = []int{-1022, -256, -126, -64, -32, -24, -16, -12, -8, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24, 32, 64, 256}
+// binades cuts the magnitudes into ranges, by their exponents. Ranges are narrow near 1, where functions have their
+// seams.
+var binades = []int{
+	-1022, -256, -126, -64, -32, -24, -16, -12, -8, -6, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16, 24,
+	32, 64, 256,
+}
 
 // argument returns the operand that a curve is drawn against.
 func (r *Rule) argument(x op.Args) float64 {
@@ -159,7 +164,10 @@ func (e *Errors) Report(r *result.Result, curve bool) {
 	}
 	m := e.largestFirst()[0]
 	t := m.rule.Row.Result
-	r.Worst = &result.Worst{ULP: m.ulp, Args: Values(m.rule.Row.Args, m.Args), Got: result.NewValue(t, m.Got), Want: result.NewValue(t, m.Want), Bound: m.bound()}
+	r.Worst = &result.Worst{
+		ULP: m.ulp, Args: Values(m.rule.Row.Args, m.Args), Got: result.NewValue(t, m.Got),
+		Want: result.NewValue(t, m.Want), Bound: m.bound(),
+	}
 	for _, m := range e.found() {
 		if x := m.rule.argument(m.Args); curve && !math.IsNaN(x) {
 			r.Worst.Curve = append(r.Worst.Curve, result.Point{short(x), short(m.ulp), short(m.bound())})

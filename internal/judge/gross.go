@@ -20,7 +20,10 @@ func grossBound(t num.Type, b op.Bound) op.Bound {
 	if !b.Limits() {
 		return op.Bound{ULP: grossULP(t)}
 	}
-	return op.Bound{ULP: max(grossULP(t), 2*b.ULP, 2*b.Steps), Relative: 2 * b.Relative, Absolute: max(math.Sqrt(b.Absolute), 2*b.Absolute)}
+	return op.Bound{
+		ULP: max(grossULP(t), 2*b.ULP, 2*b.Steps), Relative: 2 * b.Relative,
+		Absolute: max(math.Sqrt(b.Absolute), 2*b.Absolute),
+	}
 }
 
 // coarsened returns the rule that refuses gross errors alone.
@@ -38,7 +41,8 @@ func (r *Rule) coarsened() *Rule {
 
 // gross reports whether a result has a gross error that no required bound allows.
 func (r *Rule) gross(c Call) bool {
-	return r.coarse != nil && c.Got != c.Want && (r.Bound == nil || !r.Bound(c.Args).Limits()) && r.coarse.check(c) == Wrong
+	return r.coarse != nil && c.Got != c.Want && (r.Bound == nil || !r.Bound(c.Args).Limits()) &&
+		r.coarse.check(c) == Wrong
 }
 
 // grossAgainstBound reports whether a number has a gross error, where a bound is documented.

@@ -27,37 +27,51 @@ func nonsense(t num.Type, want uint64) uint64 {
 func TestNoRuleCallsNonsenseRight(t *testing.T) {
 	for _, whole := range catalog.All() {
 		for _, row := range whole.Results() {
-			var rules []*Rule
-			var names []string
-			for _, d := range dialect.All {
-				for _, device := range []string{"ieee", "1.2", "embedded"} {
-					rule := NewRule(row, Env{Dialect: d, Device: devices[device]}, false)
-					if (rule.Allows != nil || rule.Bound != nil) && (device == "ieee" || d == dialect.OpenCL) && row.Group == 0 {
-						rules, names = append(rules, rule), append(names, string(d)+" "+device)
-					}
-				}
-			}
+			rules, names := looseRules(row)
 			r := inputs.NewRand(9)
 			for n := 0; n < 100 && rules != nil; n++ {
-				var x op.Args
-				for _, typ := range row.Args {
-					x = append(x, r.Value(typ)&typ.Mask())
-					if typ.IsFloat() && r.Below(8) == 0 {
-						x[len(x)-1] = r.Pick(0, typ.NaN(), typ.Inf(), typ.One())
-					}
-				}
+				x := randomOperands(row, r)
 				for i, rule := range rules {
-					if row.Domain != nil && !row.Domain(x) {
-						continue
-					}
-					c := rule.Expect(x)
-					c.Got = nonsense(row.Result, c.Want)
-					if rule.Specified(x, c.Want) && rule.Check(c) < Undecided {
-						t.Errorf("%s in %s: %#x gives %#x, and %#x is right too", whole.Name, names[i], x, c.Want, c.Got)
+					if c, right := callsNonsenseRight(rule, x); right {
+						t.Errorf("%s in %s: %#x gives %#x, and %#x is right too", whole.Name, names[i], x, c.Want,
+							c.Got)
 						n = 100
 					}
 				}
 			}
 		}
 	}
+}
+
+// looseRules lists the rules of a row that allow more than the reference's result, each with where it holds.
+func looseRules(row *op.Row) (rules []*Rule, names []string) {
+	for _, d := range dialect.All {
+		for _, device := range []string{"ieee", "1.2", "embedded"} {
+			rule := NewRule(row, Env{Dialect: d, Device: devices[device]}, false)
+			loose := rule.Allows != nil || rule.Bound != nil
+			if loose && (device == "ieee" || d == dialect.OpenCL) && row.Group == 0 {
+				rules, names = append(rules, rule), append(names, string(d)+" "+device)
+			}
+		}
+	}
+	return rules, names
+}
+
+func randomOperands(row *op.Row, r *inputs.Rand) (x op.Args) {
+	for _, typ := range row.Args {
+		x = append(x, r.Value(typ)&typ.Mask())
+		if typ.IsFloat() && r.Below(8) == 0 {
+			x[len(x)-1] = r.Pick(0, typ.NaN(), typ.Inf(), typ.One())
+		}
+	}
+	return x
+}
+
+func callsNonsenseRight(rule *Rule, x op.Args) (Call, bool) {
+	if rule.Row.Domain != nil && !rule.Row.Domain(x) {
+		return Call{}, false
+	}
+	c := rule.Expect(x)
+	c.Got = nonsense(rule.Row.Result, c.Want)
+	return c, rule.Specified(x, c.Want) && rule.Check(c) < Undecided
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
-// A heading is a dialect, a device and build options. Each line under it is a verdict, an op or an expression, its operands and a result.
+// A heading is a dialect, a device and build options. Each line under it is a verdict, an op or an expression, its
+// operands and a result.
 const underOptions = `# opencl ieee -O0 -cl-opt-disable
 	wrong add_rte_float 0x1 0x1 0
 	wrong sin_float 1 0x3f576aa9
@@ -232,7 +233,8 @@ func TestTheRelaxedBoundsCoverTheDerivedFunctions(t *testing.T) {
 	}
 	draw := func() float64 {
 		near := []float64{0, 0, 1, 1, 0.5, math.Pi / 2}[s.IntN(6)]
-		return s.round(float64(2*s.IntN(2)-1) * (near + math.Ldexp(s.NormFloat64(), s.IntN(50)-25)*[]float64{1, 1, 1, 1e-20, 1e20}[s.IntN(5)]))
+		return s.round(float64(2*s.IntN(2)-1) *
+			(near + math.Ldexp(s.NormFloat64(), s.IntN(50)-25)*[]float64{1, 1, 1, 1e-20, 1e20}[s.IntN(5)]))
 	}
 	for name, formula := range map[string]func(a, b float64) float64{
 		"acosh":  func(a, _ float64) float64 { return s.log(a + s.sqrt(s.squared(a)-1)) },
@@ -246,16 +248,19 @@ func TestTheRelaxedBoundsCoverTheDerivedFunctions(t *testing.T) {
 		"cbrt":    func(a, _ float64) float64 { return math.Copysign(s.exp2(s.div(s.log2(math.Abs(a)), 3)), a) },
 		"cosh":    func(a, _ float64) float64 { return (s.exp(a) + s.exp(-a)) / 2 },
 		"sinh":    unlessTiny(func(a float64) float64 { return (s.exp(a) - s.exp(-a)) / 2 }),
-		"tanh":    unlessTiny(func(a float64) float64 { return s.div(s.round(s.exp(a)-s.exp(-a)), s.round(s.exp(a)+s.exp(-a))) }),
-		"exp10":   func(a, _ float64) float64 { return s.exp2(a * s.round(math.Log2(10))) },
-		"expm1":   func(a, _ float64) float64 { return s.exp(a) - 1 },
-		"log1p":   func(a, _ float64) float64 { return s.log(a + 1) },
-		"powr":    func(a, b float64) float64 { return s.exp2(b * s.log2(a)) },
-		"tan":     func(a, _ float64) float64 { return s.tan(a) },
-		"tanpi":   func(a, _ float64) float64 { return s.tan(s.round(a * pi)) },
+		"tanh": unlessTiny(func(a float64) float64 {
+			return s.div(s.round(s.exp(a)-s.exp(-a)), s.round(s.exp(a)+s.exp(-a)))
+		}),
+		"exp10": func(a, _ float64) float64 { return s.exp2(a * s.round(math.Log2(10))) },
+		"expm1": func(a, _ float64) float64 { return s.exp(a) - 1 },
+		"log1p": func(a, _ float64) float64 { return s.log(a + 1) },
+		"powr":  func(a, b float64) float64 { return s.exp2(b * s.log2(a)) },
+		"tan":   func(a, _ float64) float64 { return s.tan(a) },
+		"tanpi": func(a, _ float64) float64 { return s.tan(s.round(a * pi)) },
 	} {
 		row, _ := catalog.Find(name + "_float")
-		rule := NewRule(row, Env{Dialect: dialect.OpenCL, Device: devices["ieee"].With([]string{"-cl-fast-relaxed-math"})}, false)
+		rule := NewRule(row,
+			Env{Dialect: dialect.OpenCL, Device: devices["ieee"].With([]string{"-cl-fast-relaxed-math"})}, false)
 		bits := func(v float64) uint64 { return softfloat.Convert(num.Float, num.Double, num.RTE, math.Float64bits(v)) }
 		checked, caught := 0, 0
 		for range 10000 {

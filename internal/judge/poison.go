@@ -33,7 +33,8 @@ func Poison(t num.Type, out, want []byte, other bool) {
 	lows := math.MaxUint64 / t.Unsigned().Mask()
 	highs, wants := lows*t.Unsigned().SignBit(), num.View[uint64](want)
 	for i, word := range num.View[uint64](out)[:len(wants)] {
-		if word ^= wants[i]; (word-lows)&^word&highs != 0 {
+		word ^= wants[i]
+		if (word-lows)&^word&highs != 0 {
 			avoid(8*i, 8*i+8)
 		}
 	}

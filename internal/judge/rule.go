@@ -73,7 +73,8 @@ func NewRule(row *op.Row, env Env, inContext bool) *Rule {
 		r.Advice = resolve(row, *r.Should, env, inContext)
 	}
 	advised := r.Advice != nil && r.Advice.Bound != nil
-	if r.specified = r.Bound; advised {
+	r.specified = r.Bound
+	if advised {
 		r.specified = r.Advice.Bound
 	}
 	switch {
@@ -92,29 +93,38 @@ func NewRule(row *op.Row, env Env, inContext bool) *Rule {
 
 // Equal returns the rule of a value that must be another one, its operand, as far as a further rule does not allow.
 func Equal(t num.Type, further op.Rule, float target.FloatEnv) *Rule {
-	return resolve(&op.Row{Args: []num.Type{t}, Result: t, Ref: func(x op.Args) uint64 { return x[0] }}, further, Env{Device: target.Device{Float: float}}, false)
+	identity := &op.Row{Args: []num.Type{t}, Result: t, Ref: func(x op.Args) uint64 { return x[0] }}
+	return resolve(identity, further, Env{Device: target.Device{Float: float}}, false)
 }
 
 func resolve(row *op.Row, rule op.Rule, env Env, inContext bool) *Rule {
 	float, math := env.Device.Float, env.Device.Math
-	if env.Dialect == dialect.LLVM && env.Device.Via == dialect.PTX { // the liberty is libclc's, which LLVM IR does without
+	// The liberty to flush is libclc's, which LLVM IR does without.
+	if env.Dialect == dialect.LLVM && env.Device.Via == dialect.PTX {
 		float.Float.FlushesSubnormals = math.Flushes(num.Float)
 	}
 	if math.Has(mathopt.Relaxed) && !env.Dialect.Is(dialect.OpenCL) { // no other dialect has the relaxed bounds
 		math |= mathopt.Unbounded
 	}
-	on := op.Env{OpenCLC: env.Device.OpenCLC, Embedded: float.Embedded, Flushes: float.Of(row.Result).FlushesSubnormals, Math: math}
+	on := op.Env{
+		OpenCLC: env.Device.OpenCLC, Embedded: float.Embedded, Flushes: float.Of(row.Result).FlushesSubnormals,
+		Math: math,
+	}
 	on.SPIRV = env.Dialect == dialect.SPIRV || env.Device.SPIRVRules
 	r := &Rule{Rule: row.On(on, rule), Row: row, dialect: env.Dialect, float: float, math: math}
-	if r.domains = []op.Domain{row.Domain, r.Domain}; inContext {
+	r.domains = []op.Domain{row.Domain, r.Domain}
+	if inContext {
 		r.domains, r.NaNBits = append(r.domains, r.InContext), false
 		if requires := r.Requires; requires != nil { // what surrounds the call need not keep a NaN's bits
-			r.Requires = func(o op.Outcome) bool { return row.Result.IsNaN(o.Want) && row.Result.IsNaN(o.Got) || requires(o) }
+			r.Requires = func(o op.Outcome) bool {
+				return row.Result.IsNaN(o.Want) && row.Result.IsNaN(o.Got) || requires(o)
+			}
 		}
 	}
 	r.domains = slices.DeleteFunc(r.domains, func(holds op.Domain) bool { return holds == nil })
 	// A type that is only stored takes its default mode from float.
-	if r.DefaultRounding && row.Rounded != nil && (float.Of(row.Result).RoundsToZero || row.StoresOnly != nil && float.Float.RoundsToZero) {
+	if r.DefaultRounding && row.Rounded != nil &&
+		(float.Of(row.Result).RoundsToZero || row.StoresOnly != nil && float.Float.RoundsToZero) {
 		r.truncated = row.Rounded(num.RTZ)
 	}
 	r.finiteOnly = slices.ContainsFunc(row.Types(), func(t num.Type) bool { return r.config(t).NoInfNaN })
@@ -221,13 +231,15 @@ func (r *Rule) breaksRequirement(c Call) bool { return r.Requires != nil && !r.R
 
 // rounds reports whether a result is allowed when nothing is flushed.
 func (r *Rule) rounds(c Call) bool {
-	return r.matches(c, c.Want) || r.truncated != nil && r.matches(c, r.truncated(c.Args)) || r.Bound != nil && r.within(c)
+	return r.matches(c, c.Want) || r.truncated != nil && r.matches(c, r.truncated(c.Args)) ||
+		r.Bound != nil && r.within(c)
 }
 
 func (r *Rule) matches(c Call, want uint64) bool {
 	t := r.Row.Result
 	return c.Got == want || t.IsNaN(c.Got) && t.IsNaN(want) && (!r.NaNBits || c.Got == want|t.NaN()) ||
-		r.unsigned(t, c.Got) && t.IsZero(want) || r.Allows != nil && r.Allows(op.Outcome{Args: c.Args, Want: want, Got: c.Got})
+		r.unsigned(t, c.Got) && t.IsZero(want) ||
+		r.Allows != nil && r.Allows(op.Outcome{Args: c.Args, Want: want, Got: c.Got})
 }
 
 func (r *Rule) within(c Call) bool {
@@ -245,7 +257,8 @@ func (r *Rule) within(c Call) bool {
 		nearest := softfloat.FromReal(t, num.RTE, c.Exact)
 		return c.Got == nearest || t.IsZero(c.Got) && t.IsZero(nearest)
 	}
-	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps || t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
+	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps ||
+		t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
 }
 
 // flushes reports whether a result is allowed once a tiny result, or subnormal operands from
@@ -276,7 +289,8 @@ func (r *Rule) flushesResult(c Call) bool {
 	}
 	tiny := t.IsSubnormal(c.Want)
 	if in := r.Row.Rounded; in != nil { // before it is rounded
-		tiny = t.Abs(in(num.RTZ)(c.Args)) < t.MinNormal() && (!t.IsZero(in(num.RTP)(c.Args)) || !t.IsZero(in(num.RTN)(c.Args)))
+		tiny = t.Abs(in(num.RTZ)(c.Args)) < t.MinNormal() &&
+			(!t.IsZero(in(num.RTP)(c.Args)) || !t.IsZero(in(num.RTN)(c.Args)))
 	}
 	// An error bound may reach down to a subnormal result from a normal one.
 	c.Got = c.Want&t.SignBit() | (t.MinNormal() - 1)

@@ -13,10 +13,14 @@ import (
 )
 
 var devices = map[string]target.Device{
-	"ieee":       {OpenCLC: 300},
-	"1.2":        {OpenCLC: 120},
-	"3.1":        {OpenCLC: 310},
-	"flushing":   {OpenCLC: 300, Float: target.FloatEnv{Float: target.FloatConfig{FlushesSubnormals: true}, Half: target.FloatConfig{FlushesSubnormals: true}}},
+	"ieee": {OpenCLC: 300},
+	"1.2":  {OpenCLC: 120},
+	"3.1":  {OpenCLC: 310},
+	"flushing": {
+		OpenCLC: 300, Float: target.FloatEnv{
+			Float: target.FloatConfig{FlushesSubnormals: true}, Half: target.FloatConfig{FlushesSubnormals: true},
+		},
+	},
 	"truncating": {OpenCLC: 300, Float: target.FloatEnv{Float: target.FloatConfig{RoundsToZero: true}}},
 	"libclc":     {Via: dialect.PTX, Float: target.FloatEnv{Float: target.FloatConfig{FlushesSubnormals: true}}},
 	"embedded":   {OpenCLC: 300, Float: target.FloatEnv{Embedded: true}},
@@ -58,7 +62,8 @@ func verdictOf(rule *Rule, c Call) string {
 
 func TestAnAbsoluteBoundHoldsAroundZero(t *testing.T) {
 	for _, name := range []string{"sin_float", "sin_double"} {
-		for _, c := range [][3]string{{"right", "0", "0.9"}, {"right", "1e-320", "-0.9"}, {"wrong", "0", "1.1"}, {"wrong", "0", "inf"}} {
+		for _, c := range [][3]string{{"right", "0", "0.9"}, {"right", "1e-320", "-0.9"}, {"wrong", "0", "1.1"},
+			{"wrong", "0", "inf"}} {
 			rule, made := call(t, Env{Dialect: dialect.OpenCL, Device: devices["ieee"]}, name, c[1], c[2])
 			rule.Bound, rule.Prescribed = op.Bound{Absolute: 1}.Always(), nil
 			if got := verdictOf(rule, made); got != c[0] {
@@ -214,7 +219,8 @@ func TestWhatARuleAllows(t *testing.T) {
 		wrong opencl ieee nan_float 1 0x7f800001
 		right opencl ieee nan_float 1 0xffc00001`) {
 		words := strings.Fields(line)
-		if got := verdictOf(call(t, Env{Dialect: dialect.Dialect(words[1]), Device: devices[words[2]]}, words[3:]...)); got != words[0] {
+		if got := verdictOf(call(t, Env{Dialect: dialect.Dialect(words[1]), Device: devices[words[2]]},
+			words[3:]...)); got != words[0] {
 			t.Errorf("%s: it is %s", strings.TrimSpace(line), got)
 		}
 	}
@@ -229,7 +235,8 @@ func TestTheUsersBoundHoldsEveryInexactOp(t *testing.T) {
 		wrong cuda lgamma_float -3.5 100
 		wrong ptx sin_approx_float 1000 0`) {
 		words := strings.Fields(line)
-		if got := verdictOf(call(t, Env{Dialect: dialect.Dialect(words[1]), MaxULP: 0.5}, words[2:]...)); got != words[0] {
+		if got := verdictOf(call(t, Env{Dialect: dialect.Dialect(words[1]), MaxULP: 0.5},
+			words[2:]...)); got != words[0] {
 			t.Errorf("%s: it is %s", strings.TrimSpace(line), got)
 		}
 	}

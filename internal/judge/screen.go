@@ -22,24 +22,26 @@ func (r *Rule) Screens() bool {
 	return r.Row.Estimate != nil && r.Measures() && r.Total() && r.AnyNaN() && r.Allows == nil && !r.replaced
 }
 
-// Screen lists, in order, the elements that need to be checked and measured, and those that are so far off as to be wrong
-// for certain. Any other is right. One that is not listed has no larger an error than a listed one whose operand has the same
-// sign and exponent. It reports false if it can leave none out.
+// Screen lists, in order, the elements that need to be checked and measured, and those that are so far off as to be
+// wrong for certain. Any other is right. One that is not listed has no larger an error than a listed one whose operand
+// has the same sign and exponent. It reports false if it can leave none out.
 func (r *Rule) Screen(e Estimated) (listed, wrong []int, ok bool) {
 	t := r.Row.Result
 	s := screening{Rule: r, x: make(op.Args, 1), classes: make([]class, 1<<(t.Bits()-t.FracBits()))}
+	s.magnitude, s.inf, s.frac = t.SignBit()-1, t.Inf(), uint64(t.FracBits())
 	if t.Size() == 4 {
 		screen[uint32](&s, e)
 	} else {
 		screen[uint64](&s, e)
 	}
 	s.prune()
-	for _, c := range s.contenders {
+	for _, c := range s.candidates {
 		s.largest = append(s.largest, c.element)
 	}
 	for _, i := range s.largest {
 		// An error without a bound does not stand for one that has one.
-		if s.x[0] = t.Load(e.Operand, i); !r.specified(s.x).Limits() {
+		s.x[0] = t.Load(e.Operand, i)
+		if !r.specified(s.x).Limits() {
 			return nil, nil, false
 		}
 	}
@@ -52,13 +54,20 @@ const negligible = 0x1p-6
 type screening struct {
 	*Rule
 	x op.Args
-	// doubtful holds the elements that may not be right, wrong those that cannot be, and largest those that stand for the others.
+	// These describe the result's type.
+	magnitude, inf, frac uint64
+	// farthest is the element that is most steps from the reference's.
+	farthest  int
+	mostSteps uint64
+	// doubtful holds the elements that may not be right, wrong those that cannot be, and largest those that stand for
+	// the others.
 	doubtful, wrong, largest []int
-	// classes has an entry for each sign and exponent. In each, an error whose size is below the limit is of no interest.
+	// classes has an entry for each sign and exponent. In each, an error whose size is below the limit is of no
+	// interest.
 	classes []class
 	limits  [classes]uint32
-	// contenders may have the largest error of their class.
-	contenders []contender
+	// candidates may have the largest error of their class.
+	candidates []candidate
 }
 
 // classes is how many signs and exponents double has.
@@ -69,57 +78,34 @@ type class struct {
 	top                   float32
 	wrongTop              float64
 	element, wrongElement int
+	wrongOperand          uint64
 }
 
-type contender struct {
+type candidate struct {
 	element, class int
 	ulp            float32
 }
 
 func screen[T uint32 | uint64](s *screening, e Estimated) {
-	t, n := s.Row.Result, len(e.Rest)
-	operands, wants, poisons, gots := num.View[T](e.Operand)[:n], num.View[T](e.Want)[:n], num.View[T](e.Poison)[:n], num.View[T](e.Got)[:n]
-	frac, magnitude, inf := t.FracBits()%64, T(t.SignBit()-1), T(t.Inf())
-	mostSteps, farthest := T(0), 0
+	frac, n := s.frac%64, len(e.Rest)
+	operands, wants := num.View[T](e.Operand)[:n], num.View[T](e.Want)[:n]
+	poisons, gots := num.View[T](e.Poison)[:n], num.View[T](e.Got)[:n]
 	for i := 0; ; i++ {
-		if i += dull(operands[i:], wants[i:], poisons[i:], gots[i:], e.Rest[i:], &s.limits); i == n {
+		i += skippable(operands[i:], wants[i:], poisons[i:], gots[i:], e.Rest[i:], &s.limits)
+		if i == n {
 			break
 		}
-		got, want, rest, c := gots[i], wants[i], e.Rest[i], int(operands[i]>>frac)
-		if got != want {
-			steps := max(got&magnitude, want&magnitude) - min(got&magnitude, want&magnitude)
-			if got^want > magnitude {
-				steps = got&magnitude + want&magnitude
-			}
-			// Within a binade, and away from its start, every step is one unit.
-			measurable, near := want&magnitude < inf && want%(1<<frac) != 0 && got != poisons[i], rest-float32(int(got)-int(want))
+		rest, c, right := e.Rest[i], int(operands[i]>>frac), true
+		if gots[i] != wants[i] {
 			s.x[0] = uint64(operands[i])
-			right := measurable && (got^want)>>frac == 0 && s.allows(uint64(want), float64(steps), near)
-			ulp := 0.0
-			if measurable && !right {
-				ulp = s.beyond(uint64(got), uint64(want), float64(steps), rest)
-			}
-			if !right && ulp == 0 {
-				s.doubtful = append(s.doubtful, i)
-				continue
-			}
-			if steps > mostSteps {
-				mostSteps, farthest = steps, i
-			}
-			if rest = near; !right {
-				s.wrong = append(s.wrong, i)
-				if class := &s.classes[c]; ulp > class.wrongTop || ulp == class.wrongTop && operands[i] < operands[class.wrongElement] {
-					class.wrongTop, class.wrongElement = ulp, i
-				}
-				continue
-			}
+			rest, right = s.differs(i, c, uint64(gots[i]), uint64(wants[i]), gots[i] == poisons[i], rest)
 		}
-		if size(rest) >= s.limits[c] {
-			s.contend(contender{i, c, math.Float32frombits(size(rest))})
+		if right && size(rest) >= s.limits[c] {
+			s.consider(candidate{i, c, math.Float32frombits(size(rest))})
 		}
 	}
-	if mostSteps > 0 {
-		s.largest = append(s.largest, farthest)
+	if s.mostSteps > 0 {
+		s.largest = append(s.largest, s.farthest)
 	}
 	for c, class := range s.classes {
 		if s.limits[c] > 0 {
@@ -131,13 +117,47 @@ func screen[T uint32 | uint64](s *screening, e Estimated) {
 	}
 }
 
+// differs returns the error of element i, whose result is not the reference's, if that is right for certain.
+// Otherwise it lists the element as wrong or as doubtful.
+func (s *screening) differs(i, c int, got, want uint64, poisoned bool, rest float32) (near float32, right bool) {
+	magnitude, frac := s.magnitude, s.frac%64
+	steps := max(got&magnitude, want&magnitude) - min(got&magnitude, want&magnitude)
+	if got^want > magnitude {
+		steps = got&magnitude + want&magnitude
+	}
+	// Within a binade, and away from its start, every step is one unit.
+	measurable := want&magnitude < s.inf && want%(1<<frac) != 0 && !poisoned
+	near = rest - float32(int(got)-int(want))
+	right = measurable && (got^want)>>frac == 0 && s.allows(want, float64(steps), near)
+	ulp := 0.0
+	if measurable && !right {
+		ulp = s.certainError(got, want, float64(steps), rest)
+	}
+	if !right && ulp == 0 {
+		s.doubtful = append(s.doubtful, i)
+		return 0, false
+	}
+	if steps > s.mostSteps {
+		s.mostSteps, s.farthest = steps, i
+	}
+	if right {
+		return near, true
+	}
+	s.wrong = append(s.wrong, i)
+	if class := &s.classes[c]; ulp > class.wrongTop || ulp == class.wrongTop && s.x[0] < class.wrongOperand {
+		class.wrongTop, class.wrongElement, class.wrongOperand = ulp, i, s.x[0]
+	}
+	return 0, false
+}
+
 // size returns the bits of a magnitude, which are in the same order as magnitudes are, with NaN last.
 func size(x float32) uint32 { return math.Float32bits(x) &^ (1 << 31) }
 
-// dull counts the first elements that are a NaN for a NaN, or the reference's result with an error of no interest. Most are.
+// skippable counts the first elements that are a NaN for a NaN, or the reference's result with an error of no interest.
+// Most are.
 //
 //go:noinline
-func dull[T uint32 | uint64](operands, wants, poisons, gots []T, rests []float32, limits *[classes]uint32) int {
+func skippable[T uint32 | uint64](operands, wants, poisons, gots []T, rests []float32, limits *[classes]uint32) int {
 	frac, doubledInf := 23, uint64(0xff<<24)
 	if unsafe.Sizeof(T(0)) == 8 {
 		frac, doubledInf = 52, 0x7ff<<53
@@ -160,7 +180,8 @@ func dull[T uint32 | uint64](operands, wants, poisons, gots []T, rests []float32
 func (s *screening) allows(want uint64, steps float64, rest float32) bool {
 	ulp, value := math.Abs(float64(rest))+fast.Slack, s.Row.Result.Float64(want)
 	for r := s.Rule; r != nil; r = r.Advice {
-		if r.Bound == nil || r.Prescribed != nil && r.Prescribed(s.x, num.Real{Hi: value, Lo: math.SmallestNonzeroFloat64}) {
+		if r.Bound == nil ||
+			r.Prescribed != nil && r.Prescribed(s.x, num.Real{Hi: value, Lo: math.SmallestNonzeroFloat64}) {
 			return false
 		}
 		if bound := r.Bound(s.x); !(ulp <= bound.ULP || bound.FromRounded && steps <= bound.Steps) {
@@ -173,11 +194,12 @@ func (s *screening) allows(want uint64, steps float64, rest float32) bool {
 // far is the error in ulp from which a result is no near miss.
 const far = 64
 
-// beyond returns the error of a result that the rule is sure to refuse, and otherwise zero. It leaves
+// certainError returns the error of a result that the rule is sure to refuse, and otherwise zero. It leaves
 // alone what flushing might excuse, and each bound that is not a plain count.
-func (s *screening) beyond(got, want uint64, steps float64, rest float32) float64 {
+func (s *screening) certainError(got, want uint64, steps float64, rest float32) float64 {
 	t, bound := s.Row.Result, s.Bound(s.x)
-	if t.Abs(s.x[0]) < t.MinNormal() || t.Abs(want) < t.MinNormal() || t.IsZero(got) || !t.IsFinite(got) || bound.Absolute != 0 || bound.Relative != 0 {
+	if t.Abs(s.x[0]) < t.MinNormal() || t.Abs(want) < t.MinNormal() || t.IsZero(got) || !t.IsFinite(got) ||
+		bound.Absolute != 0 || bound.Relative != 0 {
 		return 0
 	}
 	value := t.Float64(want)
@@ -188,7 +210,7 @@ func (s *screening) beyond(got, want uint64, steps float64, rest float32) float6
 	return 0
 }
 
-func (s *screening) contend(c contender) {
+func (s *screening) consider(c candidate) {
 	if math.IsNaN(float64(c.ulp)) {
 		s.doubtful = append(s.doubtful, c.element)
 		return
@@ -201,14 +223,15 @@ func (s *screening) contend(c contender) {
 		s.limits[c.class] = size(class.top) + 1
 		return
 	}
-	if s.limits[c.class] = size(class.top - 2*fast.Slack); len(s.contenders) == cap(s.contenders) {
+	s.limits[c.class] = size(class.top - 2*fast.Slack)
+	if len(s.candidates) == cap(s.candidates) {
 		s.prune()
-		s.contenders = slices.Grow(s.contenders, len(s.contenders)+256)
+		s.candidates = slices.Grow(s.candidates, len(s.candidates)+256)
 	}
-	s.contenders = append(s.contenders, c)
+	s.candidates = append(s.candidates, c)
 }
 
-// prune drops the contenders that have been left behind.
+// prune drops the candidates that have been left behind.
 func (s *screening) prune() {
-	s.contenders = slices.DeleteFunc(s.contenders, func(c contender) bool { return size(c.ulp) < s.limits[c.class] })
+	s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool { return size(c.ulp) < s.limits[c.class] })
 }

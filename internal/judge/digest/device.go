@@ -21,7 +21,8 @@ var (
 	inPTX []byte
 
 	kernels = map[dialect.Dialect][]byte{
-		dialect.OpenCL: append([]byte("#define BITEXACT_OPENCL\n"), inC...), dialect.CUDA: inC, dialect.HIP: inC, dialect.PTX: inPTX,
+		dialect.OpenCL: append([]byte("#define BITEXACT_OPENCL\n"), inC...), dialect.CUDA: inC, dialect.HIP: inC,
+		dialect.PTX: inPTX,
 	}
 )
 
@@ -44,17 +45,19 @@ type Device struct {
 // Open builds the kernels. They last as long as the target.
 func Open(ctx context.Context, on target.Target, in dialect.Dialect) (d *Device, err error) {
 	d = &Device{on: on, across: columns}
-	if in == dialect.OpenCL && !on.Device().Accelerator {
+	if in.Facts().Vectors && !on.Device().Accelerator {
 		d.across = columns / 16
 	}
 	text := kernels[in]
-	if in != dialect.PTX {
+	if in.Facts().C {
 		text = fmt.Appendf(nil, "#define ACROSS %d\n%s", d.across, text)
 	}
-	if d.program, err = on.Build(ctx, target.Source{Name: "digest" + in.Suffix(), Dialect: in, Text: text}); err != nil {
+	d.program, err = on.Build(ctx, target.Source{Name: "digest" + in.Suffix(), Dialect: in, Text: text})
+	if err != nil {
 		return nil, err
 	}
-	if d.keys, err = on.Alloc(4 * maxRows); err != nil {
+	d.keys, err = on.Alloc(4 * maxRows)
+	if err != nil {
 		return nil, err
 	}
 	if err = d.keys.Upload(0, copy(d.keys.Bytes(), bytesOf(keys()))); err != nil {
@@ -83,10 +86,12 @@ func (d *Device) NewArray(ctx context.Context, name string, blocks, blockBytes, 
 			_ = a.Free() // the first error is the one to report
 		}
 	}()
-	if a.patterns, err = d.on.Alloc(blocks * 2 * RowBytes); err != nil {
+	a.patterns, err = d.on.Alloc(blocks * 2 * RowBytes)
+	if err != nil {
 		return nil, err
 	}
-	if a.sums, err = d.on.Alloc(blocks * slabs * 8 * columns); err != nil {
+	a.sums, err = d.on.Alloc(blocks * slabs * 8 * columns)
+	if err != nil {
 		return nil, err
 	}
 	if err = a.Reserve(d.on, blocks*blockBytes, guard); err != nil {
@@ -94,7 +99,8 @@ func (d *Device) NewArray(ctx context.Context, name string, blocks, blockBytes, 
 	}
 	contents, trial := make([]byte, blocks*blockBytes), Pattern{Fill: Row(keys())}
 	a.Set(contents)
-	err = cmp.Or(a.Upload(), a.Describe(func(int) Pattern { return trial }), a.Fill(ctx, Counter{}), a.Fold(ctx), d.on.Wait(ctx))
+	err = cmp.Or(a.Upload(), a.Describe(func(int) Pattern { return trial }), a.Fill(ctx, Counter{}), a.Fold(ctx),
+		d.on.Wait(ctx))
 	trial.Fill.Tile(contents[:blockBytes])
 	for b, want := 0, Of(contents[:blockBytes], &trial.Ignored); b < blocks && err == nil; b++ {
 		if a.Digest(b) != want {
@@ -135,14 +141,16 @@ type Counter struct {
 // Fill writes every block from its pattern.
 func (a *Array) Fill(ctx context.Context, c Counter) error {
 	size := min(max(c.Size, 1), 4)
-	return a.launch(ctx, "bitexact_fill", judge.Word(c.First), judge.Word(RowBytes/size), judge.Word(c.Shift), judge.Word(c.Mask), judge.Word(math.MaxUint32/(uint64(1)<<(8*size)-1)))
+	return a.launch(ctx, "bitexact_fill", judge.Word(c.First), judge.Word(RowBytes/size), judge.Word(c.Shift),
+		judge.Word(c.Mask), judge.Word(math.MaxUint32/(uint64(1)<<(8*size)-1)))
 }
 
 // Fold sums every block up, and fetches the sums.
 func (a *Array) Fold(ctx context.Context) error {
 	a.device.folds++
 	a.salt = a.device.folds
-	return cmp.Or(a.launch(ctx, "bitexact_fold", whole(a.sums), whole(a.device.keys), judge.Word(a.salt)), a.sums.Download(0, len(a.sums.Bytes())))
+	return cmp.Or(a.launch(ctx, "bitexact_fold", whole(a.sums), whole(a.device.keys), judge.Word(a.salt)),
+		a.sums.Download(0, len(a.sums.Bytes())))
 }
 
 // Digest returns a block's digest, once a fold has been waited for.

@@ -51,7 +51,8 @@ func TestEachDialectFillsAndFoldsAsTheHostDoes(t *testing.T) {
 				for b := range blocks {
 					want := make([]byte, rows*RowBytes)
 					for i := range rows * each {
-						kind.Store(want, i, kind.Load(random[2*b].Bytes(), i%each)^(c.First+uint64((b*rows+i/each)*each))>>c.Shift&c.Mask)
+						kind.Store(want, i, kind.Load(random[2*b].Bytes(), i%each)^
+							(c.First+uint64((b*rows+i/each)*each))>>c.Shift&c.Mask)
 					}
 					if got, err := a.Fetched(b); err != nil || !bytes.Equal(got, want) || a.Damage() != "" {
 						t.Errorf("%+v: block %d is filled or folded wrongly: %v %s", c, b, err, a.Damage())

@@ -117,7 +117,7 @@ func PatternFor(t num.Type, want []byte, open []bool) (p Pattern, found bool) {
 			}
 		}
 		hits = Row{}
-		meet(&hits, rowsOf(want), &p.Fill, lows)
+		match(&hits, rowsOf(want), &p.Fill, lows)
 		for i := range each {
 			found = found && t.Load(hits.Bytes(), i)>>(8*t.Size()-1) == 0
 		}
@@ -128,9 +128,9 @@ func PatternFor(t num.Type, want []byte, open []bool) (p Pattern, found bool) {
 	return p, found
 }
 
-// plainMeet sets the top bit of each element of hits in whose place some row holds the poison, and of a few that
+// plainMatch sets the top bit of each element of hits in whose place some row holds the poison, and of a few that
 // follow those. Lows has the lowest bit of each element: only one that is zero borrows when that is subtracted.
-func plainMeet(hits *Row, rows []Row, poison *Row, lows uint64) {
+func plainMatch(hits *Row, rows []Row, poison *Row, lows uint64) {
 	found, avoided := num.View[uint64](hits.Bytes()), num.View[uint64](poison.Bytes())
 	for r := range rows {
 		for c, word := range num.View[uint64](rows[r].Bytes()) {

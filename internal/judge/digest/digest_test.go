@@ -24,15 +24,16 @@ func TestVectorLoopsAreThePlainOnes(t *testing.T) {
 	}
 	for _, lows := range []uint64{0x0101010101010101, 1<<32 | 1} {
 		var got, want Row
-		meet(&got, rows[:3], &rows[9], lows)
-		if plainMeet(&want, rows[:3], &rows[9], lows); got != want {
+		match(&got, rows[:3], &rows[9], lows)
+		if plainMatch(&want, rows[:3], &rows[9], lows); got != want {
 			t.Error("the hits differ")
 		}
 	}
 }
 
 func TestKeysAreDistinctAndInRange(t *testing.T) {
-	if all := slices.Compact(slices.Sorted(slices.Values(keys()))); len(all) != maxRows || all[0] == 0 || all[maxRows-1] >= 1<<31 {
+	if all := slices.Compact(slices.Sorted(slices.Values(keys()))); len(all) != maxRows || all[0] == 0 ||
+		all[maxRows-1] >= 1<<31 {
 		t.Errorf("%d keys from %d to %d", len(all), all[0], all[len(all)-1])
 	}
 }

@@ -35,7 +35,7 @@ line:
 	VZEROUPPER
 	RET
 
-#define MEET(at) \
+#define MATCH(at) \
 	VMOVDQU at(SI)(AX*1), Y1; \
 	VPXOR   at(BX)(AX*1), Y1, Y1; \
 	VPSUBQ  Y0, Y1, Y2; \
@@ -43,8 +43,8 @@ line:
 	VPOR    at(DI)(AX*1), Y1, Y1; \
 	VMOVDQU Y1, at(DI)(AX*1)
 
-// func vectorMeet(hits *Row, rows []Row, poison *Row, lows uint64)
-TEXT ·vectorMeet(SB), NOSPLIT, $0-48
+// func vectorMatch(hits *Row, rows []Row, poison *Row, lows uint64)
+TEXT ·vectorMatch(SB), NOSPLIT, $0-48
 	MOVQ         hits+0(FP), DI
 	MOVQ         rows_base+8(FP), SI
 	MOVQ         rows_len+16(FP), CX
@@ -55,8 +55,8 @@ row:
 	XORQ AX, AX
 
 line:
-	MEET(0)
-	MEET(32)
+	MATCH(0)
+	MATCH(32)
 	ADDQ $64, AX
 	CMPQ AX, $512
 	JL   line

@@ -2,4 +2,4 @@
 
 package digest
 
-var fold, meet = plainFold, plainMeet
+var fold, match = plainFold, plainMatch

@@ -82,7 +82,8 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 		case !ok:
 			continue
 		case folder != "" && path.Dir(file) != folder:
-			return Suite{}, fmt.Errorf("SPIR tests lie in both %q and %q; an archive holds one suite, in one folder", folder, path.Dir(file))
+			return Suite{}, fmt.Errorf("SPIR tests lie in both %q and %q; an archive holds one suite, in one folder",
+				folder, path.Dir(file))
 		case *form != "":
 			return Suite{}, fmt.Errorf("%q and %q are the same file but for letter case", *form, file)
 		}
@@ -96,7 +97,8 @@ func Load(files map[string][]byte, stem string, table Table) (Suite, error) {
 	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		test := *tests[name]
 		if test.Binary32 == "" && test.Binary64 == "" {
-			return Suite{}, fmt.Errorf("%q has no .bc32 or .bc64 file beside it, as each source in a SPIR archive must", test.Source)
+			return Suite{}, fmt.Errorf("%q has no .bc32 or .bc64 file beside it, as each source in a SPIR archive must",
+				test.Source)
 		}
 		test.Unfit = unfitSuites[suite.Name]
 		if test.Unfit == "" && test.Source == "" {

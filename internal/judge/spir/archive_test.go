@@ -48,7 +48,8 @@ func TestLoad(t *testing.T) {
 	if !Holds(files) || Holds(filesNamed("a.cl")) || err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v\nwant %+v", got, err, want)
 	}
-	if got, err := Load(filesNamed("a.bc64"), "stem", nil); err != nil || got.Name != "stem" || got.Tests[0].Unfit == "" {
+	if got, err := Load(filesNamed("a.bc64"), "stem", nil); err != nil || got.Name != "stem" ||
+		got.Tests[0].Unfit == "" {
 		t.Errorf("a lone binary gives %+v, %v", got, err)
 	}
 }
@@ -81,7 +82,8 @@ func TestTableAsUsersSaveIt(t *testing.T) {
 		"upper case":        strings.ToUpper(cleanTable),
 		"no quotes":         strings.ReplaceAll(cleanTable, `"`, ""),
 		"an empty column":   strings.ReplaceAll(cleanTable, "\n", ",\n"),
-		"quoted quotes":     strings.NewReplacer(`", "`, `"""," ""`, "\"\n\"", "\"\"\"\n\"\"\"").Replace(`""`+strings.TrimSpace(cleanTable)) + `""`,
+		"quoted quotes": strings.NewReplacer(`", "`, `"""," ""`, "\"\n\"", "\"\"\"\n\"\"\"").
+			Replace(`""`+strings.TrimSpace(cleanTable)) + `""`,
 	} {
 		if got, err := parseTable([]byte(text)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, %v", name, got, err)
@@ -104,7 +106,8 @@ func FuzzTable(f *testing.F) {
 		if err != nil && !strings.HasPrefix(err.Error(), "line ") {
 			t.Errorf("%v names no line", err)
 		}
-		if suite, err := Load(map[string][]byte{"demo/k.cl": text, "demo/k.bc64": nil}, "", table); err != nil || len(suite.Tests) != 1 {
+		if suite, err := Load(map[string][]byte{"demo/k.cl": text, "demo/k.bc64": nil}, "", table); err != nil ||
+			len(suite.Tests) != 1 {
 			t.Errorf("got %v, %v", suite, err)
 		}
 	})

@@ -28,7 +28,8 @@ func (s source) compareSignatures(fromSource, fromBinary target.Signature) strin
 		aVector, aBuiltIn := parseVector(s.resolve(aName))
 		bVector, bBuiltIn := parseVector(s.resolve(bName))
 		if aPointer != bPointer || aPointer && a.Space != b.Space || aBuiltIn && bBuiltIn && aVector != bVector {
-			return fmt.Sprintf(format, fmt.Sprintf("%s %s %s", a.Space, a.Type, a.Name), fmt.Sprintf("%s %s", b.Space, b.Type))
+			return fmt.Sprintf(format, fmt.Sprintf("%s %s %s", a.Space, a.Type, a.Name),
+				fmt.Sprintf("%s %s", b.Space, b.Type))
 		}
 	}
 	return ""
@@ -51,10 +52,12 @@ func (c Pair) Compare(want, got judge.Readback) result.Result {
 		rule := c.Tolerance.rule(p.Type)
 		for i := range len(p.Data) / p.Type.Size() {
 			wanted, found := p.Type.Load(want.Arrays[n], i), p.Type.Load(got.Arrays[n], i)
-			if i%c.Slots(n) >= c.Lanes[n] || rule.Check(judge.Call{Args: op.Args{wanted}, Want: wanted, Got: found}) != judge.Wrong {
+			if i%c.Slots(n) >= c.Lanes[n] ||
+				rule.Check(judge.Call{Args: op.Args{wanted}, Want: wanted, Got: found}) != judge.Wrong {
 				continue
 			}
-			if verdict.Mismatches++; len(verdict.Examples) == judge.MaxExamples {
+			verdict.Mismatches++
+			if len(verdict.Examples) == judge.MaxExamples {
 				continue
 			}
 			example := result.Mismatch{
@@ -69,7 +72,8 @@ func (c Pair) Compare(want, got judge.Readback) result.Result {
 	}
 	if verdict.Mismatches > 0 {
 		verdict.Status = result.Fail
-		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %s", c.Entry, usertext.Plural(verdict.Mismatches, "element"))
+		verdict.Reason = fmt.Sprintf("the binary of %s differs from its source in %s", c.Entry,
+			usertext.Plural(verdict.Mismatches, "element"))
 	}
 	return verdict
 }

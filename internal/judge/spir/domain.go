@@ -128,7 +128,8 @@ func (d domain) drawInteger(t num.Type, r *rand.Rand) uint64 {
 	case 1: // at any distance from them
 		rank = r.Uint64()&half + uint64(int64(rank)>>(64-width+r.IntN(width)))
 	}
-	switch rank &= mask; d.side {
+	rank &= mask
+	switch d.side {
 	case -1:
 		rank &^= half
 	case 1:

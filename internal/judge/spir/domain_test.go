@@ -15,8 +15,11 @@ func TestConversionInputs(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, src := range []num.Type{num.Float, num.Double} {
 		for _, dst := range num.Integers {
-			for expression, saturates := range map[string]bool{"%.0s": false, "convert_%s_rtn": false, "convert_%s4_sat_rte": true} {
-				text := fmt.Sprintf("kernel void k(global %s *src, global %s *dest) { size_t i = get_global_id(0); dest[i] = %s(src[i]); }",
+			for expression, saturates := range map[string]bool{"%.0s": false, "convert_%s_rtn": false,
+				"convert_%s4_sat_rte": true} {
+				text := fmt.Sprintf(
+					"kernel void k(global %s *src, global %s *dest) { size_t i = get_global_id(0); dest[i] = "+
+						"%s(src[i]); }",
 					src, dst, fmt.Sprintf(expression, dst))
 				d := scan([]byte(text)).domainOf(0, true)
 				outside, negative := false, false
@@ -60,7 +63,8 @@ func TestOperandsAreInTheirDomains(t *testing.T) {
 		if low, high := draw("smoothstep", 0, num.Float), draw("smoothstep", 1, num.Float); low >= high {
 			t.Fatalf("smoothstep gets the edges %g and %g", low, high)
 		}
-		if signed, unsigned := draw("mul24", 0, num.Int), draw("mad24", 1, num.UInt); signed < -1<<23 || signed >= 1<<23 || unsigned >= 1<<24 {
+		if signed, unsigned := draw("mul24", 0, num.Int), draw("mad24", 1, num.UInt); signed < -1<<23 ||
+			signed >= 1<<23 || unsigned >= 1<<24 {
 			t.Fatalf("mul24 gets %g and %g", signed, unsigned)
 		}
 	}

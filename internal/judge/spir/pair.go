@@ -51,11 +51,15 @@ var together = regexp.MustCompile(`\b(?:__)?local\b|barrier|atom(?:ic)?_|async_|
 
 // pair draws a round's arguments.
 func (r *run) pair(c call, round int) Pair {
-	p := Pair{Launch: judge.Launch{Entry: c.entry, Global: c.global, Local: c.local}, Tolerance: r.tolerance, Apart: !r.source.has(together)}
+	p := Pair{
+		Launch: judge.Launch{Entry: c.entry, Global: c.global, Local: c.local}, Tolerance: r.tolerance,
+		Apart: !r.source.has(together),
+	}
 	random := rand.New(rand.NewPCG(r.Seed, uint64(round)))
 	for i, param := range c.params {
 		name := cmp.Or(param.Name, fmt.Sprint("parameter ", i))
-		p.Args = append(p.Args, judge.Arg{Name: name, Kind: param.kind, Type: param.element, Data: param.draw(random), Image: param.image})
+		p.Args = append(p.Args,
+			judge.Arg{Name: name, Kind: param.kind, Type: param.element, Data: param.draw(random), Image: param.image})
 		p.Lanes = append(p.Lanes, param.lanes)
 	}
 	return p
@@ -65,7 +69,9 @@ func (r *run) pair(c call, round int) Pair {
 func (p Pair) Slots(arg int) int { return vector{lanes: max(p.Lanes[arg], 1)}.slots() }
 
 func (p Pair) changedBy(left judge.Readback) bool {
-	return !slices.EqualFunc(p.Args, left.Arrays, func(a judge.Arg, array []byte) bool { return slices.Equal(a.Data, array) })
+	return !slices.EqualFunc(p.Args, left.Arrays, func(a judge.Arg, array []byte) bool {
+		return slices.Equal(a.Data, array)
+	})
 }
 
 // Binary names the file that fits a device's addresses, if the archive has one.
@@ -86,7 +92,8 @@ func (t Test) LastPair(ctx context.Context, on target.Target, o Options, dry boo
 		}
 	}
 	var err error
-	if r.fromSource, err = r.loader.BuildSource(ctx, r.text); err != nil {
+	r.fromSource, err = r.loader.BuildSource(ctx, r.text)
+	if err != nil {
 		return Pair{}, naming(t.Source, err)
 	}
 	defer r.fromSource.Close()

@@ -104,7 +104,8 @@ func (r *run) param(ctx context.Context, d target.Param, items int) (param, erro
 		return p, nil
 	}
 	var builtIn bool
-	if p.vector, builtIn = parseVector(resolved); !builtIn {
+	p.vector, builtIn = parseVector(resolved)
+	if !builtIn {
 		p.vector, p.domain = vector{num.UInt, 1}, domain{bits: 1}
 	}
 	switch {
@@ -168,7 +169,8 @@ func (r *run) sizeOf(ctx context.Context, typeName string) (int, error) {
 	defer program.Close()
 	one := []int{1}
 	out := judge.Arg{Name: "size", Data: make([]byte, 4)}
-	after, err := judge.Launch{Entry: entry, Global: one, Local: one, Args: []judge.Arg{out}}.Run(ctx, r.target, program)
+	l := judge.Launch{Entry: entry, Global: one, Local: one, Args: []judge.Arg{out}}
+	after, err := l.Run(ctx, r.target, program)
 	if err != nil {
 		return 0, err
 	}

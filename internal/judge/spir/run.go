@@ -64,16 +64,19 @@ func (t Test) run(ctx context.Context, r *run) (result.Result, error) {
 	case t.Unfit != "":
 		return skip(result.SkipDialect, "%s", t.Unfit), nil
 	case r.device.Options != "":
-		return skip(result.SkipUser, "--build-options does not apply to Khronos's archives, whose binaries are compiled already"), nil
+		return skip(result.SkipUser,
+			"--build-options does not apply to Khronos's archives, whose binaries are compiled already"), nil
 	case binary == "":
 		return skip(result.SkipDialect, "the archive has no binary for %d-bit addresses", r.device.AddressBits), nil
 	}
 	var err error
-	if r.fromSource, err = r.loader.BuildSource(ctx, r.text); err != nil {
+	r.fromSource, err = r.loader.BuildSource(ctx, r.text)
+	if err != nil {
 		return result.Result{}, naming(t.Source, err)
 	}
 	defer r.fromSource.Close()
-	if r.fromBinary, err = r.loader.BuildSPIR(ctx, t.Files[binary]); err != nil {
+	r.fromBinary, err = r.loader.BuildSPIR(ctx, t.Files[binary])
+	if err != nil {
 		return result.Result{}, naming(binary, err)
 	}
 	defer r.fromBinary.Close()
@@ -221,7 +224,9 @@ func (r *run) compareLaunches(ctx context.Context, c call, round int) (verdict r
 		return verdict, p.changedBy(want), nil
 	}
 	if open := r.tolerance.open; open != "" && p.changedBy(got) {
-		return skip(result.SkipDialect, "source and binary differ, as they may: they use %s, which the implementation defines", strings.TrimRight(open, "( \t\n")), true, nil
+		return skip(result.SkipDialect,
+			"source and binary differ, as they may: they use %s, which the implementation defines",
+			strings.TrimRight(open, "( \t\n")), true, nil
 	}
 	// A kernel that has no one answer is no yardstick for its binary.
 	again, err := p.Run(ctx, r.target, r.fromSource)

@@ -99,7 +99,8 @@ func (t Table) add(record []string) error {
 	case strings.Join(record, "") == "":
 		return nil
 	case len(record) < columns || strings.Join(record[columns:], "") != "":
-		return fmt.Errorf("has %d fields, not %d with commas between: suite, test, extension, images and 3D images", len(record), columns)
+		return fmt.Errorf("has %d fields, not %d with commas between: suite, test, extension, images and 3D images",
+			len(record), columns)
 	case record[0] == "suite name":
 		return nil
 	}

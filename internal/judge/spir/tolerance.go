@@ -42,15 +42,16 @@ var bounds = []struct {
 	{calls(`smoothstep`), Bound{Absolute: 1e-5}},
 }
 
-// unsettled matches what a correct source and a correct binary may disagree on by any amount.
-var unsettled = regexp.MustCompile(`\b(?:native_\w+|lgamma(?:_r)?|mad|remquo)\s*\(` +
+// unbounded matches what a correct source and a correct binary may disagree on by any amount.
+var unbounded = regexp.MustCompile(`\b(?:native_\w+|lgamma(?:_r)?|mad|remquo)\s*\(` +
 	`|\bsizeof\s*\(\s*(?:bool|event_t|sampler_t|image\w+_t)\s*\)` +
 	`|\b(?:__OPENCL_(?:C_)?VERSION__|__IMAGE_SUPPORT__|__FILE__|CLK_FILTER_LINEAR|CLK_NORMALIZED_COORDS_TRUE)\b`)
 
 // racy matches the kernels of Khronos's whose result depends on the order of the
 // work-items: a retry loop on cmpxchg, a sum into one element, and vstore_half3
 // into local memory that a neighbour is still clearing.
-var racy = regexp.MustCompile(`\batom(?:ic)?_cmpxchg\b|\[\s*0\s*\]\s*\+=|\bvstore_half3\w*\s*\([^;]*\(\s*(?:__)?local\b`)
+var racy = regexp.MustCompile(
+	`\batom(?:ic)?_cmpxchg\b|\[\s*0\s*\]\s*\+=|\bvstore_half3\w*\s*\([^;]*\(\s*(?:__)?local\b`)
 
 // Tolerance is how far a source's results and a binary's may differ.
 type Tolerance struct {
@@ -61,7 +62,7 @@ type Tolerance struct {
 }
 
 func (s source) tolerance(env target.FloatEnv) Tolerance {
-	l := Tolerance{Env: env, open: unsettled.FindString(string(s))}
+	l := Tolerance{Env: env, open: unbounded.FindString(string(s))}
 	for _, b := range bounds {
 		found := b.pattern.FindString(string(s))
 		if found == "" {
@@ -93,6 +94,7 @@ func (l Tolerance) rule(t num.Type) *judge.Rule {
 			return true
 		}
 		steps, distance := l.Limits(t)
-		return l.Bound != Bound{} && (t.Steps(o.Want, o.Got) <= steps || math.Abs(t.Float64(o.Want)-t.Float64(o.Got)) <= distance)
+		return l.Bound != Bound{} &&
+			(t.Steps(o.Want, o.Got) <= steps || math.Abs(t.Float64(o.Want)-t.Float64(o.Got)) <= distance)
 	}}, l.Env)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 )
@@ -14,9 +13,9 @@ import (
 // trials is one output's tally under each skew. The first is that of the launch with none.
 type trials []*tally
 
-// settle queues a kernel's outputs for judging. Where they hang on bits that PTX leaves
+// submit queues a kernel's outputs for judging. Where they hang on bits that PTX leaves
 // open, they are judged here, under each skew.
-func (b *block) settle(i int) error {
+func (b *block) submit(i int) error {
 	k := b.kernels[i]
 	if k.approximations == nil {
 		b.live = append(b.live, i)
@@ -55,7 +54,7 @@ func (b *block) reconcile(k *running, outputs []trials) (tallies []*tally) {
 	for n, all := range outputs {
 		o, read := b.Outputs[n], b.Reader(b.operands)
 		// PTX that is itself under test must give an exact op's result whatever those bits are.
-		binding := k.Dialect == dialect.PTX && !o.Measures()
+		binding := k.Dialect.Facts().Lowered && !o.Measures()
 		tuned := func(i int) bool { return o.Tuned != nil && o.Tuned(read(i)) }
 		wrong, departs := all.count()
 		for i, departures := range departs {

@@ -35,13 +35,13 @@ type block struct {
 func (b *block) reserve(s *sweep) (err error) {
 	b.sweep, b.live = s, nil
 	b.in, b.out = grown(b.in, len(s.Row.Args)), grown(b.out, len(s.kernels))
-	most, reach := s.Size+tail, s.reach(s.kernels...)
+	most, group := s.Size+tail, s.largestGroup(s.kernels...)
 	// A guard has room for what a whole work-group reads or writes.
 	reserve := func(buffer **judge.Buffer, name string, each, lanes int) {
 		if *buffer == nil {
 			*buffer = &judge.Buffer{Name: name}
 		}
-		err = cmp.Or(err, (*buffer).Reserve(s.Target, most*each, reach*lanes*each))
+		err = cmp.Or(err, (*buffer).Reserve(s.Target, most*each, group*lanes*each))
 	}
 	for j, t := range s.Row.Args {
 		reserve(&b.in[j], "operand "+op.OperandName(j), t.Size(), 16)
@@ -67,8 +67,8 @@ func grown[S ~[]T, T any](old S, n int) S {
 	return append(old[:cap(old)], make(S, max(n-cap(old), 0))...)[:n]
 }
 
-// choose fills in the host's copy of a block's inputs.
-func (b *block) choose(number uint64) {
+// fillInputs fills in the host's copy of a block's inputs.
+func (b *block) fillInputs(number uint64) {
 	b.number, b.operands, b.expected = number, grown(b.operands, len(b.Row.Args)), grown(b.expected, len(b.Outputs))
 	b.first, b.n = b.Extent(number)
 	b.counted = int(min(uint64(b.n), b.Source.Count-b.first)) * len(b.Calls)
@@ -87,18 +87,18 @@ func (b *block) choose(number uint64) {
 
 // prepare fills in a block's inputs and expectations, and poisons its outputs.
 func (b *block) prepare(number uint64) {
-	b.choose(number)
+	b.fillInputs(number)
 	var beyond [][]byte
 	for j, in := range b.in {
 		in.SetInput(b.operands[j])
-		beyond = append(beyond, in.Beyond())
+		beyond = append(beyond, in.BackGuard())
 	}
 	for i, o := range b.Outputs {
 		b.Expect(&b.expected[i], o, b.operands, b.n)
 		// A thread too many computes the op of the operands' guards. The output's guard must not hold that already.
 		next := b.Calls[0].Wrap(o.Row.Ref(b.Reader(beyond)(0)))
 		for _, out := range b.out {
-			if guard := out[i].Beyond(); o.Stored.Load(guard, 0) == next {
+			if guard := out[i].BackGuard(); o.Stored.Load(guard, 0) == next {
 				guard[0] ^= 0x11
 			}
 			out[i].Set(b.expected[i].Poison)
@@ -106,23 +106,24 @@ func (b *block) prepare(number uint64) {
 	}
 }
 
-// turn judges what ran on the block, then makes it the first of the next ones, all in the background.
-func (b *block) turn(next []uint64) {
+// judgeAndRefill judges what ran on the block, then makes it the first of the next ones, all in the background.
+func (b *block) judgeAndRefill(next []uint64) {
 	b.background(func() {
 		tallies := make([][]*tally, len(b.kernels))
 		for n, k := range b.live {
 			for i, out := range b.out[k] {
 				// The same bytes get the same verdicts.
-				twin := slices.IndexFunc(b.live[:n], func(other int) bool { return bytes.Equal(b.out[other][i].Bytes(), out.Bytes()) })
-				if twin >= 0 {
-					tallies[k] = append(tallies[k], tallies[b.live[twin]][i])
+				agrees := func(other int) bool { return bytes.Equal(b.out[other][i].Bytes(), out.Bytes()) }
+				if same := slices.IndexFunc(b.live[:n], agrees); same >= 0 {
+					tallies[k] = append(tallies[k], tallies[b.live[same]][i])
 				} else {
 					tallies[k] = append(tallies[k], b.compare(i, out.Bytes(), nil))
 				}
 			}
 			b.kernels[k].add(b, tallies[k])
 		}
-		if b.live = b.live[:0]; len(next) > 0 {
+		b.live = b.live[:0]
+		if len(next) > 0 {
 			b.prepare(next[0])
 		}
 	})
@@ -130,7 +131,8 @@ func (b *block) turn(next []uint64) {
 
 // background keeps the block busy with some work, which is never done on the driver's thread.
 func (b *block) background(work func()) {
-	if b.busy = make(chan struct{}); b.Blocks == 1 {
+	b.busy = make(chan struct{})
+	if b.Blocks == 1 {
 		judge.Aside(work) // there is nothing to overlap it with
 		close(b.busy)
 		return
@@ -155,7 +157,7 @@ func (b *block) launchAll() error {
 		}
 		k.err = b.launch(i, 0)
 		if k.err == nil && k.stray == "" {
-			k.err = b.settle(i)
+			k.err = b.submit(i)
 		} else if k.err == nil {
 			b.live = append(b.live, i)
 		}

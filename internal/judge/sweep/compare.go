@@ -31,19 +31,22 @@ func (t *tally) departs() bool { return len(t.wrong)+len(t.advised) > 0 }
 
 // compare judges an output: by its bytes first, and by the rule where those differ or errors are measured.
 func (b *block) compare(output int, got []byte, withdrawn map[int]bool) *tally {
-	o, e, t := b.Outputs[output], &b.expected[output], &tally{got: got, checked: uint64(b.counted), withdrawn: withdrawn}
+	o, e := b.Outputs[output], &b.expected[output]
+	t := &tally{got: got, checked: uint64(b.counted), withdrawn: withdrawn}
 	open := uint64(count(e.open[:min(b.counted, len(e.open))]))
 	t.checked, t.unspecified = t.checked-open, open-uint64(count(e.repeats)*len(b.Calls))
 	size, read := o.Stored.Size(), b.Reader(b.operands)
 	if len(e.rest) > 0 {
-		if listed, wrong, ok := o.Screen(judge.Estimated{Operand: b.operands[0], Want: e.Want, Poison: e.Poison, Got: got, Rest: e.rest}); ok {
+		estimated := judge.Estimated{Operand: b.operands[0], Want: e.Want, Poison: e.Poison, Got: got, Rest: e.rest}
+		if listed, wrong, ok := o.Screen(estimated); ok {
 			t.wrong = make([]int, 0, len(wrong))
 			for _, i := range listed {
 				n, found := slices.BinarySearch(wrong, i)
-				if t.wrong, wrong = append(t.wrong, wrong[:n]...), wrong[n:]; found {
+				t.wrong, wrong = append(t.wrong, wrong[:n]...), wrong[n:]
+				if found {
 					wrong = wrong[1:]
 				}
-				b.weigh(output, t, read, i, o.Stored.Load(got, i), o.Stored.Load(e.Want, i))
+				b.judgeElement(output, t, read, i, o.Stored.Load(got, i), o.Stored.Load(e.Want, i))
 			}
 			t.wrong = append(t.wrong, wrong...)
 			return t
@@ -51,28 +54,29 @@ func (b *block) compare(output int, got []byte, withdrawn map[int]bool) *tally {
 	}
 	for from := 0; from < len(got)/size; from += span {
 		to := min(from+span, len(got)/size)
-		if (o.Measures() || !bytes.Equal(got[from*size:to*size], e.Want[from*size:to*size])) && (len(e.open) == 0 || count(e.open[from:to]) < to-from) {
-			b.consult(output, t, read, from, to)
+		if (o.Measures() || !bytes.Equal(got[from*size:to*size], e.Want[from*size:to*size])) &&
+			(len(e.open) == 0 || count(e.open[from:to]) < to-from) {
+			b.judgeRange(output, t, read, from, to)
 		}
 	}
 	return t
 }
 
-// consult judges a range of elements one by one.
-func (b *block) consult(output int, t *tally, read func(int) op.Args, from, to int) {
+// judgeRange judges a range of elements one by one.
+func (b *block) judgeRange(output int, t *tally, read func(int) op.Args, from, to int) {
 	o, e := b.Outputs[output], &b.expected[output]
 	var gots, wants [span]uint64
 	o.Stored.LoadAll(gots[:to-from], t.got[from*o.Stored.Size():])
 	o.Stored.LoadAll(wants[:to-from], e.Want[from*o.Stored.Size():])
 	for i, measures := from, o.Measures(); i < to; i++ {
 		if got, want := gots[i-from], wants[i-from]; (got != want || measures) && (len(e.open) == 0 || !e.open[i]) {
-			b.weigh(output, t, read, i, got, want)
+			b.judgeElement(output, t, read, i, got, want)
 		}
 	}
 }
 
-// weigh judges one element whose result is specified.
-func (b *block) weigh(output int, t *tally, read func(int) op.Args, i int, got, want uint64) {
+// judgeElement judges one element whose result is specified.
+func (b *block) judgeElement(output int, t *tally, read func(int) op.Args, i int, got, want uint64) {
 	o := b.Outputs[output]
 	poisoned := got == o.Stored.Load(b.expected[output].Poison, i)
 	if t.withdrawn[i] || !poisoned && o.Stored.IsNaN(got) && o.Stored.IsNaN(want) && o.AnyNaN() && o.Undecided == nil {
@@ -89,7 +93,8 @@ func (b *block) weigh(output int, t *tally, read func(int) op.Args, i int, got, 
 			t.checked, t.undecided = t.checked-1, t.undecided+1
 		}
 	}
-	if t.doubtful = t.doubtful || poisoned && verdict != judge.Wrong; !poisoned {
+	t.doubtful = t.doubtful || poisoned && verdict != judge.Wrong
+	if !poisoned {
 		t.errors.Add(o.Rule, c, verdict)
 	}
 }
@@ -97,7 +102,8 @@ func (b *block) weigh(output int, t *tally, read func(int) op.Args, i int, got, 
 // call returns the call behind element i of an output.
 func (b *block) call(output, i int, x op.Args, got uint64) judge.Call {
 	e, c := &b.expected[output], judge.Call{Args: x, Got: got}
-	if c.Want, _ = b.Calls[i%len(b.Calls)].Unwrap(b.Outputs[output].Stored.Load(e.Want, i)); len(e.exact) > 0 {
+	c.Want, _ = b.Calls[i%len(b.Calls)].Unwrap(b.Outputs[output].Stored.Load(e.Want, i))
+	if len(e.exact) > 0 {
 		c.Exact = e.exact[i]
 	} else if len(e.rest) > 0 {
 		c.Exact = b.Outputs[output].Row.Exact(x)

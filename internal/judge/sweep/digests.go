@@ -14,11 +14,11 @@ import (
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// digests takes a sweep's kernels through stretches of blocks that the device fills and folds. An output
+// digests takes a sweep's kernels through chunks of blocks that the device fills and folds. An output
 // is read back and judged only if its digest is neither the reference's nor that of another kernel.
 type digests struct {
 	*sweep
-	// length is the number of blocks in a stretch, which one launch takes.
+	// length is the number of blocks in a chunk, which one launch takes.
 	length  int
 	in, out []*digest.Array
 	turns   int // of the ring
@@ -33,7 +33,7 @@ func (s *sweep) byDigests(first, end uint64) (left []uint64, err error) {
 	for _, o := range s.Outputs {
 		each += o.Stored.Size() * len(s.Calls)
 	}
-	d := &digests{sweep: s, length: max(sizes.stretch/(each*s.Size), 1)}
+	d := &digests{sweep: s, length: max(sizes.chunk/(each*s.Size), 1)}
 	if s.Target.Device().Accelerator {
 		d.length *= 4
 	}
@@ -52,30 +52,32 @@ func (s *sweep) byDigests(first, end uint64) (left []uint64, err error) {
 		s.noteAll(fmt.Sprintf("the kernels for digests did not work, so every result was read back: %.200v", err))
 		return between(first, end), nil
 	}
-	// Each scout forecasts a stretch ahead of the device.
-	all, scouts := s.forecasts.of(s.Stream), make([]*block, maxDepth)
-	scout := func(b *block, from uint64) {
+	// The host computes the digests of a few chunks ahead of the device, each in a block of its own.
+	all, ahead := s.digestCache.of(s.Stream), make([]*block, maxDepth)
+	precompute := func(b *block, from uint64) {
 		b.background(func() {
 			for n := from; from+length <= end && n < from+length; n++ {
 				if all[n] == nil {
-					all[n] = b.forecast(n)
+					all[n] = b.expectDigests(n)
 				}
 			}
 		})
 	}
-	for i := range scouts {
-		scouts[i] = &block{sweep: s}
-		scout(scouts[i], first+uint64(i)*length)
+	for i := range ahead {
+		ahead[i] = &block{sweep: s}
+		precompute(ahead[i], first+uint64(i)*length)
 	}
-	defer func() { await(append(scouts, s.ring...)) }()
+	defer func() { await(append(ahead, s.ring...)) }()
 	for i := 0; first+length <= end && s.alive(); i, first = i+1, first+length {
-		<-scouts[i%maxDepth].busy
-		scout(scouts[i%maxDepth], first+maxDepth*length)
-		if stretch := all[first : first+length]; slices.ContainsFunc(stretch, func(f *forecast) bool { return f.unpoisoned }) {
+		<-ahead[i%maxDepth].busy
+		precompute(ahead[i%maxDepth], first+maxDepth*length)
+		chunk := all[first : first+length]
+		if slices.ContainsFunc(chunk, func(f *blockDigests) bool { return f.unpoisoned }) {
 			left = append(left, between(first, first+length)...)
-		} else if err := d.take(first, stretch); err != nil {
-			if _, ours := errors.AsType[mishap](err); ours {
-				s.noteAll(fmt.Sprintf("from input %d on, every result was read back, since %v", first*uint64(s.Size), err))
+		} else if err := d.runChunk(first, chunk); err != nil {
+			if _, ours := errors.AsType[digestError](err); ours {
+				const format = "from input %d on, every result was read back, since %v"
+				s.noteAll(fmt.Sprintf(format, first*uint64(s.Size), err))
 			}
 			return append(left, between(first, end)...), fatal(err)
 		}
@@ -86,8 +88,9 @@ func (s *sweep) byDigests(first, end uint64) (left []uint64, err error) {
 // suitsDigests reports whether a device can make the inputs, and whether only the kernels' results decide.
 func (s *sweep) suitsDigests() bool {
 	device := s.Target.Device()
-	return s.Prepare != nil && s.Source.Exhaustive && s.Source.Count > sizes.direct &&
-		!s.Source.Restricted() && !device.Interpreted && slices.ContainsFunc(device.Dialects, digest.Speaks) && s.alive() &&
+	return s.Prepare != nil && s.Source.Exhaustive && s.Source.Count > sizes.readBack &&
+		!s.Source.Restricted() && !device.Interpreted && slices.ContainsFunc(device.Dialects, digest.Speaks) &&
+		s.alive() &&
 		!slices.ContainsFunc(s.kernels, func(k *running) bool { return !k.Digests || k.guesses != nil })
 }
 
@@ -97,17 +100,17 @@ func (s *sweep) noteAll(note string) {
 	}
 }
 
-// mishap is a reason to give up digests that no one kernel can be blamed for.
-type mishap struct{ error }
+// digestError is a reason to give up digests that no one kernel can be blamed for.
+type digestError struct{ error }
 
 func (d *digests) open(ctx context.Context) (err error) {
-	if dialects := d.Target.Device().Dialects; d.folder == nil {
-		d.folder, err = digest.Open(ctx, d.Target, dialects[slices.IndexFunc(dialects, digest.Speaks)])
+	if dialects := d.Target.Device().Dialects; d.digester == nil {
+		d.digester, err = digest.Open(ctx, d.Target, dialects[slices.IndexFunc(dialects, digest.Speaks)])
 	}
 	add := func(arrays *[]*digest.Array, name string, each int) {
 		var a *digest.Array
 		if err == nil {
-			a, err = d.folder.NewArray(ctx, name, d.length, d.Size*each, GroupSize*16*each)
+			a, err = d.digester.NewArray(ctx, name, d.length, d.Size*each, GroupSize*16*each)
 		}
 		if err == nil {
 			*arrays = append(*arrays, a)
@@ -136,8 +139,8 @@ func (d *digests) open(ctx context.Context) (err error) {
 	return err
 }
 
-// twins are the kernels that gave a block's outputs the same digests.
-type twins struct {
+// agreeing is the kernels that gave a block's outputs the same digests.
+type agreeing struct {
 	digests []digest.Digest
 	kernels []*running
 	// got holds the outputs of the first, and is nil if the digests are the reference's.
@@ -147,53 +150,54 @@ type twins struct {
 // copies keeps the memory of outputs that have been judged.
 var copies = sync.Pool{New: func() any { return new([]byte) }}
 
-// take runs every kernel on a stretch. Nothing of it counts if there is an error.
-func (d *digests) take(first uint64, stretch []*forecast) error {
-	found := make([][]*twins, len(stretch))
-	for n, f := range stretch {
-		found[n] = []*twins{{digests: f.outputs}}
+// runChunk runs every kernel on a chunk. Nothing of it counts if there is an error.
+func (d *digests) runChunk(first uint64, chunk []*blockDigests) error {
+	found := make([][]*agreeing, len(chunk))
+	for n, f := range chunk {
+		found[n] = []*agreeing{{digests: f.outputs}}
 	}
 	live := slices.DeleteFunc(slices.Clone(d.kernels), func(k *running) bool { return k.err != nil })
 	for n, k := range live {
 		err := k.Watch(func(ctx context.Context) (err error) {
 			if n == 0 {
-				err = d.begin(ctx, first, stretch)
+				err = d.fillOperands(ctx, first, chunk)
 			}
 			if err == nil {
 				err = d.launch(ctx, k)
 			}
 			if err == nil && n == len(live)-1 {
-				err = d.end(ctx)
+				err = d.foldOperands(ctx)
 			}
 			if err = errors.Join(err, d.Target.Wait(ctx)); err != nil {
 				return err
 			}
-			return d.sort(ctx, k, found, first*uint64(d.Size) >= sizes.direct)
+			return d.classify(ctx, k, found, first*uint64(d.Size) >= sizes.readBack)
 		})
-		if _, ours := errors.AsType[mishap](err); err != nil {
+		if _, ours := errors.AsType[digestError](err); err != nil {
 			if !ours {
 				k.err = err
 			}
 			return err
 		}
 	}
-	if err := d.intact(stretch); err != nil {
-		return mishap{err}
+	if err := d.checkIntact(chunk); err != nil {
+		return digestError{err}
 	}
-	for n, f := range stretch {
-		d.settle(first+uint64(n), f, found[n])
+	for n, f := range chunk {
+		d.judgeBlock(first+uint64(n), f, found[n])
 	}
 	return nil
 }
 
-// begin makes the operands, and says what the outputs' poison is.
-func (d *digests) begin(ctx context.Context, first uint64, stretch []*forecast) (err error) {
+// fillOperands makes the operands, and says what the outputs' poison is.
+func (d *digests) fillOperands(ctx context.Context, first uint64, chunk []*blockDigests) (err error) {
 	for j, a := range d.in {
 		shift, mask := d.Source.Digits(j)
-		err = cmp.Or(err, a.Fill(ctx, digest.Counter{Size: d.Row.Args[j].Size(), First: first * uint64(d.Size), Shift: shift, Mask: mask}))
+		counter := digest.Counter{Size: d.Row.Args[j].Size(), First: first * uint64(d.Size), Shift: shift, Mask: mask}
+		err = cmp.Or(err, a.Fill(ctx, counter))
 	}
 	for i, a := range d.out {
-		err = cmp.Or(err, a.Describe(func(n int) digest.Pattern { return stretch[n].patterns[i].Value() }))
+		err = cmp.Or(err, a.Describe(func(n int) digest.Pattern { return chunk[n].patterns[i].Value() }))
 	}
 	return err
 }
@@ -218,8 +222,8 @@ func (d *digests) launch(ctx context.Context, k *running) (err error) {
 	return err
 }
 
-// end fetches what intact needs.
-func (d *digests) end(ctx context.Context) (err error) {
+// foldOperands fetches what checkIntact needs.
+func (d *digests) foldOperands(ctx context.Context) (err error) {
 	for _, a := range d.in {
 		err = cmp.Or(err, a.Fold(ctx))
 	}
@@ -229,13 +233,14 @@ func (d *digests) end(ctx context.Context) (err error) {
 	return err
 }
 
-// intact returns an error unless the device made the right operands, and those and all guards are still as they were.
-func (d *digests) intact(stretch []*forecast) error {
+// checkIntact returns an error unless the device made the right operands, and those and all guards are still as they
+// were.
+func (d *digests) checkIntact(chunk []*blockDigests) error {
 	if stray := d.buffers().Stray(); stray != "" {
 		return errors.New("one of the test's kernels " + stray)
 	}
 	for j, a := range d.in {
-		for n, f := range stretch {
+		for n, f := range chunk {
 			if a.Digest(n) != f.operands[j] {
 				return fmt.Errorf("%s was not as it should be after the test's kernels", a.Name)
 			}
@@ -244,19 +249,21 @@ func (d *digests) intact(stretch []*forecast) error {
 	return nil
 }
 
-// sort puts a kernel among its twins in each block, and reads its outputs back where it has none, or digests are not yet trusted.
-func (d *digests) sort(ctx context.Context, k *running, found [][]*twins, trusted bool) (err error) {
+// classify puts a kernel among those that agree with it in each block. It reads its outputs back
+// where none do, or digests are not yet trusted.
+func (d *digests) classify(ctx context.Context, k *running, found [][]*agreeing, trusted bool) (err error) {
 	var fetched []int
 	for n := range found {
 		var own []digest.Digest
 		for _, a := range d.out {
 			own = append(own, a.Digest(n))
 		}
-		if i := slices.IndexFunc(found[n], func(t *twins) bool { return slices.Equal(t.digests, own) }); i >= 0 && trusted {
+		i := slices.IndexFunc(found[n], func(t *agreeing) bool { return slices.Equal(t.digests, own) })
+		if i >= 0 && trusted {
 			found[n][i].kernels = append(found[n][i].kernels, k)
 			continue
 		}
-		found[n], fetched = append(found[n], &twins{digests: own, kernels: []*running{k}}), append(fetched, n)
+		found[n], fetched = append(found[n], &agreeing{digests: own, kernels: []*running{k}}), append(fetched, n)
 		for _, a := range d.out {
 			err = cmp.Or(err, a.Fetch(n))
 		}
@@ -272,7 +279,7 @@ func (d *digests) sort(ctx context.Context, k *running, found [][]*twins, truste
 		for _, a := range d.out {
 			block, err := a.Fetched(n)
 			if err != nil {
-				return mishap{err}
+				return digestError{err}
 			}
 			got := copies.Get().(*[]byte)
 			*got, t.got = append((*got)[:0], block...), append(t.got, got)
@@ -281,8 +288,8 @@ func (d *digests) sort(ctx context.Context, k *running, found [][]*twins, truste
 	return nil
 }
 
-// settle counts a block for the kernels that have the reference's digests, and has the others judged.
-func (d *digests) settle(number uint64, f *forecast, found []*twins) {
+// judgeBlock counts a block for the kernels that have the reference's digests, and has the others judged.
+func (d *digests) judgeBlock(number uint64, f *blockDigests, found []*agreeing) {
 	for _, k := range found[0].kernels {
 		k.mu.Lock()
 		k.checked += f.checked
@@ -297,7 +304,7 @@ func (d *digests) settle(number uint64, f *forecast, found []*twins) {
 	d.turns++
 	<-b.busy
 	b.background(func() {
-		b.choose(number)
+		b.fillInputs(number)
 		for i, o := range b.Outputs {
 			b.expect(&b.expected[i], o, b.operands, b.n)
 			p := f.patterns[i].Value()
@@ -310,7 +317,8 @@ func (d *digests) settle(number uint64, f *forecast, found []*twins) {
 				tallies = append(tallies, b.compare(i, *got, nil))
 			}
 			for n, k := range t.kernels {
-				if k.add(b, tallies); n > 0 {
+				k.add(b, tallies)
+				if n > 0 {
 					k.digested.Add(tallies[0].checked)
 				}
 			}

@@ -88,7 +88,9 @@ func never(memory, int, op.Args) bool { return false }
 
 func judgeOn(d *discrete) *sweep.Judge {
 	d.Target = targets.OpenSim()
-	return &sweep.Judge{Target: d, Prepare: func(call func(context.Context) error) error { return call(context.Background()) }}
+	return &sweep.Judge{Target: d, Prepare: func(call func(context.Context) error) error {
+		return call(context.Background())
+	}}
 }
 
 // widths runs a kernel of 1, 3 and 16 lanes, each with its fault, and returns their results.
@@ -97,9 +99,10 @@ func widths(j *sweep.Judge, row *op.Row, digests bool, faults ...fault) []result
 	results := make([]result.Result, len(faults))
 	for n, f := range faults {
 		shape := row.Shape([]int{1, 3, 16}[n])
-		k := kernel(shape, dialect.OpenCL, farProgram{Program: &program{memory: memory{shape: shape}, body: unless(f)}}, func(r result.Result, _ error) {
-			results[n], results[n].Seconds = r, 0
-		})
+		k := kernel(shape, dialect.OpenCL, farProgram{Program: &program{memory: memory{shape: shape}, body: unless(f)}},
+			func(r result.Result, _ error) {
+				results[n], results[n].Seconds = r, 0
+			})
 		k.Digests = digests
 		kernels = append(kernels, k)
 	}
@@ -107,7 +110,7 @@ func widths(j *sweep.Judge, row *op.Row, digests bool, faults ...fault) []result
 	return results
 }
 
-// planted is an input that lies past the first block, and in the midst of a stretch.
+// planted is an input that lies past the first block, and in the midst of a chunk.
 const planted = 0x4321
 
 func number(x op.Args) uint64 { return x[0] | x[len(x)-1]<<8*uint64(len(x)-1) }
@@ -147,16 +150,21 @@ func TestDigestsFindWhatReadingBackFinds(t *testing.T) {
 		},
 		"one missing store": func(_ memory, _ int, x op.Args) bool { return isPlanted(x) },
 	}
-	for _, name := range []string{"hadd_uchar", "convert_uchar_half", "convert_double_short", "frexp_half", "log_half"} {
+	for _, name := range []string{"hadd_uchar", "convert_uchar_half", "convert_double_short", "frexp_half",
+		"log_half"} {
 		row := find(name)
 		for what, f := range faults {
-			got, want := widths(judgeOn(new(discrete)), row, true, never, f), widths(judgeOn(new(discrete)), row, false, never, f)
-			if r := got[1]; r.Digested < r.Inputs/2 || r.Digested >= r.Inputs || want[1].Digested != 0 || r.DigestNote != "" {
-				t.Errorf("%s, %s: %d of %d by digest, and %d without; %s", name, what, r.Digested, r.Inputs, want[1].Digested, r.DigestNote)
+			got, want := widths(judgeOn(new(discrete)), row, true, never, f),
+				widths(judgeOn(new(discrete)), row, false, never, f)
+			if r := got[1]; r.Digested < r.Inputs/2 || r.Digested >= r.Inputs || want[1].Digested != 0 ||
+				r.DigestNote != "" {
+				t.Errorf("%s, %s: %d of %d by digest, and %d without; %s", name, what, r.Digested, r.Inputs,
+					want[1].Digested, r.DigestNote)
 			}
 			got[0].Digested, got[1].Digested = 0, 0
 			for n := 0; what == "one missing store" && n < len(got[1].Examples); n++ {
-				got[1].Examples[n].Got, got[1].Diagnosis = want[1].Examples[n].Got, want[1].Diagnosis // each has its own poison
+				// Each has its own poison.
+				got[1].Examples[n].Got, got[1].Diagnosis = want[1].Examples[n].Got, want[1].Diagnosis
 				got[1].Examples[n].ULP = want[1].Examples[n].ULP
 			}
 			if !reflect.DeepEqual(got, want) || (got[1].Status == result.Pass) != (what == "no fault") {
@@ -169,12 +177,15 @@ func TestDigestsFindWhatReadingBackFinds(t *testing.T) {
 func TestNoDigestVouchesForTheFirstInputs(t *testing.T) {
 	sweep.Shrink(t)
 	sweep.ReadBack(1 << 15)
-	r := widths(judgeOn(new(discrete)), find("convert_double_short"), true, never, never, func(_ memory, _ int, x op.Args) bool { return isPlanted(x) })
-	if r[1].Status != result.Pass || r[1].Inputs != 1<<16 || r[1].Digested == 0 || r[1].Digested > 1<<15 || r[2].Mismatches != 1 {
+	r := widths(judgeOn(new(discrete)), find("convert_double_short"), true, never, never,
+		func(_ memory, _ int, x op.Args) bool { return isPlanted(x) })
+	if r[1].Status != result.Pass || r[1].Inputs != 1<<16 || r[1].Digested == 0 || r[1].Digested > 1<<15 ||
+		r[2].Mismatches != 1 {
 		t.Errorf("%+v", r)
 	}
 	sweep.ReadBack(1 << 16)
-	if r := widths(judgeOn(&discrete{refusal: errors.New("no")}), find("hadd_uchar"), true, never)[0]; r.Digested != 0 || r.DigestNote != "" {
+	if r := widths(judgeOn(&discrete{refusal: errors.New("no")}), find("hadd_uchar"), true,
+		never)[0]; r.Digested != 0 || r.DigestNote != "" {
 		t.Errorf("a sweep that is no longer than that tried digests: %+v", r)
 	}
 }
@@ -183,10 +194,11 @@ func TestAnAcceleratorTakesLongerLaunches(t *testing.T) {
 	sweep.Shrink(t)
 	longest := map[bool]int{}
 	for _, accelerator := range []bool{false, true} {
-		r := widths(judgeOn(&discrete{accelerator: accelerator}), find("convert_double_short"), true, func(m memory, _ int, x op.Args) bool {
-			longest[accelerator] = max(longest[accelerator], m.n)
-			return isPlanted(x)
-		})[0]
+		r := widths(judgeOn(&discrete{accelerator: accelerator}), find("convert_double_short"), true,
+			func(m memory, _ int, x op.Args) bool {
+				longest[accelerator] = max(longest[accelerator], m.n)
+				return isPlanted(x)
+			})[0]
 		if r.Inputs != 1<<16 || r.Mismatches != 1 || r.Digested == 0 {
 			t.Errorf("%+v", r)
 		}
@@ -202,10 +214,11 @@ func TestAFaultThatOnlyADigestSeesIsJudgedFromThatVeryLaunch(t *testing.T) {
 	once := inLongLaunches(func(m memory, i int, x op.Args) bool { return isPlanted(x) && flip(m, 0, i, 1) })
 	// The idle kernel follows one that leaves the right results behind.
 	r := widths(judgeOn(new(discrete)), find("hadd_uchar"), true, never, idle, once)
-	if r[0].Status != result.Pass || r[1].Status != result.Fail || r[1].Digested != 0 || r[1].Examples[0].Note != "never written" || r[2].Mismatches != 1 {
+	if r[0].Status != result.Pass || r[1].Status != result.Fail || r[1].Digested != 0 ||
+		r[1].Examples[0].Note != "never written" || r[2].Mismatches != 1 {
 		t.Errorf("%+v", r)
 	}
-	// Twins share a verdict, and agreeing does not make them right.
+	// Kernels that agree share a verdict, and agreeing does not make them right.
 	for _, r := range widths(judgeOn(new(discrete)), find("hadd_uchar"), true, once, once, once) {
 		if r.Mismatches != 1 {
 			t.Errorf("%+v", r)
@@ -225,10 +238,12 @@ func TestAStrayWritePastTheFirstBlockIsChargedToItsKernel(t *testing.T) {
 			}
 			return false
 		}
-		if r := widths(judgeOn(new(discrete)), find("hadd_uchar"), true, never, stray, never); !strings.HasPrefix(r[1].Reason, says) || r[2].Status == result.Fail {
+		if r := widths(judgeOn(new(discrete)), find("hadd_uchar"), true, never, stray,
+			never); !strings.HasPrefix(r[1].Reason, says) || r[2].Status == result.Fail {
 			t.Errorf("%s: %+v", says, r)
 		}
-		if r := widths(judgeOn(new(discrete)), find("hadd_uchar"), true, never, inLongLaunches(stray)); r[1].DigestNote == "" || r[1].Inputs != 1<<16 {
+		if r := widths(judgeOn(new(discrete)), find("hadd_uchar"), true, never,
+			inLongLaunches(stray)); r[1].DigestNote == "" || r[1].Inputs != 1<<16 {
 			t.Errorf("%s, and not again: %+v", says, r)
 		}
 	}
@@ -246,15 +261,24 @@ func TestFaultyDigestsNeitherAccuseNorAcquit(t *testing.T) {
 	}
 	drop := func(*target.Launch) bool { return true }
 	for what, d := range map[string]*discrete{
-		"no build":            {refusal: &target.BuildError{Log: "no"}},
-		"no fill":             {spoil: after(0, "bitexact_fill", drop)},
-		"no fold":             {spoil: after(0, "bitexact_fold", drop)},
-		"a fill that stops":   {spoil: after(7, "bitexact_fill", drop)},
-		"a fold that stops":   {spoil: after(7, "bitexact_fold", drop)},
-		"a fold that is lazy": {spoil: after(7, "bitexact_fold", func(l *target.Launch) bool { l.Global[0] -= l.Local[0]; return false })},
-		"inputs that repeat":  {spoil: after(7, "bitexact_fill", func(l *target.Launch) bool { l.Args[3] = make(target.Value, 4); return false })},
+		"no build":          {refusal: &target.BuildError{Log: "no"}},
+		"no fill":           {spoil: after(0, "bitexact_fill", drop)},
+		"no fold":           {spoil: after(0, "bitexact_fold", drop)},
+		"a fill that stops": {spoil: after(7, "bitexact_fill", drop)},
+		"a fold that stops": {spoil: after(7, "bitexact_fold", drop)},
+		"a fold that is lazy": {
+			spoil: after(7, "bitexact_fold", func(l *target.Launch) bool { l.Global[0] -= l.Local[0]; return false }),
+		},
+		"inputs that repeat": {
+			spoil: after(7, "bitexact_fill", func(l *target.Launch) bool {
+				l.Args[3] = make(target.Value, 4)
+				return false
+			}),
+		},
 	} {
-		r := widths(judgeOn(d), find("hadd_uchar"), true, never, func(m memory, i int, x op.Args) bool { return isPlanted(x) && flip(m, 0, i, 1) })
+		r := widths(judgeOn(d), find("hadd_uchar"), true, never, func(m memory, i int, x op.Args) bool {
+			return isPlanted(x) && flip(m, 0, i, 1)
+		})
 		if r[0].Status != result.Pass || r[0].Inputs != 1<<16 || r[0].DigestNote == "" || r[1].Mismatches != 1 {
 			t.Errorf("%s: %+v", what, r)
 		}
@@ -267,7 +291,8 @@ func TestOtherAllowedResultsAreReadBackAndUnspecifiedOnesAreNot(t *testing.T) {
 		return func(m memory, i int, x op.Args) bool { m.store(0, i, 0x7f); return where(x[0]) }
 	}
 	r := widths(judgeOn(new(discrete)), find("convert_char_sat_half"), true, never, other(num.Half.IsNaN))
-	if r[1].Status != result.Pass || len(r[1].Advisories) != 1 || r[1].Advisories[0].Count != 2046 || r[1].Digested >= r[0].Digested {
+	if r[1].Status != result.Pass || len(r[1].Advisories) != 1 || r[1].Advisories[0].Count != 2046 ||
+		r[1].Digested >= r[0].Digested {
 		t.Errorf("%+v", r)
 	}
 	row := *find("convert_char_short")
@@ -278,7 +303,7 @@ func TestOtherAllowedResultsAreReadBackAndUnspecifiedOnesAreNot(t *testing.T) {
 	}
 }
 
-func TestTestsOfOneMeaningShareTheirForecasts(t *testing.T) {
+func TestTestsOfOneMeaningShareTheirExpectedDigests(t *testing.T) {
 	sweep.Shrink(t)
 	j, computed := judgeOn(new(discrete)), []int{}
 	for _, name := range []string{"convert_char_sat_short", "convert_char_sat_rtp_short", "convert_char_short"} {
@@ -300,7 +325,9 @@ func TestDigestsTakeEveryContext(t *testing.T) {
 	for name, context := range map[string]manifest.Kernel{
 		"convert_char_sat_short": {Then: manifest.Widen},
 		"convert_float_ushort":   {Then: manifest.Negate},
-		"hadd_short":             {Variants: []manifest.Variant{{{Literal: 3}, manifest.Loaded}, {{Literal: 0x8000}, manifest.Loaded}}},
+		"hadd_short": {
+			Variants: []manifest.Variant{{{Literal: 3}, manifest.Loaded}, {{Literal: 0x8000}, manifest.Loaded}},
+		},
 	} {
 		shape := context.Shape(find(name))
 		var evaluators []op.Ref
@@ -308,15 +335,17 @@ func TestDigestsTakeEveryContext(t *testing.T) {
 			evaluators = append(evaluators, call.Evaluator())
 		}
 		var r result.Result
-		k := kernel(shape, dialect.OpenCL, farProgram{Program: &program{memory: memory{shape: shape}, body: func(m memory, i int) {
-			for n, f := range evaluators {
-				if x := m.args(i); n > 0 || !slices.Contains(x, planted) {
-					m.store(0, i*len(evaluators)+n, f(x))
+		k := kernel(shape, dialect.OpenCL,
+			farProgram{Program: &program{memory: memory{shape: shape}, body: func(m memory, i int) {
+				for n, f := range evaluators {
+					if x := m.args(i); n > 0 || !slices.Contains(x, planted) {
+						m.store(0, i*len(evaluators)+n, f(x))
+					}
 				}
-			}
-		}}}, func(got result.Result, _ error) { r = got })
+			}}}, func(got result.Result, _ error) { r = got })
 		k.Digests = true
-		if err := judgeOn(new(discrete)).Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); err != nil || r.Mismatches != 1 || r.Digested < r.Inputs/2 {
+		if err := judgeOn(new(discrete)).Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); err != nil ||
+			r.Mismatches != 1 || r.Digested < r.Inputs/2 {
 			t.Errorf("%s: %+v, %v", name, r, err)
 		}
 	}
@@ -326,10 +355,14 @@ func TestASweepForTheStatusAloneEndsAtAWrongResultAndNoSooner(t *testing.T) {
 	sweep.Shrink(t)
 	for wrongAt, want := range map[int]result.Status{2: result.Fail, 22: result.Fail, 23: result.Pass} {
 		shape, status := find("hadd_uchar").Shape(1), result.Status("")
-		p := &program{memory: memory{shape: shape}, body: unless(func(m memory, i int, _ op.Args) bool { return m.launch == wrongAt && flip(m, 0, i, 1) })}
+		p := &program{
+			memory: memory{shape: shape},
+			body:   unless(func(m memory, i int, _ op.Args) bool { return m.launch == wrongAt && flip(m, 0, i, 1) }),
+		}
 		k := kernel(shape, dialect.OpenCL, p, func(r result.Result, _ error) { status = r.Status })
 		k.UntilWrong = true
-		if _ = (&sweep.Judge{Target: targets.OpenSim()}).Run(sweep.Options{Level: inputs.Quick}, []sweep.Kernel{k}); status != want || p.launch > wrongAt+3 {
+		if _ = (&sweep.Judge{Target: targets.OpenSim()}).Run(sweep.Options{Level: inputs.Quick},
+			[]sweep.Kernel{k}); status != want || p.launch > wrongAt+3 {
 			t.Errorf("wrong in launch %d: %s after %d", wrongAt, status, p.launch)
 		}
 	}

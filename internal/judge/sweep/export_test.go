@@ -6,8 +6,8 @@ import "testing"
 func Shrink(t *testing.T) {
 	old := sizes
 	t.Cleanup(func() { sizes = old })
-	sizes.block, sizes.stretch, sizes.uploaded, sizes.direct = 1, 48<<10, 1, 1
+	sizes.block, sizes.chunk, sizes.uploaded, sizes.readBack = 1, 48<<10, 1, 1
 }
 
 // ReadBack sets how many inputs have every result read back, after Shrink.
-func ReadBack(inputs uint64) { sizes.direct = inputs }
+func ReadBack(inputs uint64) { sizes.readBack = inputs }

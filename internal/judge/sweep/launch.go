@@ -33,8 +33,8 @@ func Spare(group []int) int {
 	return 1
 }
 
-// reach returns how many threads the kernels' guards must have room for: those of their largest work-group.
-func (j *Judge) reach(kernels ...*running) int {
+// largestGroup returns how many threads the kernels' guards must have room for: those of their largest work-group.
+func (j *Judge) largestGroup(kernels ...*running) int {
 	threads := GroupSize
 	for _, k := range kernels {
 		threads = max(threads, target.Items(k.Group(j.Target.Device().Limits)))

@@ -28,7 +28,7 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 	for i := range k.Shape.Row.Types() {
 		contents = append(contents, make([]byte, GroupSize*stores*largest))
 		_, _ = random.Read(contents[i]) // it never fails
-		guard := j.reach(&running{Kernel: k}) * stores * largest
+		guard := j.largestGroup(&running{Kernel: k}) * stores * largest
 		if _, err := buffers.Add(j.Target, fmt.Sprint(i), contents[i], guard); err != nil {
 			return nil, err
 		}
@@ -50,9 +50,8 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 			buffers[array].Bytes()[i] ^= byte(1 + i*0x9d%255)
 		}
 		if err == nil {
-			err = k.Watch(func(ctx context.Context) error {
-				return buffers.Launch(ctx, j.Target, k.Program, k.Launch(threads*lanes, j.Target.Device().Limits, buffers))
-			})
+			l := k.Launch(threads*lanes, j.Target.Device().Limits, buffers)
+			err = k.Watch(func(ctx context.Context) error { return buffers.Launch(ctx, j.Target, k.Program, l) })
 		}
 		for _, b := range buffers[:results] {
 			outputs = append(outputs, bytes.Clone(b.Bytes()))
@@ -80,7 +79,8 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 	plain, half := launch(GroupSize, 0, 0, 0)[0], GroupSize/2*stores*sizes[0]
 	for i := results; i < len(sizes) && half > 0; i++ {
 		for size := 1; size <= largest && sizes[i] == 0; size *= 2 {
-			if got := launch(GroupSize, i, GroupSize/2*lanes*size, GroupSize*lanes*size)[0]; bytes.Equal(got[:half], plain[:half]) && !bytes.Equal(got, plain) {
+			got := launch(GroupSize, i, GroupSize/2*lanes*size, GroupSize*lanes*size)[0]
+			if bytes.Equal(got[:half], plain[:half]) && !bytes.Equal(got, plain) {
 				sizes[i] = size
 			}
 		}
@@ -101,7 +101,8 @@ func Misfit(shape op.Shape, sizes []int) string {
 			name, t = "reads operand "+op.OperandName(i-results), shape.Row.Args[i-results]
 		}
 		if size != 0 && size != t.Size() {
-			faults = append(faults, fmt.Sprintf("%s in elements of %s, where %s has %d", name, usertext.Plural(size, "byte"), t, t.Size()))
+			faults = append(faults,
+				fmt.Sprintf("%s in elements of %s, where %s has %d", name, usertext.Plural(size, "byte"), t, t.Size()))
 		}
 	}
 	if faults == nil {

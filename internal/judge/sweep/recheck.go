@@ -7,9 +7,9 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 )
 
-// resolveDoubts runs a kernel that has passed so far twice more, under different poisons, on each block
+// recheckPoison runs a kernel that has passed so far twice more, under different poisons, on each block
 // in which an allowed result equalled its poison. An element that holds both was never written.
-func (b *block) resolveDoubts(i int) error {
+func (b *block) recheckPoison(i int) error {
 	k := b.kernels[i]
 	doubtful := slices.Sorted(slices.Values(k.doubtful))
 	for k.doubtful = nil; len(doubtful) > 0 && k.err == nil && !k.wrong(); doubtful = doubtful[1:] {
@@ -18,7 +18,8 @@ func (b *block) resolveDoubts(i int) error {
 		var tallies []*tally
 		others := make([][]byte, len(b.Outputs))
 		for n, out := range b.out[i] {
-			tallies, others[n] = append(tallies, &tally{got: bytes.Clone(out.Bytes())}), sized(others[n], len(out.Bytes()))
+			tallies = append(tallies, &tally{got: bytes.Clone(out.Bytes())})
+			others[n] = sized(others[n], len(out.Bytes()))
 			judge.Poison(b.Outputs[n].Stored, others[n], b.expected[n].Want, true)
 			out.Set(others[n])
 		}
@@ -34,7 +35,8 @@ func (b *block) resolveDoubts(i int) error {
 		for n, t := range tallies {
 			e, stored := &b.expected[n], b.Outputs[n].Stored
 			for j := range len(t.got) / stored.Size() {
-				unwritten := stored.Load(t.got, j) == stored.Load(e.Poison, j) && stored.Load(b.out[i][n].Bytes(), j) == stored.Load(others[n], j)
+				unwritten := stored.Load(t.got, j) == stored.Load(e.Poison, j) &&
+					stored.Load(b.out[i][n].Bytes(), j) == stored.Load(others[n], j)
 				if unwritten && (len(e.open) == 0 || !e.open[j]) {
 					t.wrong = append(t.wrong, j)
 				}
@@ -61,7 +63,9 @@ func (s *sweep) search(round int) error {
 	waiting := slices.DeleteFunc(slices.Clone(s.kernels), func(k *running) bool { return k.err != nil || k.wrong() })
 	for len(waiting) > 0 {
 		worst, stream := waiting[0].errors.WorstInputs(centres), *s.Stream
-		near := &sweep{Judge: s.Judge, Stream: &stream, offset: s.Blocks*uint64(s.Size) + uint64(round)*2*tail*GroupSize}
+		near := &sweep{
+			Judge: s.Judge, Stream: &stream, offset: s.Blocks*uint64(s.Size) + uint64(round)*2*tail*GroupSize,
+		}
 		waiting = slices.DeleteFunc(waiting, func(k *running) bool {
 			same := slices.EqualFunc(k.errors.WorstInputs(centres), worst, slices.Equal)
 			if same {

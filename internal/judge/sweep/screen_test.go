@@ -18,7 +18,8 @@ func TestEstimatesChangeNoResult(t *testing.T) {
 	off := func(oneIn, steps uint64) fault {
 		return func(m memory, i int, x op.Args) bool {
 			kind, want, hash := m.shape.Row.Result, m.shape.Row.Ref(x), x[0]*0x9e3779b97f4a7c15>>32
-			if m.store(0, i, want); hash%oneIn == 0 && kind.IsFinite(want) && kind.Abs(want) > steps && !kind.IsZero(x[0]) && kind.IsFinite(x[0]) {
+			if m.store(0, i, want); hash%oneIn == 0 && kind.IsFinite(want) && kind.Abs(want) > steps &&
+				!kind.IsZero(x[0]) && kind.IsFinite(x[0]) {
 				m.store(0, i, want+hash/oneIn%(2*steps+1)-steps)
 			}
 			return true
@@ -36,7 +37,8 @@ func TestEstimatesChangeNoResult(t *testing.T) {
 		},
 		"missing stores": func(_ memory, i int, _ op.Args) bool { return i%100 == 0 },
 	}
-	for name, d := range map[string]dialect.Dialect{"exp_float": dialect.CUDA, "log_float": dialect.OpenCL, "sin_float": dialect.OpenCL, "exp_double": dialect.OpenCL} {
+	for name, d := range map[string]dialect.Dialect{"exp_float": dialect.CUDA, "log_float": dialect.OpenCL,
+		"sin_float": dialect.OpenCL, "exp_double": dialect.OpenCL} {
 		plain := *find(name)
 		if plain.Estimate == nil {
 			t.Fatalf("%s has no estimate", name)
@@ -46,11 +48,14 @@ func TestEstimatesChangeNoResult(t *testing.T) {
 			var results [2]result.Result
 			for n, row := range []*op.Row{find(name), &plain} {
 				r := run(&program{memory: memory{shape: row.Shape(1)}, body: unless(f)}, d, inputs.Quick)
-				r.Seconds, r.Worst.Curve = 0, slices.DeleteFunc(r.Worst.Curve, func(p result.Point) bool { return p[1] < 0x1p-6 })
+				r.Seconds, r.Worst.Curve = 0, slices.DeleteFunc(r.Worst.Curve, func(p result.Point) bool {
+					return p[1] < 0x1p-6
+				})
 				results[n] = r
 			}
 			if !reflect.DeepEqual(results[0], results[1]) {
-				t.Errorf("%s, %s:\n%+v %+v\nwhere the plain reference gives\n%+v %+v", name, what, results[0], results[0].Worst, results[1], results[1].Worst)
+				t.Errorf("%s, %s:\n%+v %+v\nwhere the plain reference gives\n%+v %+v", name, what, results[0],
+					results[0].Worst, results[1], results[1].Worst)
 			}
 		}
 	}

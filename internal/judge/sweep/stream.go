@@ -26,11 +26,12 @@ const (
 
 // sizes is smaller in tests.
 var sizes = struct {
-	// block and stretch bound the bytes of a block and of a launch by digests. A launch must
+	// block and chunk bound the bytes of a block and of a launch by digests. A launch must
 	// be long beside the driver's time to start one, and short enough for a CPU's cache.
-	block, stretch int
-	// uploaded is how many inputs of a longer sweep are made on the host, and direct how many have every result read back.
-	uploaded, direct uint64
+	block, chunk int
+	// uploaded is how many inputs of a longer sweep are made on the host, and readBack how many have every result read
+	// back.
+	uploaded, readBack uint64
 }{16 << 20, 12 << 20, 1 << 22, 1 << 25}
 
 // Options is what a run asks of every op kernel.
@@ -65,12 +66,15 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 	s := &Stream{Shape: shape}
 	spec, unit, each := s.InputSpec(), tail*GroupSize, 0
 	for j, t := range s.Row.Args {
-		if each += t.Size(); !op.Reads(s.Calls, j) {
+		each += t.Size()
+		if !op.Reads(s.Calls, j) {
 			spec.Fixed = append(spec.Fixed, j)
 		}
 	}
 	for i, row := range s.Row.Results() {
-		s.Outputs = append(s.Outputs, Output{judge.NewRule(row, judge.Env{Dialect: d, Device: device, MaxULP: o.MaxULP}, !s.IsPlain()), s.Stored(i)})
+		s.Outputs = append(s.Outputs, Output{
+			judge.NewRule(row, judge.Env{Dialect: d, Device: device, MaxULP: o.MaxULP}, !s.IsPlain()), s.Stored(i),
+		})
 		each += maxSharing * s.Stored(i).Size() * len(s.Calls)
 	}
 	if len(s.Calls) > 1 || !s.Calls[0].Subject().IsPlain() {
@@ -86,7 +90,7 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 	if !s.Source.Exhaustive && o.Level != inputs.Quick {
 		s.Source.Count /= uint64(len(s.Calls)) // the calls share the level's inputs
 	}
-	if s.Source.Count > sizes.direct {
+	if s.Source.Count > sizes.readBack {
 		unit = max(unit, digest.RowBytes)
 	}
 	needed := (s.Source.Count + uint64(unit) - 1) / uint64(unit)
@@ -98,7 +102,8 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 // Extent returns the number of a block's first input, and how many it holds.
 // Those past the source's Count are filler, which keeps every launch one shape.
 func (s *Stream) Extent(block uint64) (first uint64, n int) {
-	if n = s.Size; block == s.Blocks-1 {
+	n = s.Size
+	if block == s.Blocks-1 {
 		n += tail
 	}
 	return block * uint64(s.Size), n
@@ -133,7 +138,8 @@ func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
 // Check judges what a kernel stored in element i of an output, and returns the call with the op's own result.
 func (s *Stream) Check(o Output, i int, c judge.Call, stored uint64) (judge.Call, judge.Verdict) {
 	var possible bool
-	if c.Got, possible = s.Calls[i%len(s.Calls)].Unwrap(stored); !possible {
+	c.Got, possible = s.Calls[i%len(s.Calls)].Unwrap(stored)
+	if !possible {
 		c.Got = stored // no result of the op's type stands behind it
 		return c, judge.Wrong
 	}
@@ -153,8 +159,8 @@ type Expected struct {
 	rest []float32
 }
 
-// run is how many elements Expect stores at a time: few enough to stay in the cache.
-const run = 256
+// storeLength is how many elements Expect stores at a time: few enough to stay in the cache.
+const storeLength = 256
 
 // Expect computes an output for n inputs.
 func (s *Stream) Expect(e *Expected, o Output, operands [][]byte, n int) {
@@ -196,10 +202,10 @@ func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
 		call.Op.Fast(e.Want, nil, [][]byte{inner})
 		return
 	}
-	var wants [run]uint64
+	var wants [storeLength]uint64
 	wraps := call.Undo != nil
-	for done := 0; done < n; done += run {
-		part := wants[:min(run, n-done)]
+	for done := 0; done < n; done += storeLength {
+		part := wants[:min(storeLength, n-done)]
 		for k := range part {
 			if len(e.repeats) > 0 && e.repeats[(done+k)/len(s.Calls)] {
 				part[k], open[done+k] = 0, true

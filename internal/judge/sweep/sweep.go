@@ -24,9 +24,9 @@ type Judge struct {
 	// Prepare calls into the vendor's code on no kernel's account, to get digests ready. Without it there are none.
 	Prepare func(call func(context.Context) error) error
 
-	blocks    []*block
-	folder    *digest.Device
-	forecasts forecasts
+	blocks      []*block
+	digester    *digest.Device
+	digestCache digestCache
 }
 
 // Kernel is a built op kernel.
@@ -67,8 +67,11 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 		var rest []Kernel
 		for _, k := range kernels {
 			guesses := k.Program.Describe(k.Entry).Guesses
-			if guesses != nil && k.Shape.Computes(first.Shape) && !s.Outputs[0].Measures() { // it might pass by the stand-in's merit
-				k.Done(result.Result{}, &target.Unsupported{Reason: "its exact result may hang on the hardware's own bits for " + strings.Join(guesses, ", ")})
+			if guesses != nil && k.Shape.Computes(first.Shape) && !s.Outputs[0].Measures() {
+				// It might pass by the stand-in's merit.
+				k.Done(result.Result{}, &target.Unsupported{
+					Reason: "its exact result may hang on the hardware's own bits for " + strings.Join(guesses, ", "),
+				})
 			} else if len(s.kernels) < maxSharing && k.Dialect == first.Dialect && k.Shape.Computes(first.Shape) {
 				s.kernels = append(s.kernels, &running{
 					Kernel: k, record: &record{shape: k.Shape, guesses: guesses, advisories: map[string]*mismatches{}},
@@ -149,15 +152,16 @@ func (s *sweep) run() error {
 	}
 	last := s.Blocks - 1
 	first := (sizes.uploaded + uint64(s.Size) - 1) / uint64(s.Size)
-	err := s.direct(between(0, min(first, s.Blocks)))
+	err := s.readBack(between(0, min(first, s.Blocks)))
 	if first <= last && err == nil {
 		var left []uint64
-		if left, err = s.byDigests(first, last); err == nil {
-			err = s.direct(append(left, last))
+		left, err = s.byDigests(first, last)
+		if err == nil {
+			err = s.readBack(append(left, last))
 		}
 	}
 	for i := 0; i < len(s.kernels) && err == nil; i++ {
-		err = s.ring[0].resolveDoubts(i)
+		err = s.ring[0].recheckPoison(i)
 	}
 	return err
 }
@@ -170,18 +174,18 @@ func between(first, end uint64) (numbers []uint64) {
 	return numbers
 }
 
-// direct launches blocks in turn and reads them back, while the other blocks are judged and prepared on other cores.
-func (s *sweep) direct(numbers []uint64) (err error) {
+// readBack launches blocks in turn and reads them back, while the other blocks are judged and prepared on other cores.
+func (s *sweep) readBack(numbers []uint64) (err error) {
 	defer await(s.ring)
 	from := func(n int) []uint64 { return numbers[min(n, len(numbers)):] }
 	for i, b := range s.ring {
-		b.turn(from(i))
+		b.judgeAndRefill(from(i))
 	}
 	for n := 0; n < len(numbers) && err == nil && s.alive(); n++ {
 		b := s.ring[n%len(s.ring)]
 		<-b.busy
 		err = b.launchAll()
-		b.turn(from(n + len(s.ring)))
+		b.judgeAndRefill(from(n + len(s.ring)))
 	}
 	return err
 }

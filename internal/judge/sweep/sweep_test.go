@@ -76,7 +76,11 @@ func find(name string) *op.Row {
 }
 
 func kernel(shape op.Shape, d dialect.Dialect, p target.Program, done func(result.Result, error)) sweep.Kernel {
-	return sweep.Kernel{Shape: shape, Dialect: d, Program: p, Done: done, Watch: func(call func(context.Context) error) error { return call(context.Background()) }}
+	return sweep.Kernel{
+		Shape: shape, Dialect: d, Program: p, Done: done, Watch: func(call func(context.Context) error) error {
+			return call(context.Background())
+		},
+	}
 }
 
 func run(p *program, d dialect.Dialect, level inputs.Level) (r result.Result) {
@@ -104,10 +108,22 @@ func TestNoWrongKernelPasses(t *testing.T) {
 		level    inputs.Level
 		fault    func(m memory, i int, x op.Args) bool
 	}{
-		{"min_uchar", "past the end of the output", inputs.Quick, func(m memory, _ int, _ op.Args) bool { m.right(m.n); return false }},
-		{"fmax_float", "past the end of the output", inputs.Quick, func(m memory, _ int, _ op.Args) bool { m.right(m.n + 15); return false }},
-		{"frexp_float", "past the end of out2", inputs.Quick, func(m memory, _ int, _ op.Args) bool { m.store(1, m.n, 0); return false }},
-		{"clz_uint", "past the end of operand a", inputs.Quick, func(m memory, _ int, _ op.Args) bool { m.arrays[1][4*m.n] = 0; return false }},
+		{"min_uchar", "past the end of the output", inputs.Quick, func(m memory, _ int, _ op.Args) bool {
+			m.right(m.n)
+			return false
+		}},
+		{"fmax_float", "past the end of the output", inputs.Quick, func(m memory, _ int, _ op.Args) bool {
+			m.right(m.n + 15)
+			return false
+		}},
+		{"frexp_float", "past the end of out2", inputs.Quick, func(m memory, _ int, _ op.Args) bool {
+			m.store(1, m.n, 0)
+			return false
+		}},
+		{"clz_uint", "past the end of operand a", inputs.Quick, func(m memory, _ int, _ op.Args) bool {
+			m.arrays[1][4*m.n] = 0
+			return false
+		}},
 		{"convert_uchar_uint", "wrote to operand a", inputs.Full, func(m memory, i int, _ op.Args) bool {
 			if m.launch == 2 && i == 7 {
 				m.arrays[1][4*i] ^= 1 // and the result then suits the changed operand
@@ -119,16 +135,23 @@ func TestNoWrongKernelPasses(t *testing.T) {
 			return true
 		}},
 		{"clz_uchar", "never written", inputs.Quick, func(_ memory, i int, _ op.Args) bool { return i == 200 }},
-		{"frexp_float", "out2", inputs.Quick, func(m memory, i int, x op.Args) bool { m.store(0, i, m.shape.Row.Ref(x)); return x[0] == 1 }},
+		{"frexp_float", "out2", inputs.Quick, func(m memory, i int, x op.Args) bool {
+			m.store(0, i, m.shape.Row.Ref(x))
+			return x[0] == 1
+		}},
 		// In these, whatever the output held before would be allowed.
 		{"smoothstep_float", "never written", inputs.Quick, func(m memory, i int, x op.Args) bool {
-			return m.shape.Row.Ref(x) == 0 && i%2 == 0 && num.Float.Abs(num.Float.Load(m.arrays[0], i)) < 0x30000000 || m.launch > 1 && i%2 == 0
+			return m.shape.Row.Ref(x) == 0 && i%2 == 0 && num.Float.Abs(num.Float.Load(m.arrays[0], i)) < 0x30000000 ||
+				m.launch > 1 && i%2 == 0
 		}},
 		{"native_sin_float", "never written", inputs.Quick, func(_ memory, i int, _ op.Args) bool { return i == 5000 }},
-		{"convert_char_sat_float", "never written", inputs.Quick, func(_ memory, _ int, x op.Args) bool { return x[0] == num.Float.NaN() }},
+		{"convert_char_sat_float", "never written", inputs.Quick, func(_ memory, _ int, x op.Args) bool {
+			return x[0] == num.Float.NaN()
+		}},
 		// Its error peaks in one narrow range, and leaves the bound there only on inputs that the first launch lacks.
 		{"exp_double", "ulp off", inputs.Quick, func(m memory, i int, x op.Args) bool {
-			if distance := max(x[0], 0x4005_4321_0000_0000) - min(x[0], 0x4005_4321_0000_0000); distance < 1<<46 && m.launch == 1 {
+			if distance := max(x[0], 0x4005_4321_0000_0000) - min(x[0], 0x4005_4321_0000_0000); distance < 1<<46 &&
+				m.launch == 1 {
 				m.store(0, i, m.shape.Row.Ref(x)+2)
 			} else if m.right(i); distance < 1<<46 {
 				m.store(0, i, m.shape.Row.Ref(x)+4)
@@ -137,42 +160,50 @@ func TestNoWrongKernelPasses(t *testing.T) {
 		}},
 	} {
 		r := run(&program{memory: memory{shape: find(c.op).Shape(1)}, body: unless(c.fault)}, dialect.OpenCL, c.level)
-		if said := fmt.Sprint(r.Reason, r.Examples); r.Status != result.Fail || !strings.Contains(said, c.says) || r.Stray != strings.HasPrefix(r.Reason, "wrote") {
+		if said := fmt.Sprint(r.Reason, r.Examples); r.Status != result.Fail || !strings.Contains(said, c.says) ||
+			r.Stray != strings.HasPrefix(r.Reason, "wrote") {
 			t.Errorf("%s: %s, %.300s; want a failure that says %q", c.op, r.Status, said, c.says)
 		}
-		if r := run(&program{memory: memory{shape: find(c.op).Shape(1)}, body: memory.right}, dialect.OpenCL, inputs.Quick); r.Status != result.Pass || r.Advisories != nil {
-			t.Errorf("%s: its right twin gives %+v", c.op, r)
+		if r := run(&program{memory: memory{shape: find(c.op).Shape(1)}, body: memory.right}, dialect.OpenCL,
+			inputs.Quick); r.Status != result.Pass || r.Advisories != nil {
+			t.Errorf("%s: its right kernel gives %+v", c.op, r)
 		}
 	}
 }
 
 func TestAnAllowedResultMayEqualItsPoison(t *testing.T) {
-	p := &program{memory: memory{shape: find("convert_char_sat_half").Shape(1)}, body: unless(func(m memory, i int, x op.Args) bool {
-		m.store(0, i, 0x55)
-		return num.Half.IsNaN(x[0])
-	})}
-	if r := run(p, dialect.OpenCL, inputs.Quick); r.Status != result.Pass || r.Inputs != 1<<16 || len(r.Advisories) != 1 || r.Advisories[0].Count != 2046 || p.launch != 3 {
+	p := &program{memory: memory{shape: find("convert_char_sat_half").Shape(1)},
+		body: unless(func(m memory, i int, x op.Args) bool {
+			m.store(0, i, 0x55)
+			return num.Half.IsNaN(x[0])
+		})}
+	if r := run(p, dialect.OpenCL, inputs.Quick); r.Status != result.Pass || r.Inputs != 1<<16 ||
+		len(r.Advisories) != 1 || r.Advisories[0].Count != 2046 || p.launch != 3 {
 		t.Errorf("%+v, after %d launches", r, p.launch)
 	}
 }
 
 func TestAnInputWithTwoWrongResultsCountsOnce(t *testing.T) {
-	r := run(&program{memory: memory{shape: find("modf_half").Shape(4)}, body: unless(func(m memory, i int, x op.Args) bool {
-		m.store(0, i, 7)
-		m.store(1, i, 7)
-		return x[0] == num.Half.One()
-	})}, dialect.OpenCL, inputs.Quick)
+	r := run(&program{memory: memory{shape: find("modf_half").Shape(4)},
+		body: unless(func(m memory, i int, x op.Args) bool {
+			m.store(0, i, 7)
+			m.store(1, i, 7)
+			return x[0] == num.Half.One()
+		})}, dialect.OpenCL, inputs.Quick)
 	if r.Mismatches != 1 || len(r.Examples) != 2 || !strings.HasPrefix(r.Examples[0].Where, "out2, lane") {
 		t.Errorf("%+v", r)
 	}
 }
 
 func TestAReferenceMayReadAGroupOfLanes(t *testing.T) {
-	row := &op.Row{Name: "shuffle_uint", Args: []num.Type{num.UInt, num.UInt}, Result: num.UInt, Vector: func(r *op.Row, lanes int) {
-		r.Group, r.Ref = lanes, func(x op.Args) uint64 { return x[2*(1+x[1]%uint64(lanes))] }
-	}}
+	row := &op.Row{Name: "shuffle_uint", Args: []num.Type{num.UInt, num.UInt}, Result: num.UInt,
+		Vector: func(r *op.Row, lanes int) {
+			r.Group, r.Ref = lanes, func(x op.Args) uint64 { return x[2*(1+x[1]%uint64(lanes))] }
+		}}
 	for modulus, want := range map[uint64]result.Status{4: result.Pass, 2: result.Fail} {
-		p := &program{memory: memory{shape: row.Shape(4)}, body: func(m memory, i int) { m.store(0, i, m.args(i/4*4 + int(m.args(i)[1]%modulus))[0]) }}
+		p := &program{memory: memory{shape: row.Shape(4)}, body: func(m memory, i int) {
+			m.store(0, i, m.args(i/4*4 + int(m.args(i)[1]%modulus))[0])
+		}}
 		if r := run(p, dialect.OpenCL, inputs.Quick); r.Status != want {
 			t.Errorf("modulo %d: %+v", modulus, r)
 		}
@@ -192,7 +223,8 @@ func TestAGuessNeitherAccusesNorAcquits(t *testing.T) {
 		{"exp_float", nan(0), "fail  "}, // a prescribed result
 		{"rem_float", memory.right, "  its exact result may hang"},
 	} {
-		r := run(&program{memory: memory{shape: find(c.op).Shape(1)}, body: c.body, guesses: []string{"v_rcp_f32"}}, dialect.HIP, inputs.Quick)
+		r := run(&program{memory: memory{shape: find(c.op).Shape(1)}, body: c.body, guesses: []string{"v_rcp_f32"}},
+			dialect.HIP, inputs.Quick)
 		if said := fmt.Sprint(r.Status, " ", r.Blame, " ", r.Reason); !strings.HasPrefix(said, c.want) {
 			t.Errorf("%s: %s", c.op, said)
 		}
@@ -201,13 +233,15 @@ func TestAGuessNeitherAccusesNorAcquits(t *testing.T) {
 
 func TestElementSizesAreMeasured(t *testing.T) {
 	shape := find("mulhi_uint").Shape(1)
-	for _, types := range [][]num.Type{{num.UInt, num.UInt, num.UInt}, {num.ULong, num.UInt, num.UChar}, {num.UShort, num.ULong, num.UInt}} {
+	for _, types := range [][]num.Type{{num.UInt, num.UInt, num.UInt}, {num.ULong, num.UInt, num.UChar},
+		{num.UShort, num.ULong, num.UInt}} {
 		p := &program{memory: memory{shape: shape}, body: func(m memory, i int) {
 			types[0].Store(m.arrays[0], i, types[1].Load(m.arrays[1], i)+types[2].Load(m.arrays[2], i))
 		}}
 		j := sweep.Judge{Target: targets.OpenSim()}
 		sizes, err := j.ElementSizes(kernel(shape, dialect.OpenCL, p, nil))
-		if fits := types[0] == num.UInt; err != nil || !slices.EqualFunc(sizes, types, func(size int, t num.Type) bool { return size == t.Size() }) || fits != (sweep.Misfit(shape, sizes) == "") {
+		if fits := types[0] == num.UInt; err != nil || !slices.EqualFunc(sizes, types,
+			func(size int, t num.Type) bool { return size == t.Size() }) || fits != (sweep.Misfit(shape, sizes) == "") {
 			t.Errorf("%v: %v, %q, %v", types, sizes, sweep.Misfit(shape, sizes), err)
 		}
 	}

@@ -14,7 +14,9 @@ func (b *block) undefinedResult(choices *target.Choices) error {
 		for i, offset := range undefined.Elements(b.Outputs[output].Stored.Size()) {
 			if i < b.counted && (len(open) == 0 || !open[i]) {
 				place := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, 1).Place()
-				return &target.Fault{Message: place + ": the result is undefined: " + undefined.Cause(offset), Undefined: true}
+				return &target.Fault{
+					Message: place + ": the result is undefined: " + undefined.Cause(offset), Undefined: true,
+				}
 			}
 		}
 	}

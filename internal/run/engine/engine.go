@@ -95,7 +95,9 @@ func (e *Engine) divide(p *Plan) []*task {
 	var tasks []*task
 	open := map[string]*task{}
 	for _, test := range p.Tests {
-		test.Kernels = slices.DeleteFunc(slices.Clone(test.Kernels), func(k *Kernel) bool { return !k.Runs() || !e.Wanted(k.Planned.ID) })
+		test.Kernels = slices.DeleteFunc(slices.Clone(test.Kernels), func(k *Kernel) bool {
+			return !k.Runs() || !e.Wanted(k.Planned.ID)
+		})
 		if len(test.Kernels) == 0 {
 			continue
 		}

@@ -56,7 +56,8 @@ type recorder struct {
 
 func newRecorder(specs ...string) *recorder {
 	r := &recorder{statuses: map[string][]result.Status{}}
-	r.Options, r.Wanted, r.Dropped = sweep.Options{Level: inputs.Quick}, func(result.ID) bool { return true }, func(error) { r.drops++ }
+	r.Options, r.Wanted, r.Dropped = sweep.Options{Level: inputs.Quick}, func(result.ID) bool { return true },
+		func(error) { r.drops++ }
 	r.Deliver = func(_ *Plan, results []result.Result) error {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -81,7 +82,8 @@ func TestAWorkerThatCannotOpenTheDeviceDropsOut(t *testing.T) {
 	r := newRecorder("sim", "absent", "sim", "absent")
 	testenv.Must(t, r.Run(t.Context(), plans))
 	for name := range files {
-		if got := r.statuses[strings.Replace(name, ".ptx", "/scalar", 1)]; !slices.Equal(got, []result.Status{result.Pass}) {
+		if got := r.statuses[strings.Replace(name, ".ptx", "/scalar", 1)]; !slices.Equal(got,
+			[]result.Status{result.Pass}) {
 			t.Errorf("%s: %v", name, got)
 		}
 	}
@@ -120,16 +122,19 @@ func TestMergedFilesKeepTheirOwnHeaders(t *testing.T) {
 	files, tests := archives.Tree{}, []string{}
 	for _, dir := range []string{"a", "b"} {
 		files[dir+"/k.cl"], files[dir+"/op.h"] = []byte("#include \"op.h\"\nkernel void "+dir+"__x() {}"), []byte(dir)
-		tests = append(tests, fmt.Sprintf(`{"name": %q, "op": "clz_uint", "kernels": [{"label": "x", "files": ["%[1]s/k.cl"]}]}`, dir))
+		tests = append(tests,
+			fmt.Sprintf(`{"name": %q, "op": "clz_uint", "kernels": [{"label": "x", "files": ["%[1]s/k.cl"]}]}`, dir))
 	}
-	files["suite.json"] = []byte(`{"format": 1, "name": "m", "batch": true, "tests": [` + strings.Join(tests, ",") + "]}")
+	files["suite.json"] = []byte(`{"format": 1, "name": "m", "batch": true, "tests": [` + strings.Join(tests, ",") +
+		"]}")
 	r := newRecorder()
 	r.Level, r.Batches = inputs.Full, true
 	task := r.divide(planOf(t, files, dialect.OpenCL))[0]
 	testenv.Must(t, task.load())
 	for i, dir := range []string{"a", "b"} {
 		k := task.tests[i].Kernels[0]
-		if u := task.order(k, merged).Unit; task.scopeOf(k) != merged || u.Name != k.File || len(u.Headers) != 1 || string(u.Headers[dir+"/op.h"]) != dir {
+		if u := task.order(k, merged).Unit; task.scopeOf(k) != merged || u.Name != k.File || len(u.Headers) != 1 ||
+			string(u.Headers[dir+"/op.h"]) != dir {
 			t.Errorf("%s is built as %s with %q", k.File, u.Name, u.Headers)
 		}
 	}

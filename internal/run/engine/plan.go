@@ -154,8 +154,8 @@ func planned(s *suite.Suite, t manifest.Test, shape manifest.Kernel, file string
 	if k.Row != nil {
 		k.Planned.Requires = ext.Union(shape.Requires, k.Row.Requires())
 	}
-	if k.Dialect == dialect.SPIRV || file != "" && device.Via == dialect.SPIRV {
-		k.Planned.Requires = ext.Union(k.Planned.Requires, []ext.Name{ext.SPIRV})
+	if needs := cmp.Or(k.Dialect.Facts().Needs, device.Via.Facts().Needs); file != "" && needs != "" {
+		k.Planned.Requires = ext.Union(k.Planned.Requires, []ext.Name{needs})
 	}
 	if t.Op != "" {
 		k.Planned.Op = k.Row.Name

@@ -26,11 +26,15 @@ var device = target.Device{
 
 func TestEachKernelRunsOrSaysWhyNot(t *testing.T) {
 	cl := []string{"k.cl"}
-	s := &suite.Suite{Suite: manifest.Suite{Name: "s", Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
-		{Label: "both", Files: []string{"k.ptx"}}, {Label: "cuda", Files: []string{"k.cu"}}, {Label: "both", Files: cl},
-		{Label: "v2", Files: []string{"k.cu"}, Width: 2}, {Label: "newer", Files: cl, OpenCLC: 200}, {Label: "unchosen", Files: cl},
-		{Label: "double", Files: cl, Requires: []ext.Name{ext.FP64}}, {Label: "half", Files: cl, Requires: []ext.Name{ext.FP16}},
-	}}}}}
+	s := &suite.Suite{Suite: manifest.Suite{Name: "s",
+		Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
+			{Label: "both", Files: []string{"k.ptx"}}, {Label: "cuda", Files: []string{"k.cu"}},
+			{Label: "both", Files: cl},
+			{Label: "v2", Files: []string{"k.cu"}, Width: 2}, {Label: "newer", Files: cl, OpenCLC: 200},
+			{Label: "unchosen", Files: cl},
+			{Label: "double", Files: cl, Requires: []ext.Name{ext.FP64}},
+			{Label: "half", Files: cl, Requires: []ext.Name{ext.FP16}},
+		}}}}}
 	p := NewPlan(s, device, Choice{Filter: regexp.MustCompile("/t/[^u]"), Without: []ext.Name{ext.FP16}})
 	var got []string
 	for _, k := range p.Tests[0].Kernels {
@@ -45,9 +49,10 @@ func TestEachKernelRunsOrSaysWhyNot(t *testing.T) {
 }
 
 func TestAKernelThatHasNoFormNeedsNothingOfAnotherVendor(t *testing.T) {
-	s := &suite.Suite{Suite: manifest.Suite{Name: "s", Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
-		{Label: "cuda", Files: []string{"k.cu"}, Requires: []ext.Name{ext.FP64, ext.FP8, ext.SM90}},
-	}}}}}
+	s := &suite.Suite{Suite: manifest.Suite{Name: "s",
+		Tests: []manifest.Test{{Name: "t", Op: "clz_uint", Kernels: []manifest.Kernel{
+			{Label: "cuda", Files: []string{"k.cu"}, Requires: []ext.Name{ext.FP64, ext.FP8, ext.SM90}},
+		}}}}}
 	if got := NewPlan(s, device, Choice{}).Results()[0].Requires; !slices.Equal(got, []ext.Name{ext.FP64}) {
 		t.Error(got)
 	}
@@ -77,7 +82,8 @@ func TestRulesOutOnlyWhatCannotMatch(t *testing.T) {
 	rulesOut := func(filter, name string) bool { return Choice{Filter: regexp.MustCompile(filter)}.RulesOut(name) }
 	for filter, want := range map[string]bool{
 		"^integer/clz": true, "^(integer|math)/": true, `\Ainteger`: true, "^floats": true, "^a|^b": true,
-		"integer/": false, "^integer|x": false, "(?i)^FLOAT/": false, "^fl": false, "^.*/clz": false, "(?m)^integer": false, "^": false, "^?x": false,
+		"integer/": false, "^integer|x": false, "(?i)^FLOAT/": false, "^fl": false, "^.*/clz": false,
+		"(?m)^integer": false, "^": false, "^?x": false,
 	} {
 		if rulesOut(filter, "float") != want {
 			t.Errorf("%s: want %v", filter, want)

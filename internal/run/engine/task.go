@@ -105,7 +105,8 @@ func (t *task) runToResults(ctx context.Context, kernels []*Kernel) ([]result.Re
 		for _, a := range attempts {
 			r := a.Result
 			if !r.Status.OK() {
-				if r, err = t.confirm(ctx, a); err != nil {
+				r, err = t.confirm(ctx, a)
+				if err != nil {
 					return nil, err
 				}
 			}
@@ -156,7 +157,8 @@ func (t *task) confirm(ctx context.Context, first attempt) (result.Result, error
 	case again[0].Result.Status == result.Pass:
 		r.MarkFlaky()
 	case first.scope == batched:
-		if again, err = t.try(ctx, one, t.ownScope(first.Kernel)); err == nil {
+		again, err = t.try(ctx, one, t.ownScope(first.Kernel))
+		if err == nil {
 			r.Alone = again[0].Result.Status
 		}
 	}
@@ -204,7 +206,8 @@ func (t *task) try(ctx context.Context, kernels []*Kernel, widest scope) ([]atte
 	return attempts, nil
 }
 
-// noteLoneWidth says so where one of a test's widths is wrong and the others are right. Every other kernel is a scalar one.
+// noteLoneWidth says so where one of a test's widths is wrong and the others are right. Every other kernel is a scalar
+// one.
 func noteLoneWidth(results []result.Result) {
 	var failed []*result.Result
 	passed, elsewhere := 0, false

@@ -128,7 +128,7 @@ func (t *task) groupingOf(k *Kernel, s scope) grouping {
 	switch s {
 	case batched: // A wide branch stops a compiler from vectorizing the narrow ones.
 		g.width = k.Shape.Lanes()
-	case merged: // The folder settles what an #include means.
+	case merged: // The folder decides what an #include means.
 		g.path = path.Dir(k.File)
 	case chunk:
 		g.chunk = t.files[k.File].chunks[k]
@@ -152,12 +152,16 @@ func (t *task) order(k *Kernel, s scope) worker.Kernel {
 	return worker.Kernel{Case: k.Case, Unit: u, Entry: k.Entry, Digests: !t.plan.Suite.Own(), Returns: vendorsResult(k)}
 }
 
-// vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the op's.
-func vendorsResult(k *Kernel) (t num.Type) {
-	if k.Row != nil && k.Row.Form(dialect.CUDA).Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), k.Row.Form(dialect.CUDA).Alias) {
-		t = k.Row.Form(dialect.CUDA).Returns
+// vendorsResult returns the type that a vendor gives the function which a kernel is named after, if that is not the
+// op's.
+func vendorsResult(k *Kernel) num.Type {
+	if k.Row == nil {
+		return num.Type{}
 	}
-	return t
+	if form := k.Row.Form(dialect.CUDA); form.Alias != "" && strings.HasPrefix(strings.ToLower(k.Entry), form.Alias) {
+		return form.Returns
+	}
+	return num.Type{}
 }
 
 // Order returns what a worker is given to run one kernel: behind its shared entry point
@@ -184,7 +188,9 @@ func (t *task) ownScope(k *Kernel) scope {
 func (t *task) newUnit(k *Kernel, g grouping) *worker.Unit {
 	f := t.files[k.File]
 	t.built++
-	u := &worker.Unit{Key: t.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, Headers: f.Headers, OpenCLC: g.openCLC}}
+	u := &worker.Unit{
+		Key: t.built, Source: target.Source{Name: k.File, Dialect: k.Dialect, Headers: f.Headers, OpenCLC: g.openCLC},
+	}
 	members := func(f *file) (entries []string) {
 		for _, other := range f.kernels {
 			if t.groupingOf(other, g.scope) == g {
@@ -219,7 +225,7 @@ func (t *task) newUnit(k *Kernel, g grouping) *worker.Unit {
 	case alone:
 		u.Text, u.Once = f.Only(k.Entry), true
 	}
-	if g.scope > wholeFile && k.Dialect != dialect.SPIRV {
+	if g.scope > wholeFile && !k.Dialect.Facts().Binary {
 		u.Text = append(u.Text, '\n')
 	}
 	return u

@@ -37,7 +37,10 @@ type param struct {
 	Kind, Array string
 }
 
-var kinds = map[judge.Kind]string{judge.InBuffer: "BUFFER", judge.ByValue: "VALUE", judge.InLocalMemory: "LOCAL", judge.InImage: "IMAGE", judge.AsSampler: "SAMPLER"}
+var kinds = map[judge.Kind]string{
+	judge.InBuffer: "BUFFER", judge.ByValue: "VALUE", judge.InLocalMemory: "LOCAL", judge.InImage: "IMAGE",
+	judge.AsSampler: "SAMPLER",
+}
 
 // SourceFile names the kernel's file in a reproducer.
 func SourceFile(d dialect.Dialect) string { return "kernel" + d.Suffix() }
@@ -45,24 +48,23 @@ func SourceFile(d dialect.Dialect) string { return "kernel" + d.Suffix() }
 var notWord = regexp.MustCompile(`\W`)
 
 func newProgram(r Reproducer, headers bool) program {
-	p := program{Reproducer: r, API: "cuda", File: SourceFile(r.Source.Dialect)}
-	device := r.Run.Device
+	device, in := r.Run.Device, r.Source.Dialect
+	p := program{Reproducer: r, API: cmp.Or(device.Via, in).Facts().API, File: SourceFile(in)}
 	p.Entry, p.Loaded, p.Flags = cmp.Or(r.Symbol, r.Entry), p.File, words(device.Options)
-	switch kind, _, _ := strings.Cut(device.Target, ":"); {
-	case device.Via == dialect.SPIRV:
-		p.API, p.Loaded, p.Flags = "opencl", SourceFile(device.Via), spirv.DriverOptions(words(r.Run.BuildOptions))
+	switch {
+	case device.Via.Facts().Binary:
+		p.Loaded, p.Flags = SourceFile(device.Via), spirv.DriverOptions(words(r.Run.BuildOptions))
 		// Make runs the compiler if that is under test, or has written a path into the module, as with -g.
-		if module := string(p.Module); strings.HasPrefix(kind, "custom") || r.Secrets.Hide(module) != module {
+		if module := string(p.Module); strings.HasPrefix(device.Target, "custom") || r.Secrets.Hide(module) != module {
 			p.Module = nil
 		}
-	case r.Source.Dialect == dialect.SPIRV:
-		p.API = "opencl"
-	case kind == "opencl":
-		p.API, p.Flags = "opencl", append(strings.Fields(device.StandardOption(r.Source.OpenCLC)), p.Flags...)
+	case in.Facts().Binary: // which needs no flag of ours
+	case p.API == "opencl":
+		p.Flags = append(strings.Fields(device.StandardOption(r.Source.OpenCLC)), p.Flags...)
 	case r.Commands != nil:
 		p.Loaded, p.Flags = SourceFile(device.Via), nil
-	case r.Source.Dialect == dialect.HIP:
-		p.API, p.Flags = "hip", append(compilers.HIPOptions(r.Source), p.Flags...)
+	case p.API == "hip":
+		p.Flags = append(compilers.HIPOptions(r.Source), p.Flags...)
 	}
 	if headers && p.Loaded == p.File {
 		p.Flags = append(p.Flags, "-I.")
@@ -127,6 +129,10 @@ func (p program) Limits(t num.Type) string {
 	return fmt.Sprintf("%g, %g, %d", steps, distance, flushes)
 }
 
+var channels = map[target.Channel]string{
+	target.ChannelFloat: "FLOAT", target.ChannelInt: "SIGNED_INT32", target.ChannelUint: "UNSIGNED_INT32",
+}
+
 // Shape is an image's type, width, height, depth and array size, and its channels' type, as OpenCL names them.
 func (a param) Shape() string {
 	size, kind, layers := slices.Clone(a.Image.Size), "", 0
@@ -136,9 +142,9 @@ func (a param) Shape() string {
 	case target.LayoutBuffer:
 		kind = "_BUFFER"
 	}
-	channel := map[target.Channel]string{target.ChannelFloat: "FLOAT", target.ChannelInt: "SIGNED_INT32", target.ChannelUint: "UNSIGNED_INT32"}[a.Image.Channel]
 	all := append(size, 1, 1)
-	return fmt.Sprintf("CL_MEM_OBJECT_IMAGE%dD%s, %d, %d, %d, %d, CL_%s", len(size), kind, all[0], all[1], all[2], layers, channel)
+	return fmt.Sprintf("CL_MEM_OBJECT_IMAGE%dD%s, %d, %d, %d, %d, CL_%s", len(size), kind, all[0], all[1], all[2],
+		layers, channels[a.Image.Channel])
 }
 
 // longestPeriod is the most elements that are looked at for a repetition.

@@ -31,12 +31,17 @@ func TestOthersTextStaysText(t *testing.T) {
 	testenv.Tool(t, "make")
 	const hostile = "*/ ```|<b>\"\\??/ $(shell touch x) 'é\x1b"
 	files, err := Reproducer{
-		Run:      result.Run{Device: target.Device{Target: "custom+sim", Via: dialect.PTX, Name: hostile + "\n# a", Driver: hostile}},
+		Run: result.Run{
+			Device: target.Device{Target: "custom+sim", Via: dialect.PTX, Name: hostile + "\n# a", Driver: hostile},
+		},
 		Result:   result.Result{ID: "s/" + hostile + "/k", Status: result.Error, Reason: hostile},
 		Source:   target.Source{Dialect: dialect.OpenCL, Text: []byte("// " + hostile)},
 		Compiled: worker.Compiled{Commands: [][]string{{"printf", "%s", hostile}}},
-		Launch:   judge.Launch{Entry: hostile, Global: []int{1}, Local: []int{1}, Args: []judge.Arg{{Name: hostile, Type: num.UChar, Data: []byte{1}}}},
-		Failure:  Failure{Symptom: Symptom{Status: result.Error}, Reason: hostile, Log: "```\n# b"},
+		Launch: judge.Launch{
+			Entry: hostile, Global: []int{1}, Local: []int{1},
+			Args: []judge.Arg{{Name: hostile, Type: num.UChar, Data: []byte{1}}},
+		},
+		Failure: Failure{Symptom: Symptom{Status: result.Error}, Reason: hostile, Log: "```\n# b"},
 	}.Files()
 	if err != nil {
 		t.Fatal(err)
@@ -47,14 +52,16 @@ func TestOthersTextStaysText(t *testing.T) {
 		strings.Contains(ticket, "\x1b") {
 		t.Errorf("the ticket is\n%s", ticket)
 	}
-	if text := string(files["main.c"]); strings.Contains(text, "??/") || !strings.Contains(text, "entry[] = \"*/ ```|<b>\\042\\134\\077\\077/") {
+	if text := string(files["main.c"]); strings.Contains(text, "??/") ||
+		!strings.Contains(text, "entry[] = \"*/ ```|<b>\\042\\134\\077\\077/") {
 		t.Errorf("the program is\n%s", text)
 	}
 	dir := t.TempDir()
 	if err := files.WriteFolder(dir); err != nil {
 		t.Fatal(err)
 	}
-	if out, err := exec.CommandContext(t.Context(), "make", "-s", "--no-print-directory", "-C", dir, "kernel.ptx").Output(); err != nil || string(out) != hostile {
+	if out, err := exec.CommandContext(t.Context(), "make", "-s", "--no-print-directory", "-C", dir, "kernel.ptx").
+		Output(); err != nil || string(out) != hostile {
 		t.Errorf("make passes %q: %v", out, err)
 	}
 }

@@ -60,7 +60,8 @@ func (s *shrinker) launch(l worker.Single) (seen observation) {
 	case seen.left.Stray != "":
 		seen.Symptom, seen.Reason = Symptom{Status: result.Fail, Stray: true}, seen.left.Stray
 	case r.Failed():
-		seen.Symptom, seen.Reason, seen.Log = Symptom{Status: r.Status, Stray: r.Stray, InBuild: stopped.BuildFailed}, r.Reason, r.Log
+		seen.Symptom = Symptom{Status: r.Status, Stray: r.Stray, InBuild: stopped.BuildFailed}
+		seen.Reason, seen.Log = r.Reason, r.Log
 	}
 	return seen
 }
@@ -79,7 +80,8 @@ func (s *shrinker) take(next step) bool {
 		return false
 	}
 	for n := 0; n == 0 || n < confirmations && s.symptom == Wrong; n++ {
-		if seen := next.run(s, next.source); seen.Symptom != s.symptom || s.got.Bits != "" && seen.Mismatch.Got != s.got {
+		seen := next.run(s, next.source)
+		if seen.Symptom != s.symptom || s.got.Bits != "" && seen.Mismatch.Got != s.got {
 			return false
 		}
 	}
@@ -115,7 +117,9 @@ func drop(n, keep int, outOfTime func() bool, try func(stay []int) bool) {
 	stay := numbers(0, n)
 	for size := n; size >= max(n/maxPieces, 1); size = (size + 1) / 2 * min(size-1, 1) {
 		for from := 0; from < n && !outOfTime(); from += size {
-			rest := slices.DeleteFunc(slices.Clone(stay), func(i int) bool { return from <= i && i < from+size && i != keep })
+			rest := slices.DeleteFunc(slices.Clone(stay), func(i int) bool {
+				return from <= i && i < from+size && i != keep
+			})
 			if 0 < len(rest) && len(rest) < len(stay) && try(rest) {
 				stay = rest
 			}

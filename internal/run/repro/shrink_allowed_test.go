@@ -15,7 +15,8 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-// A program's set must hold what the rule allows and nothing else, for values that the search for it did not start from.
+// A program's set must hold what the rule allows and nothing else, for values that the search for it did not start
+// from.
 func TestTheSetIsTheRule(t *testing.T) {
 	flushing := target.Device{OpenCLC: 120, Float: target.FloatEnv{Float: target.FloatConfig{FlushesSubnormals: true}}}
 	random, several := rand.New(rand.NewPCG(1, 2)), 0
@@ -47,7 +48,8 @@ func TestTheSetIsTheRule(t *testing.T) {
 				near := []uint64{e.call.Want, 0, e.Row.Result.SignBit(), e.Row.Result.Max()}[random.IntN(4)]
 				v := e.expr().Wrap((near + uint64(int64(random.Uint64())>>random.IntN(64))) & e.Row.Result.Mask())
 				if set.Has(v) != allows(v) {
-					t.Errorf("%v in %s on %#x: the rule says %v of %#x, and the set is %#x", e.expr(), d, e.call.Args, allows(v), v, set)
+					t.Errorf("%v in %s on %#x: the rule says %v of %#x, and the set is %#x", e.expr(), d, e.call.Args,
+						allows(v), v, set)
 					break
 				}
 			}

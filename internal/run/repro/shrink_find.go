@@ -176,7 +176,8 @@ func (c Case) orders() ([]worker.Kernel, error) {
 	return []worker.Kernel{alone, wide}, nil
 }
 
-// trials yields the launches of the run that may hold the failure. It yields one at least, or sets the shrinker's error.
+// trials yields the launches of the run that may hold the failure. It yields one at least, or sets the shrinker's
+// error.
 func (c Case) trials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 	switch {
 	case order.SPIR != nil:

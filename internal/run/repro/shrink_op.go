@@ -117,7 +117,8 @@ func (t opTrial) holding(examples []result.Mismatch) opTrial {
 		t.worst = judge.Advised
 	}
 	// The poison is one that the rule refuses, or else no likely result.
-	if i := slices.IndexFunc(judge.PoisonBytes[:], func(p byte) bool { return e.verdict(filled(e.Stored, p)) >= t.worst }); i >= 0 {
+	refused := func(p byte) bool { return e.verdict(filled(e.Stored, p)) >= t.worst }
+	if i := slices.IndexFunc(judge.PoisonBytes[:], refused); i >= 0 {
 		t.poison = judge.PoisonBytes[i]
 	} else if filled(e.Stored, t.poison) == e.want() {
 		t.poison = judge.PoisonBytes[1]
@@ -163,7 +164,8 @@ func (t opTrial) launch() judge.Launch {
 	}
 	for i, o := range t.Outputs {
 		each := len(t.Calls) * o.Stored.Size()
-		l.Args = append(l.Args, judge.Arg{Name: op.ResultName(i), Type: o.Stored, Data: bytes.Repeat([]byte{t.poison}, t.inputs*each)})
+		l.Args = append(l.Args,
+			judge.Arg{Name: op.ResultName(i), Type: o.Stored, Data: bytes.Repeat([]byte{t.poison}, t.inputs*each)})
 		l.Guard = max(l.Guard, t.local*t.Lanes*each) // room for what a whole work-group writes
 	}
 	for j, typ := range t.Row.Args {
@@ -171,7 +173,8 @@ func (t opTrial) launch() judge.Launch {
 		l.Guard = max(l.Guard, t.local*t.Lanes*typ.Size())
 	}
 	for t.order.Branch != 0 && len(l.Args) < sweep.SharedPointers {
-		l.Args = append(l.Args, judge.Arg{Name: fmt.Sprint("unused", len(l.Args)), Type: num.UInt, Data: make([]byte, 4), Kept: true})
+		l.Args = append(l.Args,
+			judge.Arg{Name: fmt.Sprint("unused", len(l.Args)), Type: num.UInt, Data: make([]byte, 4), Kept: true})
 	}
 	word := func(name string, n int) judge.Arg {
 		return judge.Arg{Name: name, Kind: judge.ByValue, Type: num.UInt, Data: judge.Word(n)}
@@ -311,7 +314,9 @@ func (t opTrial) describe(r *Reproducer, _ observation) {
 		if !e.Specified(e.call.Args, e.call.Want) {
 			return Check{}
 		}
-		allowed := e.Allowed(e.call, e.Stored, e.expr().Wrap, func(stored uint64) bool { return e.verdict(stored) < t.worst })
+		allowed := e.Allowed(e.call, e.Stored, e.expr().Wrap, func(stored uint64) bool {
+			return e.verdict(stored) < t.worst
+		})
 		what := Call(r.Result.Function(), judge.Values(t.Row.Args, e.call.Args))
 		if outer := e.expr(); outer.Undo != nil {
 			what += ", then " + outer.Op.Name

@@ -26,7 +26,8 @@ func (c Case) pairTrials(s *shrinker, test *spir.Test) iter.Seq[trial] {
 		pair, stopped, err := s.worker.LastPair(s.ctx, test, o, c.Result.Status != result.Fail)
 		s.err = err
 		if err == nil && stopped.Result.Status != "" {
-			s.err = errors.New("its source is its reproducer, since the driver cannot describe its kernels: " + stopped.Result.Reason)
+			s.err = errors.New("its source is its reproducer, since the driver cannot describe its kernels: " +
+				stopped.Result.Reason)
 		}
 		if s.err == nil {
 			yield(pairTrial{pair, test.Files[test.Binary(c.Run.Device)]})

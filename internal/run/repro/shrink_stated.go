@@ -17,7 +17,8 @@ import (
 type statedTrial struct {
 	stated.Replay
 	entry string
-	// divisible means that the case is built in, so that its kernel is known to keep each work-item to its own elements.
+	// divisible means that the case is built in, so that its kernel is known to keep each work-item to its own
+	// elements.
 	divisible bool
 	// examples has the run's wrong results. Another one may be of the interpreter's making.
 	examples []result.Mismatch
@@ -104,7 +105,8 @@ func (t statedTrial) shrink(s *shrinker) {
 	s.smallestWindow(t.Parts(), 1, t.Parts()-1, at, func(from, to int) bool {
 		return replace(s, &t, t.pick(numbers(from, to)))
 	})
-	if whole := t; t.Parts() > 1 && t.Atomic() == "" && at >= 0 {
+	if t.Parts() > 1 && t.Atomic() == "" && at >= 0 {
+		whole := t
 		s.copies(t.Parts(), max(t.wrongPart(s), 0), func(parts []int) bool { return replace(s, &t, whole.pick(parts)) })
 	}
 }

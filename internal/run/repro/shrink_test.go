@@ -45,7 +45,9 @@ func (f fading) run(*shrinker, target.Source) (seen observation) {
 
 func TestAStepThatDoesNotKeepFailingIsGivenUp(t *testing.T) {
 	first := fading{times: new(100)}
-	s := shrinker{worker: new(worker.Worker), deadline: time.Now().Add(time.Hour), symptom: Wrong, steps: []step{{trial: first}}}
+	s := shrinker{
+		worker: new(worker.Worker), deadline: time.Now().Add(time.Hour), symptom: Wrong, steps: []step{{trial: first}},
+	}
 	take := func(times int) bool { return s.take(step{trial: fading{times: &times}}) }
 	if take(confirmations-1) || !take(confirmations) {
 		t.Fatal("a step must be kept just if it fails steadily")
@@ -64,7 +66,8 @@ func TestAnInputThatTheSearchFoundIsLaunchedAndChecked(t *testing.T) {
 	r := Reproducer{Launch: launch.launch()}
 	launch.describe(&r, observation{})
 	const cos1 = 0x3f0a5140 // a little below the exact value
-	if c := r.Checks[0]; c.Arg != 1 || num.Float.Load(r.Args[2].Data, c.Index) != num.Float.One() || c.Want != cos1 || !slices.Equal(c.Allowed, judge.Set{{Low: cos1 - 3, High: cos1 + 4}}) {
+	if c := r.Checks[0]; c.Arg != 1 || num.Float.Load(r.Args[2].Data, c.Index) != num.Float.One() || c.Want != cos1 ||
+		!slices.Equal(c.Allowed, judge.Set{{Low: cos1 - 3, High: cos1 + 4}}) {
 		t.Errorf("%+v", c)
 	}
 }

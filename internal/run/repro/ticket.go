@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
@@ -28,7 +27,7 @@ func newTicket(p program, source []byte) ticket {
 	if p.Status == "" {
 		t.Log = result.TrimLog(p.Result.Log)
 	}
-	if len(source) <= mostQuoted && p.Source.Dialect != dialect.PTX && p.Source.Dialect != dialect.SPIRV {
+	if f := p.Source.Dialect.Facts(); len(source) <= mostQuoted && !f.Lowered && !f.Binary {
 		t.Kernel = strings.TrimSpace(string(source))
 	}
 	device, m := p.Run.Device, p.Mismatch
@@ -41,7 +40,8 @@ func newTicket(p program, source []byte) ticket {
 		bits = append(bits, v.Bits)
 	}
 	for _, f := range []result.Fact{
-		{Name: "Device", Value: device.Name}, {Name: "Driver", Value: device.Driver}, {Name: "Compiler", Value: device.Compiler},
+		{Name: "Device", Value: device.Name}, {Name: "Driver", Value: device.Driver},
+		{Name: "Compiler", Value: device.Compiler},
 		{Name: "Build options", Value: device.Options}, {Name: "Computes", Value: p.Result.Expression},
 		{Name: "Call", Value: call}, {Name: "Operands' bits", Value: strings.Join(bits, ", ")},
 		{Name: "Got", Value: m.Got.String()}, {Name: "Wanted", Value: m.Want.String()}, {Name: "Note", Value: m.Note},

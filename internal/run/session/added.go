@@ -16,14 +16,19 @@ import (
 // usesAdded reports whether a suite may name an op that this program has added, and that the command therefore lacks.
 func usesAdded(s *suite.Suite) bool {
 	names := func(text string) bool {
-		return slices.ContainsFunc(catalog.Added(), func(row *op.Row) bool { return strings.Contains(strings.ToLower(text), row.Name) })
+		return slices.ContainsFunc(catalog.Added(), func(row *op.Row) bool {
+			return strings.Contains(strings.ToLower(text), row.Name)
+		})
 	}
 	return s.Own() && slices.ContainsFunc(s.Tests, func(t manifest.Test) bool {
-		return names(t.Op) || names(t.Where) || slices.ContainsFunc(t.Kernels, func(k manifest.Kernel) bool { return names(k.Expression) })
+		return names(t.Op) || names(t.Where) || slices.ContainsFunc(t.Kernels, func(k manifest.Kernel) bool {
+			return names(k.Expression)
+		})
 	})
 }
 
-// digestOf identifies a suite together with this program's references, so that results of other ones are neither resumed nor merged.
+// digestOf identifies a suite together with this program's references, so that results of other ones are neither
+// resumed nor merged.
 func digestOf(s *suite.Suite) string {
 	if !usesAdded(s) {
 		return s.Digest

@@ -75,8 +75,8 @@ type flakes struct {
 	held map[result.ID]result.Result // each kernel's first failure
 }
 
-// settle returns a kernel's result, or false if the kernel is to run again.
-func (f *flakes) settle(r result.Result) (_ result.Result, settled bool) {
+// decide returns a kernel's result, or false if the kernel is to run again.
+func (f *flakes) decide(r result.Result) (_ result.Result, final bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	first, held := f.held[r.ID]

@@ -44,26 +44,32 @@ const maxJobs = 256
 
 // Default returns the settings of a run with no flags.
 func Default() Config {
-	return Config{Target: "sim", Level: string(inputs.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 6)}
+	return Config{
+		Target: "sim", Level: string(inputs.Quick), Timeout: 30 * time.Second, Jobs: min(runtime.GOMAXPROCS(0), 6),
+	}
 }
 
-// TargetFlag declares the flags that settle what the target is.
+// TargetFlag declares the flags that decide what the target is.
 func (c *Config) TargetFlag(f *pflag.FlagSet) {
 	f.StringVar(&c.Target, "target", c.Target, "what runs the kernels; see 'bitexact targets'")
-	f.StringVar(&c.Arch, "arch", c.Arch, "the `architecture` that NVRTC, Clang or hiprtc compiles for, such as sm_90 or gfx942")
-	f.Var((*words)(&c.BuildOptions), "build-options", "`options` for the target's compiler; those that change the specification change the rules")
+	f.StringVar(&c.Arch, "arch", c.Arch,
+		"the `architecture` that NVRTC, Clang or hiprtc compiles for, such as sm_90 or gfx942")
+	f.Var((*words)(&c.BuildOptions), "build-options",
+		"`options` for the target's compiler; those that change the specification change the rules")
 	f.StringVar(&c.Source, "source", c.Source, "the `language` that --compiler takes: opencl, cuda, hip or llvm")
-	f.StringVar(&c.Compiler, "compiler", c.Compiler, "for a custom+ target, your own compiler's `command`, such as 'mycc -O2 {in} -o {out}'")
+	f.StringVar(&c.Compiler, "compiler", c.Compiler,
+		"for a custom+ target, your own compiler's `command`, such as 'mycc -O2 {in} -o {out}'")
 }
 
-// ChoiceFlags declares the flags that settle which kernels there are.
+// ChoiceFlags declares the flags that decide which kernels there are.
 func (c *Config) ChoiceFlags(f *pflag.FlagSet) {
 	c.TargetFlag(f)
 	f.StringVar(&c.Filter, "filter", c.Filter, "only the ids (suite/test/kernel) that match this `regexp`")
-	f.StringVar(&c.OnlyFailed, "only-failed", c.OnlyFailed, "only the kernels that did not pass in the report in this `folder`")
+	f.StringVar(&c.OnlyFailed, "only-failed", c.OnlyFailed,
+		"only the kernels that did not pass in the report in this `folder`")
 }
 
-// InputFlags declares the flags that settle what each kernel is given, and how it is judged.
+// InputFlags declares the flags that decide what each kernel is given, and how it is judged.
 func (c *Config) InputFlags(f *pflag.FlagSet) {
 	f.StringVar(&c.Level, "level", c.Level, "how many inputs: quick, full or exhaustive")
 	f.Uint64Var(&c.Seed, "seed", c.Seed, "picks the random inputs")
@@ -97,7 +103,8 @@ func (b bound) valid() bool { return b > 0 && b <= math.MaxFloat64 }
 
 func (b *bound) Set(text string) error {
 	ulp, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	if *b = bound(ulp); err != nil || !b.valid() {
+	*b = bound(ulp)
+	if err != nil || !b.valid() {
 		return errBound
 	}
 	return nil
@@ -117,12 +124,13 @@ func (c *Config) RunFlags(f *pflag.FlagSet) {
 	f.BoolVar(&c.Resume, "resume", c.Resume, "carry on the run in --out, if it is unfinished")
 	f.StringSliceVar(&c.Require, "require", c.Require, "fail if the target lacks this `extension`; may be repeated")
 	f.StringVar(&c.Baseline, "baseline", c.Baseline, "known failures; only news against this `file` fails the run")
-	f.StringVar(&c.WriteBaseline, "write-baseline", c.WriteBaseline, "bring this baseline `file` up to date with the run")
+	f.StringVar(&c.WriteBaseline, "write-baseline", c.WriteBaseline,
+		"bring this baseline `file` up to date with the run")
 	f.StringVar(&c.Vendor, "vendor", c.Vendor, "the vendor's `name`, for the report")
 	f.StringVar(&c.Product, "product", c.Product, "the product's `name`, for the report")
 }
 
-// CommandFlags declares those, and the flags that settle only what is printed.
+// CommandFlags declares those, and the flags that decide only what is printed.
 func (c *Config) CommandFlags(f *pflag.FlagSet) {
 	c.RunFlags(f)
 	f.BoolVar(&c.Details, "details", c.Details, "print every finding in full, with its inputs, log and replay line")
@@ -140,7 +148,8 @@ func (c *Config) Anchor(dir string) {
 // Check refuses bad settings, puts names in lower case, and returns the kernels that are asked for.
 func (c *Config) Check() (choice engine.Choice, err error) {
 	kind, selector, selects := strings.Cut(c.Target, ":")
-	if c.Level, c.Target = strings.ToLower(c.Level), strings.ToLower(kind); selects {
+	c.Level, c.Target = strings.ToLower(c.Level), strings.ToLower(kind)
+	if selects {
 		c.Target += ":" + selector
 	}
 	c.Arch, c.Source = strings.ToLower(strings.TrimSpace(c.Arch)), strings.ToLower(strings.TrimSpace(c.Source))
@@ -160,7 +169,8 @@ func (c *Config) Check() (choice engine.Choice, err error) {
 	case c.Resume && c.Out == "":
 		return choice, errors.New("--resume needs --out, the folder of the run to carry on")
 	}
-	if choice.Without, err = extensions(c.Without); err != nil {
+	choice.Without, err = extensions(c.Without)
+	if err != nil {
 		return choice, err
 	}
 	required, err := extensions(c.Require)
@@ -172,8 +182,10 @@ func (c *Config) Check() (choice engine.Choice, err error) {
 			return choice, fmt.Errorf("--require and --without both name %s", name)
 		}
 	}
-	if choice.Shard = c.Shard; c.Filter != "" {
-		if choice.Filter, err = regexp.Compile(c.Filter); err != nil {
+	choice.Shard = c.Shard
+	if c.Filter != "" {
+		choice.Filter, err = regexp.Compile(c.Filter)
+		if err != nil {
 			return choice, fmt.Errorf("--filter: %w", err)
 		}
 	}

@@ -15,7 +15,8 @@ func (s *Session) openFailed() (err error) {
 	if s.OnlyFailed == "" {
 		return nil
 	}
-	if s.failed, err = store.Load(s.OnlyFailed); err != nil {
+	s.failed, err = store.Load(s.OnlyFailed)
+	if err != nil {
 		return fmt.Errorf("--only-failed: %w", err)
 	}
 	if store.Holds(s.Out, s.OnlyFailed) {
@@ -40,7 +41,10 @@ func (s *Session) openFailed() (err error) {
 func (s *Session) failedSuites() ([]string, error) {
 	for _, archive := range s.failed.Archives {
 		if archive.Own && s.choice.Only[archive.Name] != nil {
-			return nil, fmt.Errorf("%s has failures in your own suite %s, so give its path, and the name of any other suite to run", s.OnlyFailed, archive.Name)
+			return nil,
+				fmt.Errorf(
+					"%s has failures in your own suite %s, so give its path, and the name of any other suite to run",
+					s.OnlyFailed, archive.Name)
 		}
 	}
 	return slices.Sorted(maps.Keys(s.choice.Only)), nil
@@ -98,7 +102,9 @@ func (s *Session) noteRerun(now *result.Report) {
 	for _, ids := range s.choice.Only {
 		left += len(ids)
 	}
-	if left -= len(now.Results) - result.Count(now.Results).Skipped(); left > 0 && s.Shard.Count <= 1 {
-		s.note("Of what did not pass in %s, this run skips or leaves out %s", s.OnlyFailed, usertext.Plural(left, "kernel"))
+	left -= len(now.Results) - result.Count(now.Results).Skipped()
+	if left > 0 && s.Shard.Count <= 1 {
+		s.note("Of what did not pass in %s, this run skips or leaves out %s", s.OnlyFailed,
+			usertext.Plural(left, "kernel"))
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// FromFields returns the settings in a struct whose fields are tagged with the names of a run's flags. A zero field leaves its flag's default.
+// FromFields returns the settings in a struct whose fields are tagged with the names of a run's flags. A zero field
+// leaves its flag's default.
 func FromFields(options any) (Config, error) {
 	c, flags := Default(), pflag.NewFlagSet("", pflag.ContinueOnError)
 	c.RunFlags(flags)

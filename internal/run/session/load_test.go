@@ -40,7 +40,8 @@ func TestOneKernelReadsOnlyItsFileAndItsManifest(t *testing.T) {
 		t.Fatalf("%+v", r.Results)
 	}
 	integer := s.Plans[slices.Index(archives.Names(), "integer")]
-	if want := []string{"integer/suite.json", "integer/" + integer.Tests[0].Kernels[0].File}; !slices.Equal(opened, want) {
+	if want := []string{"integer/suite.json", "integer/" + integer.Tests[0].Kernels[0].File}; !slices.Equal(opened,
+		want) {
 		t.Errorf("the run opens %q, not %q", opened, want)
 	}
 	var want []result.Archive

@@ -38,25 +38,30 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 	if err := s.selfTest(ctx, part); err != nil {
 		return nil, s.Refuse(err)
 	}
-	run, l := s.describe(cmp.Or(part.Run, rand.Text())), &ledger{results: map[result.ID]result.Result{}, each: each}
+	run, l := s.describe(cmp.Or(part.Run, rand.Text())), &collector{results: map[result.ID]result.Result{}, each: each}
 	var folder *store.Store
 	var finished map[result.ID]result.Result
 	if s.Out != "" {
-		if folder, err = store.Open(s.Out, part.Run != ""); err != nil {
+		folder, err = store.Open(s.Out, part.Run != "")
+		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, folder.Close()) }()
-		if l.journal, finished, err = s.begin(folder, run, part); err != nil {
+		l.journal, finished, err = s.begin(folder, run, part)
+		if err != nil {
 			return nil, err
 		}
 	}
-	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *engine.Plan) bool { return part.Suite != "" && p.Suite.Name != part.Suite })
+	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *engine.Plan) bool {
+		return part.Suite != "" && p.Suite.Name != part.Suite
+	})
 	wanted, err := l.begin(plans, finished, part)
 	if err == nil {
 		err = s.execute(ctx, run, plans, wanted, l)
 	}
 	r := result.NewReport(run, slices.Collect(maps.Values(l.results)))
-	if r.Unmet = s.unmet(r, part); folder != nil {
+	r.Unmet = s.unmet(r, part)
+	if folder != nil {
 		folder.AddUnmet(r.Unmet)
 	}
 	if err == nil && s.WriteBaseline != "" {
@@ -67,11 +72,15 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 
 // Engine returns the engine for the session's settings, with one worker and nothing to deliver to.
 func (s *Session) Engine() *engine.Engine {
-	return &engine.Engine{Options: sweep.Options{Level: inputs.Level(s.Level), Seed: s.Seed, MaxULP: s.MaxULP}, Batches: s.Device.Batches, Workers: []*worker.Worker{s.worker}}
+	return &engine.Engine{
+		Options: sweep.Options{Level: inputs.Level(s.Level), Seed: s.Seed, MaxULP: s.MaxULP}, Batches: s.Device.Batches,
+		Workers: []*worker.Worker{s.worker},
+	}
 }
 
 // execute runs the wanted kernels. One that fails where the baseline lists a flake gets more rounds in which to pass.
-func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.Plan, wanted map[result.ID]bool, l *ledger) error {
+func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.Plan, wanted map[result.ID]bool,
+	l *collector) error {
 	e := s.Engine()
 	for len(e.Workers) < s.Jobs && !s.Device.Exclusive {
 		e.Workers = append(e.Workers, worker.New(s.Target, s.Options, s.Timeout))
@@ -84,11 +93,12 @@ func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.P
 	secrets := s.Secrets()
 	e.Deliver = func(p *engine.Plan, results []result.Result) error {
 		for _, r := range results {
-			if r = r.WithoutSecrets(secrets); s.Strict {
+			r = r.WithoutSecrets(secrets)
+			if s.Strict {
 				r = result.Strictly(r)
 			}
-			r, settled := flakes.settle(r)
-			if !settled {
+			r, final := flakes.decide(r)
+			if !final {
 				continue
 			}
 			if !r.Status.OK() || len(r.Advisories) > 0 {
@@ -104,7 +114,8 @@ func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.P
 		if err := e.Run(ctx, plans); err != nil {
 			return err
 		}
-		if wanted = flakes.nextRound(); len(wanted) == 0 {
+		wanted = flakes.nextRound()
+		if len(wanted) == 0 {
 			return nil
 		}
 	}
@@ -112,9 +123,11 @@ func (s *Session) execute(ctx context.Context, run result.Run, plans []*engine.P
 
 func (s *Session) describe(id string) result.Run {
 	run := result.Run{
-		ID: id, Version: result.Version, Commit: result.Commit(), Started: time.Now().UTC().Truncate(time.Second), Vendor: s.Vendor, Product: s.Product, Device: s.Device,
-		Level: inputs.Level(s.Level), Seed: s.Seed, Arch: s.Arch, BuildOptions: s.BuildOptions, Source: s.Source, Compiler: s.Compiler,
-		Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, OnlyFailed: s.OnlyFailed, Without: s.choice.Without, Shards: s.Shard.Record(),
+		ID: id, Version: result.Version, Commit: result.Commit(), Started: time.Now().UTC().Truncate(time.Second),
+		Vendor: s.Vendor, Product: s.Product, Device: s.Device, Level: inputs.Level(s.Level), Seed: s.Seed,
+		Arch: s.Arch, BuildOptions: s.BuildOptions, Source: s.Source, Compiler: s.Compiler,
+		Strict: s.Strict, MaxULP: s.MaxULP, Filter: s.Filter, OnlyFailed: s.OnlyFailed,
+		Without: s.choice.Without, Shards: s.Shard.Record(),
 		Timeout: result.Duration(s.Timeout), RuleChanges: result.NameChanges(s.Device.Math), Baseline: s.Baseline,
 		Tools: s.tools, Require: s.required,
 	}

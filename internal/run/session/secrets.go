@@ -12,10 +12,12 @@ func (c *Config) Secrets() usertext.Secrets { return usertext.SecretsOf(c.Compil
 // expandSecrets fills in what a replay line leaves to the environment.
 func (c *Config) expandSecrets() (err error) {
 	secrets := c.Secrets()
-	if c.Compiler, err = secrets.Expand(c.Compiler); err != nil {
+	c.Compiler, err = secrets.Expand(c.Compiler)
+	if err != nil {
 		return fmt.Errorf("--compiler: %w", err)
 	}
-	if c.BuildOptions, err = secrets.Expand(c.BuildOptions); err != nil {
+	c.BuildOptions, err = secrets.Expand(c.BuildOptions)
+	if err != nil {
 		return fmt.Errorf("--build-options: %w", err)
 	}
 	return nil

@@ -46,7 +46,8 @@ type Session struct {
 func Open(ctx context.Context, c Config) (_ *Session, err error) {
 	s := &Session{Config: c, Notes: io.Discard}
 	defer func() { err = c.Secrets().HideError(err) }()
-	if s.choice, err = s.Check(); err != nil {
+	s.choice, err = s.Check()
+	if err != nil {
 		return nil, err
 	}
 	s.required, _ = extensions(s.Require) // Check has read them
@@ -57,7 +58,8 @@ func Open(ctx context.Context, c Config) (_ *Session, err error) {
 		return nil, err
 	}
 	s.worker = worker.New(s.Target, s.Options, s.Timeout)
-	if s.Device, err = s.worker.Device(ctx); err != nil {
+	s.Device, err = s.worker.Device(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if s.Out != "" {
@@ -73,7 +75,8 @@ func (s *Session) Close() { s.worker.Close() }
 func (s *Session) Add(ctx context.Context, names ...string) (err error) {
 	defer func() { err = s.Secrets().HideError(err) }()
 	if len(names) == 0 && s.failed != nil {
-		if names, err = s.failedSuites(); err != nil {
+		names, err = s.failedSuites()
+		if err != nil {
 			return err
 		}
 	} else if len(names) == 0 {
@@ -94,7 +97,9 @@ func (s *Session) Add(ctx context.Context, names ...string) (err error) {
 		}
 		for _, p := range s.Plans {
 			if p.Suite.Name == loaded.Name {
-				return fmt.Errorf("%s and %s are both the suite %s, so their ids would clash; rename one, or run them apart", p.Suite.Origin, name, loaded.Name)
+				return fmt.Errorf(
+					"%s and %s are both the suite %s, so their ids would clash; rename one, or run them apart",
+					p.Suite.Origin, name, loaded.Name)
 			}
 		}
 		s.Plans = append(s.Plans, engine.NewPlan(loaded, s.Device, s.choice))
@@ -109,7 +114,8 @@ const notesShown = 20
 // noteUnused tells the user what a suite holds that the run will not use, and why.
 func (s *Session) noteUnused(loaded *suite.Suite) {
 	for _, name := range loaded.UnusedManifests() {
-		s.note("%s: %s is not used; a manifest is the file suite.json at the top of the folder or the zip that is run", loaded.Origin, name)
+		s.note("%s: %s is not used; a manifest is the file suite.json at the top of the folder or the zip that is run",
+			loaded.Origin, name)
 	}
 	for _, note := range loaded.Notes {
 		s.note("%s: %s", loaded.Origin, note)
@@ -160,7 +166,8 @@ func (s *Session) Idle() error {
 	return s.nothingRan(s.Planned())
 }
 
-// AllSkipped returns an error that says why no kernel has been checked, if every result is a skip. One shard of a run may be idle.
+// AllSkipped returns an error that says why no kernel has been checked, if every result is a skip. One shard of a run
+// may be idle.
 func (s *Session) AllSkipped(results []result.Result) error {
 	if s.Shard.Count > 1 || result.Count(results).Skipped() < len(results) {
 		return nil
@@ -180,7 +187,8 @@ func (s *Session) nothingRan(results []result.Result) error {
 		}
 	}
 	if len(results) == 0 {
-		return fmt.Errorf("the filter %q matches no kernel on %s; 'bitexact list' shows the ids%s", s.Filter, s.Target, hints)
+		return fmt.Errorf("the filter %q matches no kernel on %s; 'bitexact list' shows the ids%s", s.Filter, s.Target,
+			hints)
 	}
 	for _, skip := range result.Skips(results) {
 		reasons += fmt.Sprintf("\n  %s: %s", usertext.Plural(skip.Kernels, "kernel"), skip.Reason)

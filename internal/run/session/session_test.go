@@ -111,10 +111,12 @@ func TestResuming(t *testing.T) {
 		}
 	}
 	mark(t, c.Out, func(r *result.Report) { r.Version, r.Archives[0].Digest = "0.1.0", "another" })
-	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 || !strings.Contains(notes, store.PreviousName) {
+	if r, notes, err := run(t, c, Part{}); err != nil || r.Results[0].Inputs != 256 ||
+		!strings.Contains(notes, store.PreviousName) {
 		t.Errorf("another release's pass stands: %+v, %q, %v", r, notes, err)
 	}
-	if kept, err := result.ReadReport(filepath.Join(c.Out, store.PreviousName)); err != nil || kept.Results[0].Inputs != 1 {
+	if kept, err := result.ReadReport(filepath.Join(c.Out, store.PreviousName)); err != nil ||
+		kept.Results[0].Inputs != 1 {
 		t.Errorf("another release's report is kept as %+v, %v", kept, err)
 	}
 }
@@ -134,14 +136,17 @@ func TestAnUnwritableBaselineIsRefusedAtOnce(t *testing.T) {
 	t.Chdir(t.TempDir())
 	testenv.Must(t, os.WriteFile("file", []byte("not a baseline"), 0o644))
 	testenv.Must(t, os.Symlink("nowhere/at/all", "dangling"))
-	for _, path := range []string{"file", "file/known.csv", "dangling/known.csv", ".", "new/", "out", "out/report.json", strings.Repeat("n", 250)} {
+	for _, path := range []string{"file", "file/known.csv", "dangling/known.csv", ".", "new/", "out", "out/report.json",
+		strings.Repeat("n", 250)} {
 		c := Default()
 		c.WriteBaseline, c.Out = path, "out"
 		if _, err := Open(t.Context(), c); !strings.Contains(fmt.Sprint(err), "--write-baseline") {
 			t.Errorf("%s gives %v", path, err)
 		}
 	}
-	testenv.Must(t, (&Session{Config: Config{Out: "out", WriteBaseline: "out/deep/known.csv", Baseline: "./out/deep/known.csv"}}).openBaselines())
+	testenv.Must(t,
+		(&Session{Config: Config{Out: "out", WriteBaseline: "out/deep/known.csv",
+			Baseline: "./out/deep/known.csv"}}).openBaselines())
 	if left, _ := os.ReadDir("."); len(left) != 2 {
 		t.Errorf("the folder now holds %v", left)
 	}
@@ -150,7 +155,8 @@ func TestAnUnwritableBaselineIsRefusedAtOnce(t *testing.T) {
 func TestAListedFlakeGetsRoundsInWhichToPass(t *testing.T) {
 	known, err := baseline.Parse("s/t/late,Flake\ns/t/never,Flake\ns/t/listed,Crash\n")
 	testenv.Must(t, err)
-	for id, want := range map[result.ID]string{"s/t/late": "flaky 3", "s/t/never": fmt.Sprint("crash ", flakeRounds), "s/t/listed": "crash 1", "s/t/new": "crash 1"} {
+	for id, want := range map[result.ID]string{"s/t/late": "flaky 3", "s/t/never": fmt.Sprint("crash ", flakeRounds),
+		"s/t/listed": "crash 1", "s/t/new": "crash 1"} {
 		f := flakes{known: known, held: map[result.ID]result.Result{}}
 		got := "no result"
 		for round, again := 1, true; again && round < 100; round, again = round+1, f.nextRound()[id] {
@@ -158,7 +164,7 @@ func TestAListedFlakeGetsRoundsInWhichToPass(t *testing.T) {
 			if id == "s/t/late" && round == 3 {
 				r.Status = result.Pass
 			}
-			if r, settled := f.settle(r); settled {
+			if r, final := f.decide(r); final {
 				got = fmt.Sprint(r.Status, " ", round)
 			}
 		}

@@ -32,7 +32,9 @@ func serveIfChild() {
 	runtime.LockOSThread()
 	// The thread that feeds the device must never wait for the goroutines that judge.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 3)
-	c := &child{replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[int]*built{}}
+	c := &child{
+		replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[int]*built{},
+	}
 	requests := make(chan request)
 	go func() {
 		for decoder := gob.NewDecoder(os.NewFile(3, "requests")); ; {
@@ -86,7 +88,8 @@ func (c *child) serve(r request) (answer reply) {
 		if err = c.proveOps(r.Ops); err != nil {
 			break
 		}
-		if c.target, err = targets.Open(r.Open, r.Options); err == nil {
+		c.target, err = targets.Open(r.Open, r.Options)
+		if err == nil {
 			c.judge.Target, answer.Device = c.target, c.target.Device()
 		}
 	case r.List != "":

@@ -36,7 +36,7 @@ func (c *child) run(job *Job) error {
 	return c.judgeOps(job.Options, sweeps)
 }
 
-// begin runs a kernel that has launches of its own. An op's kernel joins the sweeps, in which kernels share their inputs.
+// begin runs a kernel that has launches of its own. An op's kernel joins the sweeps, which share inputs.
 func (c *child) begin(job *Job, i int, sweeps map[dialect.Dialect][]sweep.Kernel) error {
 	k, start := job.Kernels[i], time.Now()
 	watch := func(call func(context.Context) error) error { return c.watch(launching, i, call) }
@@ -137,7 +137,8 @@ func (c *child) finish(o Outcome, err error) error {
 	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
 		r.MarkNotChecked(r.Reason)
 	} else if errors.Is(err, errTimeout) {
-		r.Status, r.Reason, r.Log = result.Timeout, timeoutReason(doing, c.timeout), strings.TrimPrefix(err.Error(), errTimeout.Error()+": ")
+		r.Status, r.Reason = result.Timeout, timeoutReason(doing, c.timeout)
+		r.Log = strings.TrimPrefix(err.Error(), errTimeout.Error()+": ")
 		o.Fatal = o.BuildFailed // a compiler's own children end with the worker's process group
 	} else if refusal, ok := errors.AsType[*target.BuildError](err); ok {
 		r.Reason, r.Log = "does not build", refusal.Log

@@ -23,7 +23,8 @@ import (
 // mark is the value of childVariable at which a process with the ops added so far becomes a worker.
 func mark() string { return strconv.Itoa(1 + len(catalog.Added())) }
 
-// AddOp adds a program's own op, whose reference must go through Guarded. In a child that waits for this op, it does not return.
+// AddOp adds a program's own op, whose reference must go through Guarded. In a child that waits for this op, it does
+// not return.
 func AddOp(row *op.Row) error {
 	err := catalog.Add(row)
 	if err == nil {
@@ -48,14 +49,18 @@ func Guarded[T any](row *op.Row, f func(op.Args) T) func(op.Args) T {
 		defer references.Unlock()
 		defer func() {
 			if p := recover(); p != nil {
-				onPanic(referencePanic{fmt.Errorf("the reference of %s panicked on %v: %v\n%s", row.Name, judge.Values(row.Args, x), p, debug.Stack())})
+				onPanic(referencePanic{
+					fmt.Errorf("the reference of %s panicked on %v: %v\n%s", row.Name, judge.Values(row.Args, x), p,
+						debug.Stack()),
+				})
 			}
 		}()
 		return f(x)
 	}
 }
 
-// Fingerprints identifies each op that the program has added, by its signature, its bound and its results at the quick level.
+// Fingerprints identifies each op that the program has added, by its signature, its bound and its results at the quick
+// level.
 func Fingerprints() (all []string, err error) {
 	defer func() {
 		switch p := recover().(type) {
@@ -89,7 +94,8 @@ func fingerprint(row *op.Row) string {
 			text = append(text, 0)
 		} else if row.Exact != nil {
 			r := row.Exact(x)
-			text, _ = binary.Append(append(text, 1), binary.LittleEndian, []float64{r.Hi, r.Lo, float64(r.Exp)}) // floats have a fixed size
+			parts := []float64{r.Hi, r.Lo, float64(r.Exp)}
+			text, _ = binary.Append(append(text, 1), binary.LittleEndian, parts) // floats have a fixed size
 		} else {
 			text = binary.LittleEndian.AppendUint64(append(text, 1), row.Ref(x))
 		}

@@ -35,7 +35,8 @@ func start() (_ *process, err error) {
 		return nil, err
 	}
 	p := &process{cmd: exec.Command(self), replies: make(chan reply)}
-	if p.tempDir, err = newTempDir(); err != nil {
+	p.tempDir, err = newTempDir()
+	if err != nil {
 		return nil, fmt.Errorf("starting a worker: the temporary folder, which TMPDIR names, is of no use: %w", err)
 	}
 	requestsIn, requestsOut, err1 := os.Pipe()
@@ -96,7 +97,8 @@ func (d *death) Error() string {
 
 // outOfMemory reports whether the system, and not the vendor's code, ended the child.
 func (d *death) outOfMemory() bool {
-	return d.killed || strings.Contains(d.log, "fatal error: runtime: out of memory") || strings.Contains(d.log, "fatal error: out of memory")
+	return d.killed || strings.Contains(d.log, "fatal error: runtime: out of memory") ||
+		strings.Contains(d.log, "fatal error: out of memory")
 }
 
 const (
@@ -132,7 +134,8 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 			if now := readStep(p.notes); now != last {
 				last, waited = now, 0
 			}
-			if waited += poll; waited > timeout+grace && (last.Activity != ownCode || waited > setUpTimeout) {
+			waited += poll
+			if waited > timeout+grace && (last.Activity != ownCode || waited > setUpTimeout) {
 				d := p.stop()
 				d.step, d.timedOut = last, true
 				return reply{}, d
@@ -145,7 +148,8 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 func (p *process) ended() *death {
 	gone := false
 	for waited := time.Duration(0); !gone && waited < grace; waited += time.Millisecond {
-		if gone = hasExited(p.cmd.Process.Pid); !gone {
+		gone = hasExited(p.cmd.Process.Pid)
+		if !gone {
 			time.Sleep(time.Millisecond)
 		}
 	}

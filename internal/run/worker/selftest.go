@@ -63,36 +63,8 @@ func (w *Worker) selfTest(ctx context.Context, in dialect.Dialect, entry, verb s
 
 // storeConstant returns the source of the self-test's kernel.
 func storeConstant(in dialect.Dialect, device target.Device, entry string) []byte {
-	text := `extern "C" __global__ void %s(unsigned *out) { *out = %du; }`
-	switch in {
-	case dialect.SPIRV:
+	if in.Facts().Binary {
 		return spirv.StoreConstant(entry, selfTestConstant, device.AddressBits)
-	case dialect.OpenCL:
-		text = `kernel void %s(global uint *out) { *out = %du; }`
-	case dialect.PTX:
-		text = ptxSelfTest
-	case dialect.LLVM:
-		head := `target triple = "nvptx64-nvidia-cuda"` + "\ndefine ptx_kernel"
-		if device.Via == dialect.SPIRV {
-			head = `target triple = "spir64-unknown-unknown"` + "\ndefine spir_kernel"
-		}
-		// Every release of LLVM reads a typed pointer.
-		text = head + " void @%s(i32 addrspace(1)* %%out) {\n  store i32 %d, i32 addrspace(1)* %%out\n  ret void\n}"
 	}
-	return fmt.Appendf(nil, text+"\n", entry, selfTestConstant)
+	return fmt.Appendf(nil, in.Facts().SelfTest, entry, selfTestConstant, device.Via.Facts().IRKernel)
 }
-
-const ptxSelfTest = `.version 6.0
-.target sm_30
-.address_size 64
-
-.visible .entry %s(.param .u64 out)
-{
-	.reg .b32 %%constant;
-	.reg .b64 %%at;
-	ld.param.u64 %%at, [out];
-	cvta.to.global.u64 %%at, %%at;
-	mov.u32 %%constant, %d;
-	st.global.u32 [%%at], %%constant;
-	ret;
-}`

@@ -33,11 +33,13 @@ func newTempDir() (*tempDir, error) {
 		return nil, err
 	}
 	t := new(tempDir)
-	if t.dir, err = os.MkdirTemp(parent, tempPrefix); err != nil {
+	t.dir, err = os.MkdirTemp(parent, tempPrefix)
+	if err != nil {
 		return nil, err
 	}
 	// The file gets its name once it is locked. Where there are no locks, other runs therefore leave the folder alone.
-	if t.lock, err = os.CreateTemp(t.dir, ""); err == nil && tryLock(t.lock) {
+	t.lock, err = os.CreateTemp(t.dir, "")
+	if err == nil && tryLock(t.lock) {
 		err = os.Rename(t.lock.Name(), filepath.Join(t.dir, lockPlace()))
 	}
 	if err != nil {
@@ -64,7 +66,8 @@ func (t *tempDir) cleanAfterParent(group int) (err error) {
 	cmd := exec.Command("/bin/sh", "-c", cleanerScript)
 	cmd.Env = append(os.Environ(), fmt.Sprint("GROUP=", group), "FOLDER="+t.dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if _, err = cmd.StdinPipe(); err != nil {
+	_, err = cmd.StdinPipe()
+	if err != nil {
 		return err
 	}
 	if err = cmd.Start(); err == nil {

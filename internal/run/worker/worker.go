@@ -87,7 +87,8 @@ func (w *Worker) ask(ctx context.Context, r request, each func(Outcome)) (reply,
 	return answer, err
 }
 
-// Entries builds a source and lists its entry points. The error is errors.ErrUnsupported if the target does not take the dialect.
+// Entries builds a source and lists its entry points. The error is errors.ErrUnsupported if the target does not take
+// the dialect.
 func (w *Worker) Entries(ctx context.Context, src target.Source) ([]string, error) {
 	device, err := w.Device(ctx)
 	if err != nil {
@@ -126,7 +127,9 @@ func (w *Worker) Run(ctx context.Context, job Job) ([]Outcome, error) {
 		}
 	}
 	var outcomes []Outcome
-	_, err := w.ask(ctx, request{Job: &job, Forget: w.forget, NoDigests: w.noDigests}, func(o Outcome) { outcomes = append(outcomes, o) })
+	_, err := w.ask(ctx, request{Job: &job, Forget: w.forget, NoDigests: w.noDigests}, func(o Outcome) {
+		outcomes = append(outcomes, o)
+	})
 	w.forget = false
 	if d, died := errors.AsType[*death](err); died && d.Activity == preparing {
 		w.noDigests = "they hung, or ended the process (" + d.cause + ")"
@@ -146,7 +149,8 @@ func (w *Worker) outcomeOf(d *death) Outcome {
 	o := Outcome{Index: int(d.Kernel), BuildFailed: d.Activity == building, Fatal: true}
 	o.Result = result.Result{Status: result.Crash, Log: d.log, Reason: "the process died in a launch (" + d.cause + ")"}
 	if d.timedOut {
-		o.Result.Status, o.Result.Reason, o.Result.Seconds = result.Timeout, timeoutReason(d.Activity, w.timeout), w.timeout.Seconds()
+		o.Result.Status, o.Result.Reason = result.Timeout, timeoutReason(d.Activity, w.timeout)
+		o.Result.Seconds = w.timeout.Seconds()
 	} else if d.outOfMemory() {
 		o.Result.MarkNotChecked("the process ran out of memory, or was killed from outside")
 	} else if o.BuildFailed {

@@ -31,8 +31,12 @@ func job(ends ...string) Job {
 	row, _ := catalog.Find("popc_uchar")
 	j := Job{Options: sweep.Options{Level: inputs.Quick}, Op: row.Name}
 	for i, end := range ends {
-		text := strings.Replace(string(gen.Source(dialect.PTX, gen.Kernel{Entry: "k", Shape: row.Shape(1)})), "ret;", end, 1)
-		j.Kernels = append(j.Kernels, Kernel{Entry: "k", Unit: &Unit{Key: i, Source: target.Source{Name: "k.ptx", Dialect: dialect.PTX, Text: []byte(text)}}})
+		text := strings.Replace(string(gen.Source(dialect.PTX, gen.Kernel{Entry: "k", Shape: row.Shape(1)})), "ret;",
+			end, 1)
+		j.Kernels = append(j.Kernels, Kernel{
+			Entry: "k",
+			Unit:  &Unit{Key: i, Source: target.Source{Name: "k.ptx", Dialect: dialect.PTX, Text: []byte(text)}},
+		})
 	}
 	return j
 }
@@ -43,7 +47,8 @@ func TestEachKernelOfAJobHasItsOwnOutcome(t *testing.T) {
 	w := sim(t, time.Minute)
 	for range 2 { // the second time, the child has the programs
 		outcomes, err := w.Run(t.Context(), job("frob;", "ret;"))
-		if err != nil || len(outcomes) != 2 || !outcomes[0].BuildFailed || outcomes[1].Index != 1 || outcomes[1].Result.Status != result.Pass {
+		if err != nil || len(outcomes) != 2 || !outcomes[0].BuildFailed || outcomes[1].Index != 1 ||
+			outcomes[1].Result.Status != result.Pass {
 			t.Fatalf("%+v, %v", outcomes, err)
 		}
 	}
@@ -54,7 +59,8 @@ func TestEachKernelOfAJobHasItsOwnOutcome(t *testing.T) {
 }
 
 func TestAKernelThatNeverEndsTimesOut(t *testing.T) {
-	if outcomes, err := sim(t, 300*time.Millisecond).Run(t.Context(), job(forever)); err != nil || outcomes[0].Result.Status != result.Timeout {
+	if outcomes, err := sim(t, 300*time.Millisecond).Run(t.Context(), job(forever)); err != nil ||
+		outcomes[0].Result.Status != result.Timeout {
 		t.Errorf("%+v, %v", outcomes, err)
 	}
 }
@@ -73,7 +79,8 @@ func TestADeathIsTheKernelsUnlessTheSystemKilledIt(t *testing.T) {
 			_ = p.cmd.Process.Signal(signal)
 		}(w.process)
 		outcomes, err := w.Run(t.Context(), job(forever))
-		if testenv.Must(t, err); outcomes[0].Result.Status != want.Status || outcomes[0].Result.Blame != want.Blame || !outcomes[0].Fatal {
+		if testenv.Must(t, err); outcomes[0].Result.Status != want.Status || outcomes[0].Result.Blame != want.Blame ||
+			!outcomes[0].Fatal {
 			t.Errorf("%v: %+v", signal, outcomes)
 		}
 	}

@@ -12,31 +12,32 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-// BenchmarkForecasts scales the host's work on a few blocks up to every sweep of a conversion from 32 bits in PTX.
-func BenchmarkForecasts(b *testing.B) {
+// BenchmarkExpectedDigests scales the host's work on a few blocks up to every sweep of a conversion from 32 bits in
+// PTX.
+func BenchmarkExpectedDigests(b *testing.B) {
 	const sample = 7
 	for b.Loop() {
 		var sweeps, bytes, seconds float64
-		shared := map[string]*forecasts{}
+		shared := map[string]*digestCache{}
 		for _, row := range catalog.Family("conversions") {
 			if row.Args[0].Bits() != 32 {
 				continue
 			}
 			if shared[row.Meaning] == nil {
-				shared[row.Meaning] = new(forecasts)
+				shared[row.Meaning] = new(digestCache)
 			}
 			contexts := gen.Contexts(row)
 			for _, k := range []manifest.Kernel{gen.Scalar, contexts[len(contexts)-1]} {
 				s := NewStream(k.Shape(row), dialect.PTX, target.Device{}, Options{Level: inputs.Exhaustive})
-				all, scout := shared[row.Meaning].of(s), &block{sweep: &sweep{Stream: s}}
+				all, host := shared[row.Meaning].of(s), &block{sweep: &sweep{Stream: s}}
 				sweeps, bytes = sweeps+1, bytes+float64(4+s.Outputs[0].Stored.Size())*(1<<32)
 				if all[0] != nil {
 					continue
 				}
-				all[0] = scout.forecast(0)
+				all[0] = host.expectDigests(0)
 				start := time.Now()
 				for n := range uint64(sample) {
-					scout.forecast((2*n + 1) * s.Blocks / (2 * sample))
+					host.expectDigests((2*n + 1) * s.Blocks / (2 * sample))
 				}
 				seconds += time.Since(start).Seconds() / sample * float64(s.Blocks)
 			}

@@ -8,8 +8,8 @@ import (
 	"github.com/bitexact/bitexact/internal/run/engine"
 )
 
-// ledger is the results of a run so far.
-type ledger struct {
+// collector is the results of a run so far.
+type collector struct {
 	mu      sync.Mutex
 	results map[result.ID]result.Result
 	journal *store.Journal
@@ -22,14 +22,16 @@ const omitted = "left out by Ginkgo's filters"
 func isOmitted(r result.Result) bool { return r.Skip == result.SkipUser && r.Reason == omitted }
 
 // begin enters every result that takes no work, and returns the kernels that remain.
-func (l *ledger) begin(plans []*engine.Plan, finished map[result.ID]result.Result, part Part) (map[result.ID]bool, error) {
+func (l *collector) begin(plans []*engine.Plan, finished map[result.ID]result.Result,
+	part Part) (map[result.ID]bool, error) {
 	wanted := map[result.ID]bool{}
 	for _, p := range plans {
 		for _, r := range p.Results() {
 			if earlier, ok := finished[r.ID]; ok && r.Status == result.Missing {
 				r = earlier
 			}
-			switch l.results[r.ID] = r; {
+			l.results[r.ID] = r
+			switch {
 			case r.Status != result.Missing:
 				l.each(r)
 			case part.Omits != nil && part.Omits(r.ID):
@@ -45,11 +47,12 @@ func (l *ledger) begin(plans []*engine.Plan, finished map[result.ID]result.Resul
 	return wanted, nil
 }
 
-func (l *ledger) add(r result.Result) error {
+func (l *collector) add(r result.Result) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.results[r.ID] = r
-	if l.each(r); l.journal != nil {
+	l.each(r)
+	if l.journal != nil {
 		return l.journal.Add(r)
 	}
 	return nil

@@ -9,9 +9,10 @@ import (
 	"github.com/bitexact/bitexact/internal/judge/digest"
 )
 
-// forecast is what the host expects a device to make of a block.
-type forecast struct {
-	// operands and outputs have a digest for each array. Outputs is nil if errors are measured, since no one result is then expected.
+// blockDigests is what the host expects a device to make of a block.
+type blockDigests struct {
+	// operands and outputs have a digest for each array. Outputs is nil if errors are measured, since no one result is
+	// then expected.
 	operands, outputs    []digest.Digest
 	patterns             []unique.Handle[digest.Pattern] // for each output
 	checked, unspecified uint64
@@ -19,10 +20,10 @@ type forecast struct {
 	unpoisoned bool
 }
 
-// forecast computes a block, and sums it up.
-func (b *block) forecast(number uint64) *forecast {
-	b.choose(number)
-	f := &forecast{checked: uint64(b.counted)}
+// expectDigests computes a block, and sums it up.
+func (b *block) expectDigests(number uint64) *blockDigests {
+	b.fillInputs(number)
+	f := &blockDigests{checked: uint64(b.counted)}
 	for _, operand := range b.operands {
 		f.operands = append(f.operands, digest.Of(operand, new(digest.Row)))
 	}
@@ -51,29 +52,30 @@ func (b *block) forecast(number uint64) *forecast {
 	return f
 }
 
-// forecasts keeps what has been forecast for one meaning, for the next test that has it.
-type forecasts struct {
+// digestCache keeps the expected digests of one meaning, for the next test that has it.
+type digestCache struct {
 	meaning string
-	streams map[string][]*forecast
+	streams map[string][]*blockDigests
 }
 
-// of returns a place for each of a stream's blocks. Those that are not nil have been filled for a stream that is the same.
-func (all *forecasts) of(s *Stream) []*forecast {
+// of returns a place for each of a stream's blocks. Those that are not nil have been filled for a stream that is the
+// same.
+func (all *digestCache) of(s *Stream) []*blockDigests {
 	o, call := s.Outputs[0], s.Calls[0]
-	if s.Row.Meaning == "" || len(s.Calls) > 1 || !call.Subject().IsPlain() || slices.ContainsFunc(s.Outputs, func(o Output) bool {
-		return o.Narrows() || o.Measures() || o.InContext != nil
-	}) {
-		return make([]*forecast, s.Blocks)
+	hasOwnRule := func(o Output) bool { return o.Narrows() || o.Measures() || o.InContext != nil }
+	if s.Row.Meaning == "" || len(s.Calls) > 1 || !call.Subject().IsPlain() ||
+		slices.ContainsFunc(s.Outputs, hasOwnRule) {
+		return make([]*blockDigests, s.Blocks)
 	}
 	if all.meaning != s.Row.Meaning {
-		*all = forecasts{s.Row.Meaning, map[string][]*forecast{}}
+		*all = digestCache{s.Row.Meaning, map[string][]*blockDigests{}}
 	}
 	key := fmt.Sprint(o.Stored, s.Size, len(s.Outputs))
 	for e := call; e.Undo != nil; e = e.Args[0] {
 		key += " " + e.Op.Name
 	}
 	if all.streams[key] == nil {
-		all.streams[key] = make([]*forecast, s.Blocks)
+		all.streams[key] = make([]*blockDigests, s.Blocks)
 	}
 	return all.streams[key]
 }
