@@ -34,23 +34,16 @@ func folderOf(s *loaded.Suite) string {
 	return path
 }
 
-func (p place) name() string {
-	if p.kernel.SPIR != nil {
-		return p.kernel.SPIR.Source
-	}
-	return p.kernel.File
-}
-
 // file returns the kernel's file, which it does not read.
 func (p place) file() types.CodeLocation {
-	path := literally(usertext.Line(withoutHome(filepath.Join(p.folder, p.name()))))
+	path := literally(usertext.Line(withoutHome(filepath.Join(p.folder, p.kernel.File))))
 	return types.CodeLocation{FileName: path, CustomMessage: path}
 }
 
 // line returns the line of the kernel's definition, or else the first that has its name, or else the first of all.
 func (p place) line() types.CodeLocation {
 	line := 0
-	if f, err := p.suite.File(p.name()); err == nil {
+	if f, err := p.suite.File(p.kernel.File); err == nil {
 		for _, k := range f.Kernels {
 			if k.Name == p.kernel.Entry {
 				line = k.Line
