@@ -102,8 +102,8 @@ type Arg struct {
 	Type num.Type
 	// Data has the size of local memory too, whose contents are not passed.
 	Data []byte
-	// Kept marks a buffer that the kernel must not write to.
-	Kept bool
+	// ReadOnly marks a buffer that the kernel must not write to.
+	ReadOnly bool
 	// Image has all of an image but its pixels.
 	Image target.Image
 }
@@ -155,7 +155,7 @@ func (l Launch) Run(ctx context.Context, on target.Target, p target.Program) (_ 
 			if err != nil {
 				return Readback{}, err
 			}
-			if a.Kept {
+			if a.ReadOnly {
 				b.input = a.Data
 			}
 			made.Args[i] = b.Pointer()

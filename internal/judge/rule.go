@@ -1,4 +1,4 @@
-// Package judge holds what every verdict rests on: guarded memory, poison, the check of a
+// Package judge holds what every verdict rests on: the guarded launch, poison, the check of a
 // result against a rule, and the measure of its error. Its three drivers are packages sweep
 // for op kernels, stated for stated cases, and spir for Khronos's archives.
 package judge

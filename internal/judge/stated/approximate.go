@@ -25,7 +25,7 @@ func (c *Case) withdrawApproximations(ctx context.Context, k Kernel, seed uint64
 	if len(all) == 1 {
 		return nil
 	}
-	judge.Aside(func() {
+	judge.OffDriverThread(func() {
 		for n, e := range t.args {
 			for i := range e.verdicts {
 				if hangsOnSkew(all, n, i) {

@@ -110,7 +110,7 @@ func (t *Trial) asLaunch(entry string) judge.Launch {
 		a := judge.Arg{Name: e.Name, Type: e.Type}
 		switch e.Kind {
 		case Buffer, Constant:
-			a.Data, a.Kept = e.Bytes(), e.Want == nil
+			a.Data, a.ReadOnly = e.Bytes(), e.Want == nil
 		case Value:
 			a.Data, a.Kind = e.Bytes(), judge.ByValue
 		case Local:

@@ -73,7 +73,7 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 
 func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew int, reversed bool) (*Trial, error) {
 	var t *Trial
-	judge.Aside(func() { t = c.newTrial(k.Target.Device(), seed, round) })
+	judge.OffDriverThread(func() { t = c.newTrial(k.Target.Device(), seed, round) })
 	t.Dialect, t.MaxULP, t.reversed = k.Dialect, k.MaxULP, reversed
 	watch := k.Watch
 	if watch == nil {
@@ -82,6 +82,6 @@ func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew i
 	if err := watch(func(ctx context.Context) error { return t.launch(ctx, k, skew) }); err != nil {
 		return nil, err
 	}
-	judge.Aside(t.judge)
+	judge.OffDriverThread(t.judge)
 	return t, nil
 }

@@ -30,7 +30,7 @@ func (b *block) submit(i int) error {
 			}
 		}
 	}
-	judge.Aside(compare)
+	judge.OffDriverThread(compare)
 	for _, skew := range k.approximations.Skews() {
 		if skew == target.SkewNearest && !departs {
 			continue
@@ -41,9 +41,9 @@ func (b *block) submit(i int) error {
 		if err := b.launch(i, skew); err != nil {
 			return err
 		}
-		judge.Aside(compare)
+		judge.OffDriverThread(compare)
 	}
-	judge.Aside(func() { k.add(b, b.reconcile(k, outputs)) })
+	judge.OffDriverThread(func() { k.add(b, b.reconcile(k, outputs)) })
 	return nil
 }
 

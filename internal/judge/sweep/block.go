@@ -133,7 +133,7 @@ func (b *block) judgeAndRefill(next []uint64) {
 func (b *block) background(work func()) {
 	b.busy = make(chan struct{})
 	if b.Blocks == 1 {
-		judge.Aside(work) // there is nothing to overlap it with
+		judge.OffDriverThread(work) // there is nothing to overlap it with
 		close(b.busy)
 		return
 	}

@@ -36,7 +36,7 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 	// A kernel may crash outside its region, so there the operands are the stream's, and their sizes stay unknown.
 	confined := k.Shape.Row.Region != nil
 	if confined {
-		judge.Aside(func() {
+		judge.OffDriverThread(func() {
 			stream := NewStream(k.Shape, k.Dialect, j.Target.Device(), Options{Level: inputs.Quick})
 			stream.Source.Fill(contents[results:], 0, GroupSize*lanes)
 		})

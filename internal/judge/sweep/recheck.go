@@ -13,7 +13,7 @@ func (b *block) recheckPoison(i int) error {
 	k := b.kernels[i]
 	doubtful := slices.Sorted(slices.Values(k.doubtful))
 	for k.doubtful = nil; len(doubtful) > 0 && k.err == nil && !k.wrong(); doubtful = doubtful[1:] {
-		judge.Aside(func() { b.prepare(doubtful[0]) })
+		judge.OffDriverThread(func() { b.prepare(doubtful[0]) })
 		k.err = b.launch(i, 0)
 		var tallies []*tally
 		others := make([][]byte, len(b.Outputs))
@@ -42,7 +42,7 @@ func (b *block) recheckPoison(i int) error {
 				}
 			}
 		}
-		judge.Aside(func() { k.add(b, tallies) })
+		judge.OffDriverThread(func() { k.add(b, tallies) })
 	}
 	return nil
 }

@@ -88,7 +88,7 @@ func (j *Judge) Run(o Options, kernels []Kernel) error {
 		for _, k := range s.kernels {
 			if err == nil || k.err != nil || k.stray != "" {
 				var r result.Result
-				judge.Aside(func() { r = k.result(s.Source.Exhaustive) })
+				judge.OffDriverThread(func() { r = k.result(s.Source.Exhaustive) })
 				r.Digested, r.DigestNote = k.digested.Load(), k.digestNote
 				judge.RequireEvidence(&r, j.Target.Device())
 				r.Seconds = time.Since(start).Seconds() / float64(len(s.kernels))

@@ -169,12 +169,12 @@ func (t opTrial) launch() judge.Launch {
 		l.Guard = max(l.Guard, t.local*t.Lanes*each) // room for what a whole work-group writes
 	}
 	for j, typ := range t.Row.Args {
-		l.Args = append(l.Args, judge.Arg{Name: op.OperandName(j), Type: typ, Data: t.operands[j], Kept: true})
+		l.Args = append(l.Args, judge.Arg{Name: op.OperandName(j), Type: typ, Data: t.operands[j], ReadOnly: true})
 		l.Guard = max(l.Guard, t.local*t.Lanes*typ.Size())
 	}
 	for t.order.Branch != 0 && len(l.Args) < sweep.SharedPointers {
 		l.Args = append(l.Args,
-			judge.Arg{Name: fmt.Sprint("unused", len(l.Args)), Type: num.UInt, Data: make([]byte, 4), Kept: true})
+			judge.Arg{Name: fmt.Sprint("unused", len(l.Args)), Type: num.UInt, Data: make([]byte, 4), ReadOnly: true})
 	}
 	word := func(name string, n int) judge.Arg {
 		return judge.Arg{Name: name, Kind: judge.ByValue, Type: num.UInt, Data: judge.Word(n)}

@@ -1,8 +1,8 @@
 package judge
 
-// Aside calls a function on another thread, and waits for it. A driver may have changed the
+// OffDriverThread calls a function on another thread, and waits for it. A driver may have changed the
 // floating-point settings of its own thread, so nothing that computes a verdict runs there.
-func Aside(f func()) {
+func OffDriverThread(f func()) {
 	done := make(chan any)
 	go func() {
 		defer func() { done <- recover() }()
