@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
@@ -87,11 +88,14 @@ func geometricRows() (rows []*op.Row) {
 
 func (g geometricOp) types() []num.Type { return geometricTypes[:len(g.bounds)] }
 
-func (g geometricOp) bound(t num.Type) vectorBound { return g.bounds[slices.Index(geometricTypes, t)] }
+func (g geometricOp) limit(t num.Type, n int) float64 {
+	b := g.bounds[slices.Index(geometricTypes, t)]
+	return b.fixed + b.perLane*float64(n)
+}
 
 // row has the lowering of the first lane at the greatest width.
 func (g geometricOp) row(t num.Type) *op.Row {
-	first, b := g.lane(t, slices.Max(g.widths), 0), g.bound(t)
+	first := g.lane(t, slices.Max(g.widths), 0)
 	r := &op.Row{
 		Name: first.Name, Family: "geometrics", Doc: g.doc, Aliases: []string{g.name}, Args: first.Args, Result: t,
 		Over: &op.Geometric{
@@ -100,9 +104,13 @@ func (g geometricOp) row(t num.Type) *op.Row {
 			Lane: g.lane, Draw: inputs.Vectors{AnyScale: !g.absolute && len(g.bounds) > 1},
 		},
 	}
+	var limits, widths []string
+	for _, n := range g.widths {
+		limits, widths = append(limits, fmt.Sprint(g.limit(t, n))), append(widths, fmt.Sprint(n))
+	}
 	unit, _ := g.unit(t)
 	rule := op.Rule{
-		Text:   fmt.Sprintf("within %g + %g*n %s on vectors of n", b.fixed, b.perLane, unit),
+		Text:   "within " + strings.Join(limits, ", ") + " " + unit + " at the widths " + strings.Join(widths, ", "),
 		Clause: `OpenCL C, "Relative Error as ULPs"`,
 	}
 	r.Set(op.Call(g.name, len(g.operands)).Under(rule), dialect.OpenCL)
@@ -139,7 +147,7 @@ func (g geometricOp) rule(t num.Type, n, lane int) op.Rule {
 	if lane == 3 && g.absolute { // the fourth of a cross product, which is no sum
 		return op.Rule{Text: "a zero", Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) }}
 	}
-	limit := g.bound(t).fixed + g.bound(t).perLane*float64(n)
+	limit := g.limit(t, n)
 	unit, epsilon := g.unit(t)
 	rule := op.Rule{Text: fmt.Sprintf("within %g %s", limit, unit), Bound: op.Bound{ULP: limit}.Always()}
 	greatest := func(x op.Args) float64 {

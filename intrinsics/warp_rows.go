@@ -35,9 +35,16 @@ type laneOp struct {
 	spell func(r *op.Row, x op.Layout)
 }
 
-// laneRule is that of every collective function.
-var laneRule = op.Rule{
-	Text: "exact, but unspecified where it reads a lane that makes no call; a truth is any value but 0",
+// rule says what is open in the results on a type.
+func (l laneOp) rule(x op.Layout) op.Rule {
+	text := "exact"
+	switch {
+	case l.B != op.Absent && l.Out != truthLayout:
+		text += ", but unspecified where it reads a lane that makes no call"
+	case l.Unique != nil && x.IsFloat():
+		text += ", on operands that are not NaN and whose order cannot matter; a zero may have either sign"
+	}
+	return op.Rule{Text: text}
 }
 
 func (l laneOp) rows() (rows []*op.Row) {
@@ -56,7 +63,7 @@ func (l laneOp) rows() (rows []*op.Row) {
 		}
 		l.spell(r, x)
 		for _, form := range r.Forms {
-			form.Rule = laneRule
+			form.Rule = l.rule(x)
 		}
 		rows = append(rows, r)
 	}

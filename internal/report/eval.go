@@ -19,6 +19,10 @@ func Eval(call []string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if _, onLanes := row.Over.(*op.Collective); onLanes && catalog.Meanings(call[0]) != nil {
+		_, err = catalog.Lookup(call[0]) // any and all are OpenCL C's functions too, which is likelier to be meant
+		return "", err
+	}
 	if row.Over != nil {
 		return evalGroupOp(row, call[1:])
 	}

@@ -14,7 +14,7 @@ func TestShowSaysWhatAGroupOpIs(t *testing.T) {
 	for name, texts := range map[string][]string{
 		"__shfl_sync": {
 			"int shfl_sync_int(int x, uint b, uint width)", "The x of lane b", "Suite: warp", "shfl_sync_half",
-			"CUDA C: __shfl_sync(mask, x, b, width)", "with hip_6.2", "shfl.sync.idx.b32", "OpenCL C: none",
+			"CUDA C: __shfl_sync(mask, x, b, width)", "the extension hip_6.2", "shfl.sync.idx.b32", "OpenCL C: none",
 			"unspecified where it reads a lane that makes no call",
 		},
 		"atomicAdd": {
@@ -23,9 +23,9 @@ func TestShowSaysWhatAGroupOpIs(t *testing.T) {
 		},
 		"normalize": {
 			"floatn normalize_float(floatn a)", "OpenCL C: normalize(a)", "CUDA C: none", "normalize_double",
-			`within 2 + 1*n ulp on vectors of n (OpenCL C, "Relative Error as ULPs")`,
+			`within 3, 4, 5, 6 ulp at the widths 1, 2, 3, 4 (OpenCL C, "Relative Error as ULPs")`,
 		},
-		"atomic_cmpxchg_local_long": {"atom_cmpxchg(cell, compare, x), with int64_atomics"},
+		"atomic_cmpxchg_local_long": {"atom_cmpxchg(cell, compare, x), with the extension int64_atomics"},
 		"lanes_reduce_add":          {"The sum of x"},
 	} {
 		shown, err := report.Show(name)
@@ -109,6 +109,7 @@ func TestEvalRefusesListsThatDoNotFit(t *testing.T) {
 		"length 1,2,3,4,5":              "from 1 to 4",
 		"cross 1,2 3,4":                 "from 3 to 4",
 		"dot_float 1,2 3":               "of one width",
+		"any 1":                         "name one of any_char",
 		"length nan":                    "only finite numbers",
 		"length 1,,2":                   "argument 1 of length_float",
 		"atomicAdd 0 1,2":               "one value",

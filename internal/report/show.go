@@ -103,7 +103,7 @@ func describe(row *op.Row, d dialect.Dialect, lanes int) string {
 		text += fmt.Sprintf(", from version %d.%d", form.OpenCLC/100, form.OpenCLC/10%10)
 	}
 	if row.Over != nil && form.Since != "" {
-		text += ", with " + string(form.Since)
+		text += ", with the extension " + string(form.Since)
 	}
 	return text
 }
