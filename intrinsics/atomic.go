@@ -91,9 +91,10 @@ func (a atomicOp) row() *op.Row {
 	a.Lower = a.lowering
 	name, t := "atomic_"+a.Function, a.Type.String()
 	r := &op.Row{
-		Name: name + "_" + t, Family: "atomics", Aliases: []string{name, name + "_global_" + t, name + "_local_" + t},
-		Doc:  "In one step, stores " + a.stores + ", and returns what the cell held.",
-		Args: slices.Repeat([]num.Type{a.Type}, 1+len(a.Operands)), Result: a.Type, Over: &a.Atomic,
+		Key: op.Key{Function: name, Type: a.Type}, Family: "atomics",
+		Aliases: []string{name, name + "_global_" + t, name + "_local_" + t},
+		Doc:     "In one step, stores " + a.stores + ", and returns what the cell held.",
+		Args:    slices.Repeat([]num.Type{a.Type}, 1+len(a.Operands)), Result: a.Type, Over: &a.Atomic,
 	}
 	openCL := op.Call(name, len(r.Args))
 	if a.Type.Bits() == 64 {

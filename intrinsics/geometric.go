@@ -97,7 +97,8 @@ func (g geometricOp) limit(t num.Type, n int) float64 {
 func (g geometricOp) row(t num.Type) *op.Row {
 	first := g.lane(t, slices.Max(g.widths), 0)
 	r := &op.Row{
-		Name: first.Name, Family: "geometrics", Doc: g.doc, Aliases: []string{g.name}, Args: first.Args, Result: t,
+		Key: op.Key{Function: g.name, Type: t}, Family: "geometrics", Doc: g.doc, Aliases: []string{g.name},
+		Args: first.Args, Result: t,
 		Over: &op.Geometric{
 			Function: g.name, Type: t, Types: g.types(), Widths: g.widths, Operands: g.operands, Reduces: g.reduces,
 			// Those that only float has are the fast ones, whose squares may overflow.
@@ -130,7 +131,7 @@ func (g geometricOp) unit(t num.Type) (name string, epsilon float64) {
 }
 
 func (g geometricOp) lane(t num.Type, n, lane int) *op.Row {
-	r := &op.Row{Name: g.name + "_" + t.String(), Args: slices.Repeat([]num.Type{t}, n*len(g.operands)), Result: t}
+	r := &op.Row{Args: slices.Repeat([]num.Type{t}, n*len(g.operands)), Result: t}
 	r.RoundFrom(func(x op.Args) num.Real {
 		var lanes realVector
 		for _, bits := range x {

@@ -5,6 +5,7 @@ package intrinsics
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -15,14 +16,14 @@ import (
 )
 
 // GroupRows lists the ops whose reference is over a group of lanes, or over the calls on a cell. Where several share a
-// name, the first is what it usually means. It is for package catalog.
+// name, the first is what it usually means. Like Rows, it is no part of the stable API.
 func GroupRows() (rows []*op.Row) {
 	for _, f := range slices.Concat(
 		warpShuffles(), warpVotes(), warpMatches(), warpReductions(), warpBarriers(), amdLaneOps(), subGroupOps(),
 	) {
 		rows = append(rows, f.rows()...)
 	}
-	return slices.Concat(rows, atomicRows(), geometricRows())
+	return slices.Concat(rows, named(atomicRows()), named(geometricRows()))
 }
 
 // laneOp is a collective function on each of its types. Without an Out, its result has the type of x.
@@ -55,11 +56,16 @@ func (l laneOp) rows() (rows []*op.Row) {
 		f := l.Collective
 		f.X, f.Out = x, cmp.Or(f.Out, x)
 		r := &op.Row{
-			Name: f.Function, Family: "warp", Doc: f.Doc, Aliases: []string{f.Check, f.Function}, Over: &f,
+			Key: op.Key{Function: f.Function}, Aliases: []string{f.Check, f.Function},
+			Family: "warp", Doc: f.Doc, Over: &f,
 			Args: []num.Type{cmp.Or(x.Type, num.Int), num.UInt, num.UInt, num.UInt, num.UInt}, Result: f.Out.Type,
 		}
 		if l.typed || len(l.types) > 1 {
-			r.Name += "_" + x.String()
+			r.Key.Type = x.Type
+		}
+		r.Name = r.Key.String()
+		if len(l.types) > 1 && x.Words > 1 {
+			r.Name += strconv.Itoa(x.Words)
 		}
 		l.spell(r, x)
 		for _, form := range r.Forms {

@@ -110,6 +110,7 @@ func TestEvalRefusesListsThatDoNotFit(t *testing.T) {
 		"cross 1,2 3,4":                 "from 3 to 4",
 		"dot_float 1,2 3":               "of one width",
 		"any 1":                         "name one of any_char",
+		"__shfl_synk 1":                 `did you mean "__shfl_sync"`,
 		"length nan":                    "only finite numbers",
 		"length 1,,2":                   "argument 1 of length_float",
 		"atomicAdd 0 1,2":               "one value",

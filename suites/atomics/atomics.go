@@ -8,77 +8,38 @@ import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/ext"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-// operation is named as in OpenCL C.
-type operation string
-
-const (
-	add     operation = "add"
-	sub     operation = "sub"
-	xchg    operation = "xchg"
-	minimum operation = "min"
-	maximum operation = "max"
-	inc     operation = "inc"
-	dec     operation = "dec"
-	cmpxchg operation = "cmpxchg"
-	and     operation = "and"
-	or      operation = "or"
-	xor     operation = "xor"
-)
-
-// operands names a call's operands, in the order that every dialect takes them.
-func (o operation) operands() []string {
-	switch o {
-	case inc, dec:
-		return nil
-	case cmpxchg:
-		return []string{"compare", "x"}
-	}
-	return []string{"x"}
-}
-
-// atomic is one test.
+// atomic is one test: an op on cells in one space.
 type atomic struct {
-	op    operation
+	*op.Atomic
+	row   *op.Row
 	space gen.Space
-	typ   num.Type
-}
-
-func (a atomic) name() string  { return fmt.Sprintf("atomic_%s_%s_%s", a.op, a.space, a.typ) }
-func (a atomic) group() string { return fmt.Sprintf("%s%d", a.space, a.typ.Bits()) }
-
-func (a atomic) requires() []ext.Name {
-	if a.typ.Bits() < 64 {
-		return nil
-	}
-	switch a.op {
-	case minimum, maximum, and, or, xor:
-		return []ext.Name{ext.Int64, ext.Int64ExtendedAtomics}
-	}
-	return []ext.Name{ext.Int64, ext.Int64Atomics}
 }
 
 // Build generates the suite.
 func Build() gen.Bundle {
 	suite := gen.NewDraft()
 	for _, space := range []gen.Space{gen.Global, gen.Local} {
-		for _, op := range []operation{add, sub, xchg, minimum, maximum, inc, dec, cmpxchg, and, or, xor} {
-			for _, typ := range []num.Type{num.Int, num.UInt, num.Long, num.ULong} {
-				atomic{op, space, typ}.addTo(suite)
+		for _, row := range catalog.GroupOps() {
+			if f, isAtomic := row.Over.(*op.Atomic); isAtomic {
+				atomic{f, row, space}.addTo(suite)
 			}
 		}
-		atomic{xchg, space, num.Float}.addTo(suite)
 	}
 	return suite.Bundle()
 }
 
 func (a atomic) addTo(suite *gen.Draft) {
-	test := manifest.Test{Name: a.name()}
-	k := manifest.Kernel{Label: "contended", Requires: a.requires(), Case: a.statedCase()}
-	suite.Print(&test, k, a.group(), a.kernel(), gen.Dialects...)
+	key := a.row.Key
+	key.Variant = string(a.space)
+	test := manifest.Test{Name: key.String()}
+	k := manifest.Kernel{Label: "contended", Requires: a.row.RequiresIn(dialect.OpenCL, 1, 0), Case: a.statedCase()}
+	suite.Print(&test, k, fmt.Sprintf("%s%d", a.space, a.Type.Bits()), a.kernel(), gen.Dialects...)
 	suite.Add(test)
 }
 
@@ -115,7 +76,7 @@ type call struct {
 // has few calls to a cell, and so room for edge values.
 func (a atomic) calls() []call {
 	calls := []call{{cells: 1}, {cells: 4}, {cells: a.sharers() / 4}}
-	if a.op != cmpxchg {
+	if !a.Compares() {
 		calls = append(calls, call{cells: 8, discarded: true})
 	}
 	return calls
@@ -146,15 +107,15 @@ func (a atomic) statedCase() *stated.Case {
 	}
 	random, checked := stated.All(stated.Random), stated.All(stated.Checked)
 	args := []stated.Arg{
-		{Name: "cells", Kind: stated.Buffer, Type: a.typ, Count: sets * a.cells(), Data: random, Want: checked},
-		{Name: "old", Kind: stated.Buffer, Type: a.typ, Count: returned, Want: checked},
+		{Name: "cells", Kind: stated.Buffer, Type: a.Type, Count: sets * a.cells(), Data: random, Want: checked},
+		{Name: "old", Kind: stated.Buffer, Type: a.Type, Count: returned, Want: checked},
 		{Name: "at", Kind: stated.Buffer, Type: num.UInt, Data: at},
 	}
-	for _, name := range a.op.operands() {
+	for _, name := range a.Operands {
 		count := n * len(a.calls())
-		args = append(args, stated.Arg{Name: name, Kind: stated.Buffer, Type: a.typ, Count: count, Data: random})
+		args = append(args, stated.Arg{Name: name, Kind: stated.Buffer, Type: a.Type, Count: count, Data: random})
 	}
 	return &stated.Case{
-		Global: []int{n}, Local: []int{groupSize}, Rounds: 3, Args: args, Check: "atomic_" + string(a.op),
+		Global: []int{n}, Local: []int{groupSize}, Rounds: 3, Args: args, Check: "atomic_" + a.Function,
 	}
 }

@@ -3,14 +3,16 @@ package atomics
 import (
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
 // kernel makes each of the calls. With local cells, it copies its work-group's in, and out again.
 func (a atomic) kernel() *gen.Func {
-	f, t, word := &gen.Func{}, gen.Of(a.typ), gen.Of(num.Int)
+	f, t, word := &gen.Func{}, gen.Of(a.Type), gen.Of(num.Int)
 	cells, old, at := f.Output("cells", t), f.Output("old", t), f.Input("at", word)
 	var inputs []*gen.Var
-	for _, name := range a.op.operands() {
+	for _, name := range a.Operands {
 		inputs = append(inputs, f.Input(name, t))
 	}
 	i := f.Let("i", word, gen.Ask(gen.GlobalID))
@@ -45,4 +47,19 @@ func (a atomic) kernel() *gen.Func {
 	}
 	f.Add(copyOut...)
 	return f
+}
+
+// builtin returns the op in each dialect. It takes the cell's address, and then the operands.
+func (a atomic) builtin(discarded bool) gen.Builtin {
+	b := gen.Builtin{Result: gen.Of(a.Type), Forms: gen.Forms{}}
+	for d, form := range a.row.Forms {
+		b.Forms[d] = *form
+	}
+	b.Forms[dialect.PTX] = op.Form{Lower: a.Lower(a.space.InPTX(), discarded)}
+	if a.Type.Bits() == 64 {
+		b.Preludes = map[dialect.Dialect]string{
+			dialect.OpenCL: gen.Enable("cl_khr_int64_base_atomics") + gen.Enable("cl_khr_int64_extended_atomics"),
+		}
+	}
+	return b
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
 
@@ -54,7 +55,7 @@ func (t *tree) place() {
 	t.item = t.let("i", gen.Op(gen.Op(t.group, gen.Times, n), gen.Plus, item))
 	var sub *gen.Var
 	switch {
-	case t.wholeGroup:
+	case t.WorkGroup:
 		sub, t.lane, t.size, t.most = t.let("sub", gen.Int(0)), t.let("lane", item), t.let("size", n), t.let("most", n)
 	case t.inOpenCL():
 		sub, t.lane = t.let("sub", gen.CallOpenCL(unsigned, "get_sub_group_id")), t.let("lane", laneID)
@@ -64,7 +65,7 @@ func (t *tree) place() {
 		sub = t.let("sub", gen.Op(item, gen.Over, t.most))
 		t.size = t.let("size", lesser(t.most, t.let("left", gen.Op(n, gen.Minus, gen.Op(sub, gen.Times, t.most)))))
 	}
-	t.result = t.element(t.Output, "out", t.out())
+	t.result = t.element(t.Output, "out", t.Out)
 	place := t.Output("place", unsigned)
 	for k, word := range []gen.Expr{sub, t.lane, t.size, t.most} {
 		t.Set(gen.Strided(place, 4, t.item, k), word)
@@ -72,30 +73,30 @@ func (t *tree) place() {
 }
 
 // element adds a parameter, and returns the work-item's value in it. A vector is a packed pair but in OpenCL C.
-func (t *tree) element(add func(string, gen.Type) *gen.Var, name string, v value) gen.Element {
+func (t *tree) element(add func(string, gen.Type) *gen.Var, name string, v op.Layout) gen.Element {
 	if t.inOpenCL() {
-		return gen.VectorAt(add(name, gen.Of(v.Type)), t.item, v.words)
+		return gen.VectorAt(add(name, gen.Of(v.Type)), t.item, v.Words)
 	}
-	return gen.At(add(name, gen.Type{Scalar: v.Type, Lanes: v.words, Packed: v.words > 1}), t.item)
+	return gen.At(add(name, gen.Type{Scalar: v.Type, Lanes: v.Words, Packed: v.Words > 1}), t.item)
 }
 
 // load loads the operands.
 func (t *tree) load() {
 	t.operands = map[string]gen.Expr{"x": gen.Int(0), "b": gen.Int(0), "c": gen.Int(0), "width": t.most}
-	if t.x.words > 0 {
-		t.operands["x"] = t.Let("x", gen.VectorOf(t.x.Type, t.x.words), t.element(t.Input, "xs", t.x))
+	if t.X.Words > 0 {
+		t.operands["x"] = t.Let("x", gen.VectorOf(t.X.Type, t.X.Words), t.element(t.Input, "xs", t.X))
 	}
 	names, sources := t.arguments()
 	for n, name := range names {
 		var operand gen.Expr = gen.At(t.Input(name+"s", unsigned), t.group)
-		if sources[n] == perItem {
+		if sources[n] == op.PerLane {
 			operand = gen.At(t.Params[len(t.Params)-1], t.item)
 		} else if name == "width" {
 			operand = lesser(t.let("asked", operand), t.most)
 		}
 		t.operands[name] = t.let(name, operand)
 	}
-	if strings.Contains(t.forms[t.dialect].text, "&agreed") {
+	if strings.Contains(t.form(t.dialect).Expr, "&agreed") {
 		t.Let("agreed", gen.Of(num.Int), gen.Int(2))
 	}
 }
@@ -151,11 +152,11 @@ func (t *tree) call(mask gen.Expr) gen.Stmt {
 		call.Args = []gen.Expr{operands["x"], operands["b"], operands["c"], operands["width"], mask}
 		return gen.Assign{To: t.result, Value: call}
 	}
-	name, literals := "b", t.literals
-	if t.width == literal {
+	name, literals := "b", t.Literals
+	if t.Width == op.Constant {
 		name, literals = "width", widths
 	}
-	if literals == nil {
+	if t.B != op.Constant && t.Width != op.Constant {
 		return store()
 	}
 	choice := gen.Switch{Value: operands[name]}
