@@ -93,7 +93,7 @@ func ToolDifferences(a, b Run) []Difference {
 	all.compare("compiler options", a.Device.Options, b.Device.Options)
 	all.compare("OpenCL C version", a.Device.OpenCLC, b.Device.OpenCLC)
 	all.compare("float features", fmt.Sprintf("%+v", a.Device.Float), fmt.Sprintf("%+v", b.Device.Float))
-	all.compare("extensions", extensionList(present(a.Device)), extensionList(present(b.Device)))
+	all.compare("extensions", extensionList(declared(a.Device, true)), extensionList(declared(b.Device, true)))
 	all.compare("values of --compiler's variables with the digest", a.Variables, b.Variables)
 	all.compare("a build of the compiler or the driver with the digest", a.Tools, b.Tools)
 	return all
@@ -106,14 +106,14 @@ func maxULPText(run Run) string {
 	return fmt.Sprint(run.MaxULP)
 }
 
-func present(d target.Device) []ext.Name {
-	var names []ext.Name
-	for _, e := range d.Extensions {
-		if e.Present {
-			names = append(names, e.Name)
-		}
-	}
-	return names
+// declared lists the extensions that a device has, or those that it lacks.
+func declared(d target.Device, present bool) []ext.Name {
+	some := Where(d.Extensions, func(e target.Extension) bool { return e.Present == present })
+	return Map(some, func(e target.Extension) ext.Name { return e.Name })
+}
+
+func commaList(names []ext.Name) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(names), "[]"), " ", ", ")
 }
 
 func extensionList(names []ext.Name) string { return strings.Trim(fmt.Sprint(ext.Union(names)), "[]") }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -22,14 +23,6 @@ func Title(run Run) string {
 
 // Facts lists what a run's verdict is about, leaving out what is not known.
 func Facts(run Run) []Fact {
-	var has, lacks []string
-	for _, e := range run.Device.Extensions {
-		if e.Present {
-			has = append(has, string(e.Name))
-		} else {
-			lacks = append(lacks, string(e.Name))
-		}
-	}
 	suites := Map(run.Archives, func(a Archive) string { return a.Name })
 	var started, shards, strict, kept string
 	if run.Strict {
@@ -53,10 +46,10 @@ func Facts(run Run) []Fact {
 		{"Digest of their files", run.Tools},
 		{"Architecture", run.Arch},
 		{"Options", run.Device.Options},
-		{"Extensions present", strings.Join(has, ", ")},
-		{"Extensions missing", strings.Join(lacks, ", ")},
-		{"Treated as missing", strings.ReplaceAll(extensionList(run.Without), " ", ", ")},
-		{"Required", strings.ReplaceAll(extensionList(run.Require), " ", ", ")},
+		{"Extensions present", commaList(declared(run.Device, true))},
+		{"Extensions missing", commaList(declared(run.Device, false))},
+		{"Treated as missing", commaList(ext.Union(run.Without))},
+		{"Required", commaList(ext.Union(run.Require))},
 		{"Suites", strings.Join(suites, ", ")},
 		{"Filter", run.Filter},
 		{"Only what failed in", run.OnlyFailed},

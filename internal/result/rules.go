@@ -105,12 +105,12 @@ type Rules struct {
 // Rules returns those that the report's run was made under.
 func (r *Report) Rules() Rules {
 	rules := Rules{Strict: r.Strict, MaxULP: r.MaxULP}
-	rules.Extensions = slices.DeleteFunc(ext.Union(present(r.Device)), func(name ext.Name) bool {
+	rules.Extensions = slices.DeleteFunc(ext.Union(declared(r.Device, true)), func(name ext.Name) bool {
 		return slices.Contains(r.Without, name)
 	})
 	for _, c := range ruleChanges {
-		declared := c.declared != nil && c.declared(r.Device.Float) && rules.has(c.needs)
-		if declared || slices.Contains(r.RuleChanges, c.name) {
+		byDevice := c.declared != nil && c.declared(r.Device.Float) && rules.has(c.needs)
+		if byDevice || slices.Contains(r.RuleChanges, c.name) {
 			rules.Changes = append(rules.Changes, c.name)
 		}
 	}
