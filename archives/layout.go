@@ -47,8 +47,10 @@ func isBaseline(name string, data []byte) bool {
 	text := usertext.Clean(data)
 	found := strings.EqualFold(path.Ext(name), ".csv") || bytes.HasPrefix(text, []byte("# Known failures"))
 	for line := range bytes.Lines(text) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
-			if found = true; !baselineEntry.Match(line) {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && line[0] != '#' {
+			found = true
+			if !baselineEntry.Match(line) {
 				return false
 			}
 		}
@@ -64,7 +66,8 @@ func (t Tree) rooted() (Tree, error) {
 	var root string
 	switch {
 	case len(manifests) > 0:
-		root = strings.TrimSuffix(slices.MinFunc(manifests, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") }), manifestName)
+		root = strings.TrimSuffix(slices.MinFunc(manifests,
+			func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") }), manifestName)
 	case len(names) > 0 && !spir.Holds(t): // there the folder is the suite's name
 		for root, _ = path.Split(names[0]); !strings.HasPrefix(names[len(names)-1], root); {
 			root, _ = path.Split(strings.TrimSuffix(root, "/"))
@@ -76,9 +79,13 @@ func (t Tree) rooted() (Tree, error) {
 		case inside:
 			inner[rest] = t[name]
 		case isManifest(name):
-			return nil, fmt.Errorf("holds both %q and %q; an archive is one suite, so name each by itself", root+manifestName, name)
+			return nil, fmt.Errorf("holds both %q and %q; an archive is one suite, so name each by itself",
+				root+manifestName, name)
 		case isSource(name):
-			return nil, fmt.Errorf("%q lies outside the folder of %q, and would not be checked; move it in, or run it by itself", name, root+manifestName)
+			return nil,
+				fmt.Errorf(
+					"%q lies outside the folder of %q, and would not be checked; move it in, or run it by itself", name,
+					root+manifestName)
 		}
 	}
 	return inner, nil

@@ -32,7 +32,9 @@ func (t Tree) WriteZip(name string) error {
 		return flate.NewWriter(w, flate.BestCompression)
 	})
 	for _, file := range t.names() {
-		header := &zip.FileHeader{Name: file, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
+		header := &zip.FileHeader{
+			Name: file, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC),
+		}
 		header.SetMode(0o644)
 		w, err := archive.CreateHeader(header)
 		if err != nil {

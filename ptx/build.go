@@ -93,8 +93,8 @@ func registerClass(t Type) (prefix string, declared Type) {
 //	sum := b.Op(ptx.Add, ptx.RN, ptx.F32)(x, y)
 //
 // The register has the instruction's first type, except that setp, testp and isspacep give a predicate, clz, popc and
-// bfind give 32 bits, and .wide doubles the width. Op panics if that leaves the type unknown. For any other destination,
-// use Do.
+// bfind give 32 bits, and .wide doubles the width. Op panics if that leaves the type unknown. For any other
+// destination, use Do.
 func (b *Builder) Op(op Opcode, suffixes ...Suffix) func(sources ...Operand) Reg {
 	t := resultType(&Instr{Op: op, Suffixes: suffixes})
 	return func(sources ...Operand) Reg {

@@ -80,7 +80,8 @@ func (p *parser) parse(src []byte) (_ *Module, err *SyntaxError) {
 			panic(r)
 		}
 	}()
-	if p.pastLimit = len(src) > maxSource; p.pastLimit {
+	p.pastLimit = len(src) > maxSource
+	if p.pastLimit {
 		p.failAt(0, "the file has %d bytes, and the limit is %d MiB", len(src), maxSource>>20)
 	}
 	p.src, p.line, p.callDepth = normalize(src), 1, -1
@@ -95,7 +96,8 @@ func (p *parser) parse(src []byte) (_ *Module, err *SyntaxError) {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.pastLimit = true
 		p.failAt(p.tok.start, "more than %d levels of nesting", maxDepth)
 	}

@@ -243,7 +243,8 @@ func (p *parser) foldIntegers(op token, a, b constant) constant {
 }
 
 func foldComparison[T cmp.Ordered](p *parser, op token, x, y T) constant {
-	holds, ok := map[string]bool{"==": x == y, "!=": x != y, "<": x < y, ">": x > y, "<=": x <= y, ">=": x >= y}[op.text]
+	holds, ok := map[string]bool{"==": x == y, "!=": x != y, "<": x < y, ">": x > y, "<=": x <= y,
+		">=": x >= y}[op.text]
 	if !ok {
 		p.failAt(op.start, "%s needs integers", op.text)
 	}

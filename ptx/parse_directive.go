@@ -5,7 +5,8 @@ import "strings"
 // isTuning reports whether the directive may stand between a function's parameters and its body.
 func isTuning(word string) bool {
 	switch word {
-	case "maxnreg", "local_maxnreg", "maxntid", "reqntid", "minnctapersm", "maxnctapersm", "noreturn", "pragma", "explicitcluster",
+	case "maxnreg", "local_maxnreg", "maxntid", "reqntid", "minnctapersm", "maxnctapersm", "noreturn", "pragma",
+		"explicitcluster",
 		"reqnctapercluster", "maxclusterrank", "blocksareclusters", "abi_preserve", "abi_preserve_control":
 		return true
 	}
@@ -37,7 +38,8 @@ func (p *parser) directive() *Directive {
 		named := false
 		d.Args = p.textWhile(func() bool {
 			named = named || p.is(",")
-			return p.tok.kind == tokNumber || p.tok.kind == tokString || p.is(",") || p.is("+") || named && p.tok.kind == tokName && p.tok.line == head.line
+			return p.tok.kind == tokNumber || p.tok.kind == tokString || p.is(",") || p.is("+") ||
+				named && p.tok.kind == tokName && p.tok.line == head.line
 		})
 	}
 	return d

@@ -95,7 +95,9 @@ func (p *parser) named() Operand {
 	case p.accept("|"):
 		return Pair{name, p.name()}
 	case isSymbol && p.depth > 0 && p.accept("="):
-		return Symbol(string(symbol) + " = " + p.textWhile(func() bool { return p.tok.kind == tokName || p.tok.kind == tokNumber }))
+		return Symbol(string(symbol) + " = " + p.textWhile(func() bool {
+			return p.tok.kind == tokName || p.tok.kind == tokNumber
+		}))
 	case isSymbol && p.accept("["):
 		e := Element{Array: symbol}
 		e.Index, e.Offset = p.sum()

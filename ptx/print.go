@@ -266,7 +266,8 @@ func (o Address) printOperand(p *printer) {
 	if len(o.Rest) > 0 {
 		p.list(", ", o.Rest, "")
 	}
-	if p.put("]"); o.Unified {
+	p.put("]")
+	if o.Unified {
 		p.put(".unified")
 	}
 }

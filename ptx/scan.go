@@ -135,7 +135,8 @@ func (s *scanner) skipSpace() {
 			end := s.lineEnd(s.pos)
 			s.comment(s.src[s.pos+2 : end])
 			s.pos = end
-		case (c == '#' || c == '@' && s.at(s.pos+1) == '@') && ignoredLine.MatchString(s.src[s.pos:min(s.pos+16, len(s.src))]):
+		case (c == '#' || c == '@' && s.at(s.pos+1) == '@') &&
+			ignoredLine.MatchString(s.src[s.pos:min(s.pos+16, len(s.src))]):
 			s.pos = s.lineEnd(s.pos)
 		case c == '/' && s.at(s.pos+1) == '*':
 			text, _, closed := strings.Cut(s.src[s.pos+2:], "*/")
@@ -164,7 +165,8 @@ func (s *scanner) measure(i int) (tokenKind, int) {
 		return tokEOF, i
 	case isDigit(c):
 		return tokNumber, s.numberEnd(i)
-	case isWord(c), c == '%' && isWord(d) && (!isDigit(d) || s.tok.kind != tokNumber && !s.is(")")): // or else it is a remainder
+	// A % that starts no name is a remainder.
+	case isWord(c), c == '%' && isWord(d) && (!isDigit(d) || s.tok.kind != tokNumber && !s.is(")")):
 		return tokName, s.wordEnd(i + 1)
 	case c == '.' && isWord(d):
 		end := s.wordEnd(i + 1)

@@ -19,7 +19,9 @@ import (
 // if there are none do files of assembly count, and then functions: beside kernels, they are listed as ignored.
 func (s *Suite) discover(o *Options) error {
 	s.Name, s.Discovered, s.completed = s.stem(), true, map[string]target.Source{}
-	tests := &drafts{Suite: &s.Suite, index: map[string]int{}, taken: map[place]manifest.Kernel{}, namesakes: map[place]int{}}
+	tests := &drafts{
+		Suite: &s.Suite, index: map[string]int{}, taken: map[place]manifest.Kernel{}, namesakes: map[place]int{},
+	}
 	files, err := s.discoverKernels(o, tests)
 	if err == nil && len(s.Tests) == 0 && s.adoptAssembly() {
 		s.Digest = s.tree.Digest()
@@ -34,7 +36,8 @@ func (s *Suite) discover(o *Options) error {
 		return nil
 	}
 	err = s.discoverFunctions(o, tests)
-	if s.ignoreHeaders(); err != nil || len(s.Tests) > 0 {
+	s.ignoreHeaders()
+	if err != nil || len(s.Tests) > 0 {
 		return err
 	}
 	return s.whyEmpty(files)
@@ -54,7 +57,10 @@ func (s *Suite) discoverKernels(o *Options, tests *drafts) ([]survey, error) {
 				continue
 			}
 			label = notInID.ReplaceAllString(label, "_")
-			k := manifest.Kernel{Label: cmp.Or(label, "scalar"), Files: []string{found.file}, Entry: entry, OpenCLC: row.Form(dialect.OpenCL).OpenCLC, Requires: requires}
+			k := manifest.Kernel{
+				Label: cmp.Or(label, "scalar"), Files: []string{found.file}, Entry: entry,
+				OpenCLC: row.Form(dialect.OpenCL).OpenCLC, Requires: requires,
+			}
 			if catalog.NamesPair(row, name) {
 				k.Label, k.Width = cmp.Or(label, "v2"), 2
 			}
@@ -83,7 +89,8 @@ func (s *Suite) requires(found survey) []ext.Name {
 func (s *Suite) whyEmpty(files []survey) error {
 	for _, found := range files {
 		if errors.Is(found.unknown, errors.ErrUnsupported) && (found.hidden || len(found.unread) > 0) {
-			return fmt.Errorf("%s is %s, whose entry points only a target that builds it can tell: try --target %s", found.file, found.dialect.Title(), TargetFor(found.dialect))
+			return fmt.Errorf("%s is %s, whose entry points only a target that builds it can tell: try --target %s",
+				found.file, found.dialect.Title(), TargetFor(found.dialect))
 		}
 	}
 	if len(files) == 1 && files[0].dialect == dialect.SPIRV && files[0].unknown == nil && len(files[0].entries) == 0 {
@@ -91,7 +98,8 @@ func (s *Suite) whyEmpty(files []survey) error {
 			"run the library's source with --target clang+opencl")
 	}
 	if len(s.Ignored) > 0 {
-		return fmt.Errorf("no entry point or function is named <op> or <op>__<label>, and fits that op; %s: %w", s.Ignored[0].Name, s.Ignored[0].Why())
+		return fmt.Errorf("no entry point or function is named <op> or <op>__<label>, and fits that op; %s: %w",
+			s.Ignored[0].Name, s.Ignored[0].Why())
 	}
 	for _, found := range files {
 		if found.unknown != nil && !errors.Is(found.unknown, errors.ErrUnsupported) {
@@ -131,7 +139,8 @@ func (d *drafts) add(row *op.Row, k manifest.Kernel, in dialect.Dialect) {
 // addBeside is add, and numbers a label that is taken. A library cannot be asked to rename its functions.
 func (d *drafts) addBeside(row *op.Row, k manifest.Kernel, in dialect.Dialect) {
 	first := place{row.Name, k.Label, in}
-	if d.namesakes[first]++; d.namesakes[first] > 1 {
+	d.namesakes[first]++
+	if d.namesakes[first] > 1 {
 		k.Label = fmt.Sprintf("%s-%d", k.Label, d.namesakes[first])
 	}
 	d.add(row, k, in)

@@ -84,7 +84,8 @@ func (s *Suite) source(name string) (src target.Source, err error) {
 	}
 	src.Name = name
 	src.Dialect, _ = dialect.OfFile(name)
-	if src.Text, err = s.Read(name); err != nil || !src.Dialect.Facts().C {
+	src.Text, err = s.Read(name)
+	if err != nil || !src.Dialect.Facts().C {
 		return src, err
 	}
 	src.Headers, err = source.Gather(name, src.Text, func(name string) ([]byte, bool, error) {

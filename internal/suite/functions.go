@@ -59,14 +59,17 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 			if found.unknown != nil { // a file that does not build by itself may be one that another includes
 				there = !f.Again
 			}
-			if earlier.LeftOut[f.Position()] = !there; !there {
+			earlier.LeftOut[f.Position()] = !there
+			if !there {
 				f.LeaveOut()
 				leftOut[function{src.Dialect, f.Title}] = true
 				continue
 			}
 			built[function{src.Dialect, f.Title}] = true
 			label := notInID.ReplaceAllString(f.Label, "_")
-			k := manifest.Kernel{Label: label, Files: []string{found.file}, Entry: f.Entry, Requires: requires, Rules: f.Rules}
+			k := manifest.Kernel{
+				Label: label, Files: []string{found.file}, Entry: f.Entry, Requires: requires, Rules: f.Rules,
+			}
 			k.Library = true
 			if f.Lanes > 1 {
 				k.Width = f.Lanes
@@ -88,7 +91,8 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 			titles = append(titles, f.title)
 		}
 	}
-	if slices.Sort(titles); titles != nil {
+	slices.Sort(titles)
+	if titles != nil {
 		s.Notes = append(s.Notes, "on this target, an #if leaves out these functions: "+abridge(titles))
 	}
 	return err
@@ -103,11 +107,14 @@ func (s *Suite) addKernels(l *library.Library, o *Options) survey {
 		entries = append(entries, f.Entry)
 	}
 	found := s.examine(src, o, entries)
-	if clashes := l.Clashes(); clashes != nil && before.unknown != nil && !errors.Is(before.unknown, errors.ErrUnsupported) {
+	if clashes := l.Clashes(); clashes != nil && before.unknown != nil &&
+		!errors.Is(before.unknown, errors.ErrUnsupported) {
 		other := l.Source(clashes...)
 		if again := s.examine(other, o, entries); again.unknown == nil {
 			src, found = other, again
-			s.Notes = append(s.Notes, fmt.Sprintf("%s builds only if its functions hide the built-in ones, so these names mean its own throughout: %s", src.Name, abridge(clashes)))
+			const note = "%s builds only if its functions hide the built-in ones, so these names mean its own " +
+				"throughout: %s"
+			s.Notes = append(s.Notes, fmt.Sprintf(note, src.Name, abridge(clashes)))
 		}
 	}
 	s.completed[src.Name], s.surveys[src.Name] = src, found

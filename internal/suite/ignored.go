@@ -33,7 +33,8 @@ func (s *Suite) ignoreNoOp(entry string) {
 func (s *Suite) ignoreUnknown(found survey) {
 	why := func() error {
 		if errors.Is(found.unknown, errors.ErrUnsupported) {
-			return fmt.Errorf("only a target that builds %s can tell its entry points: try --target %s", found.dialect.Title(), TargetFor(found.dialect))
+			return fmt.Errorf("only a target that builds %s can tell its entry points: try --target %s",
+				found.dialect.Title(), TargetFor(found.dialect))
 		}
 		return fmt.Errorf("its entry points are unknown: %.2000w", found.unknown)
 	}
@@ -91,7 +92,8 @@ func (s *Suite) findUntested(files []survey) {
 	for _, found := range files {
 		for _, name := range found.entries {
 			// One that comes from a header is the same kernel in each file that includes it.
-			if !named[entry{found.file, found.dialect, name}] && (found.written[name] || !named[entry{"", found.dialect, name}]) {
+			if !named[entry{found.file, found.dialect, name}] &&
+				(found.written[name] || !named[entry{"", found.dialect, name}]) {
 				s.Ignored = append(s.Ignored, Ignored{name, func() error {
 					return fmt.Errorf("no test in %s names it in %s", manifest.FileName, found.file)
 				}})

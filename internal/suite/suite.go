@@ -69,7 +69,8 @@ func Load(name string, o *Options) (*Suite, error) {
 	case absent && slices.Contains(archives.Names(), first):
 		err = fmt.Errorf("%s: no such file; to choose kernels by id, pass it to --filter", name)
 	default:
-		if s.tree, err = archives.Read(name); err != nil {
+		s.tree, err = archives.Read(name)
+		if err != nil {
 			return nil, err
 		}
 		if err = s.loadOwn(o); err != nil {
@@ -89,7 +90,8 @@ func (s *Suite) loadBuiltin(o *Options) (err error) {
 		open = o.Open
 	}
 	s.Name = strings.ToLower(s.Origin)
-	if s.packed, s.Digest, err = open(s.Name); err != nil || o.RulesOut != nil && o.RulesOut(s.Name) {
+	s.packed, s.Digest, err = open(s.Name)
+	if err != nil || o.RulesOut != nil && o.RulesOut(s.Name) {
 		return err
 	}
 	text, err := s.Read(manifest.FileName)
@@ -108,7 +110,8 @@ func (s *Suite) loadOwn(o *Options) (err error) {
 	case !described:
 		return s.discover(o)
 	}
-	if s.Suite, err = manifest.Decode(text); err == nil {
+	s.Suite, err = manifest.Decode(text)
+	if err == nil {
 		err = s.Validate(s.tree)
 	}
 	if err != nil {
@@ -136,7 +139,8 @@ func (s *Suite) Foreign(taken []dialect.Dialect) (first dialect.Dialect, ok bool
 		for _, k := range t.Kernels {
 			for _, file := range k.Files {
 				d, _ := dialect.OfFile(file)
-				if first = cmp.Or(first, d); slices.Contains(taken, d) {
+				first = cmp.Or(first, d)
+				if slices.Contains(taken, d) {
 					return first, false
 				}
 			}
@@ -153,9 +157,12 @@ func (s *Suite) isOneFile() bool {
 
 var likeManifest = regexp.MustCompile(`(?i)(?:^|/)suite(?: ?\(\d+\)|[ -]+copy)?\.json[^/]*$`)
 
-// UnusedManifests lists the files that look like a manifest, in the suite or beside its one file, and are not its manifest.
+// UnusedManifests lists the files that look like a manifest, in the suite or beside its one file, and are not its
+// manifest.
 func (s *Suite) UnusedManifests() []string {
-	names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree)), func(name string) bool { return name == manifest.FileName })
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(s.tree)), func(name string) bool {
+		return name == manifest.FileName
+	})
 	if s.isOneFile() {
 		beside, _ := os.ReadDir(filepath.Dir(s.Origin)) // a folder that cannot be listed shows none
 		for _, file := range beside {

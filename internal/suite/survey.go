@@ -58,25 +58,30 @@ func (s *Suite) sources() (all []target.Source, included map[string]bool, err er
 			included[header] = included[header] || header != name
 			size, statements = size+len(text), statements+countStatements(text)
 		}
-		switch total += size; {
+		total += size
+		switch {
 		case size > maxSourceSize:
-			return nil, nil, fmt.Errorf("%q is larger than the limit of %d MiB for a source and what it includes", name, maxSourceSize>>20)
+			return nil, nil, fmt.Errorf("%q is larger than the limit of %d MiB for a source and what it includes", name,
+				maxSourceSize>>20)
 		case statements > maxStatements:
 			return nil, nil, fmt.Errorf("%q holds more than the limit of %d statements and blocks", name, maxStatements)
 		case total > maxAllSources:
-			return nil, nil, fmt.Errorf("holds more than the limit of %d MiB of sources, each with what it includes", maxAllSources>>20)
+			return nil, nil, fmt.Errorf("holds more than the limit of %d MiB of sources, each with what it includes",
+				maxAllSources>>20)
 		}
 		all = append(all, src)
 	}
 	outer := slices.DeleteFunc(slices.Clone(all), func(src target.Source) bool { return included[src.Name] })
-	return append(outer, slices.DeleteFunc(all, func(src target.Source) bool { return !included[src.Name] })...), included, nil
+	inner := slices.DeleteFunc(all, func(src target.Source) bool { return !included[src.Name] })
+	return append(outer, inner...), included, nil
 }
 
 func countStatements(text []byte) int {
 	return bytes.Count(text, []byte(";")) + bytes.Count(text, []byte("{"))
 }
 
-// survey finds the entry points of each source file. Of a file that others include, it returns only those that the others lack.
+// survey finds the entry points of each source file. Of a file that others include, it returns only those that the
+// others lack.
 func (s *Suite) survey(o *Options) ([]survey, error) {
 	sources, included, err := s.sources()
 	if err != nil {
@@ -91,8 +96,11 @@ func (s *Suite) survey(o *Options) ([]survey, error) {
 	s.surveys = map[string]survey{}
 	for _, src := range sources {
 		found := s.examine(src, o, tested[src.Name])
-		if s.surveys[src.Name] = found; included[src.Name] {
-			found.entries = slices.DeleteFunc(slices.Clone(found.entries), func(name string) bool { return seen[entry{src.Dialect, name}] })
+		s.surveys[src.Name] = found
+		if included[src.Name] {
+			found.entries = slices.DeleteFunc(slices.Clone(found.entries), func(name string) bool {
+				return seen[entry{src.Dialect, name}]
+			})
 			if found.unknown != nil && !errors.Is(found.unknown, errors.ErrUnsupported) {
 				continue // it needs the file that includes it
 			}
@@ -121,7 +129,8 @@ func (s *Suite) examine(src target.Source, o *Options, tested []string) survey {
 		return err
 	}
 	f := source.Scan(src.Dialect, src.Text)
-	if found.unknown = errors.ErrUnsupported; !s.Batch || len(f.Kernels) == 0 { // a suite asks for batches to save this time
+	found.unknown = errors.ErrUnsupported
+	if !s.Batch || len(f.Kernels) == 0 { // a suite asks for batches to save this time
 		found.unknown = ask(f.Text)
 	}
 	found.builds = found.unknown == nil
@@ -143,7 +152,8 @@ func (s *Suite) examine(src target.Source, o *Options, tested []string) survey {
 	found.entries = slices.DeleteFunc(slices.Compact(found.entries), func(name string) bool { return name == "" })
 	f.Correct(found.entries)
 	for _, k := range f.Kernels {
-		if found.written[k.Name] = true; k.Name == "" && found.unknown != nil {
+		found.written[k.Name] = true
+		if k.Name == "" && found.unknown != nil {
 			found.unread = append(found.unread, k.Line)
 		}
 	}

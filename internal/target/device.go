@@ -42,9 +42,11 @@ type Device struct {
 	Files []string `json:"-"`
 	// Scratch lists the folders, beside the temporary one, in which a build or a launch needs room.
 	Scratch []string `json:"-"`
-	// Via is what a compiler that is joined to the device hands it: PTX or SPIR-V. It is empty if there is no such compiler.
+	// Via is what a compiler that is joined to the device hands it: PTX or SPIR-V. It is empty if there is no such
+	// compiler.
 	Via dialect.Dialect `json:"-"`
-	// SPIRVRules means that each built-in function of OpenCL C reaches the driver as its instruction of SPIR-V, whose rules then hold.
+	// SPIRVRules means that each built-in function of OpenCL C reaches the driver as its instruction of SPIR-V, whose
+	// rules then hold.
 	SPIRVRules bool `json:"-"`
 	// Batches means that many kernels behind one entry point build and run sooner than apart.
 	Batches bool `json:"-"`
@@ -121,12 +123,14 @@ func (d Device) under(changes mathopt.Set) Device {
 	if d.Math.Has(mathopt.Relaxed) && d.OpenCLC < 200 { // the relaxed bounds came with that version
 		d.Math |= mathopt.Unbounded
 	}
-	if i := slices.IndexFunc(d.Extensions, func(e Extension) bool { return e.Name == ext.FP64 }); i >= 0 && d.Math.Has(mathopt.SingleConstants) {
+	if i := slices.IndexFunc(d.Extensions, func(e Extension) bool { return e.Name == ext.FP64 }); i >= 0 &&
+		d.Math.Has(mathopt.SingleConstants) {
 		d.Extensions = slices.Clone(d.Extensions)
 		d.Extensions[i] = Extension{Name: ext.FP64, VendorName: "doubles without -cl-single-precision-constant"}
 	}
 	d.Note = strings.TrimSpace(d.Note + " " + d.Math.Note())
-	for t, c := range map[num.Type]*FloatConfig{num.Half: &d.Float.Half, num.Float: &d.Float.Float, num.Double: &d.Float.Double} {
+	for t, c := range map[num.Type]*FloatConfig{num.Half: &d.Float.Half, num.Float: &d.Float.Float,
+		num.Double: &d.Float.Double} {
 		c.FlushesSubnormals = c.FlushesSubnormals || d.Math.Flushes(t)
 		c.NoInfNaN = c.NoInfNaN || d.Math.Has(mathopt.FiniteOnly)
 	}

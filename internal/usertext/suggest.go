@@ -28,7 +28,8 @@ func Unknown[S ~string](kind string, name S, known []S) error {
 	case len(known) == 0 || len(known) > fewNames:
 		return fmt.Errorf("unknown %s %.100q", kind, name)
 	}
-	return fmt.Errorf("unknown %s %.100q; the choices are %s", kind, name, strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", known), `" "`, `", "`), "[]"))
+	return fmt.Errorf("unknown %s %.100q; the choices are %s", kind, name,
+		strings.Trim(strings.ReplaceAll(fmt.Sprintf("%q", known), `" "`, `", "`), "[]"))
 }
 
 // slips counts two for each letter that is added, dropped or changed, and one if a letter is only out of place.

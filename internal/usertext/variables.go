@@ -73,7 +73,8 @@ func variablesOfScript(script string) (all []variable) {
 	}
 	assigned(words, func(i int, v variable) {
 		computed := strings.ContainsAny(literal.ReplaceAllString(spelled[i], ""), "$`")
-		if v.spelled = spelled[i]; !strings.HasPrefix(v.spelled, v.name+"=") {
+		v.spelled = spelled[i]
+		if !strings.HasPrefix(v.spelled, v.name+"=") {
 			v.spelled = ""
 		}
 		if !computed || v.spelled == inScript(v.name) {

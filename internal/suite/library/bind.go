@@ -64,11 +64,13 @@ func (f *Function) meanings() (all []meaning) {
 	if row, ok := catalog.Find(name); ok && (row.Name == name || slices.Contains(row.Aliases, name)) {
 		all = append(all, meaning{row: row, lanes: lanes})
 	}
-	for _, function := range slices.Compact([]string{name, strings.Replace(name, gen.Width(lanes), "", 1)}) { // as in convert_int4
+	// A name may hold its width, as convert_int4 does.
+	for _, function := range slices.Compact([]string{name, strings.Replace(name, gen.Width(lanes), "", 1)}) {
 		for _, row := range catalog.Meanings(function) {
 			add := func(d dialect.Dialect, form *op.Form, lanes int) {
 				for _, s := range form.Spellings() {
-					if strings.EqualFold(s.Function(), function) && (function == name || strings.Contains(s.Expr, "$N")) {
+					if strings.EqualFold(s.Function(), function) &&
+						(function == name || strings.Contains(s.Expr, "$N")) {
 						all = append(all, meaning{row, lanes, d, s})
 					}
 				}
@@ -97,7 +99,8 @@ func (f *Function) bind(meanings []meaning, d dialect.Dialect) error {
 		return !fits || untyped && m.vendor == dialect.OpenCL
 	})
 	// Unmangled, abs(i32) is C's.
-	if inC := slices.DeleteFunc(slices.Clone(fitting), func(m meaning) bool { return m.vendor == dialect.OpenCL }); !f.overloaded && len(inC) > 0 {
+	if inC := slices.DeleteFunc(slices.Clone(fitting),
+		func(m meaning) bool { return m.vendor == dialect.OpenCL }); !f.overloaded && len(inC) > 0 {
 		fitting = inC
 	}
 	if usual, ok := catalog.Find(name); ok && slices.Contains(rowsOf(fitting), usual) {
@@ -105,7 +108,8 @@ func (f *Function) bind(meanings []meaning, d dialect.Dialect) error {
 	}
 	switch {
 	case !slices.ContainsFunc(meanings, func(m meaning) bool { return m.vendor == "" || m.isCall(name) }):
-		return fmt.Errorf("%s does not take an op's operands as they are, so name it after the op: %s", name, abridged(rows))
+		return fmt.Errorf("%s does not take an op's operands as they are, so name it after the op: %s", name,
+			abridged(rows))
 	case len(fitting) == 0 && len(rows) == 1:
 		return fmt.Errorf("it is %s, and bitexact can call no such function as %s", f.describe(), rows[0].Signature())
 	case len(fitting) == 0 && !untyped:
@@ -120,7 +124,9 @@ func (f *Function) bind(meanings []meaning, d dialect.Dialect) error {
 		return cmp.Or(len(a.row.Name)-len(b.row.Name), f.rank(a, d)-f.rank(b, d))
 	})
 	call, _ := f.callAs(m, d)
-	f.Binding = Binding{Row: m.row, Lanes: m.lanes, Label: f.label(m, call, name, label), Rules: f.rules(m, d), call: call}
+	f.Binding = Binding{
+		Row: m.row, Lanes: m.lanes, Label: f.label(m, call, name, label), Rules: f.rules(m, d), call: call,
+	}
 	return nil
 }
 
@@ -141,13 +147,15 @@ func (f *Function) likeOpenCL(file dialect.Dialect) bool {
 // rules returns the dialect whose rule the function's name promises, or nothing for the file's own.
 func (f *Function) rules(m meaning, file dialect.Dialect) dialect.Dialect {
 	d := m.vendor
-	if name, _ := SplitName(f.name); d == dialect.OpenCL && !f.likeOpenCL(file) && (name == "lgamma_r" || slices.Contains(catalog.Meanings(name+"f"), m.row)) {
+	if name, _ := SplitName(f.name); d == dialect.OpenCL && !f.likeOpenCL(file) &&
+		(name == "lgamma_r" || slices.Contains(catalog.Meanings(name+"f"), m.row)) {
 		d = dialect.CUDA // C++ has sqrt(float) for sqrtf, and C's libraries have a lgamma_r of their own
 	}
 	switch {
 	case d == file, d == dialect.CUDA && file == dialect.HIP && m.row.In(file):
 		return ""
-	case d != dialect.OpenCL && m.row.Form(dialect.PTX).Lower == nil: // the file's dialect has a bound for sinf, where CUDA only advises
+	// The file's dialect has a bound for sinf, where CUDA only advises.
+	case d != dialect.OpenCL && m.row.Form(dialect.PTX).Lower == nil:
 		return ""
 	}
 	return d

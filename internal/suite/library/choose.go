@@ -29,7 +29,8 @@ func (l *Library) choose() {
 	var own, rest []*Function
 	for _, f := range l.functions {
 		f.Again = l.earlier.LeftOut[f.Position()]
-		if f.accounted = l.earlier.Files[f.File] && !f.Again; !f.kernel && !f.accounted {
+		f.accounted = l.earlier.Files[f.File] && !f.Again
+		if !f.kernel && !f.accounted {
 			own = append(own, f)
 		}
 	}
@@ -63,7 +64,8 @@ func (l *Library) choose() {
 func (l *Library) accountFor(rest []*Function, used map[string]bool) {
 	for _, f := range rest {
 		named, reached := f.meanings() != nil, l.reaches(f)
-		switch f.accounted = true; {
+		f.accounted = true
+		switch {
 		case !named && reached:
 		case named && reached && l.reached[f.symbol]:
 			l.Helpers = append(l.Helpers, f)

@@ -44,10 +44,12 @@ func (f *Function) callAs(m meaning, d dialect.Dialect) (gen.Call, bool) {
 		c.Return, stored = &declared.result.slot, stored[1:]
 	}
 	// A 3-vector is padded behind a pointer, and packed in CUDA and HIP.
-	if m.vendor != "" && !m.isCall(name) || c.Row.Group > 0 || m.lanes == 3 && (len(stored) > 0 || d.Facts().CPlusPlus) {
+	if m.vendor != "" && !m.isCall(name) || c.Row.Group > 0 ||
+		m.lanes == 3 && (len(stored) > 0 || d.Facts().CPlusPlus) {
 		return c, false
 	}
-	if usual, ok := catalog.Find(name); ok && strings.EqualFold(usual.Form(dialect.CUDA).Alias, name) && !m.holds(declared.result, c.Row.Result, true) {
+	if usual, ok := catalog.Find(name); ok && strings.EqualFold(usual.Form(dialect.CUDA).Alias, name) &&
+		!m.holds(declared.result, c.Row.Result, true) {
 		c.Returns = usual.Form(dialect.CUDA).Returns
 	}
 	for _, s := range f.signatures {
@@ -55,12 +57,14 @@ func (f *Function) callAs(m meaning, d dialect.Dialect) (gen.Call, bool) {
 			return c, false
 		}
 		// An op that answers otherwise in a vector is a test.
-		isTest := s.result.kind == boolean && !s.result.pointer && m.row.Vector != nil && m.lanes == 1 && c.Row.Result == num.Int
+		isTest := s.result.kind == boolean && !s.result.pointer && m.row.Vector != nil && m.lanes == 1 &&
+			c.Row.Result == num.Int
 		if c.Return != nil && !isTest && !m.holds(s.result, cmp.Or(c.Returns, c.Row.Result), true) {
 			return c, false
 		}
 		for j, t := range s.params {
-			if j < len(c.Row.Args) && !m.holds(t, c.Row.Args[j], false) || j >= len(c.Row.Args) && !m.pointsTo(t, stored[j-len(c.Row.Args)].Result, f.addressSize) {
+			if j < len(c.Row.Args) && !m.holds(t, c.Row.Args[j], false) ||
+				j >= len(c.Row.Args) && !m.pointsTo(t, stored[j-len(c.Row.Args)].Result, f.addressSize) {
 				return c, false
 			}
 		}

@@ -19,8 +19,11 @@ var (
 	irAnnotation = regexp.MustCompile(`(@[-\w$.]+|@"[^"]*"),[^}]*!"kernel",\s*i32 1`)
 	// irRepeated matches what a call must say as the definition does.
 	irRepeated = regexp.MustCompile(`\b(?:fastcc|coldcc|ptx_device|spir_func|cc ?\d+|signext|zeroext|inreg)\b`)
-	irArgument = regexp.MustCompile(`\b(?:range|nofpclass|dereferenceable|dereferenceable_or_null|captures|initializes)\((?:[^()]|\([^()]*\))*\)`)
-	irType     = regexp.MustCompile(`(?:^|\s)(<\s*(\d+) x (\w+)\s*>|void|i\d+|half|bfloat|float|double|ptr)(\s+addrspace\((\d+)\))?(\s*\*)?(?:\s|$)`)
+	irArgument = regexp.MustCompile(
+		`\b(?:range|nofpclass|dereferenceable|dereferenceable_or_null|captures|initializes)\((?:[^()]|\([^()]*\))*\)`)
+	irType = regexp.MustCompile(
+		`(?:^|\s)(<\s*(\d+) x (\w+)\s*>|void|i\d+|half|bfloat|float|double|ptr)` +
+			`(\s+addrspace\((\d+)\))?(\s*\*)?(?:\s|$)`)
 	irIndirect = regexp.MustCompile(`[{\[]|\b(?:byval|byref|sret)\b`)
 	irFloats   = map[string]num.Type{"half": num.Half, "bfloat": num.BF16, "float": num.Float, "double": num.Double}
 )
@@ -116,7 +119,8 @@ func parseIR(text string) valueType {
 		elem = match[3]
 	}
 	bits, _ := strconv.Atoi(strings.TrimPrefix(elem, "i"))
-	switch t.pointer = match[1] == "ptr" || match[6] != ""; {
+	t.pointer = match[1] == "ptr" || match[6] != ""
+	switch {
 	case !slices.Contains([]string{"", "0", "1"}, match[5]):
 	case t.pointer:
 		t.kind = anything
@@ -128,7 +132,8 @@ func parseIR(text string) valueType {
 		t.kind, t.elem = number, irFloats[elem]
 	case slices.Contains([]int{8, 16, 32, 64}, bits):
 		signed, unsigned := strings.Contains(text, "signext"), strings.Contains(text, "zeroext")
-		if t.kind, t.elem = signless, num.IntegerOf(bits, signed); bits < 32 && (signed || unsigned) {
+		t.kind, t.elem = signless, num.IntegerOf(bits, signed)
+		if bits < 32 && (signed || unsigned) {
 			t.kind = number
 		}
 	}

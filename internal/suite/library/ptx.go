@@ -43,7 +43,8 @@ func (l *Library) readPTX() (withinLimit bool) {
 				case ptx.Symbol:
 					f.uses = append(f.uses, string(operand))
 				case ptx.Address:
-					if name, ok := operand.Base.(ptx.Symbol); ok && len(in.Types()) == 1 && slices.Contains(in.Suffixes, ptx.Suffix(ptx.Param)) {
+					if name, ok := operand.Base.(ptx.Symbol); ok && len(in.Types()) == 1 &&
+						slices.Contains(in.Suffixes, ptx.Suffix(ptx.Param)) {
 						floats[name] = cmp.Or(floats[name], ptxFloats[in.Types()[0]])
 					}
 				}
@@ -55,7 +56,8 @@ func (l *Library) readPTX() (withinLimit bool) {
 		}
 		for _, v := range definition.Results {
 			// No optimizer changes the type with which a result is stored.
-			if s.result = ptxType(v, floats); s.result.elem != (num.Type{}) && v.Dims == nil {
+			s.result = ptxType(v, floats)
+			if s.result.elem != (num.Type{}) && v.Dims == nil {
 				s.result.kind, s.result.lanes = number, 1
 			}
 		}

@@ -38,7 +38,9 @@ func (s statement) lineOf(i int) int {
 func statements(file, text string, code *source.Code, namespaces map[string]bool) (all []statement) {
 	scopes, line, counted := []within{{}}, 1, 0
 	for at := 0; at < len(code.Words); {
-		s := statement{within: scopes[len(scopes)-1], Code: code, Declaration: code.Declaration(at), file: file, text: text}
+		s := statement{
+			within: scopes[len(scopes)-1], Code: code, Declaration: code.Declaration(at), file: file, text: text,
+		}
 		offset, _ := code.Offsets(at)
 		line, counted = line+strings.Count(text[counted:offset], "\n"), offset
 		s.line, at = line, s.End

@@ -45,13 +45,16 @@ const (
 
 // cNames holds the one-word names of types in the C dialects and in demangled names.
 var cNames = func() map[string]valueType {
-	names := map[string]valueType{"void": {kind: void}, "bool": {kind: boolean, lanes: 1}, "_Bool": {kind: boolean, lanes: 1}}
+	names := map[string]valueType{
+		"void": {kind: void}, "bool": {kind: boolean, lanes: 1}, "_Bool": {kind: boolean, lanes: 1},
+	}
 	add := func(t num.Type, lanes int, spellings ...string) {
 		for _, name := range spellings {
 			names[name] = valueType{kind: number, elem: t, lanes: lanes}
 		}
 	}
-	for _, t := range []num.Type{num.Char, num.UChar, num.Short, num.UShort, num.Int, num.UInt, num.Long, num.ULong, num.Half, num.Float, num.Double} {
+	for _, t := range []num.Type{num.Char, num.UChar, num.Short, num.UShort, num.Int, num.UInt, num.Long, num.ULong,
+		num.Half, num.Float, num.Double} {
 		for _, lanes := range []int{1, 2, 3, 4, 8, 16} {
 			add(t, lanes, t.String()+gen.Width(lanes))
 		}
@@ -68,12 +71,17 @@ var cNames = func() map[string]valueType {
 
 var (
 	typeToken  = regexp.MustCompile(`__vector\(\d+\)|(?:std::)?\w+|\S`)
-	qualifiers = []string{"const", "volatile", "register", "restrict", "__restrict", "__restrict__", "private", "__private", "CLprivate", "generic", "__generic", "CLgeneric", "AS0"}
-	globals    = []string{"global", "__global", "CLglobal", "AS1"}
+	qualifiers = []string{
+		"const", "volatile", "register", "restrict", "__restrict", "__restrict__", "private", "__private", "CLprivate",
+		"generic", "__generic", "CLgeneric", "AS0",
+	}
+	globals = []string{"global", "__global", "CLglobal", "AS1"}
 	// integers holds the integer types by their words, sorted and without int.
 	integers = map[string]num.Type{
-		"": num.Int, "signed": num.Int, "unsigned": num.UInt, "char": num.Char, "char signed": num.Char, "char unsigned": num.UChar,
-		"short": num.Short, "short signed": num.Short, "short unsigned": num.UShort, "long": num.Long, "long signed": num.Long, "long unsigned": num.ULong,
+		"": num.Int, "signed": num.Int, "unsigned": num.UInt, "char": num.Char, "char signed": num.Char,
+		"char unsigned": num.UChar,
+		"short":         num.Short, "short signed": num.Short, "short unsigned": num.UShort, "long": num.Long,
+		"long signed": num.Long, "long unsigned": num.ULong,
 	}
 )
 
@@ -105,10 +113,12 @@ func parseC(text string, typedefs map[string]valueType) valueType {
 		t.lanes = lanes
 	}
 	t.slot = gen.Slot{Type: strings.Join(words, " "), Global: global, Reference: reference}
-	if t.text = t.slot.Type; t.lanes == 3 {
+	t.text = t.slot.Type
+	if t.lanes == 3 {
 		t.slot.Type = t.elem.String() + "3" // which names its element too
 	}
-	if t.pointer = stars > 0 && (!reference || !constant); t.pointer {
+	t.pointer = stars > 0 && (!reference || !constant)
+	if t.pointer {
 		t.text = map[bool]string{true: "global "}[global] + t.text + " *"
 	}
 	if stars > 1 || t.pointer && constant {
@@ -120,7 +130,8 @@ func parseC(text string, typedefs map[string]valueType) valueType {
 // isName reports whether a word may be a parameter's name, and cannot be a part of its type.
 func isName(word string) bool {
 	_, isType := cNames[word]
-	return !isType && identifier.FindString(word) == word && !strings.HasPrefix(word, "__int") && !strings.HasPrefix(word, "_Complex") && !otherSpace.MatchString(word)
+	return !isType && identifier.FindString(word) == word && !strings.HasPrefix(word, "__int") &&
+		!strings.HasPrefix(word, "_Complex") && !otherSpace.MatchString(word)
 }
 
 var (
@@ -138,7 +149,9 @@ func named(words []string, typedefs map[string]valueType) valueType {
 			return t
 		}
 	}
-	key := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(words))), func(word string) bool { return word == "int" })
+	key := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(words))), func(word string) bool {
+		return word == "int"
+	})
 	if t, ok := integers[strings.Join(key, " ")]; ok && len(words) > 0 {
 		return valueType{kind: number, elem: t, lanes: 1}
 	}

@@ -17,7 +17,8 @@ const (
 )
 
 // checkKeys refuses a manifest that is past the limits, or that has a key twice in one
-// object, of which encoding/json would keep the last, or a null bound, which it would drop. It leaves bad syntax to the decoder.
+// object, of which encoding/json would keep the last, or a null bound, which it would drop. It leaves bad syntax to the
+// decoder.
 func checkKeys(text []byte) error {
 	if len(text) > maxSize {
 		return fmt.Errorf("is larger than the limit of %d MiB", maxSize>>20)
@@ -29,7 +30,8 @@ func checkKeys(text []byte) error {
 	decoder.UseNumber()
 	var walk func(field string) error
 	walk = func(field string) error {
-		if values++; values > maxValues {
+		values++
+		if values > maxValues {
 			return fmt.Errorf("holds more than the limit of %d values", maxValues)
 		}
 		open, err := decoder.Token()
@@ -46,7 +48,8 @@ func checkKeys(text []byte) error {
 				token, _ := decoder.Token() // the syntax is right
 				key, _ = token.(string)
 				if first, twice := seen[fold(key)]; twice {
-					return fmt.Errorf("line %d: the key %.100q is repeated from line %d, and one of its values would be lost",
+					return fmt.Errorf(
+						"line %d: the key %.100q is repeated from line %d, and one of its values would be lost",
 						usertext.LineAt(text, decoder.InputOffset()), key, usertext.LineAt(text, first))
 				}
 				seen[fold(key)] = decoder.InputOffset()

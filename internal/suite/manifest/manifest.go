@@ -68,7 +68,8 @@ type Kernel struct {
 	// Expression, in a test without an op, is what the kernel computes: calls of ops, as op.ParseExpr reads them.
 	Expression string `json:"expression,omitempty"`
 
-	// Terms is the test's, which Decode copies. The kernels of a test share their expected results, so none has its own.
+	// Terms is the test's, which Decode copies. The kernels of a test share their expected results, so none has its
+	// own.
 	Terms Terms `json:"-"`
 
 	// Rules, if set, is the dialect whose rules judge the kernel in place of its file's: that of the

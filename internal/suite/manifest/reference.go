@@ -103,7 +103,9 @@ func (k Kernel) validateDialects(row *op.Row) error {
 	for _, file := range k.Files {
 		d, _ := dialect.OfFile(file)
 		if inexact := row.Body.Inexact(d); inexact != nil {
-			return fmt.Errorf(`expression: %s allows %s more than one result, so there is none to go on with; give the test a bound, as "ulp"`, d.Title(), inexact.Name)
+			return fmt.Errorf(
+				`expression: %s allows %s more than one result, so there is none to go on with; `+
+					`give the test a bound, as "ulp"`, d.Title(), inexact.Name)
 		}
 	}
 	return nil

@@ -28,7 +28,8 @@ var (
 )
 
 func checkName(field, name string) error {
-	if !idPart.MatchString(name) || utf8.RuneCountInString(name) > 200 { // a counted repeat would take the regexp 12 ms to compile
+	// A counted repeat would take the regexp 12 ms to compile.
+	if !idPart.MatchString(name) || utf8.RuneCountInString(name) > 200 {
 		return fmt.Errorf("%s: %.100q must be 1 to 200 letters, digits and _ . + -", field, name)
 	}
 	return nil
@@ -80,7 +81,8 @@ func (t Test) validate(files map[string][]byte) error {
 		if err := k.validate(t.Op, files); err != nil {
 			return fmt.Errorf("kernels[%d].%w", i, err)
 		}
-		if loaded += k.Case.Loaded(); loaded > maxLoaded {
+		loaded += k.Case.Loaded()
+		if loaded > maxLoaded {
 			return fmt.Errorf("kernels[%d].case: takes the test past the limit of %d MiB from files", i, maxLoaded>>20)
 		}
 		for _, file := range k.Files {
@@ -130,7 +132,8 @@ func (k Kernel) validate(opName string, files map[string][]byte) error {
 	case k.Width != 0 || k.Variants != nil || k.Then != "":
 		return errors.New("case: goes with none of width, variants and then")
 	case k.Terms != Terms{}:
-		return errors.New(`case: goes with neither of a test's ulp and where; a case has its "ulp" on the argument that it bounds`)
+		return errors.New(
+			`case: goes with neither of a test's ulp and where; a case has its "ulp" on the argument that it bounds`)
 	}
 	err := k.Case.Load(files)
 	if err == nil {

@@ -108,9 +108,13 @@ func run(ctx context.Context, program string, input []byte, args ...string) ([]b
 	}
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		if status, _ := exit.Sys().(syscall.WaitStatus); status.Signaled() && status.Signal() == syscall.SIGKILL {
-			return nil, &target.Unimplemented{Reason: filepath.Base(program) + " ran out of memory, or was killed from outside"}
+			return nil, &target.Unimplemented{
+				Reason: filepath.Base(program) + " ran out of memory, or was killed from outside",
+			}
 		}
-		return nil, &target.BuildError{Log: cmp.Or(strings.TrimSpace(log.String()), filepath.Base(program)+": "+err.Error())}
+		return nil, &target.BuildError{
+			Log: cmp.Or(strings.TrimSpace(log.String()), filepath.Base(program)+": "+err.Error()),
+		}
 	}
 	return output, err
 }

@@ -27,7 +27,8 @@ type NVPTX struct {
 	macros    []byte // what Clang defines for OpenCL C
 }
 
-// OpenNVPTX finds Clang and libclc, to compile for an architecture. If that is zero, it takes one that runs on a compute capability such as 75.
+// OpenNVPTX finds Clang and libclc, to compile for an architecture. If that is zero, it takes one that runs on a
+// compute capability such as 75.
 func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 	found, err := FindClang()
 	if err != nil {
@@ -39,10 +40,12 @@ func OpenNVPTX(arch target.SM, capability int) (*NVPTX, error) {
 		arch.Capability = known[slices.IndexFunc(known, func(k int) bool { return k <= max(capability, 35) })]
 	}
 	c := &NVPTX{clang: found, sm: arch, arch: []string{"-march=" + arch.String()}}
-	if c.libraries, err = findLibraries(found); err != nil {
+	c.libraries, err = findLibraries(found)
+	if err != nil {
 		return nil, err
 	}
-	if c.macros, err = found.Run(context.Background(), nil, append(c.openCLOptions(), "-x", "cl", "-E", "-dM", "-")...); err != nil {
+	c.macros, err = found.Run(context.Background(), nil, append(c.openCLOptions(), "-x", "cl", "-E", "-dM", "-")...)
+	if err != nil {
 		if known := knownArchs.FindString(err.Error()); known != "" {
 			return nil, fmt.Errorf("%v does not have --arch %v; it has %s", found, arch, known)
 		}
@@ -76,7 +79,9 @@ func (c *NVPTX) openCLOptions() []string {
 func (c *NVPTX) Describe() target.Device {
 	defined := func(name ext.Name) target.Extension {
 		macro := ext.InOpenCL[name]
-		return target.Extension{Name: name, Present: bytes.Contains(c.macros, []byte("#define "+macro+" ")), VendorName: macro}
+		return target.Extension{
+			Name: name, Present: bytes.Contains(c.macros, []byte("#define "+macro+" ")), VendorName: macro,
+		}
 	}
 	name := fmt.Sprintf("%v with libclc (%s)", c.clang, c.libraries[0])
 	if len(c.libraries) > 1 {
@@ -122,7 +127,8 @@ func (c *NVPTX) arguments(src target.Source) []string {
 	}
 	// An installed CUDA Toolkit would otherwise raise the PTX version, perhaps past the driver's.
 	// Under -g, Clang would write a .file with a directory, which ptxas refuses.
-	return slices.Concat(args, []string{"-fno-dwarf-directory-asm"}, src.Options, []string{"--cuda-path=/dev/null", "-S"})
+	return slices.Concat(args, []string{"-fno-dwarf-directory-asm"}, src.Options,
+		[]string{"--cuda-path=/dev/null", "-S"})
 }
 
 // Commands returns the command that does what Compile does.

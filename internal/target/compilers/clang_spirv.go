@@ -38,11 +38,15 @@ func OpenSPIRV(device spirv.Support, openCLC int) (*SPIRV, error) {
 		return nil, err
 	}
 	c := &SPIRV{clang: found}
-	if c.translator, err = findTranslator(found); err != nil {
+	c.translator, err = findTranslator(found)
+	if err != nil {
 		return nil, err
 	}
 	// The translator has no instructions for much of what LLVM's passes make, and they would do the driver's work.
-	c.options = []string{map[int]string{32: "--target=spir", 64: "--target=spir64"}[device.AddressBits], "-O2", "-Xclang", "-disable-llvm-passes"}
+	c.options = []string{
+		map[int]string{32: "--target=spir", 64: "--target=spir64"}[device.AddressBits], "-O2",
+		"-Xclang", "-disable-llvm-passes",
+	}
 	// Until it is told what the device has, Clang defines a macro for every extension that it knows.
 	macros, err := found.Run(context.Background(), nil, c.options[0], "-cl-std=CL3.0", "-x", "cl", "-E", "-dM", "-")
 	if err != nil {
@@ -71,7 +75,8 @@ func OpenSPIRV(device spirv.Support, openCLC int) (*SPIRV, error) {
 	}
 	for _, name := range ext.All {
 		if feature := ext.InOpenCL[name]; feature != "" {
-			c.info.Extensions = append(c.info.Extensions, target.Extension{Name: name, Present: knows(feature), VendorName: feature})
+			c.info.Extensions = append(c.info.Extensions,
+				target.Extension{Name: name, Present: knows(feature), VendorName: feature})
 		}
 	}
 	return c, nil
@@ -82,13 +87,15 @@ func findTranslator(c Clang) (string, error) {
 	release := strconv.Itoa(c.release())
 	resolved, _ := filepath.EvalSymlinks(c.Path)
 	for _, name := range []string{"llvm-spirv-" + release, "llvm-spirv"} {
-		for _, place := range []string{name, filepath.Join(filepath.Dir(resolved), name), filepath.Join("/", os.Getenv("CONDA_PREFIX"), "bin", name)} {
+		for _, place := range []string{name, filepath.Join(filepath.Dir(resolved), name),
+			filepath.Join("/", os.Getenv("CONDA_PREFIX"), "bin", name)} {
 			if path, err := exec.LookPath(place); err == nil {
 				return path, nil
 			}
 		}
 	}
-	return "", fmt.Errorf("no SPIR-V translator for %v; put llvm-spirv-%s on PATH, from conda-forge or Debian", c, release)
+	return "", fmt.Errorf("no SPIR-V translator for %v; put llvm-spirv-%s on PATH, from conda-forge or Debian", c,
+		release)
 }
 
 // Describe says what the compiler takes and has.
@@ -97,12 +104,16 @@ func (c *SPIRV) Describe() target.Device { return c.info }
 // arguments returns Clang's, but for its files.
 func (c *SPIRV) arguments(src target.Source) []string {
 	standard := strings.Fields(c.info.With(src.Options).StandardOption(src.OpenCLC))
-	return slices.Concat(c.options, c.features, standard, src.Options, []string{"-nostdlibinc", "-x", "cl", "-c", "-emit-llvm"})
+	return slices.Concat(c.options, c.features, standard, src.Options,
+		[]string{"-nostdlibinc", "-x", "cl", "-c", "-emit-llvm"})
 }
 
 // Commands returns the commands that do what Compile does.
 func (c *SPIRV) Commands(src target.Source, in, out string) [][]string {
-	return [][]string{c.clang.command(c.arguments(src), in, out+".bc"), slices.Concat([]string{c.translator}, c.limits, []string{"-o", out, out + ".bc"})}
+	return [][]string{
+		c.clang.command(c.arguments(src), in, out+".bc"),
+		slices.Concat([]string{c.translator}, c.limits, []string{"-o", out, out + ".bc"}),
+	}
 }
 
 // beyondDevice matches the translator's refusal of what needs a later version of SPIR-V, or an extension.
@@ -119,13 +130,17 @@ func (c *SPIRV) Compile(ctx context.Context, src target.Source) ([]byte, error) 
 		if needed := beyondDevice.FindStringSubmatch(refusal.Log); needed != nil {
 			return nil, spirv.Unclaimed(cmp.Or(needed[2], "version "+needed[1]))
 		}
-		return nil, &target.Unimplemented{Reason: fmt.Sprintf("the SPIR-V translator fails: %.300s", strings.Join(strings.Fields(refusal.Log), " "))}
+		return nil, &target.Unimplemented{
+			Reason: fmt.Sprintf("the SPIR-V translator fails: %.300s", strings.Join(strings.Fields(refusal.Log), " ")),
+		}
 	}
 	if module, _ := spirv.Parse(binary); module != nil {
 		// It leaves a call in place of a built-in function that it does not know.
 		for _, name := range module.Imports {
 			if strings.HasPrefix(name, "_Z") {
-				return nil, &target.Unimplemented{Reason: "the SPIR-V translator has no instruction for " + demangle.Filter(name)}
+				return nil, &target.Unimplemented{
+					Reason: "the SPIR-V translator has no instruction for " + demangle.Filter(name),
+				}
 			}
 		}
 	}

@@ -35,8 +35,10 @@ const (
 // CheckCommand returns an error if a command does not name both of its files.
 func CheckCommand(command []string) error {
 	for _, place := range []string{in, out} {
-		if len(command) == 0 || !slices.ContainsFunc(command[1:], func(word string) bool { return strings.Contains(word, place) }) {
-			return fmt.Errorf("the command's arguments must hold %s for the source file and %s for the file that it writes", in, out)
+		if len(command) == 0 ||
+			!slices.ContainsFunc(command[1:], func(word string) bool { return strings.Contains(word, place) }) {
+			return fmt.Errorf(
+				"the command's arguments must hold %s for the source file and %s for the file that it writes", in, out)
 		}
 	}
 	return nil
@@ -84,13 +86,17 @@ func (c *Custom) run(ctx context.Context, src target.Source, text []byte) ([]byt
 		wrote = fmt.Sprintf("more than %d MiB", maxOutput>>20)
 	}
 	if err != nil || len(compiled) == 0 {
-		return nil, &target.BuildError{Log: strings.TrimSpace(fmt.Sprintf("%s\n%s wrote %s to %s", log, c.name, wrote, out))}
+		return nil, &target.BuildError{
+			Log: strings.TrimSpace(fmt.Sprintf("%s\n%s wrote %s to %s", log, c.name, wrote, out)),
+		}
 	}
 	return compiled, nil
 }
 
 // fatal lists the signals that an exit status is taken to stand for.
-var fatal = []syscall.Signal{syscall.SIGKILL, syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE, syscall.SIGTRAP}
+var fatal = []syscall.Signal{
+	syscall.SIGKILL, syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGILL, syscall.SIGFPE, syscall.SIGTRAP,
+}
 
 // failure tells a compiler's refusal from its crash, and that from its being killed.
 func (c *Custom) failure(state *os.ProcessState, log string) error {
@@ -119,7 +125,8 @@ func readAtMost(name string, limit int64) ([]byte, error) {
 	}
 	defer file.Close()
 	var data bytes.Buffer
-	if _, err = io.CopyN(&data, file, limit+1); !errors.Is(err, io.EOF) {
+	_, err = io.CopyN(&data, file, limit+1)
+	if !errors.Is(err, io.EOF) {
 		return nil, cmp.Or(err, errTooLarge)
 	}
 	return data.Bytes(), nil

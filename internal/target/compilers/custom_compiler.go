@@ -51,7 +51,8 @@ func OpenCustom(program string, arguments []string, input, output dialect.Dialec
 		c.info, err = describe(input, output, compiled)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--compiler cannot turn an empty kernel in %s into %s: %w", input.Title(), output.Title(), err)
+		return nil, fmt.Errorf("--compiler cannot turn an empty kernel in %s into %s: %w", input.Title(),
+			output.Title(), err)
 	}
 	c.info.Compiler = program
 	return c, nil
@@ -78,7 +79,9 @@ func (c *Custom) Compile(ctx context.Context, src target.Source) ([]byte, error)
 	if c.output == dialect.SPIRV && src.Dialect == dialect.LLVM && nvptxTriple.Match(src.Text) {
 		return nil, &target.Unsupported{Reason: "its LLVM IR is for NVPTX"}
 	}
-	compiled, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) { return c.run(ctx, src, text) })
+	compiled, err := source.Compile(src, source.Toolkit, func(text []byte) ([]byte, error) {
+		return c.run(ctx, src, text)
+	})
 	if c.output == dialect.SPIRV {
 		return compiled, err
 	}

@@ -39,13 +39,16 @@ func features(d dialect.Dialect) []feature {
 	}
 	// nvcc gives its release in the first form, and Clang that of the toolkit in the second.
 	cuda := func(minor int) string {
-		return fmt.Sprintf("100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= %d || CUDA_VERSION >= %d", 1200+minor, 12000+10*minor)
+		return fmt.Sprintf("100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= %d || CUDA_VERSION >= %d", 1200+minor,
+			12000+10*minor)
 	}
 	switch d {
 	case dialect.CUDA:
 		all = append(all,
-			header(ext.BF16, "cuda_bf16.h", "__CUDA_ARCH__ >= 800 || "+cuda(2)), header(ext.FP8, "cuda_fp8.h", always), header(ext.E8M0, "cuda_fp8.h", cuda(8)),
-			header(ext.FP6, "cuda_fp6.h", always), header(ext.FP4, "cuda_fp4.h", always), feature{ext.CUDA122, cuda(2), ""}, feature{ext.CUDA128, cuda(8), ""})
+			header(ext.BF16, "cuda_bf16.h", "__CUDA_ARCH__ >= 800 || "+cuda(2)), header(ext.FP8, "cuda_fp8.h", always),
+			header(ext.E8M0, "cuda_fp8.h", cuda(8)),
+			header(ext.FP6, "cuda_fp6.h", always), header(ext.FP4, "cuda_fp4.h", always),
+			feature{ext.CUDA122, cuda(2), ""}, feature{ext.CUDA128, cuda(8), ""})
 	case dialect.HIP:
 		all = append(all,
 			header(ext.BF16, "hip/hip_bf16.h", always), header(ext.FP8FNUZ, "hip/hip_fp8.h", always),

@@ -24,13 +24,16 @@ type (
 type api struct {
 	works map[string]bool // what of the toolkit is known to compile
 
-	Version        func(major, minor *int32) result                                               `nvrtc:"nvrtcVersion" hiprtc:"hiprtcVersion"`
-	GetErrorString func(code result) string                                                       `nvrtc:"nvrtcGetErrorString" hiprtc:"hiprtcGetErrorString"`
-	CreateProgram  func(p *program, text, name string, headers int32, texts, names **byte) result `nvrtc:"nvrtcCreateProgram" hiprtc:"hiprtcCreateProgram"`
-	CompileProgram func(p program, count int32, options **byte) result                            `nvrtc:"nvrtcCompileProgram" hiprtc:"hiprtcCompileProgram"`
-	DestroyProgram func(p *program) result                                                        `nvrtc:"nvrtcDestroyProgram" hiprtc:"hiprtcDestroyProgram"`
+	Version        func(major, minor *int32) result `nvrtc:"nvrtcVersion" hiprtc:"hiprtcVersion"`
+	GetErrorString func(code result) string         `nvrtc:"nvrtcGetErrorString" hiprtc:"hiprtcGetErrorString"`
+	CreateProgram  func(p *program, text, name string, headers int32,
+		texts, names **byte) result `nvrtc:"nvrtcCreateProgram" hiprtc:"hiprtcCreateProgram"`
+	CompileProgram func(p program, count int32,
+		options **byte) result `nvrtc:"nvrtcCompileProgram" hiprtc:"hiprtcCompileProgram"`
+	DestroyProgram func(p *program) result `nvrtc:"nvrtcDestroyProgram" hiprtc:"hiprtcDestroyProgram"`
 
-	GetLogSize     func(p program, size *uintptr) result `nvrtc:"nvrtcGetProgramLogSize" hiprtc:"hiprtcGetProgramLogSize"`
+	GetLogSize func(p program,
+		size *uintptr) result `nvrtc:"nvrtcGetProgramLogSize" hiprtc:"hiprtcGetProgramLogSize"`
 	GetLog         func(p program, log *byte) result     `nvrtc:"nvrtcGetProgramLog" hiprtc:"hiprtcGetProgramLog"`
 	GetCodeSize    func(p program, size *uintptr) result `nvrtc:"nvrtcGetPTXSize" hiprtc:"hiprtcGetCodeSize"`
 	GetCode        func(p program, code *byte) result    `nvrtc:"nvrtcGetPTX" hiprtc:"hiprtcGetCode"`
@@ -108,7 +111,8 @@ func (a *api) compile(src target.Source, headers map[string]string, options []st
 	return nil, err
 }
 
-func (a *api) compileText(name string, text []byte, headers map[string]string, options []string, wanted output) ([]byte, error) {
+func (a *api) compileText(name string, text []byte, headers map[string]string, options []string,
+	wanted output) ([]byte, error) {
 	names := slices.Sorted(maps.Keys(headers))
 	texts := make([]string, len(names))
 	for i, name := range names {
@@ -117,8 +121,11 @@ func (a *api) compileText(name string, text []byte, headers map[string]string, o
 	// hiprtc writes the source to a file of this name.
 	file := cmp.Or(path.Base(name), "kernels")
 	var p program // hiprtc refuses a text of no bytes
-	if code := a.CreateProgram(&p, string(text)+"\n", file, int32(len(names)), native.CStrings(texts), native.CStrings(names)); code != 0 {
-		return nil, &target.Unimplemented{Reason: fmt.Sprintf("the compiler does not take %s: %s", name, a.GetErrorString(code))}
+	if code := a.CreateProgram(&p, string(text)+"\n", file, int32(len(names)), native.CStrings(texts),
+		native.CStrings(names)); code != 0 {
+		return nil, &target.Unimplemented{
+			Reason: fmt.Sprintf("the compiler does not take %s: %s", name, a.GetErrorString(code)),
+		}
 	}
 	defer a.DestroyProgram(&p)
 	if code := a.CompileProgram(p, int32(len(options)), native.CStrings(options)); code != 0 {

@@ -35,10 +35,13 @@ func OpenHIPRTC() (*HIPRTC, error) {
 	source.ForgetEnvironment()
 	library, err := native.ROCm.Load("libhiprtc.so", "libhiprtc.so.7", "libhiprtc.so.6", "libhiprtc.so.5")
 	if err != nil {
-		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and rocm-device-libs, and set ROCM_PATH to its folder", err)
+		return nil, fmt.Errorf("no hiprtc (%w); install ROCm, or conda-forge's hip-runtime-amd and "+
+			"rocm-device-libs, and set ROCM_PATH to its folder", err)
 	}
 	file := library.File("hiprtcVersion")
-	c := &HIPRTC{Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}, dir: filepath.Dir(resolved(file))}
+	c := &HIPRTC{
+		Name: fmt.Sprintf("hiprtc (%s)", file), api: api{works: map[string]bool{}}, dir: filepath.Dir(resolved(file)),
+	}
 	if release := fileRelease.FindStringSubmatch(resolved(file)); release != nil {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
 	}

@@ -28,9 +28,11 @@ type NVRTC struct {
 	declared map[string]bool // the answers of declares
 }
 
-// OpenNVRTC loads NVRTC, to compile for an architecture. If that is zero, it takes the newest that runs on a compute capability such as 75.
+// OpenNVRTC loads NVRTC, to compile for an architecture. If that is zero, it takes the newest that runs on a compute
+// capability such as 75.
 func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
-	const advice = "install the CUDA Toolkit, or conda-forge's cuda-nvrtc and cuda-cudart-dev, and set CUDA_PATH to its folder"
+	const advice = "install the CUDA Toolkit, or conda-forge's cuda-nvrtc and cuda-cudart-dev, and set CUDA_PATH " +
+		"to its folder"
 	library, err := native.CUDA.Load("libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2")
 	if err != nil {
 		return nil, fmt.Errorf("no NVRTC (%w); %s", err, advice)
@@ -40,20 +42,23 @@ func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 		return nil, err
 	}
 	file := library.File("nvrtcVersion")
-	if c.include = cudaHeaders(file); c.include == "" {
+	c.include = cudaHeaders(file)
+	if c.include == "" {
 		return nil, fmt.Errorf("there is no cuda_fp16.h beside %s; %s", file, advice)
 	}
 	var major, minor int32
 	c.api.Version(&major, &minor)
 	c.name = fmt.Sprintf("NVRTC %d.%d (%s)", major, minor, file)
-	if arch, err = c.chooseArch(arch, capability); err != nil {
+	arch, err = c.chooseArch(arch, capability)
+	if err != nil {
 		return nil, err
 	}
 	c.arch = arch
 	c.release = int(100*major + minor)
 
 	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.
-	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)), fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
+	_, _ = native.Load(filepath.Join(filepath.Dir(resolved(file)),
+		fmt.Sprintf("libnvrtc-builtins.so.%d.%d", major, minor)))
 	if _, err := c.Compile(context.Background(), target.Source{Name: "empty.cu"}); err != nil {
 		if arch.Suffix != "" && archRefusal.MatchString(err.Error()) {
 			return nil, fmt.Errorf("%s does not have --arch %v, but it has sm_%d", c.name, arch, arch.Capability)
@@ -111,7 +116,9 @@ func (c *NVRTC) chooseArch(asked target.SM, capability int) (target.SM, error) {
 			return target.SM{Capability: int(arch)}, nil
 		}
 	}
-	return asked, fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit", c.name, known[0], capability)
+	return asked,
+		fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit",
+			c.name, known[0], capability)
 }
 
 func (c *NVRTC) archOption() string {
@@ -130,8 +137,10 @@ func (c *NVRTC) Describe() target.Device {
 			c.header(ext.BF16, "cuda_bf16.h", c.arch.Capability >= 80 || c.release >= 1202),
 			c.header(ext.FP8, "cuda_fp8.h", true), c.header(ext.E8M0, "cuda_fp8.h", c.release >= 1208),
 			c.header(ext.FP6, "cuda_fp6.h", true), c.header(ext.FP4, "cuda_fp4.h", true),
-			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202}, target.Extension{Name: ext.CUDA128, Present: c.release >= 1208},
-			target.Extension{Name: ext.SubGroups, Present: true}, target.Extension{Name: ext.BeforeSM70, Present: c.arch.Capability < 70},
+			target.Extension{Name: ext.CUDA122, Present: c.release >= 1202},
+			target.Extension{Name: ext.CUDA128, Present: c.release >= 1208},
+			target.Extension{Name: ext.SubGroups, Present: true},
+			target.Extension{Name: ext.BeforeSM70, Present: c.arch.Capability < 70},
 		), target.Architectures(c.arch.Includes)...),
 	}
 }

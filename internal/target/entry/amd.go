@@ -69,7 +69,8 @@ func findNote(object []byte, kind uint32) ([]byte, error) {
 	}
 	var notes []byte
 	if section := file.Section(".note"); section != nil {
-		if notes, err = section.Data(); err != nil {
+		notes, err = section.Data()
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -48,7 +48,8 @@ func (b *buffer) Upload(offset, size int) error {
 		return err
 	}
 	return b.device.queue(uploads, "copying to the device", []*buffer{b}, func(stream handle) result {
-		return b.device.api.MemcpyHtoDAsync(b.address+uint64(offset), unsafe.Pointer(&b.host[offset]), uintptr(size), stream)
+		return b.device.api.MemcpyHtoDAsync(b.address+uint64(offset), unsafe.Pointer(&b.host[offset]), uintptr(size),
+			stream)
 	})
 }
 
@@ -57,7 +58,8 @@ func (b *buffer) Download(offset, size int) error {
 		return err
 	}
 	return b.device.queue(downloads, "copying from the device", []*buffer{b}, func(stream handle) result {
-		return b.device.api.MemcpyDtoHAsync(unsafe.Pointer(&b.host[offset]), b.address+uint64(offset), uintptr(size), stream)
+		return b.device.api.MemcpyDtoHAsync(unsafe.Pointer(&b.host[offset]), b.address+uint64(offset), uintptr(size),
+			stream)
 	})
 }
 

@@ -46,7 +46,8 @@ type CUDA struct {
 func loadCUDA() (*api, string, error) {
 	library, err := native.CUDA.Load("libcuda.so.1", "libcuda.so")
 	if err != nil {
-		return nil, "", fmt.Errorf("no CUDA driver (%w); install NVIDIA's, or put another libcuda.so.1 on LD_LIBRARY_PATH", err)
+		return nil, "",
+			fmt.Errorf("no CUDA driver (%w); install NVIDIA's, or put another libcuda.so.1 on LD_LIBRARY_PATH", err)
 	}
 	a := new(api)
 	return a, library.File("cuInit"), library.Bind(a, "cu")
@@ -95,12 +96,15 @@ func (c *CUDA) describe(file string) error {
 	errs := []error{a.check("asking the driver's version", a.DriverGetVersion(&version))}
 	attribute := func(name int32) int {
 		var value int32
-		errs = append(errs, a.check(fmt.Sprint("asking for attribute ", name), a.DeviceGetAttribute(&value, name, c.id)))
+		errs = append(errs,
+			a.check(fmt.Sprint("asking for attribute ", name), a.DeviceGetAttribute(&value, name, c.id)))
 		return int(value)
 	}
 	c.capability = 10*attribute(computeCapabilityMajor) + attribute(computeCapabilityMinor)
 	since := func(name ext.Name, capability int) target.Extension {
-		return target.Extension{Name: name, Present: c.capability >= capability, VendorName: fmt.Sprint("sm_", capability)}
+		return target.Extension{
+			Name: name, Present: c.capability >= capability, VendorName: fmt.Sprint("sm_", capability),
+		}
 	}
 	c.info.Name += fmt.Sprintf(" (sm_%d)", c.capability)
 	c.info.Driver = fmt.Sprintf("CUDA %d.%d (%s)", version/1000, version%1000/10, file)
@@ -115,7 +119,8 @@ func (c *CUDA) describe(file string) error {
 		since(ext.SubGroups, 30),
 		{Name: ext.BeforeSM70, Present: c.capability < 70},
 	}
-	c.info.Extensions = append(c.info.Extensions, target.Architectures(func(sm target.SM) bool { return sm.RunsOn(c.capability) })...)
+	c.info.Extensions = append(c.info.Extensions,
+		target.Architectures(func(sm target.SM) bool { return sm.RunsOn(c.capability) })...)
 	c.info.Limits = target.Limits{
 		GroupSize:     attribute(maxThreadsPerBlock),
 		LocalMemory:   attribute(maxSharedMemoryPerBlock),
@@ -130,7 +135,8 @@ func (c *CUDA) describe(file string) error {
 		c.info.Exclusive = mode != modeDefault
 	}
 	if mode == modeProhibited {
-		return fmt.Errorf("%s is in prohibited compute mode; its administrator can change that with nvidia-smi -c", c.info.Name)
+		return fmt.Errorf("%s is in prohibited compute mode; its administrator can change that with nvidia-smi -c",
+			c.info.Name)
 	}
 	return errors.Join(errs...)
 }
@@ -160,7 +166,9 @@ func (c *CUDA) Build(_ context.Context, src target.Source) (target.Program, erro
 	}
 	module, err := ptx.Parse(src.Name, src.Text)
 	if err != nil {
-		return nil, errors.Join(&target.Unimplemented{Reason: "the driver takes this PTX, but its entries cannot be listed: " + err.Error()}, p.Close())
+		return nil,
+			errors.Join(&target.Unimplemented{Reason: "the driver takes this PTX, but its entries cannot be listed: " +
+				err.Error()}, p.Close())
 	}
 	p.Table = entry.OfPTX(module.Funcs())
 	return p, nil

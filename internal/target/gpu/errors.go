@@ -28,7 +28,8 @@ const (
 
 // setUp explains the errors that come of the machine or its installation, whatever the kernel.
 var setUp = map[result]string{
-	errorOutOfMemory:           "the device or the host is out of memory; stop other programs that use it, or lower --jobs",
+	errorOutOfMemory: "the device or the host is out of memory; stop other programs that use it, or " +
+		"lower --jobs",
 	errorStubLibrary:           "this library is the toolkit's stub; take its stubs folder off LD_LIBRARY_PATH",
 	errorDeviceUnavailable:     "the device is busy, or its compute mode forbids this process to use it",
 	errorNoBinaryForGPU:        "the code is for another architecture than the device's",

@@ -110,7 +110,8 @@ func (h *HIP) Build(_ context.Context, src target.Source) (target.Program, error
 		return nil, err
 	}
 	p := &hipProgram{program{device: h.device, functions: map[string]handle{}}, object}
-	if p.Table, err = entry.OfCodeObject(object); err != nil {
+	p.Table, err = entry.OfCodeObject(object)
+	if err != nil {
 		return nil, &target.Unimplemented{Reason: fmt.Sprintf("reading the code object of %s: %v", src.Name, err)}
 	}
 	if code := h.api.ModuleLoadDataEx(&p.module, unsafe.Pointer(&object[0]), 0, nil, nil); code != 0 {

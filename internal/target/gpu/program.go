@@ -50,7 +50,8 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	}
 	groups, size := native.Grid(l)
 	return d.queue(kernels, "launching "+l.Entry, uses, func(stream handle) result {
-		return d.api.LaunchKernel(function, groups[0], groups[1], groups[2], size[0], size[1], size[2], uint32(d.params.Shared), stream, d.params.Array(), nil)
+		return d.api.LaunchKernel(function, groups[0], groups[1], groups[2], size[0], size[1], size[2],
+			uint32(d.params.Shared), stream, d.params.Array(), nil)
 	})
 }
 

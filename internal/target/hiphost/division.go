@@ -33,7 +33,8 @@ func guardDivisions(text string, functions map[string]string) string {
 %special = ` + byMinusOne + `
 %result = select TRUTH %minus, TYPE %special, TYPE %usual`
 		}
-		functions[name] = strings.NewReplacer("TYPE", t, "TRUTH", truth, "ONE", constant(1), "MINUS", constant(-1), "OP", op).
+		functions[name] = strings.NewReplacer("TYPE", t, "TRUTH", truth, "ONE", constant(1), "MINUS", constant(-1),
+			"OP", op).
 			Replace("define internal TYPE " + name + "(TYPE %a, TYPE %b) {\n" + body + "\nret TYPE %result\n}\n")
 		return fmt.Sprintf("= call %s %s(%[1]s %[3]s, %[1]s %[4]s)", t, name, parts[3], parts[4])
 	})

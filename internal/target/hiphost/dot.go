@@ -9,15 +9,25 @@ import (
 // signed in the form s and unsigned in the form u. In the form su, a flag before each word says which.
 func dot(form string, lanes int) replacement {
 	parts := map[string][]string{
-		"s":  {"WORD", "TYPE", "ASIGNED", "true", "AWORD", "%0", "BSIGNED", "true", "BWORD", "%1", "ADDEND", "sext i32 %2", "CLAMPS", "%3"},
-		"u":  {"WORD", "TYPE", "ASIGNED", "false", "AWORD", "%0", "BSIGNED", "false", "BWORD", "%1", "ADDEND", "zext i32 %2", "CLAMPS", "%3"},
-		"su": {"WORD", "i32", "ASIGNED", "%0", "AWORD", "%1", "BSIGNED", "%2", "BWORD", "%3", "ADDEND", "sext i32 %4", "CLAMPS", "%5"},
+		"s": {
+			"WORD", "TYPE", "ASIGNED", "true", "AWORD", "%0", "BSIGNED", "true", "BWORD", "%1", "ADDEND", "sext i32 %2",
+			"CLAMPS", "%3",
+		},
+		"u": {
+			"WORD", "TYPE", "ASIGNED", "false", "AWORD", "%0", "BSIGNED", "false", "BWORD", "%1", "ADDEND",
+			"zext i32 %2", "CLAMPS", "%3",
+		},
+		"su": {
+			"WORD", "i32", "ASIGNED", "%0", "AWORD", "%1", "BSIGNED", "%2", "BWORD", "%3", "ADDEND", "sext i32 %4",
+			"CLAMPS", "%5",
+		},
 	}[form]
 	least := int64(-1 << 31)
 	if form == "u" {
 		least = 0
 	}
-	parts = append(parts, "LANES", fmt.Sprintf("<%d x i%d>", lanes, 32/lanes), "LONGS", fmt.Sprintf("<%d x i64>", lanes),
+	parts = append(parts, "LANES", fmt.Sprintf("<%d x i%d>", lanes, 32/lanes), "LONGS",
+		fmt.Sprintf("<%d x i64>", lanes),
 		"LEAST", fmt.Sprint(least), "GREATEST", fmt.Sprint(least+1<<32-1))
 	const widen = `%@Lanes = bitcast WORD @WORD to LANES
 %@Signed = sext LANES %@Lanes to LONGS

@@ -57,9 +57,13 @@ func Open(arch string) (*Target, error) {
 	if err != nil {
 		return nil, err
 	}
-	launcher, err := found.Run(context.Background(), []byte(twoOverPi()+launchSource+instructionsSource), "-x", "c", "-O2", "-ffp-contract=off", "-fPIC", "-c", "-o", "-", "-")
+	launcher, err := found.Run(context.Background(), []byte(twoOverPi()+launchSource+instructionsSource), "-x", "c",
+		"-O2", "-ffp-contract=off", "-fPIC", "-c", "-o", "-", "-")
 	if err != nil {
-		return nil, fmt.Errorf("%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w", found, err)
+		return nil,
+			fmt.Errorf(
+				"%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w",
+				found, err)
 	}
 	// Threads run one at a time, so they form no warps.
 	extensions := append(hiprtc.Extensions(option), target.Extension{Name: ext.SubGroups, VendorName: "warps"})
@@ -69,13 +73,14 @@ func Open(arch string) (*Target, error) {
 // Device describes the target.
 func (t *Target) Device() target.Device {
 	return target.Device{
-		Name:        "HIP's device library on " + runtime.GOARCH,
-		Vendor:      "AMD",
-		Driver:      t.clang.String(),
-		Compiler:    t.hiprtc.Name,
-		Options:     t.arch,
-		Files:       append(t.hiprtc.Files(), t.clang.Path),
-		Note:        "This tests the library and not the hardware: AMD's headers and device libraries ran on the CPU, one thread at a time.",
+		Name:     "HIP's device library on " + runtime.GOARCH,
+		Vendor:   "AMD",
+		Driver:   t.clang.String(),
+		Compiler: t.hiprtc.Name,
+		Options:  t.arch,
+		Files:    append(t.hiprtc.Files(), t.clang.Path),
+		Note: "This tests the library and not the hardware: AMD's headers and device libraries ran on the " +
+			"CPU, one thread at a time.",
 		Dialects:    []dialect.Dialect{dialect.HIP},
 		Extensions:  t.extensions,
 		AddressBits: 64,
@@ -141,7 +146,8 @@ func (t *Target) link(ctx context.Context, text string) (native.Library, error) 
 	if err := os.WriteFile(launcher, t.launcher, 0o600); err != nil {
 		return native.Library{}, err
 	}
-	if _, err := t.clang.Run(ctx, []byte(text), "-O1", "-fPIC", "-shared", "-Wno-override-module", "-o", library, launcher, "-x", "ir", "-", "-lm"); err != nil {
+	if _, err := t.clang.Run(ctx, []byte(text), "-O1", "-fPIC", "-shared", "-Wno-override-module", "-o", library,
+		launcher, "-x", "ir", "-", "-lm"); err != nil {
 		return native.Library{}, err
 	}
 	return native.Load(library)

@@ -57,10 +57,12 @@ func valueType(param string) string {
 func leadingType(param string) string {
 	depth, quoted := 0, false
 	for i, c := range param {
-		if quoted = quoted != (c == '"'); quoted {
+		quoted = quoted != (c == '"')
+		if quoted {
 			continue
 		}
-		if depth += nesting(c); depth < 0 || depth == 0 && c == ' ' && !strings.HasPrefix(param[i:], " addrspace(") {
+		depth += nesting(c)
+		if depth < 0 || depth == 0 && c == ' ' && !strings.HasPrefix(param[i:], " addrspace(") {
 			return param[:i]
 		}
 	}

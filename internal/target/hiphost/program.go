@@ -22,7 +22,8 @@ type program struct {
 	kernels []kernel
 	groups  map[string]target.Group
 	api     struct {
-		Launch func(entry uintptr, params *unsafe.Pointer, groups, size *[3]uint32, waits bool) bool `c:"bitexact_launch"`
+		Launch func(entry uintptr, params *unsafe.Pointer, groups, size *[3]uint32,
+			waits bool) bool `c:"bitexact_launch"`
 	}
 }
 
@@ -103,7 +104,8 @@ func address(p target.Pointer) (uint64, error) {
 	if !ok {
 		return 0, errors.New("the buffer is not this device's")
 	}
-	return uint64(uintptr(unsafe.Pointer(&b.Pages[0]))) + uint64(p.Offset), native.CheckRange(b.Bytes(), p.Offset, p.Size)
+	return uint64(uintptr(unsafe.Pointer(&b.Pages[0]))) +
+		uint64(p.Offset), native.CheckRange(b.Bytes(), p.Offset, p.Size)
 }
 
 func (p *program) Close() error { return p.library.Close() }

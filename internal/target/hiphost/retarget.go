@@ -28,7 +28,8 @@ type kernel struct {
 func retarget(m *module) (string, []kernel) {
 	var kernels []kernel
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n", hostSymbols+functionSymbols(), compilers.HIPLimits.LocalMemory)
+	fmt.Fprintf(&out, "%s@bitexact.shared = internal global [%d x i8] zeroinitializer, align 256\n",
+		hostSymbols+functionSymbols(), compilers.HIPLimits.LocalMemory)
 	facts, kept := map[*symbol]fact{}, map[*symbol]bool{}
 	for _, s := range m.symbols {
 		facts[s] = fact{m.uses(s), guesses(s), obstacle(s)}
@@ -105,7 +106,9 @@ var (
 	approximated = regexp.MustCompile(`^@llvm\.(exp|exp2|exp10|log|log2|log10|sin|cos|tan|pow|powi)\.`)
 	// relaxed matches a division or a square root whose last bits are the hardware's choice.
 	// AMD's back end always turns 1/x on halves into V_RCP, or with a square root into V_RSQ.
-	relaxed  = regexp.MustCompile(`= (fdiv) (?:[a-z ]*(?:(?:afn|arcp|fast) |(?:<2 x half> <)?half 0xH3C00,)|.*!fpmath )|\b(?:afn|fast) [^@\n]*@(llvm\.sqrt\.\w+)|@(llvm\.sqrt\.\w+).*!fpmath `)
+	relaxed = regexp.MustCompile(
+		`= (fdiv) (?:[a-z ]*(?:(?:afn|arcp|fast) |(?:<2 x half> <)?half 0xH3C00,)|.*!fpmath )|` +
+			`\b(?:afn|fast) [^@\n]*@(llvm\.sqrt\.\w+)|@(llvm\.sqrt\.\w+).*!fpmath `)
 	assembly = regexp.MustCompile(`call [^@\n]* asm [^"\n]*"[^"]`)
 )
 
@@ -180,7 +183,8 @@ func writeEntry(out *strings.Builder, symbol, kernel string, params []string) {
 	fmt.Fprintf(out, "define void @%s_sizes(ptr %%sizes) {\n", symbol)
 	for i, param := range params {
 		fmt.Fprintf(out, "  %%at%d = getelementptr i64, ptr %%sizes, i64 %[1]d\n", i)
-		fmt.Fprintf(out, "  store i64 ptrtoint (ptr getelementptr (%s, ptr null, i64 1) to i64), ptr %%at%d\n", valueType(param), i)
+		fmt.Fprintf(out, "  store i64 ptrtoint (ptr getelementptr (%s, ptr null, i64 1) to i64), ptr %%at%d\n",
+			valueType(param), i)
 	}
 	out.WriteString("  ret void\n}\n")
 	fmt.Fprintf(out, "define void @%s(ptr %%params) {\n", symbol)

@@ -77,7 +77,8 @@ func class() string {
 }
 
 func coordinate(variable string, axis int) string {
-	return fmt.Sprintf("%%id = load i32, ptr getelementptr (i32, ptr @bitexact_%s, i64 %d)\nret i32 %%id", variable, axis)
+	return fmt.Sprintf("%%id = load i32, ptr getelementptr (i32, ptr @bitexact_%s, i64 %d)\nret i32 %%id", variable,
+		axis)
 }
 
 // narrow matches the end of the name of an intrinsic on halves or floats.
@@ -131,7 +132,8 @@ ret TYPE %result`),
 %below = sub BITS %bits, %step
 %result = bitcast BITS %below to TYPE
 ret TYPE %result`),
-	replace(`amdgcn\.trig\.preop\.f64`, "%result = call double @bitexact_trig_preop(double %0, i32 %1)\nret double %result"),
+	replace(`amdgcn\.trig\.preop\.f64`,
+		"%result = call double @bitexact_trig_preop(double %0, i32 %1)\nret double %result"),
 	dot("s", 2), dot("s", 4), dot("s", 8), dot("u", 2), dot("u", 4), dot("u", 8), dot("su", 4), dot("su", 8),
 	{name: intrinsics(`amdgcn\.frexp\.mant\.f\d+`), functions: []string{"bitexact_frexp_mant"}},
 	{name: intrinsics(`amdgcn\.frexp\.exp\.i\d+\.f\d+`), functions: []string{"bitexact_frexp_exp"}},
@@ -170,7 +172,8 @@ func standIn(s *symbol) (string, bool) {
 		return "", false
 	}
 	if dynamicShared.MatchString(s.Text) {
-		return s.Name + " = internal alias i8, ptr addrspace(3) addrspacecast (ptr @bitexact.shared to ptr addrspace(3))\n", true
+		return s.Name +
+			" = internal alias i8, ptr addrspace(3) addrspacecast (ptr @bitexact.shared to ptr addrspace(3))\n", true
 	}
 	r, ok := replacementOf(s.Name)
 	if !ok {
@@ -185,9 +188,11 @@ func standIn(s *symbol) (string, bool) {
 		t = params[0]
 	}
 	like := func(lane string) string { return floatType.ReplaceAllString(t, lane) }
-	body := strings.NewReplacer("RESULT", result, "TYPE", t, "WIDE", like("double"), "TRUTH", like("i1"), "BITS", like(bitsOf[floatType.FindString(t)])).
+	body := strings.NewReplacer("RESULT", result, "TYPE", t, "WIDE", like("double"), "TRUTH", like("i1"), "BITS",
+		like(bitsOf[floatType.FindString(t)])).
 		Replace(cmp.Or(r.body, eachLane(t, result, r.functions)))
-	return fmt.Sprintf("define internal %s %s(%s) {\nstart:\n%s\n}\n", result, s.Name, strings.Join(params, ", "), body), true
+	return fmt.Sprintf("define internal %s %s(%s) {\nstart:\n%s\n}\n", result, s.Name, strings.Join(params, ", "),
+		body), true
 }
 
 func replacementOf(name string) (replacement, bool) {
@@ -216,11 +221,15 @@ func eachLane(t, result string, functions []string) string {
 		fmt.Fprintf(&body, "%%lane%d.0 = extractelement %s %%all0, i32 %[1]d\n", i, vector)
 		for j, f := range functions {
 			// As no built-in, the call is not narrowed to a function of floats.
-			fmt.Fprintf(&body, "%%lane%d.%d = call double @bitexact.c.%s(double %%lane%[1]d.%[4]d) nobuiltin\n", i, j+1, f, j)
+			fmt.Fprintf(&body, "%%lane%d.%d = call double @bitexact.c.%s(double %%lane%[1]d.%[4]d) nobuiltin\n", i, j+1,
+				f, j)
 		}
-		fmt.Fprintf(&body, "%%all%d = insertelement %s %%all%d, double %%lane%[3]d.%d, i32 %[3]d\n", i+1, vector, i, len(functions))
+		fmt.Fprintf(&body, "%%all%d = insertelement %s %%all%d, double %%lane%[3]d.%d, i32 %[3]d\n", i+1, vector, i,
+			len(functions))
 	}
-	fmt.Fprintf(&body, "%%exact = bitcast %s %%all%d to WIDE\n%%result = %s WIDE %%exact to RESULT\nret RESULT %%result", vector, lanes, round)
+	fmt.Fprintf(&body,
+		"%%exact = bitcast %s %%all%d to WIDE\n%%result = %s WIDE %%exact to RESULT\nret RESULT %%result", vector,
+		lanes, round)
 	return body.String()
 }
 

@@ -44,7 +44,8 @@ func (t *Target) Alloc(size int) (target.Buffer, error) {
 		return nil, err
 	}
 	var code status
-	memory := t.cl.CreateBuffer(t.context, memReadWrite|memUseHostPtr, uintptr(len(pages)), unsafe.Pointer(&pages[0]), &code)
+	memory := t.cl.CreateBuffer(t.context, memReadWrite|memUseHostPtr, uintptr(len(pages)), unsafe.Pointer(&pages[0]),
+		&code)
 	if code != success {
 		return nil, errors.Join(code.of("clCreateBuffer"), pages.Free())
 	}
@@ -65,7 +66,8 @@ func (b *buffer) copy(enqueue copyFunc, call string, offset, size int) error {
 	if err := native.CheckRange(b.Bytes(), offset, size); err != nil || size == 0 {
 		return err
 	}
-	return enqueue(b.target.queue, b.memory, 0, uintptr(offset), uintptr(size), unsafe.Pointer(&b.pages[offset]), 0, nil, nil).of(call)
+	return enqueue(b.target.queue, b.memory, 0, uintptr(offset), uintptr(size), unsafe.Pointer(&b.pages[offset]), 0,
+		nil, nil).of(call)
 }
 
 // view returns the memory object for a range of the buffer. A sub-buffer is made

@@ -52,7 +52,8 @@ func (cl *api) candidates() ([]candidate, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, errors.New("no OpenCL device; install a driver, such as Debian's pocl-opencl-icd, or check OCL_ICD_VENDORS")
+		return nil,
+			errors.New("no OpenCL device; install a driver, such as Debian's pocl-opencl-icd, or check OCL_ICD_VENDORS")
 	}
 	return all, nil
 }
@@ -91,7 +92,8 @@ func choose(all []candidate, selector string) (candidate, error) {
 	} {
 		if i := slices.IndexFunc(all, matches); i >= 0 {
 			if slices.ContainsFunc(all[i+1:], matches) {
-				return candidate{}, fmt.Errorf("%q matches several OpenCL devices; choose from %s", selector, describeAll(all))
+				return candidate{}, fmt.Errorf("%q matches several OpenCL devices; choose from %s", selector,
+					describeAll(all))
 			}
 			return all[i], nil
 		}

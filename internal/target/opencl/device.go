@@ -69,7 +69,10 @@ func (t *Target) describe(c candidate) target.Device {
 
 	dot := func(name ext.Name, bit uint64) target.Extension {
 		has := slices.Contains(listed, "cl_khr_integer_dot_product") || t.version >= 310
-		return target.Extension{Name: name, Present: has && infoNumber[uint64](get, t.device, deviceIntegerDot)&bit != 0, VendorName: ext.InOpenCL[name]}
+		return target.Extension{
+			Name: name, Present: has && infoNumber[uint64](get, t.device, deviceIntegerDot)&bit != 0,
+			VendorName: ext.InOpenCL[name],
+		}
 	}
 
 	d := target.Device{
@@ -84,7 +87,8 @@ func (t *Target) describe(c candidate) target.Device {
 			integers,
 			khr(listed, ext.Int64Atomics, false),
 			khr(listed, ext.Int64ExtendedAtomics, false),
-			{Name: ext.Images, Present: infoNumber[uint32](get, t.device, deviceImageSupport) != 0, VendorName: "CL_DEVICE_IMAGE_SUPPORT"},
+			{Name: ext.Images, Present: infoNumber[uint32](get, t.device, deviceImageSupport) != 0,
+				VendorName: "CL_DEVICE_IMAGE_SUPPORT"},
 			spir,
 			{Name: ext.SPIRV, Present: t.createFromIL != nil, VendorName: "CL_DEVICE_IL_VERSION"},
 			dot(ext.Dot, dotVectors),
@@ -118,7 +122,9 @@ func (t *Target) describe(c candidate) target.Device {
 
 // khr returns an extension that a device has if it lists it, or for another reason.
 func khr(listed []string, name ext.Name, otherwise bool) target.Extension {
-	return target.Extension{Name: name, Present: otherwise || slices.Contains(listed, ext.InOpenCL[name]), VendorName: ext.InOpenCL[name]}
+	return target.Extension{
+		Name: name, Present: otherwise || slices.Contains(listed, ext.InOpenCL[name]), VendorName: ext.InOpenCL[name],
+	}
 }
 
 // groupExtensions says which functions on sub-groups and work-groups a device has, given its
@@ -136,7 +142,8 @@ func groupExtensions(listed, features []string, version int) []target.Extension 
 		khr(listed, ext.SubGroupShuffleRelative, promoted),
 		khr(listed, ext.SubGroupClusters, false),
 		khr(listed, ext.SubGroupRotate, promoted),
-		{Name: ext.WorkGroupCollectives, Present: version == 200 || slices.Contains(features, collectives), VendorName: collectives},
+		{Name: ext.WorkGroupCollectives, Present: version == 200 || slices.Contains(features, collectives),
+			VendorName: collectives},
 		khr(listed, ext.WorkGroupArithmetic, false),
 	}
 }

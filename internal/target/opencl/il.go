@@ -48,7 +48,10 @@ var featuresOf20 = []string{"__opencl_c_generic_address_space", "__opencl_c_pipe
 // SPIRV returns the SPIR-V that the device claims to take.
 func (t *Target) SPIRV() spirv.Support {
 	get := t.cl.GetDeviceInfo
-	s := spirv.Support{AddressBits: t.info.AddressBits, Features: append(strings.Fields(infoText(get, t.device, deviceExtensions)), t.features()...)}
+	s := spirv.Support{
+		AddressBits: t.info.AddressBits,
+		Features:    append(strings.Fields(infoText(get, t.device, deviceExtensions)), t.features()...),
+	}
 	if t.createFromIL == nil {
 		return s
 	}
@@ -60,13 +63,15 @@ func (t *Target) SPIRV() spirv.Support {
 		}
 	}
 	if t.info.OpenCLC == 200 {
-		if s.Features = append(s.Features, featuresOf20...); t.info.Extension(ext.Images).Present {
+		s.Features = append(s.Features, featuresOf20...)
+		if t.info.Extension(ext.Images).Present {
 			s.Features = append(s.Features, "__opencl_c_read_write_images")
 		}
 	}
 	if t.Lists("cl_khr_spirv_queries") || t.version >= 310 {
 		s.Capabilities = infoList[spirv.Capability](get, t.device, deviceSPIRVCapabilities)
-		for _, name := range slices.Concat(infoList[*byte](get, t.device, deviceSPIRVExtensions), infoList[*byte](get, t.device, deviceSPIRVInstructionSets)) {
+		for _, name := range slices.Concat(infoList[*byte](get, t.device, deviceSPIRVExtensions),
+			infoList[*byte](get, t.device, deviceSPIRVInstructionSets)) {
 			s.Extensions = append(s.Extensions, unix.BytePtrToString(name))
 		}
 	}

@@ -74,7 +74,8 @@ func (t *Target) newImage(arg target.Image) (handle, error) {
 		case target.LayoutArray:
 			desc.size, desc.arrayLength = extent(arg.Size[:len(arg.Size)-1]), size[len(arg.Size)-1]
 		case target.LayoutBuffer:
-			if made.buffer = t.cl.CreateBuffer(t.context, flags, uintptr(len(arg.Pixels)), pixels, &code); code != success {
+			made.buffer = t.cl.CreateBuffer(t.context, flags, uintptr(len(arg.Pixels)), pixels, &code)
+			if code != success {
 				return 0, code.of("clCreateBuffer")
 			}
 			desc.buffer, flags, pixels = made.buffer, flags&^memCopyHostPtr, nil
@@ -101,7 +102,8 @@ func (t *Target) collectImages() error {
 	for _, im := range t.images {
 		if im.result != nil {
 			var origin [3]uintptr
-			code := t.cl.EnqueueReadImage(t.queue, im.memory, 1, &origin[0], &im.size[0], 0, 0, unsafe.Pointer(&im.result[0]), 0, nil, nil)
+			code := t.cl.EnqueueReadImage(t.queue, im.memory, 1, &origin[0], &im.size[0], 0, 0,
+				unsafe.Pointer(&im.result[0]), 0, nil, nil)
 			errs = append(errs, code.of("clEnqueueReadImage"))
 		}
 		errs = append(errs, t.release(im))

@@ -34,7 +34,10 @@ func (p *program) Launch(_ context.Context, l target.Launch) error {
 	if code == invalidWorkGroupSize {
 		most := infoNumber[uintptr](t.cl.GetKernelWorkGroupInfo.on(t.device), k.handle, kernelWorkGroupSize)
 		if asked := local[0] * local[1] * local[2]; 0 < most && most < asked {
-			return &target.Unsupported{Reason: fmt.Sprintf("needs %d work-items in a group, and the device allows this kernel %d", asked, most)}
+			return &target.Unsupported{
+				Reason: fmt.Sprintf("needs %d work-items in a group, and the device allows this kernel %d", asked,
+					most),
+			}
 		}
 	}
 	if code != success {
@@ -62,7 +65,8 @@ func (t *Target) setArg(k handle, index uint32, arg target.Arg) error {
 	var err error
 	switch arg := arg.(type) {
 	case target.Value:
-		return t.cl.SetKernelArg(k, index, uintptr(len(arg)), unsafe.Pointer(unsafe.SliceData(arg))).of("clSetKernelArg")
+		return t.cl.SetKernelArg(k, index, uintptr(len(arg)), unsafe.Pointer(unsafe.SliceData(arg))).
+			of("clSetKernelArg")
 	case target.LocalMemory:
 		return t.cl.SetKernelArg(k, index, uintptr(arg), nil).of("clSetKernelArg")
 	case target.Image:

@@ -46,8 +46,12 @@ type kernel struct {
 // that it passes beside the user's is the language version.
 func (t *Target) Build(_ context.Context, src target.Source) (target.Program, error) {
 	// Drivers take the option without the bit, and would then be held to a promise that they never made.
-	if mathopt.Parse(src.Options).Has(mathopt.RoundedDivide) && infoNumber[uint64](t.cl.GetDeviceInfo, t.device, deviceSingleFPConfig)&fpRoundedDivide == 0 {
-		return nil, errors.New("the device does not have CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, which -cl-fp32-correctly-rounded-divide-sqrt needs")
+	if mathopt.Parse(src.Options).Has(mathopt.RoundedDivide) &&
+		infoNumber[uint64](t.cl.GetDeviceInfo, t.device, deviceSingleFPConfig)&fpRoundedDivide == 0 {
+		return nil,
+			errors.New(
+				"the device does not have CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, which " +
+					"-cl-fp32-correctly-rounded-divide-sqrt needs")
 	}
 	if src.Dialect == dialect.SPIRV {
 		return t.buildIL(src)
@@ -62,7 +66,9 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	if _, refused := errors.AsType[*target.BuildError](err); refused && !t.compiles {
 		empty, broken := t.compileText([]byte("kernel void empty(global int *p) {}"), "")
 		if broken != nil {
-			return nil, &target.Unimplemented{Reason: fmt.Sprintf("the driver cannot compile even an empty kernel: %v", broken)}
+			return nil, &target.Unimplemented{
+				Reason: fmt.Sprintf("the driver cannot compile even an empty kernel: %v", broken),
+			}
 		}
 		err = errors.Join(err, empty.Close())
 	}
@@ -81,7 +87,9 @@ func optionText(own string, users []string) string {
 }
 
 func (t *Target) compile(src target.Source, options string) (target.Program, error) {
-	p, err := source.Compile(src, source.None, func(text []byte) (*program, error) { return t.compileText(text, options) })
+	p, err := source.Compile(src, source.None, func(text []byte) (*program, error) {
+		return t.compileText(text, options)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +114,8 @@ func (t *Target) build(created handle, options string) (*program, error) {
 	device := t.device
 	if code := t.cl.BuildProgram(created, 1, &device, options, 0, 0); code != success {
 		log := infoText(t.cl.GetProgramBuildInfo.on(device), created, programBuildLog)
-		if t.cl.ReleaseProgram(created); code.isSetUp() {
+		t.cl.ReleaseProgram(created)
+		if code.isSetUp() {
 			return nil, code.of("clBuildProgram")
 		}
 		return nil, &target.BuildError{Log: cmp.Or(log, code.of("clBuildProgram").Error())}

@@ -70,7 +70,8 @@ func described(built target.Program, err error) (target.DescribedProgram, error)
 func (p *program) Signature(entry string) (target.Signature, error) {
 	cl := p.target.cl
 	if cl.GetKernelArgInfo == nil {
-		return target.Signature{}, errors.New("the OpenCL loader lacks clGetKernelArgInfo; install one for OpenCL 1.2 or later")
+		return target.Signature{},
+			errors.New("the OpenCL loader lacks clGetKernelArgInfo; install one for OpenCL 1.2 or later")
 	}
 	k, err := p.kernel(entry)
 	if err != nil {

@@ -43,10 +43,12 @@ func Open(selector string) (*Target, error) {
 
 	var code status
 	properties := []uintptr{contextPlatform, uintptr(chosen.platform), 0}
-	if t.context = cl.CreateContext(&properties[0], 1, &chosen.device, 0, 0, &code); code != success {
+	t.context = cl.CreateContext(&properties[0], 1, &chosen.device, 0, 0, &code)
+	if code != success {
 		return nil, code.of("clCreateContext")
 	}
-	if t.queue = cl.CreateCommandQueue(t.context, t.device, 0, &code); code != success {
+	t.queue = cl.CreateCommandQueue(t.context, t.device, 0, &code)
+	if code != success {
 		cl.ReleaseContext(t.context)
 		return nil, code.of("clCreateCommandQueue")
 	}

@@ -55,7 +55,8 @@ func (c *cursor) seek(lane int32) (int, error) {
 		return int(at), nil
 	}
 	r, err := c.m.find(c.space, address, c.size, c.writes, lane)
-	if c.region, c.reach = r, 0; r.space != ptx.Local { // each lane has its own
+	c.region, c.reach = r, 0
+	if r.space != ptx.Local { // each lane has its own
 		c.reach = uint64(len(r.data) & -c.size)
 	}
 	return int(address - r.base), err

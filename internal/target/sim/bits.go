@@ -147,7 +147,9 @@ func (d *decoder) bfe() {
 func (d *decoder) bfi() {
 	t := d.typed("b32 b64")
 	x, keep := d.sources(t, t, ptx.U32, ptx.U32), mask(t.Bits())
-	field := d.value(binaryOp(func(position, length uint64) uint64 { return mask(int(length&0xff)) << (position & 0xff) & keep }), x[2], x[3])
+	field := d.value(binaryOp(func(position, length uint64) uint64 {
+		return mask(int(length&0xff)) << (position & 0xff) & keep
+	}), x[2], x[3])
 	moved := d.value(binaryOp(func(a, position uint64) uint64 { return a << (position & 0xff) }), x[0], x[2])
 	d.set(d.destination(), ternary(func(a, b, field uint64) uint64 { return a&field | b&^field }), moved, x[1], field)
 }
@@ -164,7 +166,9 @@ func (d *decoder) szext() {
 
 func (d *decoder) bmsk() {
 	limit, t := d.limited(), d.typed("b32")
-	d.simple(binaryOp(func(position, width uint64) uint64 { return mask(int(limit(width))) << limit(position) & mask(32) }), t, t)
+	d.simple(binaryOp(func(position, width uint64) uint64 {
+		return mask(int(limit(width))) << limit(position) & mask(32)
+	}), t, t)
 }
 
 // fns finds the nth set bit from a base. PTX leaves a base above 31 undefined: here it finds nothing.
@@ -177,7 +181,8 @@ func (d *decoder) fns() {
 		}
 		step := min(max(n, -1), 1)
 		for at := base; at < 32; at += uint64(step) {
-			if n -= step * int64(set>>at&1); n == 0 {
+			n -= step * int64(set>>at&1)
+			if n == 0 {
 				return at
 			}
 		}

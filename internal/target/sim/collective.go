@@ -50,7 +50,8 @@ func (m *Machine) giveResults(s *collective, present lanes) {
 	for _, lane := range present {
 		m.row(s.dst)[lane] = s.result(m, present, lane)
 	}
-	switch m.define(s.dst, present); {
+	m.define(s.dst, present)
+	switch {
 	case s.source != nil:
 		for _, lane := range present {
 			m.setMark(s.dst, lane, m.shuffledMark(s, lane))
@@ -125,7 +126,8 @@ func (d *decoder) barrier() {
 		}
 		return count
 	}
-	d.emitCollective(collective{ofBlock: true, aligned: aligned, barrier: x[0], value: x[1], result: reduce}, d.register(operands[0]))
+	d.emitCollective(collective{ofBlock: true, aligned: aligned, barrier: x[0], value: x[1], result: reduce},
+		d.register(operands[0]))
 }
 
 // activemask gives the lanes that arrive together. From sm_70 on, nothing keeps together those of a warp that has
@@ -136,7 +138,8 @@ func (d *decoder) activemask() {
 	d.emitCollective(collective{result: func(m *Machine, _ lanes, lane int32) uint64 {
 		active := uint64(m.arrived[lane/warpSize])
 		if parts && active != mask(min(m.size-int(lane&-warpSize), warpSize)) {
-			if m.arbitrary = true; m.Reversed {
+			m.arbitrary = true
+			if m.Reversed {
 				return 1 << (lane % warpSize)
 			}
 		}
@@ -200,16 +203,18 @@ func (d *decoder) shfl() {
 		}
 		return lane - own + other, true
 	}
-	d.emitWithPredicate(collective{value: x[0], selectors: x[1:3], source: source, result: func(m *Machine, _ lanes, lane int32) uint64 {
-		from, inRange := source(m, lane)
-		if int(from) >= m.size {
-			from = lane
-		}
-		return m.row(x[0])[from] | truth(inRange)<<32
-	}})
+	d.emitWithPredicate(collective{value: x[0], selectors: x[1:3], source: source,
+		result: func(m *Machine, _ lanes, lane int32) uint64 {
+			from, inRange := source(m, lane)
+			if int(from) >= m.size {
+				from = lane
+			}
+			return m.row(x[0])[from] | truth(inRange)<<32
+		}})
 }
 
-// emitWithPredicate emits a collective whose result is a word, with a bit above it for the predicate that may stand beside the destination.
+// emitWithPredicate emits a collective whose result is a word, with a bit above it for the predicate that may stand
+// beside the destination.
 func (d *decoder) emitWithPredicate(c collective) {
 	both := d.temp()
 	d.emitCollective(c, both)
@@ -270,7 +275,8 @@ func (d *decoder) elect() {
 	d.emitWithPredicate(collective{result: func(m *Machine, _ lanes, lane int32) uint64 {
 		candidates := m.arrived[lane/warpSize] & uint32(m.row(members)[lane])
 		leader := int32(bits.TrailingZeros32(candidates))
-		if m.arbitrary = true; m.Reversed {
+		m.arbitrary = true
+		if m.Reversed {
 			leader = int32(bits.Len32(candidates) - 1)
 		}
 		return uint64(leader) | truth(leader == lane%warpSize)<<32

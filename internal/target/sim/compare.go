@@ -35,7 +35,8 @@ const (
 var comparisons = map[string]uint64{
 	"eq": equal, "ne": below | above, "lt": below, "le": below | equal, "gt": above, "ge": above | equal,
 	"lo": below, "ls": below | equal, "hi": above, "hs": above | equal,
-	"equ": equal | unordered, "neu": below | above | unordered, "ltu": below | unordered, "leu": below | equal | unordered,
+	"equ": equal | unordered, "neu": below | above | unordered, "ltu": below | unordered,
+	"leu": below | equal | unordered,
 	"gtu": above | unordered, "geu": above | equal | unordered, "num": below | equal | above, "nan": unordered,
 }
 
@@ -101,7 +102,8 @@ func (d *decoder) setValue() {
 		yes = format(t).Nearest(1)
 	}
 	if _, packed := element(from); packed {
-		d.set(d.destination(), binaryOp(func(low, high uint64) uint64 { return yes & 0xffff * (high<<16 | low) }), result(false), result(true))
+		d.set(d.destination(), binaryOp(func(low, high uint64) uint64 { return yes & 0xffff * (high<<16 | low) }),
+			result(false), result(true))
 	} else {
 		d.set(d.destination(), choose, d.literal(yes), d.literal(0), result(false))
 	}

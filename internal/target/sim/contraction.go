@@ -57,7 +57,8 @@ func (d *decoder) floatSum() {
 			}
 		}
 	}
-	if d.rounded(); fused == nil {
+	d.rounded()
+	if fused == nil {
 		return
 	}
 	name := "mul." + form + " fused with " + d.in.Mnemonic()

@@ -41,7 +41,8 @@ func (d *decoder) convert(to, from ptx.Type) {
 	}
 	flushes = flushes && from == ptx.F32
 	one := func(a uint64) uint64 {
-		if a &= in.mask; flushes {
+		a &= in.mask
+		if flushes {
 			a = fp.Single.Flush(a)
 		}
 		return convert(a) & keep

@@ -173,7 +173,8 @@ func (k *kernel) sourcesOf(roots func(*step) []reg) bitset {
 	}
 	for len(pending) > 0 {
 		r := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; r != none && !set.has(r) {
+		pending = pending[:len(pending)-1]
+		if r != none && !set.has(r) {
 			set.add(r)
 			pending = append(pending, from[r]...)
 		}

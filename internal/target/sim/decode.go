@@ -205,7 +205,8 @@ func (d *decoder) declare(v *ptx.Var) {
 	case ptx.Local, ptx.Param:
 		s.space, s.address = ptx.Local, uint64(alignUp(d.fn.frameSize, alignment(v)))
 		d.fn.alignment = max(d.fn.alignment, alignment(v))
-		if d.fn.frameSize, d.stacks = int(s.address)+s.size, true; d.fn.frameSize > maxStack {
+		d.fn.frameSize, d.stacks = int(s.address)+s.size, true
+		if d.fn.frameSize > maxStack {
 			d.lacks("room for %s: its limit is %d KiB of local memory", v.Name, maxStack>>10)
 		}
 	}
@@ -233,7 +234,8 @@ func (d *decoder) instruction(in *ptx.Instr) {
 		guard = d.register(o)
 	}
 	first := len(d.code)
-	if decode(d); len(d.suffixes) > 0 {
+	decode(d)
+	if len(d.suffixes) > 0 {
 		d.lacks("the instruction %s", in.Mnemonic())
 	}
 	if guard != none && len(d.code) > first+1 { // one of the steps may change the guard
@@ -329,7 +331,9 @@ func (d *decoder) typed(allowed string) ptx.Type { return ptx.Type(d.need(allowe
 
 // isFloat reports whether the instruction names a float type.
 func (d *decoder) isFloat() bool {
-	return slices.ContainsFunc(strings.Fields(floatTypes), func(t string) bool { return slices.Contains(d.suffixes, t) })
+	return slices.ContainsFunc(strings.Fields(floatTypes), func(t string) bool {
+		return slices.Contains(d.suffixes, t)
+	})
 }
 
 // element returns the type of each half of a packed pair, or the type itself if it is not one.

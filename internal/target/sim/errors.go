@@ -13,7 +13,8 @@ type Refusal struct{ message string }
 
 func (r *Refusal) Error() string { return r.message }
 
-// Lack is PTX that may well be legal, and that the interpreter cannot run: it lacks a feature, or has reached a limit of its own.
+// Lack is PTX that may well be legal, and that the interpreter cannot run: it lacks a feature, or has reached a limit
+// of its own.
 type Lack struct{ message string }
 
 func (l *Lack) Error() string { return l.message }
@@ -54,7 +55,9 @@ func (m *Machine) fault(lane int32, overrun bool, format string, args ...any) *F
 			cited[c.line()] = true
 		}
 	}
-	return &Fault{Message: fmt.Sprintf("%s:%d: thread %d: "+format, args...), Log: m.module.quote(cited), Overrun: overrun}
+	return &Fault{
+		Message: fmt.Sprintf("%s:%d: thread %d: "+format, args...), Log: m.module.quote(cited), Overrun: overrun,
+	}
 }
 
 // quote returns the start of each of some lines, after its number.
@@ -62,7 +65,8 @@ func (m *Module) quote(lines map[int]bool) string {
 	var quoted []string
 	number := 0
 	for line := range bytes.Lines(m.text) {
-		if number++; lines[number] {
+		number++
+		if lines[number] {
 			quoted = append(quoted, fmt.Sprintf("%d: %.200s", number, bytes.Join(bytes.Fields(line), []byte(" "))))
 		}
 	}

@@ -118,12 +118,14 @@ func (d *decoder) rounded() {
 	clamp := d.clamp(f)
 	first, second := f, f
 	if mixed := d.take("f16", "bf16"); mixed != "" { // every source but the last is narrower
-		if first = format(ptx.Type(mixed)); operation.sources == 3 {
+		first = format(ptx.Type(mixed))
+		if operation.sources == 3 {
 			second = first
 		}
 	}
 	d.finish(t, operation.sources, keepingNaN(f, func(a, b, c uint64) uint64 {
-		return clamp.apply(f.Round(operation.exact(f, first.Value(a), second.Value(b), f.Value(c), direction), direction))
+		return clamp.apply(f.Round(operation.exact(f, first.Value(a), second.Value(b), f.Value(c), direction),
+			direction))
 	}))
 }
 

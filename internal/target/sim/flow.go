@@ -186,7 +186,9 @@ func (d *decoder) call() {
 	var formals []*ptx.Var
 	if callee, _ := d.lookup(nameOf(operands[0])); callee != nil && callee.code != nil {
 		if callee.code.Body == nil && callee.code.Name == "__assertfail" {
-			d.emit(step{jump: func(m *Machine, active lanes) error { return m.fault(active[0], false, "an assertion fails") }})
+			d.emit(step{jump: func(m *Machine, active lanes) error {
+				return m.fault(active[0], false, "an assertion fails")
+			}})
 			return
 		}
 		formals = callee.code.Params
@@ -223,7 +225,8 @@ func registersOf(slots []slot) (regs []reg) {
 	return regs
 }
 
-// formalsOf returns the parameters that a prototype, a list of functions or a table of them gives to a call through a pointer.
+// formalsOf returns the parameters that a prototype, a list of functions or a table of them gives to a call through a
+// pointer.
 func (d *decoder) formalsOf(o ptx.Operand) []*ptx.Var {
 	if s, _ := d.lookup(nameOf(o)); s != nil {
 		return d.symbols[nameOf(s.Init.(ptx.Vector)[0])].code.Params
@@ -246,10 +249,14 @@ func (m *Machine) enter(lane int32, s *site, callee *function) (int, error) {
 	case !slices.EqualFunc(s.args, callee.params, sameSize) || !slices.EqualFunc(s.results, callee.results, sameSize):
 		return 0, m.fault(lane, false, "the call does not fit the parameters of %s", callee.Name)
 	case len(t.calls) == maxDepth || frame+callee.frameSize > maxStack:
-		return 0, m.lack("room for this call: its limits are a depth of %d, and %d KiB of local memory", maxDepth, maxStack>>10)
+		return 0, m.lack("room for this call: its limits are a depth of %d, and %d KiB of local memory", maxDepth,
+			maxStack>>10)
 	}
 	m.gather(lane, s.args)
-	a := activation{callee, s, m.pc + 1, len(t.stack), slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee })}
+	a := activation{
+		callee, s, m.pc + 1, len(t.stack),
+		slices.ContainsFunc(t.calls, func(a activation) bool { return a.callee == callee }),
+	}
 	for i := 0; a.reentered && i < len(callee.regs); i++ {
 		t.saved = append(t.saved, held{m.row(callee.regs[i])[lane], m.mark(callee.regs[i], lane)})
 	}
@@ -287,7 +294,8 @@ func (m *Machine) leave(lane int32) (int, error) {
 	t := &m.threads[lane]
 	a := t.calls[len(t.calls)-1]
 	m.gather(lane, a.callee.results)
-	if t.calls, t.stack = t.calls[:len(t.calls)-1], t.stack[:a.stackSize]; a.reentered {
+	t.calls, t.stack = t.calls[:len(t.calls)-1], t.stack[:a.stackSize]
+	if a.reentered {
 		rest := len(t.saved) - len(a.callee.regs)
 		for i, r := range a.callee.regs {
 			m.row(r)[lane] = t.saved[rest+i].value

@@ -102,7 +102,8 @@ func (d *decoder) chain(t ptx.Type, a, b reg, subtracts, carriesIn, carriesOut b
 	if carriesIn {
 		carry = d.carry
 	}
-	result := d.value(ternary(func(a, b, in uint64) uint64 { return (a + (b ^ invert) + in) & mask(t.Bits()) }), a, b, carry)
+	result := d.value(ternary(func(a, b, in uint64) uint64 { return (a + (b ^ invert) + in) & mask(t.Bits()) }), a, b,
+		carry)
 	if carriesOut {
 		d.set(d.carry, ternary(func(a, b, in uint64) uint64 {
 			_, out := bits.Add64(a<<shift|mask(shift), (b^invert)<<shift, in)
@@ -143,7 +144,9 @@ func (d *decoder) product() {
 		return
 	}
 	if d.has("sat") {
-		multiplyAdd = ternary(func(a, b, c uint64) uint64 { return saturate32(signed(n.high(a, b), 32) + signed(c, 32)) })
+		multiplyAdd = ternary(func(a, b, c uint64) uint64 {
+			return saturate32(signed(n.high(a, b), 32) + signed(c, 32))
+		})
 	}
 	d.simple(multiplyAdd, t, t, result)
 }
@@ -156,7 +159,8 @@ func (d *decoder) product24() {
 	case d.in.Op == ptx.Mul24:
 		d.simple(binaryOp(part), t, t)
 	case d.has("sat"):
-		d.simple(ternary(func(a, b, c uint64) uint64 { return saturate32(signed(part(a, b), 32) + signed(c, 32)) }), t, t, t)
+		d.simple(ternary(func(a, b, c uint64) uint64 { return saturate32(signed(part(a, b), 32) + signed(c, 32)) }), t,
+			t, t)
 	default:
 		d.simple(ternary(func(a, b, c uint64) uint64 { return (part(a, b) + c) & mask(32) }), t, t, t)
 	}

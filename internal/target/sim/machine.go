@@ -17,7 +17,8 @@ const (
 	MaxBlock  = 1024     // threads
 	MaxShared = 96 << 10 // bytes
 	WarpSize  = warpSize
-	// maxStaticShared is the part of that which a kernel's own variables may take. Beyond it, ptxas refuses most kernels.
+	// maxStaticShared is the part of that which a kernel's own variables may take. Beyond it, ptxas refuses most
+	// kernels.
 	maxStaticShared = 48 << 10
 	// wideGroup is how many threads run together where blocks need not be kept apart.
 	wideGroup = 256
@@ -89,11 +90,13 @@ func (m *Machine) row(r reg) []uint64 { return m.file[int(r)*m.stride:][:m.size]
 // Run runs a launch to its end. The error is a *Refusal, a *Lack, a *BadLaunch or a *Fault,
 // or says where the context found the kernel.
 func (m *Machine) Run(ctx context.Context, module *Module, l Launch) (err error) {
-	if m.kernel, err = module.decoded(l.Entry); err != nil {
+	m.kernel, err = module.decoded(l.Entry)
+	if err != nil {
 		return err
 	}
 	m.Launch, m.module, m.kernel.skew = l, module, l.Skew
-	if m.kernel.unspecified = junk; l.Reversed {
+	m.kernel.unspecified = junk
+	if l.Reversed {
 		m.kernel.unspecified = 0
 	}
 	block, blocks := volume(l.Block), volume(l.Grid)
@@ -169,7 +172,9 @@ func (m *Machine) runParts(ctx context.Context, parts, threads int) error {
 	for _, h := range m.helpers[:parts] {
 		h.binding, detectors = m.binding, append(detectors, &h.races)
 	}
-	m.races.Parallel(detectors, func(i int) { errs[i] = m.helpers[i].runRange(ctx, i*share, min((i+1)*share, threads)) })
+	m.races.Parallel(detectors, func(i int) {
+		errs[i] = m.helpers[i].runRange(ctx, i*share, min((i+1)*share, threads))
+	})
 	return cmp.Or(errs...)
 }
 
@@ -214,7 +219,8 @@ func (m *Machine) bind() error {
 		value := m.Args[i].Bytes
 		if m.Args[i].Pointer {
 			var address [8]byte
-			binary.LittleEndian.PutUint64(address[:], add(&m.globals, bufferBase|wideBase&m.module.addressMask(), p.Name, value))
+			binary.LittleEndian.PutUint64(address[:],
+				add(&m.globals, bufferBase|wideBase&m.module.addressMask(), p.Name, value))
 			m.globals[len(m.globals)-1].param = slices.Index(k.params, p) + 1
 			value = address[:cmp.Or(m.module.PointerSize(), min(max(p.size, 4), 8))]
 		}

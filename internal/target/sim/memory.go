@@ -127,9 +127,11 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 	case nearest.name == "":
 		return region{}, m.fault(lane, false, "out-of-bounds %s at the %s address %#x", verb, space, address)
 	case at < 0:
-		return region{}, m.fault(lane, true, "out-of-bounds %s before the start of %s, at byte %d", verb, nearest.name, at)
+		return region{}, m.fault(lane, true, "out-of-bounds %s before the start of %s, at byte %d", verb, nearest.name,
+			at)
 	default:
-		return region{}, m.fault(lane, true, "out-of-bounds %s past the end of %s, at byte %d of %d", verb, nearest.name, at, len(nearest.data))
+		return region{}, m.fault(lane, true, "out-of-bounds %s past the end of %s, at byte %d of %d", verb,
+			nearest.name, at, len(nearest.data))
 	}
 }
 

@@ -58,7 +58,8 @@ func Load(name string, text []byte) (*Module, error) {
 		symbols: map[string]*symbol{}, kernels: map[string]*kernel{},
 	}
 	var problem *verify.Problem
-	if m.doubts, problem = verify.Module(tree); problem != nil {
+	m.doubts, problem = verify.Module(tree)
+	if problem != nil {
 		return nil, m.errorOf(problem)
 	}
 	for _, word := range tree.Target {
@@ -110,7 +111,8 @@ func (m *Module) Entries() (names []string) {
 }
 
 func (m *Module) decoded(entry string) (k *kernel, err error) {
-	if k = m.kernels[entry]; k != nil {
+	k = m.kernels[entry]
+	if k != nil {
 		return k, nil
 	}
 	s := m.symbols[entry]

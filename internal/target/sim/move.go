@@ -9,7 +9,8 @@ import (
 
 var moveInstructions = map[ptx.Opcode]func(*decoder){
 	ptx.Mov: (*decoder).mov, ptx.Cvt: (*decoder).cvt, ptx.Cvta: (*decoder).cvta, ptx.Isspacep: (*decoder).isspacep,
-	ptx.Ld: (*decoder).ld, ptx.Ldu: (*decoder).ld, ptx.St: (*decoder).st, ptx.Atom: (*decoder).atom, ptx.Red: (*decoder).atom,
+	ptx.Ld: (*decoder).ld, ptx.Ldu: (*decoder).ld, ptx.St: (*decoder).st, ptx.Atom: (*decoder).atom,
+	ptx.Red:    (*decoder).atom,
 	ptx.Membar: (*decoder).fence, "fence": (*decoder).fence,
 	// Memory has no cache here, and nothing keeps time.
 	ptx.Prefetch: (*decoder).nothing, ptx.Prefetchu: (*decoder).nothing,
@@ -41,7 +42,8 @@ func (d *decoder) mov() {
 	case n == parts:
 		var values []reg
 		for _, o := range d.elements(from, n) {
-			if values = append(values, d.source(o, t)); n > 1 { // the two vectors may overlap
+			values = append(values, d.source(o, t))
+			if n > 1 { // the two vectors may overlap
 				values[len(values)-1] = d.value(move, values[len(values)-1])
 			}
 		}
@@ -56,7 +58,8 @@ func (d *decoder) mov() {
 	default:
 		whole := d.literal(0)
 		for i, o := range d.elements(from, parts) {
-			whole = d.value(binaryOp(func(low, a uint64) uint64 { return low | a<<(i*width) }), whole, d.source(o, part))
+			whole = d.value(binaryOp(func(low, a uint64) uint64 { return low | a<<(i*width) }), whole,
+				d.source(o, part))
 		}
 		d.set(d.register(to), move, whole)
 	}

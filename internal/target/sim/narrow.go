@@ -21,7 +21,8 @@ var narrowPairs = map[ptx.Type]struct {
 	fp.Small
 	width int
 }{
-	"e4m3x2": {fp.E4M3, 8}, "e5m2x2": {fp.E5M2, 8}, "e2m3x2": {fp.E2M3, 8}, "e3m2x2": {fp.E3M2, 8}, "e2m1x2": {fp.E2M1, 4},
+	"e4m3x2": {fp.E4M3, 8}, "e5m2x2": {fp.E5M2, 8}, "e2m3x2": {fp.E2M3, 8}, "e3m2x2": {fp.E3M2, 8},
+	"e2m1x2":  {fp.E2M1, 4},
 	scalePair: {width: 8},
 }
 
@@ -50,7 +51,8 @@ func (d *decoder) toNarrow(to, from ptx.Type) {
 func (d *decoder) fromNarrow(to, from ptx.Type) {
 	pair, f := narrowPairs[from], format(to)
 	value, clamp, results := pair.Value, d.clamp(f), make([]uint64, 1<<pair.width)
-	if d.need("rn"); from == scalePair {
+	d.need("rn")
+	if from == scalePair {
 		value = fp.ScaleValue
 	}
 	for code := range results {
@@ -87,5 +89,6 @@ func (d *decoder) pack() {
 	}
 	one := func(a uint64) uint64 { return uint64(n.saturate(signed(a, 32))) & n.mask }
 	x := append(d.sources(types...), d.literal(0))
-	d.set(d.destination(), ternary(func(a, b, c uint64) uint64 { return ((c<<n.width|one(a))<<n.width | one(b)) & mask(32) }), x[:3]...)
+	d.set(d.destination(),
+		ternary(func(a, b, c uint64) uint64 { return ((c<<n.width|one(a))<<n.width | one(b)) & mask(32) }), x[:3]...)
 }

@@ -125,10 +125,12 @@ func (d *decoder) address(o ptx.Operand) (at location) {
 	case ptx.Element:
 		at = d.address(o.Array)
 		size := uint64(elementSize(at.of.Var))
-		if at.offset += uint64(o.Offset) * size; o.Index != nil {
+		at.offset += uint64(o.Offset) * size
+		if o.Index != nil {
 			index := d.register(o.Index)
 			width := d.widths[index]
-			at.base = d.value(binaryOp(func(base, i uint64) uint64 { return base + uint64(signed(i, width))*size }), at.base, index)
+			at.base = d.value(binaryOp(func(base, i uint64) uint64 { return base + uint64(signed(i, width))*size }),
+				at.base, index)
 		}
 		return at
 	}
@@ -137,7 +139,8 @@ func (d *decoder) address(o ptx.Operand) (at location) {
 		return location{base: d.register(o)}
 	}
 	stopOn(s.err)
-	switch s.named = true; {
+	s.named = true
+	switch {
 	case s.code != nil:
 		d.function(s.code)
 		return location{base: d.literal(0), offset: s.address}
@@ -151,11 +154,13 @@ func (d *decoder) address(o ptx.Operand) (at location) {
 }
 
 func (d *decoder) sharedAddress(s *symbol) uint64 {
-	if d.cooperates = true; s.size == 0 {
+	d.cooperates = true
+	if s.size == 0 {
 		return dynamicBase
 	}
 	if d.placed[s] == 0 {
-		if d.sharedSize += s.size; d.sharedSize > maxStaticShared {
+		d.sharedSize += s.size
+		if d.sharedSize > maxStaticShared {
 			d.lacks("room for %s: its limit is %d KiB of shared variables", s.Name, maxStaticShared>>10)
 		}
 		d.placed[s] = add(&d.shared, gap, s.Name, make([]byte, s.size))

@@ -119,7 +119,8 @@ func (c *cursor) watch(lane int32, at int, changes bool) error {
 		return nil
 	}
 	first, second := found.First, found.Second
-	return c.m.undefinedBehavior(lane, "data race on %s, at byte %d: nothing orders this %s after the %s of line %d in %s",
+	return c.m.undefinedBehavior(lane,
+		"data race on %s, at byte %d: nothing orders this %s after the %s of line %d in %s",
 		c.region.name, at, describe(second.Site), describe(first.Site), lineNumber(first.Line),
 		c.m.beside(first.Thread, second.Thread))
 }

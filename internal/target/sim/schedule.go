@@ -33,7 +33,8 @@ type step struct {
 	// domain, if set, is where a compute is defined.
 	domain *domain
 	// The rest says what the other functions do, for the checks. They take the values in reads, and give those in
-	// writes. Controls decide where a jump goes or which threads take part, and expects is what a compare-and-swap compares with.
+	// writes. Controls decide where a jump goes or which threads take part, and expects is what a compare-and-swap
+	// compares with.
 	reads, writes, controls []reg
 	expects                 reg
 	access                  *access
@@ -120,18 +121,24 @@ func (m *Machine) runGroup(ctx context.Context) error {
 		}
 		next := len(m.waves) - 1
 		if m.turns%period == 0 || m.turns == 1 && m.first%(64*m.stride) == 0 {
-			if next = int(m.turns / period % uint(len(m.waves))); ctx.Err() != nil {
-				return fmt.Errorf("%s:%d: still running: %w", m.module.name, m.kernel.code[m.waves[next].pc].line, ctx.Err())
+			next = int(m.turns / period % uint(len(m.waves)))
+			if ctx.Err() != nil {
+				return fmt.Errorf("%s:%d: still running: %w", m.module.name, m.kernel.code[m.waves[next].pc].line,
+					ctx.Err())
 			}
 		}
 		w, stop := m.waves[next], len(m.kernel.code)
 		if m.Reversed && m.kernel.interleaves && m.turns%period != 0 {
 			w = m.takeLastThread()
-		} else if m.waves = slices.Delete(m.waves, next, next+1); next > 0 {
-			stop = m.waves[next-1].pc
+		} else {
+			m.waves = slices.Delete(m.waves, next, next+1)
+			if next > 0 {
+				stop = m.waves[next-1].pc
+			}
 		}
 		err := m.runWave(w, stop)
-		if m.release(w.lanes); err != nil {
+		m.release(w.lanes)
+		if err != nil {
 			return err
 		}
 	}
@@ -164,7 +171,8 @@ func (m *Machine) runWave(w wave, stop int) error {
 	defer m.release(masked)
 	for pc := w.pc; pc < stop; pc++ {
 		s, active := &m.kernel.code[pc], w.lanes
-		if masked = masked[:0]; s.guard != none {
+		masked = masked[:0]
+		if s.guard != none {
 			active, masked = split(m.row(s.guard), s.when, w.lanes, unmasked, masked)
 		}
 		m.pc = pc

@@ -41,7 +41,8 @@ func (s *shadow) origin(at int) origin {
 
 // load returns the undefined bits of a value. Their origin has no line if they were never written.
 func (s *shadow) load(at, size int) (found mark) {
-	if found.bits = load(s.bits[at:], size); found.bits != 0 {
+	found.bits = load(s.bits[at:], size)
+	if found.bits != 0 {
 		found.origin = s.origin(at + bits.TrailingZeros64(found.bits)/8)
 	}
 	return found
@@ -94,7 +95,8 @@ func (c *cursor) loadMark(lane int32, at, size int) (found mark) {
 
 func (c *cursor) storeMark(lane int32, at, size int, to mark) {
 	s := c.m.shadow(c.region, lane)
-	if to.bits &= mask(8 * size); s == nil && to.bits != 0 {
+	to.bits &= mask(8 * size)
+	if s == nil && to.bits != 0 {
 		s = &c.m.shadows[c.region.number]
 		s.bits = resized(s.bits, len(c.region.data))
 		clear(s.bits)

@@ -100,14 +100,13 @@ func TestErrorsNameTheLine(t *testing.T) {
 		"L: add.u32 %r0, %r0, 1; bra L;":                       "t.ptx:4: still running",
 		"setp.eq.u32 %p0, %i, 0; @%p0 bar.sync 0; bar.sync 1;": "t.ptx:4: thread 0: the block's threads wait at different barriers",
 	} {
-		ctx, cancel := context.WithCancel(t.Context())
+		ctx := t.Context()
 		if strings.Contains(want, "still running") {
-			time.AfterFunc(20*time.Millisecond, cancel)
+			ctx = &endsLater{Context: ctx}
 		}
 		if _, err := run(ctx, module(64, "", body), 2); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", body, err, want)
 		}
-		cancel()
 	}
 }
 
@@ -155,4 +154,17 @@ func FuzzRun(f *testing.F) {
 			t.Error("an error has no message")
 		}
 	})
+}
+
+// endsLater is a context that ends once it has been asked a few times, however slow the machine is.
+type endsLater struct {
+	context.Context
+	asked int
+}
+
+func (c *endsLater) Err() error {
+	if c.asked++; c.asked > 3 {
+		return context.Canceled
+	}
+	return nil
 }

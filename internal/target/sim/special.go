@@ -57,7 +57,8 @@ func (d *decoder) special(name string) reg {
 		d.lacks("the special register %s", name)
 	}
 	r := d.newReg(32)
-	if d.specials[name] = r; everywhere != nil {
+	d.specials[name] = r
+	if everywhere != nil {
 		d.uniforms = append(d.uniforms, uniform{r, everywhere})
 	} else {
 		d.positions = append(d.positions, position{r, fillRow})

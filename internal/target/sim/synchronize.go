@@ -27,7 +27,8 @@ type waitState struct {
 	waitsAt [MaxBlock]int32
 	// arrived is the lanes that go on from the collective under way.
 	arrived warpMasks
-	// lastWrite has, for each lane, one more than the step of its last write that others can see, since the last barrier.
+	// lastWrite has, for each lane, one more than the step of its last write that others can see, since the last
+	// barrier.
 	lastWrite [MaxBlock]int32
 }
 
@@ -70,8 +71,8 @@ func (m *Machine) locateLanes() {
 	}
 }
 
-// resumeWaiting lets waiting threads go on: those furthest behind that have all that they wait for in their warp, or else
-// the whole block. A collective that names no members, and a block's, goes ahead only once no thread can run.
+// resumeWaiting lets waiting threads go on: those furthest behind that have all that they wait for in their warp, or
+// else the whole block. A collective that names no members, and a block's, goes ahead only once no thread can run.
 func (m *Machine) resumeWaiting() error {
 	m.locateLanes()
 	stalled := len(m.waves) == 0
@@ -94,7 +95,8 @@ func (m *Machine) resumeWaiting() error {
 		return nil
 	}
 	for _, w := range slices.Backward(m.waiting) {
-		if m.pc = w.pc; !m.collectiveAt(w.pc).ofBlock {
+		m.pc = w.pc
+		if !m.collectiveAt(w.pc).ofBlock {
 			return m.deadlock(w.lanes[0])
 		}
 	}
@@ -117,7 +119,8 @@ func (m *Machine) joins(lane int32, members uint32) bool {
 	return given == members
 }
 
-// markArrived adds to arrived those of a warp's lanes at the collective under way whose members have all come or exited.
+// markArrived adds to arrived those of a warp's lanes at the collective under way whose members have all come or
+// exited.
 func (m *Machine) markArrived(warp lanes) error {
 	s, start := m.collectiveAt(m.pc), warp[0]&-warpSize
 	var settled uint32
@@ -131,7 +134,8 @@ func (m *Machine) markArrived(warp lanes) error {
 		}
 		given, members := m.membersOf(lane)
 		if given&own == 0 {
-			return m.undefinedBehavior(lane, "%s has the mask %#08x, which leaves out the caller, lane %d", s.form, given, lane-start)
+			return m.undefinedBehavior(lane, "%s has the mask %#08x, which leaves out the caller, lane %d", s.form,
+				given, lane-start)
 		}
 		come, gone, apart := uint32(0), uint32(0), false
 		for other := range lanesOf(start, members) {
@@ -141,7 +145,8 @@ func (m *Machine) markArrived(warp lanes) error {
 				gone |= 1 << (other - start)
 			}
 		}
-		switch settled |= come; {
+		settled |= come
+		switch {
 		case come|gone != members:
 			continue
 		case apart && s.result != nil:
@@ -163,7 +168,8 @@ func (m *Machine) deadlock(lane int32) error {
 		switch pc, thread := int(m.waitsAt[other]), m.first+int(other); {
 		case m.joins(other, given), pc == exited && m.module.arch >= independent:
 		case pc == exited:
-			return m.undefinedBehavior(lane, format+"has exited; only sm_70 and later allow that", append(args, thread)...)
+			return m.undefinedBehavior(lane, format+"has exited; only sm_70 and later allow that",
+				append(args, thread)...)
 		case pc == m.pc:
 			its, _ := m.membersOf(other)
 			return m.undefinedBehavior(lane, format+"has the mask %#08x", append(args, thread, its)...)
@@ -187,10 +193,12 @@ func (m *Machine) resumeArrived() {
 			}
 			return m.arrived.has(lane)
 		})
-		if m.pc = w.pc; len(present) > 0 && m.collectiveAt(w.pc).result != nil {
+		m.pc = w.pc
+		if len(present) > 0 && m.collectiveAt(w.pc).result != nil {
 			m.giveResults(m.collectiveAt(w.pc), present)
 		}
-		if m.send(w.pc+1, present); len(w.lanes) == 0 {
+		m.send(w.pc+1, present)
+		if len(w.lanes) == 0 {
 			m.release(w.lanes)
 		}
 	}
@@ -205,15 +213,18 @@ func (m *Machine) releaseBlock() error {
 	for _, w := range m.waiting {
 		own := m.collectiveAt(w.pc)
 		for _, lane := range w.lanes {
-			if m.pc = w.pc; m.row(own.barrier)[lane] != m.row(s.barrier)[leader] {
-				return m.fault(lane, false, "the block's threads wait at different barriers: thread %d is at another, on line %d",
+			m.pc = w.pc
+			if m.row(own.barrier)[lane] != m.row(s.barrier)[leader] {
+				return m.fault(lane, false,
+					"the block's threads wait at different barriers: thread %d is at another, on line %d",
 					m.first+int(leader), m.lineAt(first.pc))
 			}
 		}
 		switch {
 		case w.pc == first.pc:
 		case own.aligned || s.aligned:
-			const format = "divergent barrier: all the block's threads must reach one instruction, and thread %d is at line %d"
+			const format = "divergent barrier: all the block's threads must reach one instruction, and thread %d " +
+				"is at line %d"
 			return m.undefinedBehavior(w.lanes[0], format, m.first+int(leader), m.lineAt(first.pc))
 		case own.result != nil || s.result != nil:
 			return m.lack("a reduction at a barrier that threads reach by different instructions")

@@ -95,7 +95,8 @@ func (m *Machine) markedLanes(some lanes, r reg) iter.Seq[int32] {
 		row := m.markRows[r]
 		for i, left := 0, row.count; left > 0 && i < len(some); i++ {
 			if row.lanes[some[i]].bits != 0 {
-				if left--; !yield(some[i]) {
+				left--
+				if !yield(some[i]) {
 					return
 				}
 			}
@@ -106,7 +107,8 @@ func (m *Machine) markedLanes(some lanes, r reg) iter.Seq[int32] {
 // mark returns a register's undefined bits, as the step under way reads them.
 func (m *Machine) mark(r reg, lane int32) (found mark) {
 	if row := m.markRows[r].lanes; row != nil {
-		if found = row[lane]; found.bits != 0 && found.line == 0 {
+		found = row[lane]
+		if found.bits != 0 && found.line == 0 {
 			found.origin = m.originHere(unwrittenRegister, lane, int(r))
 		}
 	}
@@ -128,7 +130,8 @@ func (m *Machine) changeMark(row *markRow, lane int32, to mark) {
 		clear(row.lanes)
 	}
 	row.count += int(truth(to.bits != 0)) - int(truth(row.lanes[lane].bits != 0))
-	if row.lanes[lane] = to; row.count == 0 {
+	row.lanes[lane] = to
+	if row.count == 0 {
 		m.dropMarks(row)
 	}
 }

@@ -41,11 +41,13 @@ func (m *Module) place(v *ptx.Var) (s *symbol) {
 	case s.space != ptx.Global:
 		return s
 	}
-	if s.address = next(*regions, base); s.address-base+uint64(s.size) > maxVariables {
+	s.address = next(*regions, base)
+	if s.address-base+uint64(s.size) > maxVariables {
 		stopOn(m.lack(v.Line, "room for %s: its limit is %d MiB of variables", v.Name, maxVariables>>20))
 	}
 	data := make([]byte, s.size)
-	if add(regions, base, v.Name, data); v.Init != nil {
+	add(regions, base, v.Name, data)
+	if v.Init != nil {
 		dims := v.Dims
 		if v.Vector > 0 {
 			dims = append(slices.Clone(dims), v.Vector)
@@ -86,7 +88,8 @@ func (m *Module) constant(line int, o ptx.Operand, t ptx.Type) uint64 {
 			return m.constant(line, ptx.Int(warpSize), t)
 		}
 		if s := m.symbols[string(o)]; s != nil {
-			if stopOn(s.err); s.code != nil {
+			stopOn(s.err)
+			if s.code != nil {
 				m.tabled = append(m.tabled, s)
 			}
 			return s.address

@@ -41,7 +41,9 @@ func Compile[T any](src target.Source, fallback Fallback, compile func(text []by
 		text, err = s.write()
 	}
 	if err != nil {
-		return built, &target.Unimplemented{Reason: fmt.Sprintf("copying the files that %s includes: %v", src.Name, err)}
+		return built, &target.Unimplemented{
+			Reason: fmt.Sprintf("copying the files that %s includes: %v", src.Name, err),
+		}
 	}
 	built, err = compile(text)
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
@@ -115,7 +117,8 @@ func (s *stage) resolve(d directive) string {
 				return `"` + s.dir + "/" + place + `"`
 			}
 		}
-		if name := strings.ReplaceAll(d.operand[1:len(d.operand)-1], `\`, "/"); s.fallback == Toolkit && filepath.IsLocal(name) {
+		if name := strings.ReplaceAll(d.operand[1:len(d.operand)-1], `\`, "/"); s.fallback == Toolkit &&
+			filepath.IsLocal(name) {
 			return "<" + path.Clean(name) + ">"
 		}
 	}
@@ -138,7 +141,8 @@ func (s *stage) reach(name string) bool {
 // namesNeighbours reports whether each definition of a macro is the quoted name of a
 // file beside the one that includes it, which is where every compiler looks first.
 func (s *stage) namesNeighbours(d directive) bool {
-	definition := regexp.MustCompile(hash + `define` + gap + `\b` + regexp.QuoteMeta(d.operand) + `\b` + gap + `(?:"([^/"\n][^"\n]*)")?`)
+	definition := regexp.MustCompile(hash + `define` + gap + `\b` + regexp.QuoteMeta(d.operand) + `\b` + gap +
+		`(?:"([^/"\n][^"\n]*)")?`)
 	found := definition.FindAllSubmatch(LogicalLines(s.Text), -1)
 	for _, text := range s.Headers {
 		if bytes.Contains(text, []byte(d.operand)) {
@@ -157,7 +161,9 @@ func (s *stage) explain(log string) error {
 		switch {
 		case !strings.Contains(log, nowhere(i)):
 		case d.isMacro():
-			return &target.Unimplemented{Reason: fmt.Sprintf("%s includes a file by the macro %s; write out the file's name", d.file, d.operand)}
+			return &target.Unimplemented{
+				Reason: fmt.Sprintf("%s includes a file by the macro %s; write out the file's name", d.file, d.operand),
+			}
 		default:
 			log = fmt.Sprintf("%s includes %s, which is no file of the suite\n%s", d.file, d.operand,
 				strings.ReplaceAll(log, nowhere(i), d.operand[1:len(d.operand)-1]))

@@ -48,7 +48,8 @@ func (r *requests) scan(file string, text []byte) {
 
 // Gather returns what belongs in a source's Headers: the files that its text may include, however
 // indirectly. It calls read at most once for each name, and only for those that stay in the suite.
-func Gather(name string, text []byte, read func(name string) (text []byte, exists bool, err error)) (map[string][]byte, error) {
+func Gather(name string, text []byte,
+	read func(name string) (text []byte, exists bool, err error)) (map[string][]byte, error) {
 	if !hasDirective(text) {
 		return nil, nil
 	}
@@ -99,12 +100,14 @@ func (d directive) places() []string {
 // folder dir. A compiler finds them if it looks in the folder that holds dir.
 func Export(src target.Source, dir string) (text []byte, files map[string][]byte) {
 	s := &stage{Source: src, fallback: Toolkit, dir: dir}
-	if text = s.rewrite(s.Name, s.Text); len(s.reached) == 0 {
+	text = s.rewrite(s.Name, s.Text)
+	if len(s.reached) == 0 {
 		return src.Text, nil
 	}
 	files = map[string][]byte{}
 	// A name that a macro gives is looked for beside the file, which must then keep its place.
-	if slices.ContainsFunc(request.FindAllSubmatch(text, -1), func(match [][]byte) bool { return directive{operand: string(match[1])}.isMacro() }) {
+	if slices.ContainsFunc(request.FindAllSubmatch(text, -1),
+		func(match [][]byte) bool { return directive{operand: string(match[1])}.isMacro() }) {
 		main := path.Join(dir, s.Name+".main")
 		files[main], text = text, fmt.Appendf(nil, "#include \"%s\"\n", main)
 	}

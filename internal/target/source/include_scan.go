@@ -13,7 +13,8 @@ const (
 
 var (
 	// request matches what asks for a file, and captures its operand.
-	request = regexp.MustCompile(`(?:` + hash + `(?:include_next|include|import|embed)\b|\b__has_(?:include_next|include|embed)` + gap + `\()` +
+	request = regexp.MustCompile(`(?:` + hash +
+		`(?:include_next|include|import|embed)\b|\b__has_(?:include_next|include|embed)` + gap + `\()` +
 		gap + `("[^"\n]*"|<[^>\n]*>|[A-Za-z_]\w*)`)
 	splice = regexp.MustCompile(`\\[ \t]*\n`)
 )

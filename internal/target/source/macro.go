@@ -81,7 +81,8 @@ func (ms *macros) expand(in []expanded, depth int) (out []expanded) {
 		var args [][]expanded
 		if expands && m.takesArguments {
 			var size int
-			if args, size = ms.arguments(m, stack); size == 0 {
+			args, size = ms.arguments(m, stack)
+			if size == 0 {
 				expands = false
 			} else {
 				t.last, stack = max(t.last, stack[len(stack)-size].last), stack[:len(stack)-size]
@@ -104,7 +105,8 @@ func (ms *macros) expand(in []expanded, depth int) (out []expanded) {
 func (ms *macros) arguments(m macro, stack []expanded) (args [][]expanded, size int) {
 	depth := 0
 	for i, t := range slices.Backward(stack) {
-		switch ms.made++; {
+		ms.made++
+		switch {
 		case depth == 0 && t.text != "(":
 			return nil, 0
 		case depth == 1 && t.text == ")":
@@ -152,7 +154,8 @@ func (ms *macros) replacement(m macro, args [][]expanded, depth int) (out []stri
 			out[len(out)-1], words = out[len(out)-1]+words[0], words[1:]
 			ms.made += len(out[len(out)-1])
 		}
-		if out, ms.made = append(out, words...), ms.made+len(words)+1; ms.made > ms.most {
+		out, ms.made = append(out, words...), ms.made+len(words)+1
+		if ms.made > ms.most {
 			break
 		}
 	}

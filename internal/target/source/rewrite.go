@@ -28,7 +28,8 @@ func (f *File) indexed() *index {
 	done := 0
 	for _, k := range f.Kernels {
 		x.shared, done = append(x.shared, x.called(f.code[done:k.start])...), k.end
-		x.calls, x.remains = append(x.calls, x.called(f.code[k.body:k.end])), append(x.remains, remains(f.Text[k.start:k.end]))
+		x.calls, x.remains = append(x.calls, x.called(f.code[k.body:k.end])),
+			append(x.remains, remains(f.Text[k.start:k.end]))
 	}
 	x.shared = append(x.shared, x.called(f.code[done:])...)
 	for _, line := range f.directives {

@@ -142,7 +142,8 @@ func closing(code []byte, open int) int {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return open + i + 1
 			}
 		}

@@ -242,7 +242,8 @@ func keptLines(text []byte, kept []bool) (out []byte) {
 			out = append(out, '\n')
 		}
 	}
-	if out = bytes.Trim(blankLines.ReplaceAll(out, []byte("\n\n")), "\n"); len(out) == 0 {
+	out = bytes.Trim(blankLines.ReplaceAll(out, []byte("\n\n")), "\n")
+	if len(out) == 0 {
 		return []byte{}
 	}
 	return append(out, '\n')

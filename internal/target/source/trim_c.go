@@ -91,7 +91,8 @@ func (u *unit) read(file string, by inclusion) {
 		case role == opensIf:
 			within = append(within, u.add(x))
 		case role != notOfIf && len(within) > 1:
-			if in.spans, in.uses = append(in.spans, place), append(in.uses, x.uses...); role == closesIf {
+			in.spans, in.uses = append(in.spans, place), append(in.uses, x.uses...)
+			if role == closesIf {
 				within = within[:len(within)-1]
 			}
 		case keyword == "define":
@@ -143,7 +144,8 @@ func (u *unit) include(from, keyword, operand string, by inclusion) bool {
 	if from == "" {
 		from = u.src.Name
 	}
-	if operand = headerName.FindString(operand); operand == "" {
+	operand = headerName.FindString(operand)
+	if operand == "" {
 		return false
 	}
 	name, found := FindInclude(from, operand, u.src.Headers)
@@ -235,7 +237,8 @@ func (u *unit) giveTokens(code []expanded, owners []*part) {
 			if pragma, is := strings.CutPrefix(w.text, stays); is {
 				x.uses = append(x.uses, NamesIn(wordsOf(pragma))...)
 			}
-			if x.spans = append(x.spans, w.span); len(x.needs) == 0 || x.needs[len(x.needs)-1] != w.in {
+			x.spans = append(x.spans, w.span)
+			if len(x.needs) == 0 || x.needs[len(x.needs)-1] != w.in {
 				x.needs = append(x.needs, w.in)
 			}
 		}

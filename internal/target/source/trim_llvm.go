@@ -63,7 +63,9 @@ func (p *Parts) divideLLVM(entry string) {
 	// An element of a list, such as the mark of a kernel, stays with the function that it is about.
 	for _, x := range elements {
 		if node := nodes[x.uses[len(x.uses)-1]]; node != nil {
-			x.defines = slices.DeleteFunc(slices.Clone(node.uses), func(name string) bool { return !strings.HasPrefix(name, "@") })
+			x.defines = slices.DeleteFunc(slices.Clone(node.uses), func(name string) bool {
+				return !strings.HasPrefix(name, "@")
+			})
 		}
 		x.always = len(x.defines) == 0
 	}

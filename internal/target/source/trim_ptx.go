@@ -44,7 +44,8 @@ func (p *Parts) dividePTX(entry string) {
 				x.uses = append(x.uses, "%"+c.At(i+1))
 			}
 		}
-		if x.spans = []span{{"", tokens[at].start, tokens[end-1].end}}; c.At(at+1) != "section" {
+		x.spans = []span{{"", tokens[at].start, tokens[end-1].end}}
+		if c.At(at+1) != "section" {
 			launched := slices.ContainsFunc(x.defines, func(name string) bool { return isEntry(entry, name) })
 			p.add(x).always = x.always || launched
 		}

@@ -187,7 +187,8 @@ func (in instruction) part(entry string) *part {
 	case opConstantTrue <= op && op <= opFunction, op == opVariable, op == opUndef, op == opGroupDecorate:
 		x.defines = []string{in.id(1)}
 	default:
-		if x.always = true; op < opTypeVoid { // the capabilities and so on, which hold only literals
+		x.always = true
+		if op < opTypeVoid { // the capabilities and so on, which hold only literals
 			x.uses = nil
 		}
 	}

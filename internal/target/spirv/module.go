@@ -59,10 +59,13 @@ const (
 
 // fewestOperands holds how many words each instruction that Parse reads has after its first.
 var fewestOperands = map[uint32]int{
-	opExtension: 1, opExtInstImport: 2, opMemoryModel: 2, opEntryPoint: 3, opCapability: 1, opFunction: 4, opFunctionCall: 3, opDecorate: 2,
+	opExtension: 1, opExtInstImport: 2, opMemoryModel: 2, opEntryPoint: 3, opCapability: 1, opFunction: 4,
+	opFunctionCall: 3, opDecorate: 2,
 }
 
-var errShader = errors.New("it is a shader module, as for Vulkan, and an OpenCL device takes only kernels: compile with clang --target=spirv64")
+var errShader = errors.New(
+	"it is a shader module, as for Vulkan, and an OpenCL device takes only kernels: compile with clang " +
+		"--target=spirv64")
 
 // Parse reads a module in either byte order.
 func Parse(data []byte) (*Module, error) {
@@ -85,7 +88,8 @@ func Parse(data []byte) (*Module, error) {
 		}
 		at += size
 	}
-	if r.AddressBits == 0 || r.inFunction || slices.ContainsFunc(r.used, func(id uint32) bool { return !r.defined[id] }) {
+	if r.AddressBits == 0 || r.inFunction ||
+		slices.ContainsFunc(r.used, func(id uint32) bool { return !r.defined[id] }) {
 		return nil, errors.New("it is truncated: its memory model or one of its functions is missing")
 	}
 	for _, id := range r.used {
@@ -138,7 +142,8 @@ func (r *reader) read(opcode uint32, operands []uint32) error {
 	case opExtInstImport:
 		r.Extensions = append(r.Extensions, text(operands[1:]))
 	case opMemoryModel:
-		if r.AddressBits = map[uint32]int{1: 32, 2: 64}[operands[0]]; r.AddressBits == 0 || operands[1] != openCLMemory {
+		r.AddressBits = map[uint32]int{1: 32, 2: 64}[operands[0]]
+		if r.AddressBits == 0 || operands[1] != openCLMemory {
 			return errShader
 		}
 	case opEntryPoint:

@@ -29,7 +29,8 @@ func openClangSPIRV(_ Options, device *opencl.Target) (Compiler, error) {
 }
 
 // join makes one target of an executor and a compiler, or closes the executor if the compiler has not opened. If
-// check is set, the two must build an empty kernel together. Open sees to that where the user gives the compiler arguments.
+// check is set, the two must build an empty kernel together. Open sees to that where the user gives the compiler
+// arguments.
 func (o Options) join(executor target.Target, opened Compiler, err error, check bool) (target.Target, error) {
 	if err != nil {
 		return nil, errors.Join(err, executor.Close())
@@ -57,7 +58,8 @@ func onCUDA(open compiler) func(string, Options) (target.Target, error) {
 			return nil, err
 		}
 		if !o.sm().RunsOn(device.Capability()) {
-			return nil, errors.Join(fmt.Errorf("%s cannot run code for --arch %v", device.Device().Name, o.Arch), device.Close())
+			return nil, errors.Join(fmt.Errorf("%s cannot run code for --arch %v", device.Device().Name, o.Arch),
+				device.Close())
 		}
 		opened, err := open(o, device.Capability())
 		return o.join(device, opened, err, true)

@@ -41,12 +41,14 @@ func Join(compiler Compiler, executor target.Target) target.Target {
 			extensions[i] = runs
 		}
 	}
-	if d.Via = Via(d); d.Via == dialect.SPIRV {
+	d.Via = Via(d)
+	if d.Via == dialect.SPIRV {
 		extensions = append(extensions, d.Extension(ext.SPIRV))
 	} else { // PTX takes no liberties with floats, and so leaves them to the compiler
 		d.Float = c.Float
 	}
-	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.SPIRVRules = c.Compiler, c.Options, c.Dialects, c.OpenCLC, extensions, c.SPIRVRules
+	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.SPIRVRules = c.Compiler, c.Options, c.Dialects,
+		c.OpenCLC, extensions, c.SPIRVRules
 	d.Files = slices.Concat(c.Files, d.Files)
 	if c.Note != "" {
 		d.Note = c.Note
@@ -59,7 +61,9 @@ func Join(compiler Compiler, executor target.Target) target.Target {
 func CheckJoin(t target.Target) error {
 	if err := target.BuildEmpty(t); err != nil {
 		d := t.Device()
-		return fmt.Errorf("%s and %s cannot build an empty kernel together; the compiler must be no newer than the driver: %w", d.Compiler, cmp.Or(d.Driver, d.Name), err)
+		return fmt.Errorf(
+			"%s and %s cannot build an empty kernel together; the compiler must be no newer than the driver: %w",
+			d.Compiler, cmp.Or(d.Driver, d.Name), err)
 	}
 	return nil
 }
@@ -97,7 +101,8 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 	compiled := target.Source{Name: src.Name + ".ptx", Dialect: dialect.PTX, Text: text}
 	if src.Dialect == dialect.OpenCL {
 		p.localPointers = true
-		if compiled.Text, err = adaptPointers(compiled.Name, text); err != nil {
+		compiled.Text, err = adaptPointers(compiled.Name, text)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -105,7 +110,8 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 	if err != nil {
 		return nil, err
 	}
-	if p.groups, err = compilers.RequiredGroups(ctx, src); err != nil {
+	p.groups, err = compilers.RequiredGroups(ctx, src)
+	if err != nil {
 		return nil, errors.Join(err, loaded.Close())
 	}
 	p.Demangled = entry.Demangle(loaded)
@@ -116,7 +122,9 @@ func (j *joined) Build(ctx context.Context, src target.Source) (target.Program, 
 func (j *joined) load(ctx context.Context, compiled target.Source) (target.Program, error) {
 	loaded, err := j.Target.Build(ctx, compiled)
 	if refusal, ok := errors.AsType[*target.BuildError](err); ok {
-		err = &target.BuildError{Log: fmt.Sprintf("the compiler's %s does not load: %s", compiled.Dialect.Title(), refusal.Log)}
+		err = &target.BuildError{
+			Log: fmt.Sprintf("the compiler's %s does not load: %s", compiled.Dialect.Title(), refusal.Log),
+		}
 	}
 	return loaded, err
 }

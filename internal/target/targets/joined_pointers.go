@@ -52,7 +52,10 @@ func adaptPointers(name string, text []byte) ([]byte, error) {
 		makeConstantsGlobal(module)
 	}
 	if takesLocal {
-		base := &ptx.Var{Linkage: ptx.Extern, Space: ptx.Shared, Align: localAlignment, Type: ptx.B8, Name: localBase, Dims: []int{0}}
+		base := &ptx.Var{
+			Linkage: ptx.Extern, Space: ptx.Shared, Align: localAlignment, Type: ptx.B8, Name: localBase,
+			Dims: []int{0},
+		}
 		module.Decls = slices.Insert(module.Decls, 0, ptx.Stmt(base))
 	}
 	return []byte(module.String()), nil
@@ -89,7 +92,10 @@ func addBase(load *ptx.Instr) *ptx.Block {
 	return &ptx.Block{Stmts: []ptx.Stmt{
 		&ptx.Var{Space: ptx.RegSpace, Type: width, Name: string(base)},
 		&ptx.Instr{Op: ptx.Mov, Suffixes: []ptx.Suffix{width}, Operands: []ptx.Operand{base, ptx.Symbol(localBase)}},
-		&ptx.Instr{Guard: load.Guard, Op: ptx.Add, Suffixes: []ptx.Suffix{width}, Operands: []ptx.Operand{pointer, pointer, base}},
+		&ptx.Instr{
+			Guard: load.Guard, Op: ptx.Add, Suffixes: []ptx.Suffix{width},
+			Operands: []ptx.Operand{pointer, pointer, base},
+		},
 	}}
 }
 

@@ -11,7 +11,10 @@ import (
 )
 
 func (j *joined) loadSPIRV(ctx context.Context, src target.Source, module []byte) (target.Program, error) {
-	compiled := target.Source{Name: src.Name + dialect.SPIRV.Suffix(), Dialect: dialect.SPIRV, Text: module, Options: spirv.DriverOptions(src.Options)}
+	compiled := target.Source{
+		Name: src.Name + dialect.SPIRV.Suffix(), Dialect: dialect.SPIRV, Text: module,
+		Options: spirv.DriverOptions(src.Options),
+	}
 	loaded, err := j.load(ctx, compiled)
 	if err != nil {
 		return nil, err
@@ -34,7 +37,8 @@ func (p *spirvProgram) Describe(name string) target.Description {
 }
 
 func (p *spirvProgram) Launch(ctx context.Context, l target.Launch) error {
-	if p.sharesAsCUDA && slices.ContainsFunc(l.Args, func(arg target.Arg) bool { _, local := arg.(target.LocalMemory); return local }) {
+	if p.sharesAsCUDA &&
+		slices.ContainsFunc(l.Args, func(arg target.Arg) bool { _, local := arg.(target.LocalMemory); return local }) {
 		return &target.Unsupported{Reason: "SPIR-V has no dynamic shared memory"}
 	}
 	return p.Demangled.Launch(ctx, l)

@@ -37,8 +37,10 @@ var kinds = []Kind{
 		Tests:     "hiprtc, AMD's device libraries and an AMD GPU",
 		selectors: byIndex,
 		archs:     amd,
-		open:      func(selector string, o Options) (target.Target, error) { return gpu.OpenHIP(index(selector), o.Arch) },
-		count:     gpu.CountHIP,
+		open: func(selector string, o Options) (target.Target, error) {
+			return gpu.OpenHIP(index(selector), o.Arch)
+		},
+		count: gpu.CountHIP,
 	},
 	{
 		Name:  "hip-host",
@@ -100,8 +102,10 @@ var kinds = []Kind{
 		Tests:     "the SPIR-V of your own compiler and an OpenCL driver together",
 		Custom:    true,
 		selectors: byIndexOrName,
-		open:      onOpenCL(func(o Options, _ *opencl.Target) (Compiler, error) { return o.openCommand(dialect.SPIRV) }),
-		count:     opencl.Count,
+		open: onOpenCL(func(o Options, _ *opencl.Target) (Compiler, error) {
+			return o.openCommand(dialect.SPIRV)
+		}),
+		count: opencl.Count,
 	},
 }
 

@@ -57,9 +57,12 @@ func (o Options) check(kind Kind) error {
 func (o Options) checkCommand(kind Kind) error {
 	switch {
 	case o.Source == "" || o.Compiler == "":
-		return fmt.Errorf("target %s needs --source and --compiler, as in --source opencl --compiler 'mycc -O2 {in} -o {out}'", kind.Name)
+		return fmt.Errorf(
+			"target %s needs --source and --compiler, as in --source opencl --compiler 'mycc -O2 {in} -o {out}'",
+			kind.Name)
 	case !slices.Contains(compilers.CustomSources, dialect.Dialect(o.Source)):
-		return fmt.Errorf("--source: %w", usertext.Unknown("source dialect", dialect.Dialect(o.Source), compilers.CustomSources))
+		return fmt.Errorf("--source: %w",
+			usertext.Unknown("source dialect", dialect.Dialect(o.Source), compilers.CustomSources))
 	case o.Arch != "":
 		return fmt.Errorf("--arch is not for target %s: name the architecture in --compiler", kind.Name)
 	}
@@ -73,7 +76,8 @@ func (o Options) checkCommand(kind Kind) error {
 	return nil
 }
 
-// arguments returns all that the user gives the compiler: the arguments in its command, if it is the user's own, and then the build options.
+// arguments returns all that the user gives the compiler: the arguments in its command, if it is the user's own, and
+// then the build options.
 func (o Options) arguments() []string {
 	command, _ := usertext.Split(o.Compiler)
 	return slices.Concat(command[min(1, len(command)):], o.Words())
@@ -112,7 +116,8 @@ func (o Options) checkArch(kind Kind) error {
 				others = append(others, k.Name)
 			}
 		}
-		return fmt.Errorf("--arch is for NVRTC, Clang and hiprtc, and target %s has none of them; these do: %s", kind.Name, strings.Join(others, ", "))
+		return fmt.Errorf("--arch is for NVRTC, Clang and hiprtc, and target %s has none of them; these do: %s",
+			kind.Name, strings.Join(others, ", "))
 	case !kind.archs.valid(o.Arch):
 		return fmt.Errorf("--arch %.100q: target %s takes a name such as %s", o.Arch, kind.Name, kind.archs.examples)
 	}

@@ -34,7 +34,8 @@ func (*simTarget) Device() target.Device {
 		Limits: target.Limits{GroupSize: sim.MaxBlock, LocalMemory: sim.MaxShared},
 	}
 	for _, name := range ext.All {
-		d.Extensions = append(d.Extensions, target.Extension{Name: name, Present: name != ext.Images && name != ext.SPIR && name != ext.SPIRV})
+		d.Extensions = append(d.Extensions,
+			target.Extension{Name: name, Present: name != ext.Images && name != ext.SPIR && name != ext.SPIRV})
 	}
 	return d
 }

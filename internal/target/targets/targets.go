@@ -62,7 +62,8 @@ func Open(spec string, o Options) (target.Target, error) {
 	t := named{opened, device.With(o.arguments()), o.arguments()}
 	if len(t.options) > 0 {
 		if err := target.BuildEmpty(t); err != nil {
-			return nil, errors.Join(fmt.Errorf("target %s cannot build an empty kernel with %s: %w", spec, o.flags(), err), t.Close())
+			return nil, errors.Join(fmt.Errorf("target %s cannot build an empty kernel with %s: %w", spec, o.flags(),
+				err), t.Close())
 		}
 	}
 	return t, nil
@@ -112,7 +113,8 @@ func parse(spec string, o Options) (Kind, string, error) {
 	case kind.selectors == byIndex && notIndex != nil:
 		return Kind{}, "", fmt.Errorf("target %.100q: a device's number must follow the colon, as in %s:0", spec, name)
 	case selector == "":
-		return Kind{}, "", fmt.Errorf("target %.100q: a device's number or name must follow the colon, as in %s:0", spec, name)
+		return Kind{}, "", fmt.Errorf("target %.100q: a device's number or name must follow the colon, as in %s:0",
+			spec, name)
 	}
 	return kind, selector, o.check(kind)
 }

@@ -206,7 +206,8 @@ func Mul(a, b float64) Exact {
 func Div(a, b float64) Exact {
 	x := Exact{Near: a / b}
 	if finite(a) && finite(b) && b != 0 {
-		if x.Side = -sign(x.Near); finite(x.Near) {
+		x.Side = -sign(x.Near)
+		if finite(x.Near) {
 			x.Side = -excess(x.Near, b, a) * sign(b)
 		}
 	}
@@ -233,7 +234,8 @@ func (f Format) FMA(a, b, c float64, d Direction) Exact {
 	}
 	if d != Nearest && finite(a) && finite(b) && finite(c) {
 		sum := product(a, b)
-		if sum.Add(sum, big.NewFloat(c)); sum.Sign() == 0 {
+		sum.Add(sum, big.NewFloat(c))
+		if sum.Sign() == 0 {
 			return Add(c, -c, d)
 		}
 		x.Side = sum.Cmp(big.NewFloat(x.Near))

@@ -58,7 +58,8 @@ func sine(x float64, quarters int64) float64 {
 	k := math.RoundToEven(x / high)
 	r := math.FMA(-k, low, math.FMA(-k, high, x))
 	series, factor := sinSeries, r
-	if quarters += int64(k); quarters&1 != 0 {
+	quarters += int64(k)
+	if quarters&1 != 0 {
 		series, factor = cosSeries, 1
 	}
 	if quarters&2 != 0 {

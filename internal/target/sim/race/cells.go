@@ -78,7 +78,8 @@ func (d *Detector) refine(r *region, size int) {
 	for offset, c := range old.all {
 		for end := offset + 1<<old.grain; offset < end; offset += size {
 			part := d.cell(r, offset)
-			if *part = *c; c.more != nil {
+			*part = *c
+			if c.more != nil {
 				part.more = new(*c.more)
 				part.more.witnesses = maps.Clone(c.more.witnesses)
 			}

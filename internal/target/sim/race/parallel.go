@@ -31,7 +31,8 @@ func (d *Detector) Parallel(parts []*Detector, run func(part int)) {
 		p.part, done[i] = part{team: t, turn: make(chan struct{})}, make(chan struct{})
 		go func() {
 			defer close(done[i])
-			if run(i); !p.paused {
+			run(i)
+			if !p.paused {
 				t.running.Done()
 			}
 		}()
@@ -61,7 +62,8 @@ func (d *Detector) agree(region int, c claim) bool {
 		return true
 	}
 	own := &d.regions[region].claim
-	if c = own.with(c); c == *own {
+	c = own.with(c)
+	if c == *own {
 		return true
 	}
 	d.team.mu.Lock()

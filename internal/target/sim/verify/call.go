@@ -99,9 +99,11 @@ func (u use) argument(o ptx.Operand, formal *ptx.Var, written bool) *Problem {
 		if written || formal.Dims != nil || formal.Vector > 0 || u.scalar(o, want) != nil {
 			return doubt("%s in a call", o)
 		}
-	case !s.in(ptx.RegSpace) && !s.in(ptx.Param), sizeOf(s.Var) != sizeOf(formal), (s.Dims == nil) != (formal.Dims == nil):
+	case !s.in(ptx.RegSpace) && !s.in(ptx.Param), sizeOf(s.Var) != sizeOf(formal),
+		(s.Dims == nil) != (formal.Dims == nil):
 		return illegal("%s does not fit %s", o, formal.Name)
-	case s.Vector != formal.Vector, suits("", s.Type, want) != nil, s.Dims != nil && max(s.Align, 1) != max(formal.Align, 1), s.in(ptx.Param) && s.role != inBlock:
+	case s.Vector != formal.Vector, suits("", s.Type, want) != nil,
+		s.Dims != nil && max(s.Align, 1) != max(formal.Align, 1), s.in(ptx.Param) && s.role != inBlock:
 		return doubt("%s as %s", o, formal.Name)
 	}
 	return nil

@@ -20,9 +20,12 @@ func (c *checker) declarations(m *ptx.Module) *Problem {
 		var p *Problem
 		switch decl := decl.(type) {
 		case *ptx.Var:
-			if p = c.variable(decl, inModule); decl.Space == ptx.Const && decl.Linkage != ptx.Extern {
-				if constants += sizeOf(decl); constants > maxConstants {
-					p = illegal("%s takes the module past %d KiB of constants", decl.Name, maxConstants>>10).at(decl.Line)
+			p = c.variable(decl, inModule)
+			if decl.Space == ptx.Const && decl.Linkage != ptx.Extern {
+				constants += sizeOf(decl)
+				if constants > maxConstants {
+					p = illegal("%s takes the module past %d KiB of constants", decl.Name, maxConstants>>10).
+						at(decl.Line)
 				}
 			}
 		case *ptx.Func:
@@ -84,7 +87,8 @@ func (c *checker) inside(f *ptx.Func, results, params []*ptx.Var) *Problem {
 func (c *checker) heading(f *ptx.Func) *Problem {
 	allowed, has := "pragma local_maxnreg noreturn abi_preserve abi_preserve_control", map[string]bool{}
 	if f.Entry {
-		allowed = "pragma local_maxnreg maxnreg maxntid reqntid minnctapersm explicitcluster reqnctapercluster maxclusterrank blocksareclusters"
+		allowed = "pragma local_maxnreg maxnreg maxntid reqntid minnctapersm explicitcluster reqnctapercluster " +
+			"maxclusterrank blocksareclusters"
 	}
 	for _, d := range f.Directives {
 		if p := c.directive(d, allowed); p != nil {
@@ -123,10 +127,12 @@ func (c *checker) redeclaration(f *ptx.Func) *Problem {
 	case old == nil:
 	case old.fn == nil || old.fn.Body != nil:
 		return illegal("%s is defined twice", f.Name)
-	case old.fn.Entry != f.Entry || !slices.EqualFunc(old.fn.Params, f.Params, alike) || !slices.EqualFunc(old.fn.Results, f.Results, alike),
+	case old.fn.Entry != f.Entry || !slices.EqualFunc(old.fn.Params, f.Params, alike) ||
+		!slices.EqualFunc(old.fn.Results, f.Results, alike),
 		old.fn.Linkage != f.Linkage && (old.fn.Linkage == "" || old.fn.Linkage == ptx.Extern && f.Linkage != ptx.Weak):
 		return illegal("%s differs from its earlier declaration", f.Name)
-	case !slices.EqualFunc(old.fn.Params, f.Params, same) || !slices.EqualFunc(old.fn.Results, f.Results, same) || old.fn.Linkage != f.Linkage && f.Linkage != "":
+	case !slices.EqualFunc(old.fn.Params, f.Params, same) || !slices.EqualFunc(old.fn.Results, f.Results, same) ||
+		old.fn.Linkage != f.Linkage && f.Linkage != "":
 		return doubt("%s, which differs from its earlier declaration", f.Name)
 	}
 	return nil
@@ -179,7 +185,8 @@ func (c *checker) directive(d *ptx.Directive, allowed string) *Problem {
 	rule, args := directives[d.Name], commas.Replace(strings.Join(strings.Fields(d.Args), " "))
 	if d.Name != "section" && !rule.args.MatchString(args) {
 		if d.Name == "file" && strings.Contains(args, `" "`) {
-			return c.unknown(".file cannot take both a directory and a name; give Clang -fno-dwarf-directory-asm beside -g")
+			return c.unknown(
+				".file cannot take both a directory and a name; give Clang -fno-dwarf-directory-asm beside -g")
 		}
 		return c.unknown(".%s cannot take %q", d.Name, d.Args)
 	}

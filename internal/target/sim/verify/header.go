@@ -8,7 +8,8 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// lastMinor gives the last release of each major version. That of version 9 is not known yet, so it has the most that any had.
+// lastMinor gives the last release of each major version. That of version 9 is not known yet, so it has the most that
+// any had.
 var lastMinor = []int{1: 5, 3, 2, 3, 1, 5, 8, 8, 8}
 
 // firstVersion gives the version of PTX that brought each architecture.
@@ -53,7 +54,8 @@ func (c *checker) target(m *ptx.Module, word string) *Problem {
 	if parts := architecture.FindStringSubmatch(word); parts != nil {
 		first, known := firstVersion[parts[1]]
 		c.level.letter = parts[1][len(parts[2]):]
-		if c.level.sm, _ = strconv.Atoi(parts[2]); !known && c.level.version <= checkedVersion {
+		c.level.sm, _ = strconv.Atoi(parts[2])
+		if !known && c.level.version <= checkedVersion {
 			return illegal("PTX %d.%d has no .target %s", m.Version.Major, m.Version.Minor, word)
 		}
 		return c.needs(".target "+word, level{version: first})

@@ -192,7 +192,8 @@ func (u use) vectorSize() *Problem {
 	}
 	switch size := u.vector * u.types[0].Bits(); {
 	case size == 256 && (u.Op == ptx.Ld || u.Op == ptx.St):
-		return cmp.Or(u.checker.needs("a vector of 256 bits", level{version: 88, sm: 100}), doubt("a vector of 256 bits"))
+		return cmp.Or(u.checker.needs("a vector of 256 bits", level{version: 88, sm: 100}),
+			doubt("a vector of 256 bits"))
 	case u.vector == 8 && size <= 128:
 		return doubt("a vector of 8")
 	case size > 128:
@@ -215,7 +216,8 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	case "[]":
 		return u.address(o)
 	case "label":
-		if s := u.lookup(nameOf(o)); s == nil || s.role != asLabel || s.marks != nil || strings.Contains(nameOf(o), ".") {
+		if s := u.lookup(nameOf(o)); s == nil || s.role != asLabel || s.marks != nil ||
+			strings.Contains(nameOf(o), ".") {
 			return illegal("%s is not a label", o)
 		}
 		return nil
@@ -256,7 +258,8 @@ func (u use) wanted(kind string) operand {
 // value checks an operand that is a value, with the quirks of ptxas.
 func (u use) value(o ptx.Operand, want operand, constant bool) *Problem {
 	// ptxas expands some instructions into others, and trips over rare operands when it does.
-	expanded := u.has("sync") || slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt, ptx.Barrier}, u.Op)
+	expanded := u.has("sync") ||
+		slices.Contains([]ptx.Opcode{ptx.Div, ptx.Rem, ptx.Rcp, ptx.Sqrt, ptx.Rsqrt, ptx.Barrier}, u.Op)
 	list, _ := o.(ptx.Vector)
 	_, offset := o.(ptx.Offset)
 	_, double := o.(ptx.Float64)
@@ -274,7 +277,8 @@ func (u use) value(o ptx.Operand, want operand, constant bool) *Problem {
 	case expanded && (offset || s != nil && strings.Contains(nameOf(o), ".")),
 		u.Op == ptx.Cvt && want.t == ptx.F32 && u.types[1] == ptx.F64 && s.in(ptx.RegSpace) && s.Type.Bits() > 32:
 		return worse(u.scalar(o, want), doubt("%s as this operand", o))
-	case u.space == ptx.Param && slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):
+	case u.space == ptx.Param &&
+		slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):
 		return doubt("a vector's element in braces")
 	case loose && (constant || u.scalar(o, want) != nil):
 		return doubt("%s as this operand", o)
@@ -284,7 +288,8 @@ func (u use) value(o ptx.Operand, want operand, constant bool) *Problem {
 	return u.scalar(o, want)
 }
 
-// selectors gives what may follow a register of a SIMD video instruction, by its kind and the number of parts in a word.
+// selectors gives what may follow a register of a SIMD video instruction, by its kind and the number of parts in a
+// word.
 var selectors = map[string]*regexp.Regexp{
 	"=mask2": regexp.MustCompile(`^h(0|1|10)$`), "=mask4": regexp.MustCompile(`^b(32?1?0?|21?0?|10?|0)$`),
 	"parts2": regexp.MustCompile(`^h[0-3]{2}$`), "parts4": regexp.MustCompile(`^b[0-7]{4}$`),
@@ -292,7 +297,8 @@ var selectors = map[string]*regexp.Regexp{
 
 func (u use) video(o ptx.Operand, kind string) *Problem {
 	name, selector, selects := strings.Cut(nameOf(o), ".")
-	if allowed := selectors[kind+string(u.Op[len(u.Op)-1:])]; selects && (allowed == nil || !allowed.MatchString(selector)) {
+	if allowed := selectors[kind+string(u.Op[len(u.Op)-1:])]; selects &&
+		(allowed == nil || !allowed.MatchString(selector)) {
 		return illegal("%s cannot have the selector .%s here", name, selector)
 	} else if name == "" || name == warpSize {
 		return illegal("%s is not a register", o)

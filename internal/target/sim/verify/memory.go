@@ -56,7 +56,8 @@ func (u use) accessed(s *symbol) *Problem {
 		return illegal("a function may only read its parameters and write its results")
 	case space == ptx.Param && s.role == inBlock && u.Guard != nil:
 		return illegal("an access to %s, which is for a call, cannot have a guard", s.Name)
-	case space == ptx.Param && u.has("param::entry", "param::func"), u.space == "" && space != ptx.Global && !reads && u.Op != ptx.St:
+	case space == ptx.Param && u.has("param::entry", "param::func"),
+		u.space == "" && space != ptx.Global && !reads && u.Op != ptx.St:
 		return doubt("this access to %s", s.Name)
 	}
 	return nil
@@ -115,7 +116,8 @@ func (u use) mov() *Problem {
 	case u.vector > 0 && u.partsOf(from) == 0:
 		return worse(u.elements(to, u.vector, written), doubt("%s as a vector", from))
 	case u.vector > 0:
-		return worse(u.vectorSize(), worse(u.elements(to, u.vector, written), u.elements(from, u.vector, operand{t: t})))
+		return worse(u.vectorSize(),
+			worse(u.elements(to, u.vector, written), u.elements(from, u.vector, operand{t: t})))
 	case parts == 0:
 		return worse(u.scalar(to, written), u.moved(from, t))
 	case parts == 1:
@@ -166,7 +168,8 @@ func (u use) cvta() *Problem {
 func (u use) isspacep() *Problem {
 	p := u.scalar(u.Operands[1], operand{t: ptx.U64})
 	if p != nil && !p.Doubt {
-		if p = u.scalar(u.Operands[1], operand{t: ptx.U32}); p == nil && u.wide {
+		p = u.scalar(u.Operands[1], operand{t: ptx.U32})
+		if p == nil && u.wide {
 			p = doubt("an address of 32 bits")
 		}
 	}

@@ -41,7 +41,8 @@ func (c *checker) scalar(o ptx.Operand, want operand) *Problem {
 		}
 	case ptx.Offset:
 		s := c.lookup(nameOf(o.Base))
-		if !want.written && s.in(ptx.RegSpace) && s.Vector == 0 && s.Type.Bits() >= 32 && s.Type.Bits() == want.t.Bits() && !s.Type.Float() && !want.t.Float() {
+		if !want.written && s.in(ptx.RegSpace) && s.Vector == 0 && s.Type.Bits() >= 32 &&
+			s.Type.Bits() == want.t.Bits() && !s.Type.Float() && !want.t.Float() {
 			return c.named(o.Base, want)
 		} else if !want.written && s != nil {
 			return doubt("%s as a value", o)

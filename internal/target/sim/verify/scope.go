@@ -79,7 +79,8 @@ func (c *checker) define(name string, s *symbol) *Problem {
 	if old != nil && !redeclares {
 		return illegal("%s is defined twice", name)
 	}
-	if table[name] = s; redeclares {
+	table[name] = s
+	if redeclares {
 		return doubt("a second declaration of %s", name)
 	}
 	return nil

@@ -55,9 +55,11 @@ func (c *checker) placement(v *ptx.Var, r role) *Problem {
 		return c.unknown("a variable cannot be in the .%s space", space)
 	case r == inModule && (space == ptx.RegSpace || space == ptx.Local): // legal only without the ABI
 		return c.unknown("%s is in the .%s space, and outside any function", v.Name, space)
-	case r == inBlock && space == ptx.Param && slices.ContainsFunc(c.fn.Params, func(p *ptx.Var) bool { return p.Name == v.Name }):
+	case r == inBlock && space == ptx.Param &&
+		slices.ContainsFunc(c.fn.Params, func(p *ptx.Var) bool { return p.Name == v.Name }):
 		return doubt("a second parameter named %s", v.Name) // ptxas confuses the two
-	case v.Pointer != nil && !slices.Contains([]ptx.Space{"", ptx.Global, ptx.Const, ptx.Local, ptx.Shared}, v.Pointer.Space):
+	case v.Pointer != nil &&
+		!slices.Contains([]ptx.Space{"", ptx.Global, ptx.Const, ptx.Local, ptx.Shared}, v.Pointer.Space):
 		return doubt("a pointer to .%s", v.Pointer.Space)
 	case v.Attribute != "" && (v.Attribute != ".managed" || space != ptx.Global):
 		return doubt("the attribute %s", v.Attribute)
@@ -111,7 +113,8 @@ func (c *checker) initializer(v *ptx.Var) *Problem {
 	switch {
 	case v.Init == nil || opaque(v.Type):
 		return nil
-	case v.Space.Base() != ptx.Global && v.Space.Base() != ptx.Const || v.Linkage == ptx.Extern || v.Type == ptx.F16 || v.Type == ptx.F16x2:
+	case v.Space.Base() != ptx.Global && v.Space.Base() != ptx.Const || v.Linkage == ptx.Extern || v.Type == ptx.F16 ||
+		v.Type == ptx.F16x2:
 		return illegal("%s cannot have an initial value", v.Name)
 	case v.Vector > 0:
 		return c.initial(v, append(slices.Clone(v.Dims), v.Vector), v.Init)
@@ -151,14 +154,16 @@ func (c *checker) initialScalar(v *ptx.Var, value ptx.Operand) *Problem {
 		}
 		fits = constantFits(o, v.Type)
 	case ptx.Masked:
-		return cmp.Or(c.needs("a mask in an initial value", level{version: 71}), c.initialScalar(&ptx.Var{Name: v.Name, Type: ptx.U64}, o.Value))
+		return cmp.Or(c.needs("a mask in an initial value", level{version: 71}),
+			c.initialScalar(&ptx.Var{Name: v.Name, Type: ptx.U64}, o.Value))
 	case ptx.Offset:
 		return c.initialScalar(v, o.Base)
 	case ptx.Generic:
 		return c.initialScalar(v, ptx.Symbol(o))
 	default:
 		s := c.lookup(nameOf(o))
-		if nameOf(o) == warpSize || s != nil && (s.fn != nil || s.in(ptx.Global) || s.in(ptx.Const)) && !strings.Contains(nameOf(o), ".") {
+		if nameOf(o) == warpSize ||
+			s != nil && (s.fn != nil || s.in(ptx.Global) || s.in(ptx.Const)) && !strings.Contains(nameOf(o), ".") {
 			if v.Type != ptx.U32 && v.Type != ptx.U64 {
 				return doubt("an address as the value of %s", v.Name)
 			}

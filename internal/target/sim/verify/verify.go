@@ -42,7 +42,9 @@ type Doubts map[ptx.Stmt]*Problem
 
 // Module returns the first problem that stops a whole module, or else its doubts.
 func Module(m *ptx.Module) (Doubts, *Problem) {
-	c := &checker{doubts: Doubts{}, files: map[string]bool{}, spellings: map[string]*spelling{}, wide: m.AddressSize == 64}
+	c := &checker{
+		doubts: Doubts{}, files: map[string]bool{}, spellings: map[string]*spelling{}, wide: m.AddressSize == 64,
+	}
 	if p := c.header(m); p != nil {
 		return nil, p.at(1)
 	}
@@ -78,7 +80,8 @@ func (c *checker) needs(what string, l level) *Problem {
 		return illegal("%s needs .version %d.%d or later", what, l.version/10, l.version%10)
 	case l.letter == "a" && (c.level.letter == "" || c.level.sm < l.sm):
 		return c.unknown("%s needs .target sm_%da, or a later one that ends in a or f", what, l.sm)
-	case l.letter == "f" && (c.level.letter == "" || c.level.sm/10 != l.sm/10 || c.level.sm == 101): // sm_101 is a family of its own
+	// sm_101 is a family of its own.
+	case l.letter == "f" && (c.level.letter == "" || c.level.sm/10 != l.sm/10 || c.level.sm == 101):
 		return c.unknown("%s needs .target sm_%da, or another of its family that ends in a or f", what, l.sm)
 	case c.level.sm < l.sm:
 		return illegal("%s needs .target sm_%d or later", what, l.sm)
