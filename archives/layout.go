@@ -82,10 +82,9 @@ func (t Tree) rooted() (Tree, error) {
 			return nil, fmt.Errorf("holds both %q and %q; an archive is one suite, so name each by itself",
 				root+manifestName, name)
 		case isSource(name):
-			return nil,
-				fmt.Errorf(
-					"%q lies outside the folder of %q, and would not be checked; move it in, or run it by itself", name,
-					root+manifestName)
+			return nil, fmt.Errorf(
+				"%q lies outside the folder of %q, and would not be checked; move it in, or run it by itself", name,
+				root+manifestName)
 		}
 	}
 	return inner, nil

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 // usedSymbols returns those that a macro or another function names.
@@ -102,12 +104,12 @@ func (l *Library) addUnfit(file, name, why string) *Function {
 
 // findOwners notes a member's class, or the types that an operator takes. The text does not name all their uses.
 func (f *Function) findOwners(isFree bool) {
-	if scopes := identifier.FindAllString(f.scope, -1); !isFree && scopes != nil {
+	if scopes := source.NamesIn(source.WordsOf(f.scope)); !isFree && scopes != nil {
 		f.owners = scopes[len(scopes)-1:]
 	} else if strings.HasPrefix(f.name, "operator") && !isName(f.name) && f.signatures != nil {
 		for _, t := range f.signatures[0].params {
 			if t.kind == unknown || t.lanes > 1 || t.elem.IsFloat() && t.elem.Size() < 4 {
-				f.owners = append(f.owners, identifier.FindAllString(t.slot.Type, -1)...)
+				f.owners = append(f.owners, source.NamesIn(source.WordsOf(t.slot.Type))...)
 			}
 		}
 	}

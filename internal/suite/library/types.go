@@ -12,6 +12,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target/entry"
+	"github.com/bitexact/bitexact/internal/target/source"
 )
 
 type signature struct {
@@ -70,7 +71,6 @@ var cNames = func() map[string]valueType {
 }()
 
 var (
-	typeToken  = regexp.MustCompile(`__vector\(\d+\)|(?:std::)?\w+|\S`)
 	qualifiers = []string{
 		"const", "volatile", "register", "restrict", "__restrict", "__restrict__", "private", "__private", "CLprivate",
 		"generic", "__generic", "CLgeneric", "AS0",
@@ -90,10 +90,12 @@ func parseC(text string, typedefs map[string]valueType) valueType {
 	var words []string
 	var stars, lanes int
 	var global, constant, reference bool
-	for _, token := range typeToken.FindAllString(text, -1) {
-		switch width, isVector := strings.CutPrefix(token, "__vector("); {
-		case isVector:
-			lanes, _ = strconv.Atoi(strings.TrimSuffix(width, ")")) // too many digits make a width that nothing has
+	if width := vector.FindStringSubmatch(text); width != nil {
+		lanes, _ = strconv.Atoi(width[1]) // too many digits make a width that nothing has
+		text = strings.Replace(text, width[0], "", 1)
+	}
+	for token := range strings.FieldsSeq(spelled(source.WordsOf(text))) {
+		switch {
 		case token == "*" || token == "&":
 			stars, reference = stars+1, token == "&"
 		case slices.Contains(globals, token):
@@ -130,14 +132,12 @@ func parseC(text string, typedefs map[string]valueType) valueType {
 // isName reports whether a word may be a parameter's name, and cannot be a part of its type.
 func isName(word string) bool {
 	_, isType := cNames[word]
-	return !isType && identifier.FindString(word) == word && !strings.HasPrefix(word, "__int") &&
+	isIdentifier := source.IsName(word) && len(source.WordsOf(word)) == 1
+	return isIdentifier && !isType && !strings.HasPrefix(word, "__int") &&
 		!strings.HasPrefix(word, "_Complex") && !otherSpace.MatchString(word)
 }
 
-var (
-	identifier = regexp.MustCompile(`[A-Za-z_]\w*`)
-	otherSpace = regexp.MustCompile(`^(?:AS\d+|CL[a-z]+|(?:__)?(?:local|constant))$`)
-)
+var otherSpace = regexp.MustCompile(`^(?:AS\d+|CL[a-z]+|(?:__)?(?:local|constant))$`)
 
 // named returns the type that some words name.
 func named(words []string, typedefs map[string]valueType) valueType {

@@ -116,9 +116,9 @@ func (c *NVRTC) chooseArch(asked target.SM, capability int) (target.SM, error) {
 			return target.SM{Capability: int(arch)}, nil
 		}
 	}
-	return asked,
-		fmt.Errorf("%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit",
-			c.name, known[0], capability)
+	return asked, fmt.Errorf(
+		"%s compiles for sm_%d and later, and the device is sm_%d; set CUDA_PATH to an older toolkit",
+		c.name, known[0], capability)
 }
 
 func (c *NVRTC) archOption() string {

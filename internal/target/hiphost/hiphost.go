@@ -60,10 +60,9 @@ func Open(arch string) (*Target, error) {
 	launcher, err := found.Run(context.Background(), []byte(twoOverPi()+launchSource+instructionsSource), "-x", "c",
 		"-O2", "-ffp-contract=off", "-fPIC", "-c", "-o", "-", "-")
 	if err != nil {
-		return nil,
-			fmt.Errorf(
-				"%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w",
-				found, err)
+		return nil, fmt.Errorf(
+			"%v cannot compile C for this machine; install the C library's headers, such as Debian's libc6-dev: %w",
+			found, err)
 	}
 	// Threads run one at a time, so they form no warps.
 	extensions := append(hiprtc.Extensions(option), target.Extension{Name: ext.SubGroups, VendorName: "warps"})

@@ -100,10 +100,9 @@ var load = sync.OnceValues(func() (*api, error) {
 	names := []string{loader, "/System/Library/Frameworks/OpenCL.framework/OpenCL"}
 	library, err := native.Load(append(names, native.Under(os.Getenv("CONDA_PREFIX"), loader)...)...)
 	if err != nil {
-		return nil,
-			fmt.Errorf(
-				"no OpenCL loader (%w); install one and a driver, such as Debian's ocl-icd-libopencl1 and "+
-					"pocl-opencl-icd", err)
+		return nil, fmt.Errorf(
+			"no OpenCL loader (%w); install one and a driver, such as Debian's ocl-icd-libopencl1 and "+
+				"pocl-opencl-icd", err)
 	}
 	cl := new(api)
 	return cl, library.Bind(cl, "cl")

@@ -52,8 +52,8 @@ func (cl *api) candidates() ([]candidate, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil,
-			errors.New("no OpenCL device; install a driver, such as Debian's pocl-opencl-icd, or check OCL_ICD_VENDORS")
+		return nil, errors.New(
+			"no OpenCL device; install a driver, such as Debian's pocl-opencl-icd, or check OCL_ICD_VENDORS")
 	}
 	return all, nil
 }

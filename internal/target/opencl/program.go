@@ -48,10 +48,9 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	// Drivers take the option without the bit, and would then be held to a promise that they never made.
 	if mathopt.Parse(src.Options).Has(mathopt.RoundedDivide) &&
 		infoNumber[uint64](t.cl.GetDeviceInfo, t.device, deviceSingleFPConfig)&fpRoundedDivide == 0 {
-		return nil,
-			errors.New(
-				"the device does not have CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, which " +
-					"-cl-fp32-correctly-rounded-divide-sqrt needs")
+		return nil, errors.New(
+			"the device does not have CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, which " +
+				"-cl-fp32-correctly-rounded-divide-sqrt needs")
 	}
 	if src.Dialect == dialect.SPIRV {
 		return t.buildIL(src)

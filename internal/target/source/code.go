@@ -32,7 +32,7 @@ func ReadCode(text string) *Code {
 	for t := range tokensOf(text, true) {
 		if !t.isDirective() {
 			c.Words, c.offsets = append(c.Words, t.text), append(c.offsets, int32(t.start))
-		} else if words := wordsOf(t.text[1:]); words != nil {
+		} else if words := WordsOf(t.text[1:]); words != nil {
 			c.Directives = append(c.Directives, Directive{words[0], words[1:], len(c.Words)})
 		}
 	}

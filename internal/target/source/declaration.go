@@ -117,7 +117,7 @@ func (r *declarators) endHead(i int) {
 func (r *declarators) bracesEnd(open int) bool {
 	end := r.After(open)
 	switch next := r.At(end); {
-	case r.inInitializer && !isName(next):
+	case r.inInitializer && !IsName(next):
 		return false
 	case r.inInitializer: // a macro has held the semicolon
 	case r.isCalled && !r.naming && (next == "," || next == "{"): // a member's value
@@ -160,12 +160,12 @@ func (r *declarators) declare(i int) int {
 		r.tag = word
 	case word == "(" && !r.isCalled && r.opensPointer(i):
 		for inner := r.After(i) - 1; inner > i; inner-- {
-			if isName(r.Words[inner]) {
+			if IsName(r.Words[inner]) {
 				r.name(inner, 0)
 				break
 			}
 		}
-	case isName(word) && !slices.Contains([]string{"template", "struct", "class"}, word):
+	case IsName(word) && !slices.Contains([]string{"template", "struct", "class"}, word):
 		next := i + 1
 		if r.At(next) == "<" {
 			next = r.After(next)
@@ -208,7 +208,7 @@ func (r *declarators) finish(end int) Declaration {
 
 func (c *Code) enumerators(open int) (names []string) {
 	for i, end := open+1, c.After(open); i < end; i++ {
-		if isName(c.Words[i]) && (c.Words[i-1] == "{" || c.Words[i-1] == ",") {
+		if IsName(c.Words[i]) && (c.Words[i-1] == "{" || c.Words[i-1] == ",") {
 			names = append(names, c.Words[i])
 		}
 	}
@@ -217,7 +217,7 @@ func (c *Code) enumerators(open int) (names []string) {
 
 // SkipLabels returns the first place from i on that holds no label of a class's members, such as public:
 func (c *Code) SkipLabels(i int) int {
-	for c.At(i+1) == ":" && isName(c.At(i)) {
+	for c.At(i+1) == ":" && IsName(c.At(i)) {
 		i += 2
 	}
 	return i
@@ -250,6 +250,6 @@ func (c *Code) members(class Declaration) (all []Declaration) {
 
 // mayShadow reports whether a word between two others may be declared there, or be a field.
 func mayShadow(before, word, after string) bool {
-	declared := isName(before) && before != "return" || before == "*" || before == "&" || before == ">"
-	return isName(word) && (before == "." || before == "->" || declared && after != "(")
+	declared := IsName(before) && before != "return" || before == "*" || before == "&" || before == ">"
+	return IsName(word) && (before == "." || before == "->" || declared && after != "(")
 }

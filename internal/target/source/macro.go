@@ -31,7 +31,7 @@ type macro struct {
 
 // readMacro reads what follows #define.
 func readMacro(definition string) (name string, m macro) {
-	words := wordsOf(definition)
+	words := WordsOf(definition)
 	if len(words) == 0 {
 		return "", m
 	}
@@ -39,7 +39,7 @@ func readMacro(definition string) (name string, m macro) {
 	if end := slices.Index(words, ")"); end > 0 && strings.HasPrefix(definition[len(name):], "(") {
 		m.takesArguments, m.variadic = true, words[end-1] == "..."
 		m.params, m.body = NamesIn(words[2:end]), words[end+1:]
-		if m.variadic && !isName(words[end-2]) {
+		if m.variadic && !IsName(words[end-2]) {
 			m.params = append(m.params, "__VA_ARGS__")
 		}
 	}

@@ -91,7 +91,7 @@ func (k *Kernel) readHead(code []byte, from int) {
 		sigil, i = "%", i+1
 	}
 	// A PTX entry may have no parameter list.
-	if isName(head.At(i)) && slices.Contains([]string{"(", "{", "."}, head.At(i+1)) {
+	if IsName(head.At(i)) && slices.Contains([]string{"(", "{", "."}, head.At(i+1)) {
 		k.Name = sigil + head.At(i)
 	}
 }
@@ -124,7 +124,7 @@ func (f *File) Correct(entries []string) {
 		if known[k.Name] {
 			continue
 		}
-		words := wordsOf(string(f.code[k.keyword[1]:k.body]))
+		words := WordsOf(string(f.code[k.keyword[1]:k.body]))
 		if at := slices.IndexFunc(words, func(word string) bool { return known[word] }); at >= 0 {
 			f.Kernels[i].Name = words[at]
 		} else {

@@ -16,7 +16,8 @@ type token struct {
 
 func (t token) isDirective() bool { return len(t.text) > 1 && t.text[0] == '#' }
 
-func isName(text string) bool {
+// IsName reports whether a token is an identifier or a keyword.
+func IsName(text string) bool {
 	return text != "" && inName(text[0]) && (text[0] < '0' || text[0] > '9')
 }
 
@@ -138,8 +139,8 @@ func tokensOf(text string, directives bool) iter.Seq[token] {
 	}
 }
 
-// wordsOf lists the texts of a line's tokens.
-func wordsOf(line string) (words []string) {
+// WordsOf lists the texts of a line's tokens.
+func WordsOf(line string) (words []string) {
 	for t := range tokensOf(line, false) {
 		words = append(words, t.text)
 	}
@@ -185,7 +186,7 @@ func blank(text []byte) {
 
 // NamesIn lists the words that are identifiers or keywords.
 func NamesIn(words []string) []string {
-	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !isName(word) })
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !IsName(word) })
 }
 
 // directiveOf returns a directive's keyword and the rest of it.

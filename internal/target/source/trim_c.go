@@ -42,9 +42,9 @@ const stays = "#"
 
 func (p *Parts) divideC(entry string) {
 	// A build option may define a macro that names anything.
-	p.roots = append(p.roots, NamesIn(wordsOf(demangle.Filter(entry)))...)
+	p.roots = append(p.roots, NamesIn(WordsOf(demangle.Filter(entry)))...)
 	for _, option := range p.src.Options {
-		p.roots = append(p.roots, NamesIn(wordsOf(strings.TrimPrefix(option, "-D")))...)
+		p.roots = append(p.roots, NamesIn(WordsOf(strings.TrimPrefix(option, "-D")))...)
 	}
 	size := len(p.src.Text)
 	for _, header := range p.src.Headers {
@@ -86,7 +86,7 @@ func (u *unit) read(file string, by inclusion) {
 		}
 		u.expandWritten()
 		keyword, rest := directiveOf(t)
-		x := &part{spans: []span{place}, needs: []*part{in}, uses: NamesIn(wordsOf(rest))}
+		x := &part{spans: []span{place}, needs: []*part{in}, uses: NamesIn(WordsOf(rest))}
 		switch role := roleOf(keyword); {
 		case role == opensIf:
 			within = append(within, u.add(x))
@@ -107,7 +107,7 @@ func (u *unit) read(file string, by inclusion) {
 			u.once[file], by.directive.needs = by, append(by.directive.needs, u.add(x))
 		case slices.Contains([]string{"error", "warning", "ident"}, keyword) || keyword == "pragma" && isRemark(rest):
 			u.add(x).uses = nil
-		case keyword == "line" || !isName(keyword):
+		case keyword == "line" || !IsName(keyword):
 		case !u.include(file, keyword, rest, inclusion{x, by.conditional || len(within) > unconditional}):
 			u.written = append(u.written, written{stays + rest, place, in})
 		}
@@ -125,7 +125,7 @@ func isGuarded(tokens []token) bool {
 		return false
 	}
 	keyword, definition := directiveOf(tokens[1])
-	if name, _ := readMacro(definition); keyword != "define" || !slices.Contains(wordsOf(tokens[0].text), name) {
+	if name, _ := readMacro(definition); keyword != "define" || !slices.Contains(WordsOf(tokens[0].text), name) {
 		return false
 	}
 	branches := branchesOf("", tokens)
@@ -224,7 +224,7 @@ func (u *unit) giveTokens(code []expanded, owners []*part) {
 	next := 0
 	for i, t := range code {
 		x := owners[i]
-		if isName(t.text) {
+		if IsName(t.text) {
 			x.uses = append(x.uses, t.text)
 		}
 		if i > 0 && i+1 < len(code) && owners[i-1] == x && mayShadow(code[i-1].text, t.text, code[i+1].text) &&
@@ -235,7 +235,7 @@ func (u *unit) giveTokens(code []expanded, owners []*part) {
 			w := u.written[next]
 			x.uses = append(x.uses, u.used[next]...)
 			if pragma, is := strings.CutPrefix(w.text, stays); is {
-				x.uses = append(x.uses, NamesIn(wordsOf(pragma))...)
+				x.uses = append(x.uses, NamesIn(WordsOf(pragma))...)
 			}
 			x.spans = append(x.spans, w.span)
 			if len(x.needs) == 0 || x.needs[len(x.needs)-1] != w.in {

@@ -38,7 +38,7 @@ func (p *Parts) dividePTX(entry string) {
 			x.always = x.defines == nil
 		}
 		for i := at; i < end; i++ {
-			if isName(words[i]) && c.At(i-1) != "." && c.At(i-1) != "%" {
+			if IsName(words[i]) && c.At(i-1) != "." && c.At(i-1) != "%" {
 				x.uses = append(x.uses, words[i])
 			} else if words[i] == "%" {
 				x.uses = append(x.uses, "%"+c.At(i+1))
@@ -63,9 +63,9 @@ func readPTXStatement(c *Code, start int) (names []string, end int) {
 			return names, c.After(i)
 		case word == "=" || word == ",":
 			initialized = word == "="
-		case isName(word) && !initialized && c.At(i-1) == "%":
+		case IsName(word) && !initialized && c.At(i-1) == "%":
 			names = append(names, "%"+word)
-		case isName(word) && !initialized && c.At(i-1) != "." && (c.At(start+1) != "alias" || names == nil):
+		case IsName(word) && !initialized && c.At(i-1) != "." && (c.At(start+1) != "alias" || names == nil):
 			names = append(names, word)
 		}
 	}
