@@ -50,16 +50,20 @@ func AddOp(o Op) {
 const maxOperands = 4
 
 var types = map[reflect.Type]num.Type{
-	reflect.TypeFor[int8](): num.Char, reflect.TypeFor[uint8](): num.UChar, reflect.TypeFor[int16](): num.Short, reflect.TypeFor[uint16](): num.UShort,
-	reflect.TypeFor[int32](): num.Int, reflect.TypeFor[uint32](): num.UInt, reflect.TypeFor[int64](): num.Long, reflect.TypeFor[uint64](): num.ULong,
-	reflect.TypeFor[intrinsics.Half](): num.Half, reflect.TypeFor[intrinsics.BF16](): num.BF16, reflect.TypeFor[float32](): num.Float, reflect.TypeFor[float64](): num.Double,
+	reflect.TypeFor[int8](): num.Char, reflect.TypeFor[uint8](): num.UChar,
+	reflect.TypeFor[int16](): num.Short, reflect.TypeFor[uint16](): num.UShort,
+	reflect.TypeFor[int32](): num.Int, reflect.TypeFor[uint32](): num.UInt,
+	reflect.TypeFor[int64](): num.Long, reflect.TypeFor[uint64](): num.ULong,
+	reflect.TypeFor[intrinsics.Half](): num.Half, reflect.TypeFor[intrinsics.BF16](): num.BF16,
+	reflect.TypeFor[float32](): num.Float, reflect.TypeFor[float64](): num.Double,
 }
 
 func typeOf(t reflect.Type) (num.Type, error) {
 	if found, ok := types[t]; ok {
 		return found, nil
 	}
-	return num.Type{}, fmt.Errorf("the Reference has the type %s in it; use int8 to uint64, float32, float64, intrinsics.Half or intrinsics.BF16", t)
+	return num.Type{}, fmt.Errorf("the Reference has the type %s in it; "+
+		"use int8 to uint64, float32, float64, intrinsics.Half or intrinsics.BF16", t)
 }
 
 // variable returns the value of a Go type whose bits are a word's lowest. Every host is little-endian.
@@ -75,7 +79,8 @@ func (o Op) row() (*op.Row, error) {
 	shape, r := f.Type(), &op.Row{Name: o.Name}
 	partial := shape.NumOut() == 2 && shape.Out(1) == reflect.TypeFor[bool]()
 	if shape.NumIn() < 1 || shape.NumIn() > maxOperands || shape.NumOut() != 1 && !partial {
-		return nil, fmt.Errorf("the Reference must take 1 to %d operands, and return a result, or a result and a bool", maxOperands)
+		return nil, fmt.Errorf("the Reference must take 1 to %d operands, and return a result, or a result and a bool",
+			maxOperands)
 	}
 	bits, operands := make(op.Args, shape.NumIn()), make([]reflect.Value, shape.NumIn())
 	for i := range operands {
@@ -107,7 +112,8 @@ func (o Op) setResult(r *op.Row, returned reflect.Type, call func(op.Args) []ref
 			return bits
 		})
 		r.Everywhere(op.Rule{Own: true})
-		if r.Result, err = typeOf(returned); o.ULP != 0 {
+		r.Result, err = typeOf(returned)
+		if o.ULP != 0 {
 			return errors.New("ULP needs Result, and a Reference that returns the exact value")
 		}
 		return err

@@ -59,7 +59,8 @@ type Result struct {
 	Detail string
 	// Advisories says, for a reader, where the kernel departs from what it should do but need not.
 	Advisories string
-	// Unchecked marks a result that is not OK, yet shows no fault: it is missing, or bitexact lacks what the kernel uses.
+	// Unchecked marks a result that is not OK, yet shows no fault: it is missing, or bitexact lacks what the kernel
+	// uses.
 	Unchecked bool
 	// Known marks a failure that the Baseline lists, and Fixed a pass that it lists as a failure.
 	Known, Fixed bool
@@ -97,7 +98,8 @@ func open(ctx context.Context, o Options, suites []string) (*session.Session, er
 	return s, nil
 }
 
-// List returns the ids of the results that Run would return, and runs no kernel. It is an error if the Filter matches none.
+// List returns the ids of the results that Run would return, and runs no kernel. It is an error if the Filter matches
+// none.
 func List(ctx context.Context, o Options, suites ...string) ([]string, error) {
 	s, err := open(ctx, o, suites)
 	if err != nil {

@@ -34,9 +34,10 @@ reports are shown side by side.
 --out writes every view: report.json, report.html, report.md, junit.xml, results.csv
 and cts.json. --format prints one. The exit status is 1 if a report lacks a shard or
 a result, or checked nothing, or if the parts of a run do not merge.`,
-		Example: "  bitexact report out --out site\n  bitexact report shard-* --out merged\n  bitexact report out --format markdown\n  bitexact report out --write-baseline known.csv",
-		Args:    cobra.MinimumNArgs(1),
-		RunE:    func(cmd *cobra.Command, paths []string) error { return f.run(cmd, paths) },
+		Example: "  bitexact report out --out site\n  bitexact report shard-* --out merged\n" +
+			"  bitexact report out --format markdown\n  bitexact report out --write-baseline known.csv",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error { return f.run(cmd, paths) },
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "write every view to this `folder`")
 	cmd.Flags().StringVar(&f.format, "format", "text", fmt.Sprint("the view to print: one of ", view.Names()))

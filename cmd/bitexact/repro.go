@@ -53,11 +53,14 @@ where the suite is, if it is your own.`,
 		}
 		p := s.Plans[0]
 		if ran.Results[0].Status == result.Timeout {
-			fmt.Fprintf(s.Notes, "It times out, so each step that shrinks it takes %v. A shorter --timeout is quicker.\n", s.Timeout)
+			fmt.Fprintf(s.Notes,
+				"It times out, so each step that shrinks it takes %v. A shorter --timeout is quicker.\n", s.Timeout)
 		}
-		r, err := repro.Case{Engine: s.Engine(), Plan: p, Kernel: p.Tests[0].Kernels[0], Run: ran.Run, Result: ran.Results[0], Timeout: s.Timeout}.Reproducer(cmd.Context())
+		r, err := repro.Case{Engine: s.Engine(), Plan: p, Kernel: p.Tests[0].Kernels[0], Run: ran.Run,
+			Result: ran.Results[0], Timeout: s.Timeout}.Reproducer(cmd.Context())
 		var files archives.Tree
-		if r.Secrets = s.Secrets(); err == nil {
+		r.Secrets = s.Secrets()
+		if err == nil {
 			files, err = r.Files()
 		}
 		if err != nil {
@@ -77,11 +80,14 @@ func outcome(r repro.Reproducer) string {
 	found := r.Result
 	switch {
 	case found.Status == result.Pass && found.Advisories == nil:
-		return usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its first results.", found.ID, r.Run.Device.Target))
+		return usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its first results.", found.ID,
+			r.Run.Device.Target))
 	case r.Status == "":
-		return report.Failure(result.Strictly(found)) + "\n\nThe program holds the run's launch, but has not been seen to fail."
+		return report.Failure(result.Strictly(found)) +
+			"\n\nThe program holds the run's launch, but has not been seen to fail."
 	case found.Status == result.Pass:
-		return usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its advisory, with %s: %s", found.ID, r.Run.Device.Target, r.Size(), found.Advisories[0].Text))
+		return usertext.Line(fmt.Sprintf("%s passes on %s, so the program checks its advisory, with %s: %s", found.ID,
+			r.Run.Device.Target, r.Size(), found.Advisories[0].Text))
 	}
 	text := fmt.Sprintf("%s\n\nThe program still fails with %s.", report.Failure(found), r.Size())
 	if r.Unreached {

@@ -19,7 +19,9 @@ import (
 )
 
 // withSession makes a command open the target that its flags or the environment name.
-func withSession(cmd *cobra.Command, c *session.Config, run func(*cobra.Command, *session.Session, []string) error) *cobra.Command {
+func withSession(
+	cmd *cobra.Command, c *session.Config, run func(*cobra.Command, *session.Session, []string) error,
+) *cobra.Command {
 	completeFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := session.FromEnvironment(cmd.Flags()); err != nil {
@@ -72,11 +74,14 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		return s.Refuse(err)
 	}
 	bar := progressbar.NewOptions(max(len(s.Planned()), 1), progressbar.OptionSetWriter(os.Stderr),
-		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionSetDescription("kernels"), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetDescription("kernels"), progressbar.OptionShowCount(),
+		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionClearOnFinish())
 	r, err := s.RunWhole(cmd.Context(), func(result.Result) { _ = bar.Add(1) })
-	if _ = bar.Finish(); r == nil {
+	_ = bar.Finish()
+	if r == nil {
 		return err
 	}
 	out := cmd.OutOrStdout()
@@ -84,7 +89,8 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		err = writeErr
 	}
 	if err == nil || cmd.Context().Err() != nil {
-		if _ = report.WriteVerdict(out, "Verdict", r); s.Out != "" {
+		_ = report.WriteVerdict(out, "Verdict", r)
+		if s.Out != "" {
 			fmt.Fprintln(out, "Report:", usertext.Line(filepath.Join(s.Out, result.FileName)))
 		}
 	}

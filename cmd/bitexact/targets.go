@@ -54,7 +54,8 @@ func describeTarget(ctx context.Context, out io.Writer, spec string) {
 		present[e.Present] = append(present[e.Present], string(e.Name))
 	}
 	fmt.Fprintf(out, "  %s\n", usertext.Line(report.Describe(device)))
-	for _, line := range [][2]string{{"compiler", device.Compiler}, {"has", strings.Join(present[true], " ")}, {"lacks", strings.Join(present[false], " ")}} {
+	for _, line := range [][2]string{{"compiler", device.Compiler}, {"has", strings.Join(present[true], " ")},
+		{"lacks", strings.Join(present[false], " ")}} {
 		if line[1] != "" {
 			fmt.Fprintf(out, "    %s: %s\n", line[0], usertext.Line(line[1]))
 		}

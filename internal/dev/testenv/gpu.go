@@ -37,7 +37,8 @@ func GPUDriver(t testing.TB, name string, options ...string) string {
 // CompileC runs the C compiler on a text that may include cuda.h, and returns its output.
 func CompileC(t testing.TB, text []byte, options ...string) []byte {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), Tool(t, "clang-19"), append(options, "-Werror", "-I", CUDAHeaders(t), "-x", "c", "-")...)
+	cmd := exec.CommandContext(t.Context(), Tool(t, "clang-19"),
+		append(options, "-Werror", "-I", CUDAHeaders(t), "-x", "c", "-")...)
 	cmd.Stdin = bytes.NewReader(text)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
