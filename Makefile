@@ -14,7 +14,7 @@ suites:
 # Compilers, linters and short runs of the command spend much of their time collecting garbage from small heaps.
 test race arm64 lint: export GOGC ?= 400
 
-# golangci-lint runs vet, which go test would run again for each kind of build.
+# lint runs vet, which go test would run again for each kind of build.
 test:
 	go test -vet=off -timeout 20m ./...
 
@@ -28,6 +28,7 @@ arm64:
 	GOARCH=arm64 go test -vet=off -exec qemu-aarch64 -run 'Vectors|EdgeCases|EveryHost' ./intrinsics ./internal/num/libm
 
 lint:
+	go vet ./...
 	golangci-lint run
 
 generate:

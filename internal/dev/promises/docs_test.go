@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -32,19 +33,41 @@ func TestTheArchitectureNamesEveryPackageAndNoOther(t *testing.T) {
 	}
 }
 
+func TestTheArchitectureIsShortAndNamesRealTypes(t *testing.T) {
+	page := readFromRoot(t, "docs/architecture.md")
+	if words := len(regexp.MustCompile(`[\w'/.-]{2,}|\w`).FindAllString(page, -1)); words > 2000 {
+		t.Errorf("its %d words take more than ten minutes to read", words)
+	}
+	folders := map[string]string{}
+	for name := range list(t) {
+		folders[filepath.Base(name)] = name
+	}
+	names := regexp.MustCompile("`([a-z]+)\\.([A-Z]\\w+)[`(]").FindAllStringSubmatch(page, -1)
+	for _, name := range names {
+		files, _ := filepath.Glob(root + folders[name[1]] + "/*.go")
+		declared := regexp.MustCompile(`\n(type|func) ` + name[2] + `\b`)
+		if !slices.ContainsFunc(files, func(file string) bool {
+			return declared.MatchString(readFromRoot(t, strings.TrimPrefix(file, root)))
+		}) {
+			t.Errorf("there is no %s.%s", name[1], name[2])
+		}
+	}
+	if len(names) == 0 {
+		t.Error("it names no type")
+	}
+}
+
 func TestEveryPackageWithLogicHasTests(t *testing.T) {
 	for name := range list(t) {
 		tests, _ := filepath.Glob(root + name + "/*_test.go")
-		// These only register the suites, write their zips, or serve other packages' tests.
-		if len(tests) == 0 &&
-			!regexp.MustCompile(`^internal/(gen/(all|zips)|dev/(testenv|gputest))$`).MatchString(name) {
+		if len(tests) == 0 && name != "internal/dev/testenv" { // which serves other packages' tests
 			t.Errorf("%s has no tests", name)
 		}
 	}
 }
 
 func TestTheWalkThroughIsTrue(t *testing.T) {
-	_, section, _ := strings.Cut(readFromRoot(t, "docs/architecture.md"), "## Adding an op")
+	_, section, _ := strings.Cut(readFromRoot(t, "docs/contributing.md"), "## Adding an op")
 	section, _, _ = strings.Cut(section, "\n## ")
 	quotes := regexp.MustCompile("(?s)from `([^`]+)`[^`]*```go\n(.*?)```").FindAllStringSubmatch(section, -1)
 	for _, quote := range quotes {
