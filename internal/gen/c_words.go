@@ -51,9 +51,6 @@ var openCLWords = words{
 	},
 }
 
-// CType spells a scalar type in CUDA C or HIP.
-func CType(d dialect.Dialect, t num.Type) string { return d.Type(t).Name }
-
 // Enable returns the lines that turn on an extension of OpenCL C, where the device has it.
 func Enable(name string) string {
 	return fmt.Sprintf("#ifdef %s\n#pragma OPENCL EXTENSION %[1]s : enable\n#endif\n", name)

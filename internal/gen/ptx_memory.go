@@ -103,7 +103,7 @@ func (p *ptxPrinter) addressOf(at ptxPlace) ptx.Operand {
 	return p.Op(ptx.Add, lower.Type(p.address))(at.base, ptx.Int(at.offset))
 }
 
-// pieces yields the suffixes, the address and the registers of each access to a value. They are the widest that PTX
+// pieces passes on the suffixes, the address and the registers of each access to a value. They are the widest that PTX
 // has.
 func (p *ptxPrinter) pieces(at ptxPlace, t Type, value ptx.Operand, access func([]ptx.Suffix, ptx.Address,
 	ptx.Operand)) {

@@ -1,4 +1,4 @@
-// Package gen turns op rows and stated cases into kernels, and kernels into the built-in suites.
+// Package gen holds the kernel tree, with one printer for each dialect, and gathers kernels into the built-in suites.
 package gen
 
 import (

@@ -18,7 +18,8 @@ func addDeclaration(suite *gen.Draft, space gen.Space, t num.Type) {
 	const count = 10
 	name, bytes := fmt.Sprintf("declare_%s_%s", space.InPTX(), t), count*t.Size()
 	f := &gen.Func{Globals: []*gen.Var{{Name: name, Type: gen.Of(t).In(space), Len: count, Extern: true}}}
-	size := fmt.Sprintf("getelementptr [%d x %s], ptr null, i32 1; ptrtoint ptr %%1 to i32", count, dialect.LLVM.Type(t).Name)
+	size := fmt.Sprintf("getelementptr [%d x %s], ptr null, i32 1; ptrtoint ptr %%1 to i32", count,
+		dialect.LLVM.Type(t).Name)
 	f.Set(gen.At(f.Output("out", gen.Of(num.Int)), gen.Int(0)),
 		gen.Builtin{Result: gen.Of(num.Int), Forms: gen.Forms{dialect.LLVM: op.Spelled(size)}})
 

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -108,10 +107,10 @@ func modelFaults() []modelFault {
 // model writes the kernel of a case, with a last parameter that says whether to have the fault.
 func model(entry string, c *stated.Case, expression string) string {
 	items, groups := c.Args[1].Len()/4, c.Global[0]/c.Local[0]
-	params, loads := []string{gen.CType(dialect.CUDA, c.Args[0].Type) + " *out", "unsigned *place"},
+	params, loads := []string{dialect.CUDA.Type(c.Args[0].Type).Name + " *out", "unsigned *place"},
 		"unsigned long long sets = ~0u;\n"
 	for _, a := range c.Args[2:] {
-		params = append(params, fmt.Sprintf("const %s *%ss", gen.CType(dialect.CUDA, a.Type), a.Name))
+		params = append(params, fmt.Sprintf("const %s *%ss", dialect.CUDA.Type(a.Type).Name, a.Name))
 		loads += map[string]string{
 			"x":     fmt.Sprintf("unsigned words = %d;\n", a.Len()/items),
 			"b":     fmt.Sprintf("unsigned b = bs[%s];\n", map[bool]string{true: "g", false: "i"}[a.Len() == groups]),

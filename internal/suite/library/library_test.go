@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/bitexact/bitexact/internal/dev/testenv"
-	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/target"
@@ -127,12 +126,12 @@ func TestEveryOpAnswersToItsOwnName(t *testing.T) {
 	for _, row := range catalog.All() {
 		var params []string
 		for _, t := range row.Args {
-			params = append(params, gen.CType(dialect.CUDA, t))
+			params = append(params, dialect.CUDA.Type(t).Name)
 		}
 		for _, further := range row.Further {
-			params = append(params, gen.CType(dialect.CUDA, further.Result)+" *")
+			params = append(params, dialect.CUDA.Type(further.Result).Name+" *")
 		}
-		text := fmt.Sprintf("__device__ %s %s(%s) {}", gen.CType(dialect.CUDA, row.Result), row.Name, strings.Join(params, ", "))
+		text := fmt.Sprintf("__device__ %s %s(%s) {}", dialect.CUDA.Type(row.Result).Name, row.Name, strings.Join(params, ", "))
 		if got := summary(read(dialect.CUDA, text)); row.Group == 0 && got != row.Name+"/scalar |" {
 			t.Errorf("%s gives %s", text, got)
 		}
