@@ -21,7 +21,8 @@ func bitCastRows() (rows []*op.Row) {
 	} {
 		r := bitCastRow("as", c.dst, c.src, 1, "The bits of a, as another type.", func(x op.Args) uint64 { return x[0] }, c.function)
 		r.Key.To = c.dst
-		r.Edit(dialect.OpenCL).Expr, r.Edit(dialect.PTX).Lower = "as_"+c.dst.String()+"$N($0)", lower.Instruction(ptx.Mov, lower.Bits(c.dst))
+		r.Edit(dialect.OpenCL).Expr = "as_" + c.dst.String() + "$N($0)"
+		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mov, lower.Bits(c.dst))
 		rows = append(rows, r)
 	}
 	for i, half := range [][2]string{{"loint", "low"}, {"hiint", "high"}} {
@@ -42,7 +43,8 @@ func bitCastRows() (rows []*op.Row) {
 func bitCastRow(name string, dst, src num.Type, n int, doc string, ref op.Ref, function string) *op.Row {
 	r := newRow("float", name, src, n, doc, ref)
 	r.Set(op.Intrinsic(function, n), dialect.CUDA)
-	r.Result, *r.Edit(dialect.HIP) = dst, *r.Form(dialect.CUDA)
+	r.Result = dst
+	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	r.StoresOnly = []num.Type{num.Float} // so a device that flushes subnormal numbers must still keep these
 	if dst.IsFloat() {
 		r.Share(op.Rule{Text: "the same bits, even of a NaN", Clause: `OpenCL C, "Reinterpreting Data As Another Type"; CUDA Math API, "Type Casting Intrinsics"`, NaNBits: true})

@@ -62,7 +62,8 @@ func Fns[T uint32 | uint64](mask T, base uint32, n int32) int {
 }
 
 func nthBit(mask uint64, base uint32, n int64) int {
-	if mask = mask >> base << base; int64(bits.OnesCount64(mask)) < n {
+	mask = mask >> base << base
+	if int64(bits.OnesCount64(mask)) < n {
 		return -1
 	}
 	for range n - 1 {
@@ -78,9 +79,12 @@ func fnsRow[T uint32 | uint64]() *op.Row {
 		func(x op.Args) uint64 { return uint64(uint32(Fns(T(x[0]), uint32(x[1]), int32(x[2])))) })
 	r.Args[1], r.Args[2], r.Result, r.Inputs = num.UInt, num.Int, num.UInt, inputs.NthBit
 	r.Domain = func(x op.Args) bool { return x[1] < uint64(t.Bits()) }
-	if *r.Edit(dialect.HIP) = op.Intrinsic(fmt.Sprint("__fns", t.Bits()), 3); t == num.UInt {
-		r.Edit(dialect.PTX).Lower, *r.Edit(dialect.CUDA) = lower.Instruction("fns", ptx.B32), op.Intrinsic("__fns", 3)
-		r.Edit(dialect.HIP).Spelling, r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Spelling, []op.Spelling{r.Form(dialect.HIP).Spelling}
+	r.Set(op.Intrinsic(fmt.Sprint("__fns", t.Bits()), 3), dialect.HIP)
+	if t == num.UInt {
+		r.Edit(dialect.PTX).Lower = lower.Instruction("fns", ptx.B32)
+		r.Set(op.Intrinsic("__fns", 3), dialect.CUDA)
+		hip := r.Edit(dialect.HIP)
+		hip.Spelling, hip.Also = r.Form(dialect.CUDA).Spelling, []op.Spelling{hip.Spelling}
 		r.SetRule(op.Advisory(op.Rule{
 			Text:   "0 for the least c, whose magnitude is no int: ptxas's own code gives that",
 			Strict: func(x op.Args) bool { return x[2] != num.Int.Min() },
@@ -99,7 +103,8 @@ func fnsRow[T uint32 | uint64]() *op.Row {
 func lastBitRow() *op.Row {
 	r := newRow("integer", "lastbit", num.ULong, 1, "The position of the lowest set bit of a, or 0xffffffff if a is 0.",
 		func(x op.Args) uint64 { return uint64(uint32(Ffs(x[0]) - 1)) })
-	r.Result, *r.Edit(dialect.HIP) = num.UInt, op.Intrinsic("__lastbit_u32_u64", 1)
+	r.Result = num.UInt
+	r.Set(op.Intrinsic("__lastbit_u32_u64", 1), dialect.HIP)
 	return r
 }
 

@@ -57,7 +57,8 @@ func (c chain) compute(x op.Args) (result [3]uint64) {
 	result[0], result[1] = c.words(x[0], x[1])
 	var carry uint64
 	for i, other := range [3]uint64{x[2], x[3], 0} {
-		if result[i], carry = step(result[i], other, carry); c.t.Bits() < 64 {
+		result[i], carry = step(result[i], other, carry)
+		if c.t.Bits() < 64 {
 			result[i], carry = result[i]&c.t.Mask(), result[i]>>c.t.Bits()&1
 		}
 	}

@@ -73,7 +73,8 @@ func (d dotProduct) row(stem string, then accumulation) *op.Row {
 		}
 		return uint64(uint32(sum))
 	})
-	if r.Args[0], r.Args[1] = d.a.word(), d.b.word(); then == notAdded {
+	r.Args[0], r.Args[1] = d.a.word(), d.b.word()
+	if then == notAdded {
 		r.Args = r.Args[:2]
 	}
 	r.Inputs = inputs.Dot(d.a.bits, d.b.bits, func(a, b uint64) uint64 { return uint64(d.exact(a, b)) })
@@ -88,11 +89,13 @@ func dotRows() (rows []*op.Row) {
 		bytes := of(8, 8, 0)
 		wrapping, clamping := bytes.instructionRow("dp4a", ""), bytes.openCLRow("dot_acc_sat", addedClamping)
 		if signs[0] == signs[1] {
-			*wrapping.Edit(dialect.HIP), *clamping.Edit(dialect.HIP) = bytes.inHIP(addedWrapping), bytes.inHIP(addedClamping)
+			wrapping.Set(bytes.inHIP(addedWrapping), dialect.HIP)
+			clamping.Set(bytes.inHIP(addedClamping), dialect.HIP)
 			for _, d := range []dotProduct{of(16, 16, 0), of(4, 4, 0)} {
 				stem := fmt.Sprintf("_%dx%dpacked", d.a.count(), d.a.bits)
 				pair := []*op.Row{d.row("dot_acc"+stem, addedWrapping), d.row("dot_acc_sat"+stem, addedClamping)}
-				*pair[0].Edit(dialect.HIP), *pair[1].Edit(dialect.HIP) = d.inHIP(addedWrapping), d.inHIP(addedClamping)
+				pair[0].Set(d.inHIP(addedWrapping), dialect.HIP)
+				pair[1].Set(d.inHIP(addedClamping), dialect.HIP)
 				rows = append(rows, pair...)
 			}
 		}
@@ -116,7 +119,8 @@ func (d dotProduct) instructionRow(opcode ptx.Opcode, half ptx.Modifier) *op.Row
 	r := d.row(name, addedWrapping)
 	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = d.lower(opcode, half), dotNeeds
 	if d.a.signed == d.b.signed {
-		if *r.Edit(dialect.CUDA) = op.Call("__"+name, 3); d.a.signed {
+		r.Set(op.Call("__"+name, 3), dialect.CUDA)
+		if d.a.signed {
 			r.Edit(dialect.CUDA).Alias = "__" + name
 		}
 		r.Edit(dialect.CUDA).Also = []op.Spelling{{Expr: fmt.Sprintf("__%s(%s, %s, $2)", name, d.a.vector("$0"), d.b.vector("$1"))}}
@@ -134,7 +138,8 @@ func (d dotProduct) openCLRow(function string, then accumulation) *op.Row {
 		operands += ", $2"
 	}
 	r.Set(op.Call(r.Key.String(), len(r.Args)), dialect.OpenCL)
-	r.Edit(dialect.OpenCL).Since, r.Edit(dialect.OpenCL).Also = ext.DotPacked, []op.Spelling{{Expr: function + "(" + operands + ")", Since: ext.Dot}}
+	r.Edit(dialect.OpenCL).Since = ext.DotPacked
+	r.Edit(dialect.OpenCL).Also = []op.Spelling{{Expr: function + "(" + operands + ")", Since: ext.Dot}}
 	r.Edit(dialect.OpenCL).OpenCLC = 200 // before which compilers do not declare them
 	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Lower = dotNeeds, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		product := d.lower("dp4a", "")(b, slices.Concat(x[:2], []ptx.Operand{ptx.Int(0)})...)

@@ -118,7 +118,8 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	if mode != num.RTE {
 		return r // OpenCL C and HIP have arithmetic in the default mode alone.
 	}
-	*r.Edit(dialect.OpenCL), *r.Edit(dialect.HIP) = op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}), *r.Form(dialect.CUDA)
+	r.Set(op.Spelled(o.opencl).Under(op.Rule{DefaultRounding: true}), dialect.OpenCL)
+	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	switch {
 	case t == num.Double && o.ulp != 0:
 		r.Edit(dialect.OpenCL).Rule.In = embeddedSPIRV(map[ptx.Opcode]realFunction{ptx.Div: quotient, ptx.Rcp: reciprocal, ptx.Sqrt: root}[o.opcode], o.embeddedULP)
@@ -138,7 +139,8 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	}
 	if t == num.Float && o.opcode == ptx.Sqrt {
 		r.SetRule(r.Form(dialect.OpenCL).Rule, dialect.HIP)
-		r.Edit(dialect.HIP).Rule.Text, r.Edit(dialect.HIP).Rule.Clause = "within 3 ulp: HIP's header calls the native square root", ""
+		r.Edit(dialect.HIP).Rule.Text = "within 3 ulp: HIP's header calls the native square root"
+		r.Edit(dialect.HIP).Rule.Clause = ""
 	}
 	return r
 }
@@ -358,6 +360,7 @@ func addToFloatRow() *op.Row {
 		DefaultRounding: true,
 	}
 	cast := op.Spelled("(float)($0 + $1)").Under(rule)
-	*r.Edit(dialect.OpenCL), *r.Edit(dialect.CUDA), *r.Edit(dialect.HIP) = op.Spelled("convert_float$N($0 + $1)").Under(rule), cast, cast
+	r.Set(op.Spelled("convert_float$N($0 + $1)").Under(rule), dialect.OpenCL)
+	r.Set(cast, dialect.CUDA, dialect.HIP)
 	return r
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 )
 
-// What each dialect allows of the functions in math_rows.go.
+// What each dialect allows of the functions in math_functions.go.
 
 // prescribed returns the test of whether C99's Annex F, or OpenCL C's "Edge Case Behavior", fixes a result.
 // They fix each that is exactly zero, infinite or NaN, and each exact one for an operand that is, or for a base of 1.

@@ -194,7 +194,8 @@ func (c conversion) inPairs(r *op.Row) {
 		apart := op.Spelling{Alias: "__floats2" + word + "_rn"}
 		apart.Expr = apart.Alias + "($0.x, $0.y)"
 		r.Edit(dialect.CUDA).Pair = &op.Form{Spelling: op.Intrinsic("__float22"+word+"_rn", 1).Spelling, Also: []op.Spelling{apart}}
-		if r.Edit(dialect.HIP).Pair = r.Form(dialect.CUDA).Pair; c.dst == num.BF16 {
+		r.Edit(dialect.HIP).Pair = r.Form(dialect.CUDA).Pair
+		if c.dst == num.BF16 {
 			r.Edit(dialect.HIP).Pair = &op.Form{Spelling: r.Form(dialect.CUDA).Pair.Spelling}
 		}
 	case c.mode != num.RTZ:
@@ -227,10 +228,13 @@ func (c narrowConversion) bf16Row() *op.Row {
 	plain, inMode := op.Intrinsic(c.cudaName(), 1).Spelling, op.Intrinsic(c.cudaName()+cudaMode[c.mode], 1).Spelling
 	switch nearest := c.mode == num.RTE; {
 	case c.dst == num.Float:
-		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling, r.Edit(dialect.PTX).Needs = plain, plain, fromPTX(7, 1, 80)
+		r.Edit(dialect.CUDA).Spelling = plain
+		r.Edit(dialect.HIP).Spelling = plain
+		r.Edit(dialect.PTX).Needs = fromPTX(7, 1, 80)
 		c.inPairs(r)
 	case c.src == num.Float:
-		if r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.PTX).Needs = inMode, fromPTX(7, 0, 80); nearest {
+		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.PTX).Needs = inMode, fromPTX(7, 0, 80)
+		if nearest {
 			r.Edit(dialect.CUDA).Also, r.Edit(dialect.HIP).Spelling = []op.Spelling{plain}, plain
 		}
 		c.inPairs(r)
@@ -285,8 +289,9 @@ func (c narrowConversion) clampingRow() *op.Row {
 	case c.dst != num.TF32:
 	case c.sat || c.relu:
 		const upper = "a NaN must be one by its upper 19 bits"
-		r.Edit(dialect.PTX).Rule.Text, r.Edit(dialect.PTX).Rule.Clause = strings.TrimPrefix(r.Form(dialect.PTX).Rule.String()+"; "+upper, "; "), "PTX ISA, cvt"
-		r.Edit(dialect.PTX).Rule.Requires = func(o op.Outcome) bool {
+		rule := &r.Edit(dialect.PTX).Rule
+		rule.Text, rule.Clause = strings.TrimPrefix(rule.String()+"; "+upper, "; "), "PTX ISA, cvt"
+		rule.Requires = func(o op.Outcome) bool {
 			return !c.dst.IsNaN(o.Got) || c.dst.IsNaN(o.Got>>c.dst.Padding()<<c.dst.Padding())
 		}
 	default:

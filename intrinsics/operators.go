@@ -130,13 +130,19 @@ func comparisonRows(t num.Type) (rows []*op.Row) {
 		{ptx.LT, "<", func(a, b uint64) bool { return a < b }}, {ptx.LE, "<=", func(a, b uint64) bool { return a <= b }},
 		{ptx.GT, ">", func(a, b uint64) bool { return a > b }}, {ptx.GE, ">=", func(a, b uint64) bool { return a >= b }},
 	} {
-		r := testRow(string(c.how), t, 2, "a "+c.symbol+" b", func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) },
-			lower.Instruction(ptx.Setp, c.how, lower.Arith(t)))
-		r.Family, *r.Edit(dialect.OpenCL), *r.Edit(dialect.CUDA) = "operators", op.Spelled("($0 "+c.symbol+" $1)"), op.Spelled("(int)($0 "+c.symbol+" $1)")
-		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
-		rows = append(rows, r)
+		holds := func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) }
+		test := lower.Instruction(ptx.Setp, c.how, lower.Arith(t))
+		rows = append(rows, comparisonRow("operators", string(c.how), c.symbol, t, holds, test))
 	}
 	return rows
+}
+
+func comparisonRow(family, function, symbol string, t num.Type, holds op.Domain, test lower.Func) *op.Row {
+	r, expr := testRow(function, t, 2, "a "+symbol+" b", holds, test), "($0 "+symbol+" $1)"
+	r.Family = family
+	r.Set(op.Spelled(expr), dialect.OpenCL)
+	r.Set(op.Spelled("(int)"+expr), dialect.CUDA, dialect.HIP)
+	return r
 }
 
 // divisionRow declares div or rem. A CPU traps where the result is undefined, and a compiler may take

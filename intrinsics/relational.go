@@ -19,7 +19,8 @@ func relationalRows() (rows []*op.Row) {
 	for _, t := range floats {
 		compare := func(name, doc string, how ptx.Modifier, holds func(a, b float64) bool) {
 			r := testRow(name, t, 2, doc, func(x op.Args) bool { return holds(t.Float64(x[0]), t.Float64(x[1])) }, lower.Instruction(ptx.Setp, how, lower.Type(t)))
-			if *r.Edit(dialect.CUDA) = (op.Form{}); t != num.Float || slices.Contains(onlyInOpenCL, name) {
+			r.Set(op.Form{}, dialect.CUDA)
+			if t != num.Float || slices.Contains(onlyInOpenCL, name) {
 				r.Set(op.Form{}, dialect.HIP)
 			}
 			rows = append(rows, r)
@@ -50,7 +51,8 @@ func relationalRows() (rows []*op.Row) {
 		classify("signbit", "the sign bit of a is set", "", func(x uint64) bool { return x&t.SignBit() != 0 })
 		// PTX's testp.normal holds for zeros too.
 		normal := classify("isnormal", "a is a normal number", "", func(x uint64) bool { return t.IsFinite(x) && t.Abs(x) >= t.MinNormal() })
-		if *normal.Edit(dialect.CUDA) = (op.Form{}); t != num.Float {
+		normal.Set(op.Form{}, dialect.CUDA)
+		if t != num.Float {
 			normal.Set(op.Form{}, dialect.HIP)
 		}
 	}
@@ -68,7 +70,8 @@ func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test l
 		}
 	}
 	r := newRow("math", name, t, n, "1 if "+doc+", and 0 otherwise. In a vector, true is -1, in a lane as wide as the operand's.", giving(1))
-	r.Result, *r.Edit(dialect.OpenCL) = num.Int, op.Call(name, n)
+	r.Result = num.Int
+	r.Set(op.Call(name, n), dialect.OpenCL)
 	r.Vector = func(r *op.Row, _ int) {
 		r.Result = num.IntegerOf(t.Bits(), true)
 		r.Ref = giving(r.Result.Mask())
@@ -83,4 +86,24 @@ func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test l
 		}
 	}
 	return r
+}
+
+// floatComparisonRows declares the operators on floats, which composed ops need.
+func floatComparisonRows() (rows []*op.Row) {
+	for _, t := range []num.Type{num.Float, num.Double} {
+		for _, c := range []struct {
+			name, symbol string
+			how          ptx.Modifier
+			holds        func(a, b float64) bool
+		}{
+			{"eq", "==", ptx.EQ, func(a, b float64) bool { return a == b }}, {"ne", "!=", ptx.NEU, func(a, b float64) bool { return a != b }},
+			{"lt", "<", ptx.LT, func(a, b float64) bool { return a < b }}, {"le", "<=", ptx.LE, func(a, b float64) bool { return a <= b }},
+			{"gt", ">", ptx.GT, func(a, b float64) bool { return a > b }}, {"ge", ">=", ptx.GE, func(a, b float64) bool { return a >= b }},
+		} {
+			holds := func(x op.Args) bool { return c.holds(t.Float64(x[0]), t.Float64(x[1])) }
+			test := lower.Instruction(ptx.Setp, c.how, lower.Type(t))
+			rows = append(rows, comparisonRow("combined", c.name, c.symbol, t, holds, test))
+		}
+	}
+	return rows
 }

@@ -27,7 +27,8 @@ func minMaxRows() (rows []*op.Row) {
 		for _, l := range []laneType{{32, true}, {32, false}, {16, true}, {16, false}} {
 			m := minMax{l, opcode, ""}
 			rows = append(rows, m.ofThreeRow(), m.ofSumRow(), m.comparingRow())
-			if m.relu = "relu"; l.signed {
+			m.relu = "relu"
+			if l.signed {
 				rows = append(rows, m.ofThreeRow(), m.ofSumRow(), m.ofTwoRow("%s"))
 			}
 		}

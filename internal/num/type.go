@@ -57,7 +57,7 @@ var (
 )
 
 var (
-	// Integers lists the eight integer types. Each signed one precedes its unsigned twin.
+	// Integers lists the eight integer types. Each signed one precedes the unsigned one of its width.
 	Integers = []Type{Char, UChar, Short, UShort, Int, UInt, Long, ULong}
 	// Types lists the eleven types of OpenCL C.
 	Types = append(slices.Clone(Integers), Half, Float, Double)

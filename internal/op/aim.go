@@ -38,6 +38,21 @@ func (e *Expr) aim(p *inputs.Plan) {
 		return
 	}
 	a := aimer{r: inputs.NewRand(0), values: map[*Expr]Ref{}}
+	seen := map[string]bool{}
+	for call := range e.All {
+		if call.Op == nil || seen[call.String()] {
+			continue
+		}
+		seen[call.String()] = true
+		a.aimAt(call, p)
+	}
+	for i := 0; i < len(p.Edges) && len(p.Edges) > 2; i++ {
+		p.Edges[i] = p.Edges[i][:min(len(p.Edges[i]), crossedEdges)]
+	}
+}
+
+// aimAt adds the inputs that bring one call's own edges and cases to its operands.
+func (a *aimer) aimAt(call *Expr, p *inputs.Plan) {
 	add := func(steer func()) {
 		a.x = make(Args, len(p.Args))
 		for i, t := range p.Args {
@@ -46,44 +61,36 @@ func (e *Expr) aim(p *inputs.Plan) {
 		steer()
 		p.Directed = append(p.Directed, a.x)
 	}
-	seen := map[string]bool{}
-	for call := range e.All {
-		if call.Op == nil || seen[call.String()] {
+	plan := planOf(call.Op)
+	for j, arg := range call.Args {
+		if arg.IsLiteral() {
 			continue
 		}
-		seen[call.String()] = true
-		plan := planOf(call.Op)
-		for j, arg := range call.Args {
-			if arg.IsLiteral() {
-				continue
-			}
-			for _, edge := range plan.Edges[j] {
-				add(func() { a.reach(arg, edge) })
-			}
-			for _, other := range call.Args {
-				for k := 0; k < 18 && other != arg && other.Type == arg.Type; k++ {
-					add(func() { a.reach(arg, beside(arg.Type, a.value(other), k)) })
-				}
-			}
+		for _, edge := range plan.Edges[j] {
+			add(func() { a.reach(arg, edge) })
 		}
-		reachAll := func(x Args) {
-			for j, arg := range call.Args {
-				a.reach(arg, x[j])
+		for _, other := range call.Args {
+			for k := 0; k < 18 && other != arg && other.Type == arg.Type; k++ {
+				add(func() { a.reach(arg, beside(arg.Type, a.value(other), k)) })
 			}
-		}
-		for k := 0; k < aimedCases && call.Op.Inputs != nil; k++ {
-			x := make(Args, len(call.Args))
-			plan.Draws[len(plan.Draws)-1-k%len(plan.Draws)](a.r, x)
-			if add(func() { reachAll(x) }); k < len(plan.Directed) {
-				add(func() { reachAll(plan.Directed[a.r.Below(len(plan.Directed))]) })
-			}
-		}
-		if call.Op.Inputs != nil && !slices.ContainsFunc(call.Args, func(arg *Expr) bool { return arg.Operand < 0 }) {
-			p.Draws = append(p.Draws, call.loadedDraw(plan, p.Args))
 		}
 	}
-	for i := 0; i < len(p.Edges) && len(p.Edges) > 2; i++ {
-		p.Edges[i] = p.Edges[i][:min(len(p.Edges[i]), crossedEdges)]
+	reachAll := func(x Args) {
+		for j, arg := range call.Args {
+			a.reach(arg, x[j])
+		}
+	}
+	for k := 0; k < aimedCases && call.Op.Inputs != nil; k++ {
+		x := make(Args, len(call.Args))
+		plan.Draws[len(plan.Draws)-1-k%len(plan.Draws)](a.r, x)
+		add(func() { reachAll(x) })
+		if k < len(plan.Directed) {
+			add(func() { reachAll(plan.Directed[a.r.Below(len(plan.Directed))]) })
+		}
+	}
+	computed := func(arg *Expr) bool { return arg.Operand < 0 }
+	if call.Op.Inputs != nil && !slices.ContainsFunc(call.Args, computed) {
+		p.Draws = append(p.Draws, call.loadedDraw(plan, p.Args))
 	}
 }
 

@@ -120,7 +120,8 @@ func (e *Expr) Operands() func(loaded Args) Args {
 	}
 	operands, x := make([]func(Args) Args, len(e.Args)), make(Args, len(e.Args))
 	for i, arg := range e.Args {
-		if x[i] = arg.Literal; arg.Op != nil {
+		x[i] = arg.Literal
+		if arg.Op != nil {
 			operands[i] = arg.Operands()
 		}
 	}

@@ -69,7 +69,8 @@ func (r *Row) ignoresSigns() Domain {
 				continue
 			}
 			other := slices.Clone(x)
-			if other[i] ^= t.SignBit(); !sameValue(r.Result, r.Ref(x), r.Ref(other)) {
+			other[i] ^= t.SignBit()
+			if !sameValue(r.Result, r.Ref(x), r.Ref(other)) {
 				return false
 			}
 		}

@@ -88,7 +88,8 @@ func OwnBound(ulp float64) Rule {
 func (r Rule) within(t num.Type, ulp float64) Rule {
 	own := OwnBound(ulp)
 	own.In = func(rule *Rule, env Env) {
-		if *rule = r; r.In != nil {
+		*rule = r
+		if r.In != nil {
 			env.Math = 0 // which would narrow the bound's range to that of the specification's
 			r.In(rule, env)
 		}

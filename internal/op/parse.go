@@ -58,7 +58,8 @@ func (p *parser) take(mark string) (found bool) {
 
 // call reads what follows an opening bracket.
 func (p *parser) call(name string, depth int) (*Expr, error) {
-	if p.calls++; depth > maxDepth || p.calls > maxCalls {
+	p.calls++
+	if depth > maxDepth || p.calls > maxCalls {
 		return nil, fmt.Errorf("has more than the limit of %d calls, or %d within each other", maxCalls, maxDepth)
 	}
 	row, err := p.lookup(name)
@@ -75,7 +76,8 @@ func (p *parser) call(name string, depth int) (*Expr, error) {
 			return nil, fmt.Errorf("operand %d of %s has the type %s, and %s gives %s", i+1, row.Name, t, arg.Op.Name, arg.Type)
 		}
 		next := ","
-		if e.Args = append(e.Args, arg); len(e.Args) == len(row.Args) {
+		e.Args = append(e.Args, arg)
+		if len(e.Args) == len(row.Args) {
 			next = ")"
 		}
 		if !p.take(next) {

@@ -54,7 +54,8 @@ func main() {
 	fates, counts := tryAll(mutants, inputs.Quick, *seed), map[fate]int{}
 	var argued, unproved []mutant
 	for i, f := range fates {
-		if counts[f]++; f == killed || f == advised || f == illegal {
+		counts[f]++
+		if f == killed || f == advised || f == illegal {
 			continue
 		}
 		if f == unexplained || f == refuting || *list {

@@ -125,7 +125,8 @@ func truncate[D num.Integer, S float](c Conversion) Batch {
 			case v < 0:
 				whole = lowest
 			}
-			if out[i] = whole; open != nil {
+			out[i] = whole
+			if open != nil {
 				open[i] = !inRange
 			}
 		}
@@ -157,7 +158,8 @@ func approximate[D float, B, S num.Integer](c Conversion) Batch {
 		out, bits := view[D](dst), view[B](dst)
 		for i, x := range view[S](operands[0])[:len(out)] {
 			near := D(x)
-			if out[i] = near; c.Mode != num.RTE {
+			out[i] = near
+			if c.Mode != num.RTE {
 				side := 0
 				if near < beyond {
 					side = truth(x >= S(near)) + truth(x > S(near))
@@ -175,7 +177,8 @@ func reformat[D float, B num.Integer, S float](c Conversion) Batch {
 		for i, x := range view[S](operands[0])[:len(out)] {
 			out[i] = D(x)
 			exact, near := float64(x), float64(out[i])
-			if bits[i] += step[truth(bits[i] < 0)][truth(exact >= near)+truth(exact > near)]; math.IsNaN(exact) {
+			bits[i] += step[truth(bits[i] < 0)][truth(exact >= near)+truth(exact > near)]
+			if math.IsNaN(exact) {
 				bits[i] = B(c.Dst.NaN())
 			}
 		}

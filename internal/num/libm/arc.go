@@ -103,7 +103,8 @@ func Atanpi(t num.Type, x float64) num.Real { return Atan2pi(t, x, 1) }
 
 // direction returns a finite point, other than the origin, whose angle is that of (x, |y|).
 func direction(y, x float64) ray {
-	switch y = math.Abs(y); {
+	y = math.Abs(y)
+	switch {
 	case y == inf && !finite(x):
 		return ray{1, math.Copysign(1, x)}
 	case y == inf:

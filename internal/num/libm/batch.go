@@ -184,7 +184,8 @@ func sines(quarters uint64, out []byte, rest []float32, operand []byte) {
 		cos := 1 + float64(square*(float64(square*(1.0/24))-0.5))
 		v := float64(c.sines[j%256]*cos) + float64(c.sines[(j+64)%256]*sin)
 		want[i], rest[i] = split(v)
-		if want[i] ^= (a ^ size) << quarters; size >= floatOne && math.Abs(v) < 0x1p-16 { // too few places of the turn are left
+		want[i] ^= (a ^ size) << quarters
+		if size >= floatOne && math.Abs(v) < 0x1p-16 { // too few places of the turn are left
 			rest[i] = unsure
 		}
 	}

@@ -196,7 +196,8 @@ func Y1(t num.Type, x float64) num.Real { return Yn(t, 1, x) }
 
 // I0 returns the modified Bessel function of the first kind, of order 0.
 func I0(t num.Type, x float64) num.Real {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case !finite(x):
 		return exact(x)
 	case tiny(x * x):

@@ -63,7 +63,8 @@ func (c *calc[T]) sum(x T, ratio func(k float64) (above, below float64)) T {
 	sum, term := c.one, c.one
 	for k := 1.0; term.top() > sum.top()-c.bits-5; k++ {
 		above, below := ratio(k)
-		if term = term.mul(x).div(c.of(below)); above != 1 {
+		term = term.mul(x).div(c.of(below))
+		if above != 1 {
 			term = term.mul(c.of(above))
 		}
 		sum = sum.add(term)

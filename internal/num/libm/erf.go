@@ -121,7 +121,8 @@ func (c *calc[T]) invert(y T, miss func(y, growth T) T) T {
 		y = y.mid()
 		d := miss(y, c.exp(y.mul(y))).mul(c.rootPi).scale(-1)
 		rest := 3*d.top() + 2*max(y.top(), 0) + 2
-		if y = y.add(d).add(y.mul(d).mul(d)); rest < y.top()-c.bits {
+		y = y.add(d).add(y.mul(d).mul(d))
+		if rest < y.top()-c.bits {
 			return y.widen(rest)
 		}
 	}
@@ -179,7 +180,8 @@ func Normcdfinv(t num.Type, x float64) num.Real {
 
 // quantile evaluates a function on [0, 2] whose magnitude is symmetric about its zero at 1.
 func quantile(t num.Type, x, sign float64, first func(quick, float64) fast, then func(precise, float64) slow) num.Real {
-	switch x = min(x, 2-x); {
+	x = min(x, 2-x)
+	switch {
 	case !(x >= 0):
 		return nan
 	case x == 0:

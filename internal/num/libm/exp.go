@@ -90,7 +90,8 @@ func Sinh(t num.Type, x float64) num.Real {
 
 // Cosh returns the hyperbolic cosine.
 func Cosh(t num.Type, x float64) num.Real {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case !finite(x):
 		return exact(x)
 	case tiny(x * x):

@@ -102,7 +102,8 @@ func (x fast) sqrt() fast {
 }
 
 func (x fast) scale(n int) fast {
-	if x.exp += n; -300 < x.exp && x.exp < 300 {
+	x.exp += n
+	if -300 < x.exp && x.exp < 300 {
 		return x.at(0).normal() // Sums are quickest where exp is zero.
 	}
 	return x

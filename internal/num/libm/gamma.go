@@ -37,7 +37,8 @@ func (c *calc[T]) stirlingSum(x T) (log, divisor T) {
 	step := power.mul(power)
 	sum, term := c.log(c.pi.scale(1)).scale(-1), c.one
 	for _, coefficient := range c.stirling() {
-		if term = coefficient.mul(power); term.top() < -c.bits-6 {
+		term = coefficient.mul(power)
+		if term.top() < -c.bits-6 {
 			break
 		}
 		sum, power = sum.add(term), power.mul(step)

@@ -34,7 +34,8 @@ func Rnorm(t num.Type, x ...float64) num.Real {
 // greatest returns the two greatest magnitudes. The first is infinite or else NaN, if any is.
 func greatest(x []float64) (first, second float64) {
 	for _, v := range x {
-		if v = math.Abs(v); v == inf {
+		v = math.Abs(v)
+		if v == inf {
 			return inf, 0
 		}
 		first, second = max(first, v), max(second, min(first, v))

@@ -96,7 +96,8 @@ func nearestMultiple(exp int, least uint64) uint64 {
 	var step, rest big.Int
 	for {
 		room := (2*least - 1 - q0) / q1
-		if step.QuoRem(d0, d1, &rest); step.IsUint64() && step.Uint64() <= room {
+		step.QuoRem(d0, d1, &rest)
+		if step.IsUint64() && step.Uint64() <= room {
 			q0, q1 = q1, q0+step.Uint64()*q1
 			d0, d1 = d1, d0.Set(&rest)
 			continue

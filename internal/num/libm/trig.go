@@ -82,7 +82,8 @@ func Sin(t num.Type, x float64) num.Real {
 
 // Cos returns the cosine.
 func Cos(t num.Type, x float64) num.Real {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case !finite(x):
 		return nan
 	case tiny(x * x):
@@ -117,7 +118,8 @@ func Sinpi(t num.Type, x float64) num.Real {
 
 // Cospi returns cos(pi * x). Its zeros are positive.
 func Cospi(t num.Type, x float64) num.Real {
-	if x = math.Abs(x); !finite(x) {
+	x = math.Abs(x)
+	if !finite(x) {
 		return nan
 	}
 	if q, f := halves(x); f == 0 {

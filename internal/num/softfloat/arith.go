@@ -38,7 +38,8 @@ func FMA(t num.Type, mode num.Mode, x, y, z uint64) uint64 {
 	}
 	exact := product(unpack(t, x), unpack(t, y))
 	if c := unpack(t, z); c.sig != 0 {
-		if exact = sum(exact, wide{c.neg, c.exp, 0, c.sig}); exact.length() == 0 {
+		exact = sum(exact, wide{c.neg, c.exp, 0, c.sig})
+		if exact.length() == 0 {
 			return cancelled
 		}
 	}

@@ -161,6 +161,8 @@ func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 	switch {
 	case row.Family == "":
 		return "the program's own reference"
+	case d.Is(dialect.OpenCL) && row.Family == "half": // whose kernels call the function, though no form spells it
+		return SectionOf(d, row)
 	case form == nil || d == dialect.LLVM && form.Expr == "":
 		return "the definition of " + row.Name
 	case d.Is(dialect.OpenCL):

@@ -34,6 +34,7 @@ func TestOpsCiteWhatDefinesThem(t *testing.T) {
 		{"convert_float_rtn_int", dialect.OpenCL, "v4", `OpenCL C, "Explicit Conversions"`},
 		{"add_to_float_int", dialect.OpenCL, "v4", `OpenCL C, "Explicit Conversions"`},
 		{"rcp_half", dialect.OpenCL, "v4", `OpenCL C, "Relative Error as ULPs"`},
+		{"vstore_half_rtn_double", dialect.OpenCL, "v4", `OpenCL C, "Vector Data Load and Store Functions"`},
 		{"hadd_uint", dialect.SPIRV, "scalar", `OpenCL C, "Integer Functions"`},
 		{"popc_uint", dialect.PTX, "scalar", "PTX ISA, popc"},
 		{"popc_uint", dialect.LLVM, "k.ir", "LLVM Language Reference, llvm.ctpop"},

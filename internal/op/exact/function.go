@@ -70,7 +70,8 @@ func (f function) byLibrary(operands []interval) interval {
 			x[j] = uint64(n) & num.Int.Mask()
 		default:
 			nearest, accuracy := v.middle().Float64()
-			if x[j] = math.Float64bits(nearest); accuracy != big.Exact || !v.isPoint() {
+			x[j] = math.Float64bits(nearest)
+			if accuracy != big.Exact || !v.isPoint() {
 				between = append(between, j)
 			}
 		}

@@ -89,7 +89,8 @@ func Field(packed bool) Recipe {
 			return a, position, length
 		}
 		counts := []uint64{0, 1, 8, width - 1, width, width + 4, 255}
-		if p.Literals[2] = []uint64{0, 0x0100, 0x0808, 0x0514, width << 8, 0x0800 | (width - 1), 0x0100 | width, 0xff03}; !packed {
+		p.Literals[2] = []uint64{0, 0x0100, 0x0808, 0x0514, width << 8, 0x0800 | (width - 1), 0x0100 | width, 0xff03}
+		if !packed {
 			p.Literals[1], p.Literals[2] = counts, counts
 		}
 		for position := range width + 2 {

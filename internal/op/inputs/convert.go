@@ -128,7 +128,8 @@ func EveryBoundary(mode num.Mode) Recipe {
 			if src.IsFloat() {
 				x = softfloat.Scaled(src, num.RTZ, false, sig, exp)
 			}
-			if x += i%3 - 1; i%2 == 1 {
+			x += i%3 - 1
+			if i%2 == 1 {
 				return negated(src, x)
 			}
 			return x

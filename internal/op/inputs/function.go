@@ -38,7 +38,8 @@ func kind(t num.Type, x, result uint64) (k uint64) {
 	}
 	abs := t.Abs(result)
 	for _, holds := range []bool{abs != result, abs == 0, abs < t.MinNormal(), abs == t.Inf(), abs == t.One(), abs == t.One()+t.MinNormal(), result == x} {
-		if k *= 2; holds {
+		k *= 2
+		if holds {
 			k++
 		}
 	}
@@ -114,7 +115,8 @@ func Function(f func(x Args) uint64) Recipe {
 		alike := func(r *Rand, x Args) {
 			exp := r.exponent(p.Args[slices.IndexFunc(p.Args, num.Type.IsFloat)])
 			for j, t := range p.Args {
-				if x[j] = uint64(r.Between(-exp-40, -exp+40)); t.IsFloat() {
+				x[j] = uint64(r.Between(-exp-40, -exp+40))
+				if t.IsFloat() {
 					x[j] = r.Float(t, exp+r.Between(-3, 3))
 				}
 			}
@@ -225,7 +227,8 @@ func Power(p *Plan) {
 func Order(p *Plan) {
 	p.Confine = func(x Args) {
 		if n := uint32(x[0]); n > libm.MaxOrder && n != math.MaxUint32 {
-			if x[0] = uint64(n % 16); n%13 == 0 {
+			x[0] = uint64(n % 16)
+			if n%13 == 0 {
 				x[0] = libm.MaxOrder
 			}
 		}

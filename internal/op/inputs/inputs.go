@@ -134,14 +134,16 @@ func New(spec Spec, level Level, seed uint64) *Source {
 	}
 	budget := map[Level]int{Quick: quickBits, Full: fullBits, Exhaustive: exhaustiveBits}[level]
 	if free <= budget && !plan.Grouped {
-		if s.Count, s.Exhaustive, s.period = 1<<free, true, 1<<free; spec.Pair && free <= quickBits {
+		s.Count, s.Exhaustive, s.period = 1<<free, true, 1<<free
+		if spec.Pair && free <= quickBits {
 			s.Count, s.chosen = 2*s.period, 2*s.period
 		}
 		return s
 	}
 	s.directed, s.series, s.Count = plan.directed(spec.Fixed), plan.Series, 1<<budget
 	s.period = uint64(len(s.directed)) + s.series.Count
-	if s.chosen = s.period; spec.Pair {
+	s.chosen = s.period
+	if spec.Pair {
 		s.period |= 1
 		s.chosen = 2 * s.period
 	}

@@ -116,7 +116,8 @@ func Range(p *Plan) {
 		return x
 	}
 	ordered := func(r *Rand) (a, b, c uint64) {
-		if b, c = r.Value(t), r.Value(t); rank(b) > rank(c) {
+		b, c = r.Value(t), r.Value(t)
+		if rank(b) > rank(c) {
 			b, c = c, b
 		}
 		return r.Near(r.Pick(b, c, b/2+c/2, r.Value(t))), b, c

@@ -33,7 +33,8 @@ func plain(args []num.Type, res num.Type) Plan {
 	}
 	if len(args) > 3 { // crossing every edge would make too many
 		for i, t := range args {
-			if p.Edges[i] = p.Edges[i][:6]; t.IsFloat() {
+			p.Edges[i] = p.Edges[i][:6]
+			if t.IsFloat() {
 				p.Edges[i] = []uint64{t.One(), 0, 1, t.Inf() - 1, t.Inf() | t.SignBit(), t.NaN()}
 			}
 		}

@@ -49,7 +49,7 @@ const (
 func flushing(name string) string { return name + "=*preserve-sign* " + name + "=*positive-zero*" }
 
 var families = []family{
-	// OpenCL API, "Math Intrinsics Options" and "Optimization Options". Clang heeds most in any language.
+	// OpenCL API, "Math Intrinsics Options" and "Optimization Options". Clang takes most in any language.
 	{in: append(openCL, offloading...), options: []option{
 		{on: "cl-denorms-are-zero", changes: FlushFloat | FlushDouble, only: openCL},
 		{on: "cl-fp32-correctly-rounded-divide-sqrt", changes: RoundedDivide, only: openCL},

@@ -3,11 +3,11 @@ package page
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
@@ -22,12 +22,14 @@ type gridCell struct {
 	result.Counts
 }
 
-var conversionOp = regexp.MustCompile(`^(?:convert|implicit)_([a-z0-9]+)(?:_sat)?(?:_rt[ezpn])?_([a-z0-9]+)$`)
-
 // conversion returns "float to int" and the like for the result of a conversion, and "" for any other.
 func conversion(r result.Result) string {
-	if m := conversionOp.FindStringSubmatch(r.Function()); m != nil {
-		return m[2] + " to " + m[1]
+	row, ok := catalog.Find(r.Function())
+	if !ok || row.Key.ReLU || row.Key.Mode == num.TiesAway {
+		return ""
+	}
+	if key := row.Key; key.Function == "convert" || key.Function == "implicit" {
+		return fmt.Sprint(key.Type, " to ", key.To)
 	}
 	return ""
 }

@@ -62,7 +62,8 @@ func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) *op.Row {
 	}
 	r := keyedRow("ptx", key, o.arity, doc, ref)
 	r.Inputs = inputs.NearLimits(o.inputs, plain.Ref)
-	if r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32); sat == "" {
+	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, sat, ptx.F32)
+	if sat == "" {
 		r.Edit(dialect.PTX).Pair = o.floatPair(mode, ftz)
 	}
 	r.SetRule(op.Rule{
@@ -89,6 +90,7 @@ func clampedHighRow(opcode ptx.Opcode, high *op.Row) *op.Row {
 	key := op.Key{Function: string(opcode) + "_hi", Saturates: true, Type: num.Int}
 	r := keyedRow("ptx", key, 3, high.Key.String()+"(a, b) + c, clamped to the type's range.",
 		func(x op.Args) uint64 { return unsigned(AddSat(int32(high.Ref(x[:2])), int32(x[2]))) })
-	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32), inputs.ClampedSum(high.Inputs, high.Ref)
+	r.Inputs = inputs.ClampedSum(high.Inputs, high.Ref)
+	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, ptx.Hi, ptx.Sat, ptx.S32)
 	return r
 }

@@ -198,7 +198,8 @@ func approximated(name string, t num.Type, doc string, f realFunction, recipe in
 
 func (f function) row(t num.Type) *op.Row {
 	r := approximated(f.name, t, f.doc, f.real, f.inputs)
-	if r.Estimate = libm.Estimate(f.name, t); f.opencl[0] != 0 {
+	r.Estimate = libm.Estimate(f.name, t)
+	if f.opencl[0] != 0 {
 		r.Set(op.Call(f.name, len(r.Args)), dialect.OpenCL)
 		r.Share(f.openCLRule(t))
 	}
@@ -211,7 +212,8 @@ func (f function) row(t num.Type) *op.Row {
 		if n == 5 { // these take a count and an array
 			r.Edit(dialect.CUDA).Expr = fmt.Sprintf("[&] { %s p[] = {$0, $1, $2, $3, $4}; return %s(5, p); }()", t, r.Form(dialect.CUDA).Alias)
 		}
-		if *r.Edit(dialect.HIP) = *r.Form(dialect.CUDA); f.opencl[0] == 0 {
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
+		if f.opencl[0] == 0 {
 			r.SetRule(r.Form(dialect.CUDA).Rule, dialect.OpenCL, dialect.PTX)
 		}
 		r.Edit(dialect.HIP).Rule.Clause = ""
@@ -256,6 +258,7 @@ func lgammaRRow(lgamma *op.Row) *op.Row {
 	sign.SetRule(op.Rule{}, dialect.OpenCL)
 	r.Key.Function, r.Further = "lgamma_r", []*op.Row{sign}
 	r.Doc = "lgamma(a), and in out2 the sign of tgamma(a): 0 at a pole, and unspecified for NaN and negative infinity."
-	r.Edit(dialect.OpenCL).Expr, r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = "lgamma_r($0, &$R1)", op.Spelling{}, op.Spelling{}
+	r.Edit(dialect.OpenCL).Expr = "lgamma_r($0, &$R1)"
+	onlyOpenCL(r)
 	return r
 }

@@ -88,7 +88,8 @@ func (h *halves) arithmetic() {
 		r = h.clamped(plain, "from 0 to 1. NaN gives +0.", saturate)
 		r.Key.Saturates = true
 		h.spell(r, name+"_sat", name+"2_sat", r.Form(dialect.PTX).Rule)
-		if h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat); t == num.BF16 { // which has no .sat
+		h.instruction(r, needs, o.opcode, ptx.RN, ptx.Sat)
+		if t == num.BF16 { // which has no .sat
 			h.lower(r, needs, func(float ptx.Type) lower.Func {
 				return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 					bits := ptx.Type(fmt.Sprint("b", float.Bits()))
@@ -130,7 +131,8 @@ func (h *halves) fused(r *op.Row) {
 		return o.Got == softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
 	}
 	alsoAllow(&r.Edit(dialect.HIP).Rule, "the result in float, rounded again", inFloat)
-	if r.Aliases = []string{"fma_bf16"}; t == num.Half {
+	r.Aliases = []string{"fma_bf16"}
+	if t == num.Half {
 		r.Aliases = []string{"fma_rte_half"}
 		r.SetRule(op.Advisory(
 			op.Rule{Text: "the result in float, rounded again", Clause: `OpenCL C, the note on half in "Relative Error as ULPs"`, Allows: inFloat, DefaultRounding: true},

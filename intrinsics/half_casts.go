@@ -22,7 +22,9 @@ func castRows(t num.Type) (rows []*op.Row) {
 	// add declares the op that is a function in both CUDA C and HIP.
 	add := func(key op.Key, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
 		r := &op.Row{Key: key, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
-		*r.Edit(dialect.CUDA), *r.Edit(dialect.HIP), r.Edit(dialect.PTX).Lower = castForm(dialect.CUDA, r, function), castForm(dialect.HIP, r, function), lowering
+		r.Set(castForm(dialect.CUDA, r, function), dialect.CUDA)
+		r.Set(castForm(dialect.HIP, r, function), dialect.HIP)
+		r.Edit(dialect.PTX).Lower = lowering
 		if result == t {
 			r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
 		}
@@ -49,8 +51,13 @@ func castRows(t num.Type) (rows []*op.Row) {
 			func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 				return b.Op(ptx.Cvt, ptx.F32, lower.Type(t))(take(b, x...))
 			}, num.UInt)
-		if r.Inputs = inputs.EveryLane; t == num.BF16 { // which shares the name with half
-			r.Edit(dialect.CUDA).Name, r.Edit(dialect.CUDA).Alias, r.Edit(dialect.HIP).Name, r.Edit(dialect.HIP).Alias, r.Edit(dialect.PTX).Needs = r.Form(dialect.CUDA).Alias, "", r.Form(dialect.HIP).Alias, "", fromPTX(7, 1, 80)
+		r.Inputs = inputs.EveryLane
+		if t == num.BF16 { // which shares the name with half
+			for _, d := range cudaAndHIP {
+				f := r.Edit(d)
+				f.Name, f.Alias = f.Alias, ""
+			}
+			r.Edit(dialect.PTX).Needs = fromPTX(7, 1, 80)
 		}
 	}
 
@@ -58,7 +65,8 @@ func castRows(t num.Type) (rows []*op.Row) {
 		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[1]) }, t, t)
 	maker := "make_" + word + "2"
 	r.Edit(dialect.CUDA).Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
-	if r.Edit(dialect.CUDA).Also[0].Since = ext.CUDA122; t == num.Half {
+	r.Edit(dialect.CUDA).Also[0].Since = ext.CUDA122
+	if t == num.Half {
 		r.Edit(dialect.HIP).Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
 	}
 	add(on("repeat"), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,

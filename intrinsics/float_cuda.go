@@ -55,7 +55,8 @@ func (o rounded) withFloatForms(t num.Type, mode num.Mode) *op.Row {
 	if t != num.Float {
 		return r
 	}
-	if r.Edit(dialect.PTX).Pair = o.floatPair(mode, ""); r.Form(dialect.PTX).Pair != nil && o.opcode != ptx.Sub {
+	r.Edit(dialect.PTX).Pair = o.floatPair(mode, "")
+	if r.Form(dialect.PTX).Pair != nil && o.opcode != ptx.Sub {
 		pair := op.Intrinsic("__f"+string(o.opcode)+"2"+cudaMode[mode], o.arity)
 		pair.SM, r.Edit(dialect.CUDA).Pair = r.Form(dialect.PTX).Pair.SM, &pair
 	}
@@ -81,7 +82,8 @@ func roundedRsqrtRow() *op.Row {
 	t := num.Float
 	r := approximated("rsqrt", t, "1 / sqrt(a)", unary(libm.Rsqrt), nil)
 	r.Key = r.Key.In(num.RTE)
-	r.Family, *r.Edit(dialect.CUDA) = "float", op.Intrinsic("__frsqrt_rn", 1)
+	r.Family = "float"
+	r.Set(op.Intrinsic("__frsqrt_rn", 1), dialect.CUDA)
 	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
 		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},
 		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn", Flushes: []num.Type{t}})), dialect.HIP)

@@ -40,7 +40,9 @@ func (h *halves) comparison(name string, how ptx.Modifier, text string, holds op
 	mask := op.Form{Lower: lower.Instruction(ptx.Set, how, ptx.U32, lower.PairType(t)), Needs: h.needs(ptx65sm53, ptx78sm90)}
 	r := h.declare(test)
 	h.spell(r, function, function+"2_mask", op.Rule{})
-	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Pair = test.Form(dialect.PTX).Lower, h.needs(ptx60sm53, ptx78sm90), &mask
+	r.Edit(dialect.PTX).Lower = test.Form(dialect.PTX).Lower
+	r.Edit(dialect.PTX).Needs = h.needs(ptx60sm53, ptx78sm90)
+	r.Edit(dialect.PTX).Pair = &mask
 	if name == "isequal" || name == "isnotequal" {
 		h.openCL(r, *test.Form(dialect.OpenCL))
 	}
@@ -97,7 +99,9 @@ func (h *halves) classes() {
 	test := testRow("isnan", t, 1, "a is NaN", isNaN, unordered(ptx.Setp, lower.Type(t)))
 	r := h.declare(test)
 	h.spell(r, "__hisnan", "", op.Rule{})
-	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Edit(dialect.HIP).Rule = test.Form(dialect.PTX).Lower, needs, op.Rule{}
+	r.Edit(dialect.PTX).Lower = test.Form(dialect.PTX).Lower
+	r.Edit(dialect.PTX).Needs = needs
+	r.Edit(dialect.HIP).Rule = op.Rule{}
 
 	r = h.setRow("nan", 1, "a is NaN", isNaN)
 	h.spell(r, "", "__hisnan2", op.Rule{})

@@ -43,13 +43,15 @@ func wholeRows(t num.Type) (rows []*op.Row) {
 	} {
 		ref := lifted(t, f.whole)
 		r := exactRow(f.name, t, 1, "a rounded to a whole number, "+f.how+".", ref)
-		if r.Inputs = inputs.Whole; f.rounding != "" {
+		r.Inputs = inputs.Whole
+		if f.rounding != "" {
 			r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, f.rounding, lower.Type(t), lower.Type(t))
 		}
 		if f.name == "rint" {
 			also(r, "nearbyint")
 		}
-		if rows = append(rows, r); t != num.Half && f.name[0] == 'r' {
+		rows = append(rows, r)
+		if t != num.Half && f.name[0] == 'r' {
 			rows = append(rows, longRow(f.name, t, ref))
 		}
 	}
@@ -62,7 +64,8 @@ func longRow(name string, t num.Type, whole op.Ref) *op.Row {
 		n, _ := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
 		return n
 	})
-	r.Result, r.Inputs, *r.Edit(dialect.OpenCL) = num.Long, inputs.Whole, op.Form{}
+	r.Result, r.Inputs = num.Long, inputs.Whole
+	r.Set(op.Form{}, dialect.OpenCL)
 	r.Domain = func(x op.Args) bool {
 		_, inRange := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
 		return inRange
@@ -110,55 +113,4 @@ func fractRow(t num.Type) *op.Row {
 	storing(r, t, lifted(t, math.Floor))
 	onlyOpenCL(r)
 	return r
-}
-
-// Remquo returns x - n*y, where n is the whole number nearest to x/y, with ties to even. That is
-// C's remainder. It also returns the low seven bits of |n|, with the sign of x/y, or 0 beside a NaN.
-func Remquo[F AnyFloat](x, y F) (remainder F, quotient int32) {
-	bits, quotient := remquo(typeOf[F](), toBits(x), toBits(y))
-	return fromBits[F](bits), quotient
-}
-
-// remquo is a long division, in which every difference is exact.
-func remquo(t num.Type, x, y uint64) (remainder uint64, n int32) {
-	if !t.IsFinite(x) || t.IsNaN(y) || t.IsZero(y) {
-		return t.NaN(), 0
-	}
-	divisor := t.Float64(t.Abs(y))
-	rest := math.Float64frombits(softfloat.Mod(num.Double, math.Float64bits(t.Float64(t.Abs(x))), math.Float64bits(128*divisor)))
-	for bit := int32(64); bit > 0; bit /= 2 {
-		if part := float64(float64(bit) * divisor); rest >= part {
-			rest, n = rest-part, n+bit
-		}
-	}
-	if rest > divisor-rest || rest == divisor-rest && n%2 == 1 {
-		rest, n = rest-divisor, (n+1)%128
-	}
-	if (x^y)&t.SignBit() != 0 {
-		n = -n
-	}
-	return number(t, rest) ^ x&t.SignBit(), n
-}
-
-func remainderRows(t num.Type) []*op.Row {
-	const doc = "a - n * b, where n is the whole number nearest to a / b, with ties to even."
-	ref := func(x op.Args) uint64 { remainder, _ := remquo(t, x[0], x[1]); return remainder }
-	plain := exactRow("remainder", t, 2, doc, ref)
-	both := exactRow("remquo", t, 2, doc+" out2 has the low seven bits of |n|, with the sign of a / b.", ref)
-	plain.Inputs = inputs.Recipe(inputs.FloatRemainder).And(inputs.HalfQuotient)
-	both.Inputs = plain.Inputs
-	quotient := storing(both, num.Int, func(x op.Args) uint64 { _, n := remquo(t, x[0], x[1]); return unsigned(n) })
-	lowBits := func(bits int) func(op.Outcome) bool {
-		return func(o op.Outcome) bool {
-			got, negative := int32(o.Got), (o.Args[0]^o.Args[1])&t.SignBit() != 0
-			return !t.IsNaN(ref(o.Args)) && (got-int32(o.Want))%(1<<bits) == 0 && (got == 0 || got < 0 == negative)
-		}
-	}
-	quotient.Share(op.Rule{
-		Text:   "the sign and the low three bits count; unspecified beside a NaN",
-		Clause: "C99 7.12.10.3", Allows: lowBits(3),
-		Domain: func(x op.Args) bool { return !t.IsNaN(ref(x)) },
-	})
-	quotient.SetRule(op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN", Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}, dialect.OpenCL)
-	return []*op.Row{plain, both}
 }

@@ -153,7 +153,8 @@ func (in approx) upperWordRow() *op.Row {
 		}
 		return canonicalNaN
 	})
-	r.Exact, r.Inputs, *r.Edit(dialect.PTX) = rounded.Exact, rounded.Inputs, *rounded.Form(dialect.PTX)
+	r.Exact, r.Inputs = rounded.Exact, rounded.Inputs
+	r.Set(*rounded.Form(dialect.PTX), dialect.PTX)
 	rule := r.Form(dialect.PTX).Rule
 	flushed := rule.Requires
 	rule.Requires = func(o op.Outcome) bool {

@@ -110,7 +110,8 @@ func (h *halves) spell(r *op.Row, scalars, pairs string, rule op.Rule) {
 		}
 		return f
 	}
-	*r.Edit(dialect.CUDA), *r.Edit(dialect.HIP) = both(true).Under(rule), both(false).Under(h.hipRule(r, strings.Fields(scalars + " " + pairs)[0], rule))
+	r.Set(both(true).Under(rule), dialect.CUDA)
+	r.Set(both(false).Under(h.hipRule(r, strings.Fields(scalars + " " + pairs)[0], rule)), dialect.HIP)
 }
 
 // hipRule holds HIP to what a function's name says of numbers. It describes no more than that.

@@ -27,7 +27,8 @@ func integerInstructionRows() []*op.Row {
 		rows = append(rows, wideRow(t, ptx.Mul), wideRow(t, ptx.Mad))
 	}
 	for _, t := range []num.Type{num.Short, num.UShort, num.Int, num.UInt, num.Long, num.ULong} {
-		if rows = append(rows, clampedShiftRow(t, ptx.Shr)); !t.Signed() {
+		rows = append(rows, clampedShiftRow(t, ptx.Shr))
+		if !t.Signed() {
 			rows = append(rows, clampedShiftRow(t, ptx.Shl))
 		}
 	}
@@ -80,7 +81,9 @@ func (m countMode) szextRow(t num.Type) *op.Row {
 func (m countMode) bmskRow() *op.Row {
 	r := newRow("operators", "bmsk_"+string(m.name), num.UInt, 2, "The mask of b bits from bit a on. Counts "+m.doc+".",
 		func(x op.Args) uint64 { return (1<<m.reduce(x[1]) - 1) << m.reduce(x[0]) & num.UInt.Mask() })
-	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs, r.Inputs = lower.Instruction("bmsk", m.name, ptx.B32), ptx76sm70, inputs.TwoCounts
+	r.Inputs = inputs.TwoCounts
+	r.Edit(dialect.PTX).Lower = lower.Instruction("bmsk", m.name, ptx.B32)
+	r.Edit(dialect.PTX).Needs = ptx76sm70
 	return r
 }
 
@@ -93,7 +96,8 @@ func wideRow(t num.Type, opcode ptx.Opcode) *op.Row {
 		r.Args, r.Doc = append(r.Args, wide), "The full product of a and b, plus c. The sum wraps."
 		r.Ref = func(x op.Args) uint64 { return (product(x) + x[2]) & wide.Mask() }
 	}
-	r.Result, r.Inputs, r.Edit(dialect.PTX).Lower = wide, inputs.Product, lower.Instruction(opcode, ptx.Wide, lower.Type(t))
+	r.Result, r.Inputs = wide, inputs.Product
+	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, ptx.Wide, lower.Type(t))
 	return r
 }
 

@@ -98,7 +98,8 @@ func fastRows(by map[string]function) (rows []*op.Row) {
 		r := approximated("fast_"+f.name, num.Float, by[f.name].doc, by[f.name].real, by[f.name].inputs)
 		r.Set(op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args)), dialect.CUDA)
 		rule := op.Rule{Text: "anything, since no bound is guaranteed", Bound: anything}
-		if *r.Edit(dialect.HIP) = *r.Form(dialect.CUDA); f.bound != nil {
+		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
+		if f.bound != nil {
 			rule.Should = &op.Rule{
 				Text:   "should be within " + f.text + ", as CUDA has observed",
 				Clause: `CUDA Programming Guide, "Intrinsic Functions"`,
