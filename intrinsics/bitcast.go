@@ -19,24 +19,29 @@ func bitCastRows() (rows []*op.Row) {
 		{num.UInt, num.Float, "__float_as_uint"}, {num.Float, num.UInt, "__uint_as_float"},
 		{num.Long, num.Double, "__double_as_longlong"}, {num.Double, num.Long, "__longlong_as_double"},
 	} {
-		r := bitCastRow("as", c.dst, c.src, 1, "The bits of a, as another type.", func(x op.Args) uint64 { return x[0] }, c.function)
+		r := bitCastRow("as", c.dst, c.src, 1, "The bits of a, as another type.",
+			func(x op.Args) uint64 { return x[0] }, c.function)
 		r.Key.To = c.dst
 		r.Edit(dialect.OpenCL).Expr = "as_" + c.dst.String() + "$N($0)"
 		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mov, lower.Bits(c.dst))
 		rows = append(rows, r)
 	}
 	for i, half := range [][2]string{{"loint", "low"}, {"hiint", "high"}} {
-		r := bitCastRow(half[0], num.Int, num.Double, 1, "The "+half[1]+" 32 bits of a.", func(x op.Args) uint64 { return uint64(uint32(x[0] >> (32 * i))) }, "__double2"+half[0])
+		r := bitCastRow(half[0], num.Int, num.Double, 1, "The "+half[1]+" 32 bits of a.",
+			func(x op.Args) uint64 { return uint64(uint32(x[0] >> (32 * i))) }, "__double2"+half[0])
 		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			low, high := lower.Unpack(b, num.Int, x[0])
 			return []ptx.Reg{low, high}[i]
 		}
 		rows = append(rows, r)
 	}
-	join := bitCastRow("hiloint_to", num.Double, num.Int, 2, "The double whose high 32 bits are a, and whose low ones are b.",
+	join := bitCastRow("hiloint_to", num.Double, num.Int, 2,
+		"The double whose high 32 bits are a, and whose low ones are b.",
 		func(x op.Args) uint64 { return x[0]<<32 | x[1] }, "__hiloint2double")
 	join.Key.To = num.Double
-	join.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, num.Int, x[1], x[0]) }
+	join.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		return lower.Pack(b, num.Int, x[1], x[0])
+	}
 	return append(rows, join)
 }
 
@@ -47,7 +52,11 @@ func bitCastRow(name string, dst, src num.Type, n int, doc string, ref op.Ref, f
 	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	r.StoresOnly = []num.Type{num.Float} // so a device that flushes subnormal numbers must still keep these
 	if dst.IsFloat() {
-		r.Share(op.Rule{Text: "the same bits, even of a NaN", Clause: `OpenCL C, "Reinterpreting Data As Another Type"; CUDA Math API, "Type Casting Intrinsics"`, NaNBits: true})
+		r.Share(op.Rule{
+			Text:    "the same bits, even of a NaN",
+			Clause:  `OpenCL C, "Reinterpreting Data As Another Type"; CUDA Math API, "Type Casting Intrinsics"`,
+			NaNBits: true,
+		})
 	}
 	return r
 }

@@ -33,7 +33,8 @@ func bswapRow[T Integer]() *op.Row {
 		swap := func(word ptx.Operand) ptx.Reg { return b.Op(ptx.Prmt, ptx.B32)(word, word, ptx.Int(0x0123)) }
 		switch t.Bits() {
 		case 16:
-			return b.Op(ptx.Or, ptx.B16)(b.Op(ptx.Shl, ptx.B16)(x[0], ptx.Int(8)), b.Op(ptx.Shr, ptx.B16)(x[0], ptx.Int(8)))
+			return b.Op(ptx.Or, ptx.B16)(b.Op(ptx.Shl, ptx.B16)(x[0], ptx.Int(8)),
+				b.Op(ptx.Shr, ptx.B16)(x[0], ptx.Int(8)))
 		case 32:
 			return swap(x[0])
 		}
@@ -74,8 +75,12 @@ func nthBit(mask uint64, base uint32, n int64) int {
 
 func fnsRow[T uint32 | uint64]() *op.Row {
 	t := typeOf[T]()
-	r := newRow("integer", "fns", t, 3, fmt.Sprintf("The position of set bit number |c| of a, counted from bit b on: upward if c is positive, and downward if it is negative. "+
-		"If c is 0, b if that bit is set. 0xffffffff if there is no such bit. Unspecified if b is above %d.", t.Bits()-1),
+	r := newRow("integer", "fns", t, 3,
+		fmt.Sprintf(
+			"The position of set bit number |c| of a, counted from bit b on: upward if c is positive, and downward "+
+				"if it is negative. "+
+				"If c is 0, b if that bit is set. 0xffffffff if there is no such bit. Unspecified if b is above %d.",
+			t.Bits()-1),
 		func(x op.Args) uint64 { return uint64(uint32(Fns(T(x[0]), uint32(x[1]), int32(x[2])))) })
 	r.Args[1], r.Args[2], r.Result, r.Inputs = num.UInt, num.Int, num.UInt, inputs.NthBit
 	r.Domain = func(x op.Args) bool { return x[1] < uint64(t.Bits()) }
@@ -95,8 +100,11 @@ func fnsRow[T uint32 | uint64]() *op.Row {
 	r.SetRule(op.Advisory(op.Rule{
 		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates",
 		Clause: "C99 6.5",
-		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool { return o.Args[2] == 0 },
-	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"}), dialect.HIP)
+		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool {
+			return o.Args[2] == 0
+		},
+	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"}),
+		dialect.HIP)
 	return r
 }
 
@@ -108,8 +116,10 @@ func lastBitRow() *op.Row {
 	return r
 }
 
-// fieldRow starts the row of HIP's function on some words and a bit field, whose position and length are its last two operands.
-func fieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args, position, mask uint64) uint64) *op.Row {
+// fieldRow starts the row of HIP's function on some words and a bit field, whose position and length are its last two
+// operands.
+func fieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args,
+	position, mask uint64) uint64) *op.Row {
 	size := uint64(t.Bits())
 	r := newRow("integer", name, t, words+2, fmt.Sprintf("%s The position and the length count modulo %d.", doc, size),
 		func(x op.Args) uint64 { return ref(x, x[words]%size, 1<<(x[words+1]%size)-1) & t.Mask() })

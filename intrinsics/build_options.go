@@ -93,7 +93,8 @@ func narrowed(r *op.Row, when func(op.Env) bool, to op.Domain) {
 // openEdges is for what options leave open in an op on floats, though its row does not show it.
 func (k keyed) openEdges() {
 	for _, t := range floats {
-		for _, function := range []string{"rem", "remainder", "remquo", "lgamma_r"} { // whose results come of arithmetic
+		// The results of these come of arithmetic.
+		for _, function := range []string{"rem", "remainder", "remquo", "lgamma_r"} {
 			for _, result := range k.on(function, t).Results() {
 				narrowed(result, func(env op.Env) bool { return env.Math.Voids(t) }, op.Nowhere)
 			}

@@ -44,7 +44,10 @@ func relaxedBounds() map[op.Key]relaxation {
 	quotient := func(x op.Args) bool { return sized(0, 0x1p-62, 0x1p62)(x) && sized(1, 0x1p-62, 0x1p62)(x) }
 	plain := relaxation{"within 8192 ulp", nil, fixed(op.Bound{ULP: loose})}
 	// The last step of these is a logarithm near 1, or a subtraction of 1.
-	nearOne := relaxation{"within 8192 ulp, or the 2^-20 that its formula can lose", nil, fixed(op.Bound{ULP: loose, Absolute: 2 * logError})}
+	nearOne := relaxation{
+		"within 8192 ulp, or the 2^-20 that its formula can lose", nil,
+		fixed(op.Bound{ULP: loose, Absolute: 2 * logError}),
+	}
 	sine := relaxation{"within 2^-11", upTo(math.Pi), fixed(op.Bound{Absolute: sineError})}
 	within := func(domain op.Domain, row relaxation) relaxation { row.domain = domain; return row }
 
@@ -59,8 +62,11 @@ func relaxedBounds() map[op.Key]relaxation {
 
 		"acospi asinpi atanpi atanh cbrt rootn": plain,
 
-		"atan2":     within(quotient, plain),
-		"atan2pi":   {"within 8192 ulp, or the 10433 of its formula", quotient, fixed(op.Bound{ULP: math.Ceil(loose*4/math.Pi) + 2})},
+		"atan2": within(quotient, plain),
+		"atan2pi": {
+			"within 8192 ulp, or the 10433 of its formula", quotient,
+			fixed(op.Bound{ULP: math.Ceil(loose*4/math.Pi) + 2}),
+		},
 		"cosh sinh": within(upTo(88), plain),
 		"tanh":      within(upTo(42), plain), // further out, its formula divides by more than 2^62
 
@@ -73,16 +79,20 @@ func relaxedBounds() map[op.Key]relaxation {
 		"tan":                  tangent(libm.Tan, upTo(math.Pi), sineError),
 		"tanpi":                tangent(libm.Tanpi, upTo(1), sineError+0x1p-20), // a * pi is rounded
 
-		"exp exp2": {"within 3 + floor(|2 a|) ulp, or one more in the embedded profile", nil, func(x op.Args, usual float64) op.Bound {
-			return op.Bound{ULP: usual + math.Floor(2*size(x[0]))}
+		"exp exp2": {"within 3 + floor(|2 a|) ulp, or one more in the embedded profile", nil,
+			func(x op.Args, usual float64) op.Bound {
+				return op.Bound{ULP: usual + math.Floor(2*size(x[0]))}
+			}},
+		"log log2 log10": {"within 2^-21 from 0.5 to 2, and elsewhere 3 ulp, or 4 in the embedded profile", nil,
+			func(x op.Args, usual float64) op.Bound {
+				if sized(0, 0.5, 2)(x) {
+					return op.Bound{Absolute: logError}
+				}
+				return op.Bound{ULP: usual}
+			}},
+		"exp10": {"within 8192 ulp, or what its formula can lose", nil, func(x op.Args, _ float64) op.Bound {
+			return afterExp2(4 * size(x[0]))
 		}},
-		"log log2 log10": {"within 2^-21 from 0.5 to 2, and elsewhere 3 ulp, or 4 in the embedded profile", nil, func(x op.Args, usual float64) op.Bound {
-			if sized(0, 0.5, 2)(x) {
-				return op.Bound{Absolute: logError}
-			}
-			return op.Bound{ULP: usual}
-		}},
-		"exp10":    {"within 8192 ulp, or what its formula can lose", nil, func(x op.Args, _ float64) op.Bound { return afterExp2(4 * size(x[0])) }},
 		"pow powr": power(size, 0x1p24),
 		"pown":     power(func(n uint64) float64 { return math.Abs(float64(int32(n))) }, math.Inf(1)),
 	} {
@@ -118,7 +128,8 @@ func tangent(f func(num.Type, float64) num.Real, domain op.Domain, each float64)
 		},
 		func(x op.Args, _ float64) op.Bound {
 			tan, cos := parts(x)
-			return op.Bound{ULP: loose, Absolute: 1.01 * each * (1 + tan) / (cos - each)} // the last two roundings are within 1%
+			// The last two roundings are within 1%.
+			return op.Bound{ULP: loose, Absolute: 1.01 * each * (1 + tan) / (cos - each)}
 		},
 	}
 }

@@ -24,7 +24,8 @@ type chain struct {
 	t         num.Type
 	name, doc string
 	words     func(a, b uint64) (low, high uint64)
-	// first starts the chain, and second goes on with it. A chain that multiplies takes one half of the product in each.
+	// first starts the chain, and second goes on with it. A chain that multiplies takes one half of the product in
+	// each.
 	first, second ptx.Opcode
 	halves        [2]ptx.Modifier
 }
@@ -41,7 +42,8 @@ func chainRows[T Integer]() (rows []*op.Row) {
 		{t, "add_cc", "b:a + d:c", operands, ptx.Add, ptx.Addc, [2]ptx.Modifier{}},
 		{t, "sub_cc", "b:a - d:c", operands, ptx.Sub, ptx.Subc, [2]ptx.Modifier{}},
 		{t, "mad_lo_cc", "a * b + d:c", product, ptx.Mad, ptx.Madc, [2]ptx.Modifier{ptx.Lo, ptx.Hi}},
-		{t, "mad_hi_cc", "a * b with its words swapped, + d:c", swapped, ptx.Mad, ptx.Madc, [2]ptx.Modifier{ptx.Hi, ptx.Lo}},
+		{t, "mad_hi_cc", "a * b with its words swapped, + d:c", swapped, ptx.Mad, ptx.Madc,
+			[2]ptx.Modifier{ptx.Hi, ptx.Lo}},
 	} {
 		rows = append(rows, c.row())
 	}
@@ -91,7 +93,8 @@ func (c chain) row() *op.Row {
 		return r
 	}
 	r := result(0, "")
-	r.Doc = "The low word of " + c.doc + ". out2 is the high word, and out3 the word above it if both numbers are unsigned. " +
+	r.Doc = "The low word of " + c.doc +
+		". out2 is the high word, and out3 the word above it if both numbers are unsigned. " +
 		"out4 is the high word again, from the instruction that does not carry out."
 	r.Further = []*op.Row{result(1, ptx.CC), result(2, ptx.CC), result(1, "")}
 	r.Inputs = inputs.Carries(func(a, b uint64) (uint64, uint64) {

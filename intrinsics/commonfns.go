@@ -22,7 +22,8 @@ func commonRows() []*op.Row {
 	var rows []*op.Row
 	for _, t := range floats {
 		rows = append(rows, floatClampRow(t), stepRow(t), signRow(t), mixRow(t), smoothstepRow(t),
-			finiteExtremeRow(t, ptx.Min, softfloat.Min, "lesser"), finiteExtremeRow(t, ptx.Max, softfloat.Max, "greater"),
+			finiteExtremeRow(t, ptx.Min, softfloat.Min, "lesser"),
+			finiteExtremeRow(t, ptx.Max, softfloat.Max, "greater"),
 			scalingRow(t, "degrees", "a * 180 / pi.", new(big.Float).Quo(big.NewFloat(180), pi)),
 			scalingRow(t, "radians", "a * pi / 180.", new(big.Float).Quo(pi, big.NewFloat(180))))
 	}
@@ -66,7 +67,9 @@ func floatClampRow(t num.Type) *op.Row {
 		func(x op.Args) uint64 { return clampFloat(t, x[0], x[1], x[2]) },
 		op.Rule{
 			Text: "either of two zeros; signalling NaNs need not be supported", Allows: eitherZero(t),
-			Domain: func(x op.Args) bool { return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && !t.IsSignalling(x[2]) },
+			Domain: func(x op.Args) bool {
+				return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && !t.IsSignalling(x[2])
+			},
 		})
 	r.Domain, r.Inputs = func(x op.Args) bool { return !less(t, x[2], x[1]) }, inputs.Range
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
@@ -95,22 +98,26 @@ func stepRow(t num.Type) *op.Row {
 		return t.One()
 	}, op.Rule{})
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-		return b.Op(ptx.Selp, lower.Type(t))(lower.Literal(t, 0), lower.Literal(t, t.One()), b.Op(ptx.Setp, ptx.LT, lower.Type(t))(x[1], x[0]))
+		return b.Op(ptx.Selp, lower.Type(t))(lower.Literal(t, 0), lower.Literal(t, t.One()),
+			b.Op(ptx.Setp, ptx.LT, lower.Type(t))(x[1], x[0]))
 	}
 	return r
 }
 
 func signRow(t num.Type) *op.Row {
-	r := commonRow("sign", t, 1, "1 with the sign of a; a itself if it is a zero; 0 if it is NaN.", func(x op.Args) uint64 {
-		a := x[0]
-		switch {
-		case t.IsNaN(a):
-			return 0
-		case t.IsZero(a):
-			return a
-		}
-		return copysign(t, t.One(), a)
-	}, op.Rule{Text: "a zero of either sign for NaN", Allows: func(o op.Outcome) bool { return t.IsNaN(o.Args[0]) && t.IsZero(o.Got) }})
+	r := commonRow("sign", t, 1, "1 with the sign of a; a itself if it is a zero; 0 if it is NaN.",
+		func(x op.Args) uint64 {
+			a := x[0]
+			switch {
+			case t.IsNaN(a):
+				return 0
+			case t.IsZero(a):
+				return a
+			}
+			return copysign(t, t.One(), a)
+		}, op.Rule{Text: "a zero of either sign for NaN", Allows: func(o op.Outcome) bool {
+			return t.IsNaN(o.Args[0]) && t.IsZero(o.Got)
+		}})
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		float, zero := lower.Type(t), lower.Literal(t, 0)
 		size := b.Op(ptx.Selp, float)(lower.Literal(t, t.One()), zero, b.Op(ptx.Setp, ptx.NE, float)(x[0], zero))
@@ -153,11 +160,13 @@ func coarse(t num.Type, x uint64) bool {
 
 // tolerate gives rules to a function whose float form has an absolute error bound within a range.
 // On double and half the specification gives no bound. onHalf is what its formula can lose there, in any rounding mode.
-func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bound, inRange, isExact op.Domain, value func(a, b, c float64) float64) {
+func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bound, inRange, isExact op.Domain,
+	value func(a, b, c float64) float64) {
 	t := r.Result
 	if t == num.Double {
 		near := func(o op.Outcome) bool {
-			return math.Abs(t.Float64(o.Got)-value(t.Float64(o.Args[0]), t.Float64(o.Args[1]), t.Float64(o.Args[2]))) <= bound
+			return math.Abs(t.Float64(o.Got)-
+				value(t.Float64(o.Args[0]), t.Float64(o.Args[1]), t.Float64(o.Args[2]))) <= bound
 		}
 		r.Share(op.Advisory(
 			op.Rule{
@@ -167,10 +176,13 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 				Allows: func(o op.Outcome) bool { return t.IsFinite(o.Got) },
 			},
 			op.Rule{
-				Text: "the error is implementation-defined, but should be none where the specification's formula is exact, " +
+				Text: "the error is implementation-defined, but should be none where the specification's " +
+					"formula is exact, " +
 					"and elsewhere no more than float's",
 				Clause: `OpenCL C, "Common Functions"`,
-				Allows: func(o op.Outcome) bool { return t.IsZero(o.Got) && t.IsZero(o.Want) || !isExact(o.Args) && near(o) },
+				Allows: func(o op.Outcome) bool {
+					return t.IsZero(o.Got) && t.IsZero(o.Want) || !isExact(o.Args) && near(o)
+				},
 			}))
 		return
 	}
@@ -179,12 +191,18 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 	}
 	if t == num.Half {
 		r.Share(op.Advisory(
-			op.Rule{Text: "any number: the error is implementation-defined", Domain: inRange, Bound: op.Unbounded.Always()},
-			op.Rule{Text: "the error is implementation-defined, but should be no more than the specification's formula has in half", Clause: `OpenCL C, "Common Functions"`, Bound: onHalf, Informal: true}))
+			op.Rule{
+				Text: "any number: the error is implementation-defined", Domain: inRange, Bound: op.Unbounded.Always(),
+			},
+			op.Rule{
+				Text: "the error is implementation-defined, but should be no more than the specification's " +
+					"formula has in half", Clause: `OpenCL C, "Common Functions"`, Bound: onHalf, Informal: true,
+			}))
 		return
 	}
 	r.Share(op.Rule{
-		Text: text + "; implementation-defined in the embedded profile", Domain: inRange, Bound: op.Bound{Absolute: bound}.Always(),
+		Text: text + "; implementation-defined in the embedded profile", Domain: inRange,
+		Bound: op.Bound{Absolute: bound}.Always(),
 		In: func(rule *op.Rule, env op.Env) {
 			if env.Embedded {
 				rule.Bound = op.Anything.Always()
@@ -224,16 +242,20 @@ func smoothstepRow(t num.Type) *op.Row {
 	inRange := func(x op.Args) bool {
 		return max(t.Abs(x[0]), t.Abs(x[1]), t.Abs(x[2])) <= most && span(x[0], x[1]) >= least
 	}
-	r := commonRow("smoothstep", t, 3, "t*t * (3 - 2*t), where t is (c - a) / (b - a), clamped to 0 and 1. Unspecified unless a < b, and for NaN.",
+	r := commonRow("smoothstep", t, 3,
+		"t*t * (3 - 2*t), where t is (c - a) / (b - a), clamped to 0 and 1. Unspecified unless a < b, and for NaN.",
 		func(x op.Args) uint64 {
 			a, b, c := x[0], x[1], x[2]
 			s := clampFloat(t, softfloat.Div(t, num.RTE, span(a, c), span(a, b)), 0, t.One())
-			return softfloat.Mul(t, num.RTE, softfloat.Mul(t, num.RTE, s, s), softfloat.FMA(t, num.RTE, minusTwo, s, three))
+			return softfloat.Mul(t, num.RTE, softfloat.Mul(t, num.RTE, s, s),
+				softfloat.FMA(t, num.RTE, minusTwo, s, three))
 		}, op.Rule{})
-	tolerate(r, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5, op.Bound{Absolute: 8 * 0x1p-10}.Always(), inRange,
+	tolerate(r, "within 1e-5, where the operands and b - a lie within 2^60 and 2^-60", 1e-5,
+		op.Bound{Absolute: 8 * 0x1p-10}.Always(), inRange,
 		func(x op.Args) bool {
 			a, b, c := x[0], x[1], x[2]
-			dyadic := coarse(t, a) && coarse(t, b) && coarse(t, c) && span(a, b)%t.MinNormal() == 0 && span(a, b) <= number(t, 16)
+			dyadic := coarse(t, a) && coarse(t, b) && coarse(t, c) && span(a, b)%t.MinNormal() == 0 &&
+				span(a, b) <= number(t, 16)
 			return inRange(x) && (dyadic || !less(t, a, c) || !less(t, c, b))
 		},
 		func(a, b, c float64) float64 {
@@ -243,7 +265,8 @@ func smoothstepRow(t num.Type) *op.Row {
 	r.Domain, r.Inputs = func(x op.Args) bool { return less(t, x[0], x[1]) && !t.IsNaN(x[2]) }, inputs.Threshold
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		do := func(opcode ptx.Opcode, x ...ptx.Operand) ptx.Reg { return b.Op(opcode, ptx.RN, lower.Type(t))(x...) }
-		s := b.Op(ptx.Cvt, ptx.Sat, lower.Type(t), lower.Type(t))(do(ptx.Div, do(ptx.Sub, x[2], x[0]), do(ptx.Sub, x[1], x[0])))
+		s := b.Op(ptx.Cvt, ptx.Sat, lower.Type(t), lower.Type(t))(do(ptx.Div, do(ptx.Sub, x[2], x[0]),
+			do(ptx.Sub, x[1], x[0])))
 		return do(ptx.Mul, do(ptx.Mul, s, s), do(ptx.Fma, lower.Literal(t, minusTwo), s, lower.Literal(t, three)))
 	}
 	return r

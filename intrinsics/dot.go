@@ -15,7 +15,8 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// Dp4a returns c plus the dot product of the four bytes of a and b, which have the signedness of their words. The sum wraps.
+// Dp4a returns c plus the dot product of the four bytes of a and b, which have the signedness of their words. The sum
+// wraps.
 func Dp4a[A, B, C int32 | uint32](a A, b B, c C) C { return c + C(dotOf(a, b, 8, 0)) }
 
 // Dp2aLo is Dp4a for the two halves of a and the two low bytes of b.
@@ -99,7 +100,8 @@ func dotRows() (rows []*op.Row) {
 				rows = append(rows, pair...)
 			}
 		}
-		rows = append(rows, wrapping, clamping, bytes.openCLRow("dot", notAdded), of(16, 8, 0).instructionRow("dp2a", ptx.Lo), of(16, 8, 2).instructionRow("dp2a", ptx.Hi))
+		rows = append(rows, wrapping, clamping, bytes.openCLRow("dot", notAdded),
+			of(16, 8, 0).instructionRow("dp2a", ptx.Lo), of(16, 8, 2).instructionRow("dp2a", ptx.Hi))
 	}
 	return rows
 }
@@ -123,7 +125,9 @@ func (d dotProduct) instructionRow(opcode ptx.Opcode, half ptx.Modifier) *op.Row
 		if d.a.signed {
 			r.Edit(dialect.CUDA).Alias = "__" + name
 		}
-		r.Edit(dialect.CUDA).Also = []op.Spelling{{Expr: fmt.Sprintf("__%s(%s, %s, $2)", name, d.a.vector("$0"), d.b.vector("$1"))}}
+		r.Edit(dialect.CUDA).Also = []op.Spelling{
+			{Expr: fmt.Sprintf("__%s(%s, %s, $2)", name, d.a.vector("$0"), d.b.vector("$1"))},
+		}
 		r.Edit(dialect.CUDA).SM = dotNeeds.SM
 	}
 	return r

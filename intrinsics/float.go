@@ -114,7 +114,8 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	r := keyedRow("float", key, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
 	r.Rounded, r.Inputs = o.in(t), o.inputs
 	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
-	r.Set(op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity), dialect.CUDA)
+	r.Set(op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity),
+		dialect.CUDA)
 	if mode != num.RTE {
 		return r // OpenCL C and HIP have arithmetic in the default mode alone.
 	}
@@ -122,7 +123,9 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	switch {
 	case t == num.Double && o.ulp != 0:
-		r.Edit(dialect.OpenCL).Rule.In = embeddedSPIRV(map[ptx.Opcode]realFunction{ptx.Div: quotient, ptx.Rcp: reciprocal, ptx.Sqrt: root}[o.opcode], o.embeddedULP)
+		r.Edit(dialect.OpenCL).Rule.In = embeddedSPIRV(
+			map[ptx.Opcode]realFunction{ptx.Div: quotient, ptx.Rcp: reciprocal, ptx.Sqrt: root}[o.opcode],
+			o.embeddedULP)
 	case t != num.Float:
 	case o.ulp != 0:
 		r.Exact = func(x op.Args) num.Real { return num.Real{Hi: o.real(t.Float64(x[0]), t.Float64(x[len(x)-1]))} }
@@ -146,7 +149,10 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 }
 
 var (
-	modeText = [...]string{"to nearest with ties to even", "toward zero", "toward positive infinity", "toward negative infinity", "to nearest with ties away from zero"}
+	modeText = [...]string{
+		"to nearest with ties to even", "toward zero", "toward positive infinity", "toward negative infinity",
+		"to nearest with ties away from zero",
+	}
 	cudaMode = [...]string{"_rn", "_rz", "_ru", "_rd"}
 )
 
@@ -159,7 +165,8 @@ func withinULP(bound, embedded float64, prescribed func(op.Args, num.Real) bool)
 		text += fmt.Sprintf(", or %g in the embedded profile", embedded)
 	}
 	return op.Rule{
-		Text: text, Clause: `OpenCL C, "Relative Error as ULPs"`, Bound: op.Bound{ULP: bound}.Always(), Prescribed: prescribed,
+		Text: text, Clause: `OpenCL C, "Relative Error as ULPs"`, Bound: op.Bound{ULP: bound}.Always(),
+		Prescribed: prescribed,
 		In: func(r *op.Rule, env op.Env) {
 			if env.Embedded {
 				r.Bound = op.Bound{ULP: embedded}.Always()
@@ -185,8 +192,10 @@ func embeddedSPIRV(f realFunction, ulp float64) func(*op.Rule, op.Env) {
 
 // onBits gives rules to an op that IEEE 754 defines on the sign bit alone, even of a NaN.
 func onBits(r *op.Row) {
-	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "LLVM Language Reference, fneg, llvm.fabs and llvm.copysign", NaNBits: true}, dialect.LLVM)
-	rule := op.Advisory(op.Rule{}, op.Rule{Text: "only the sign bit should change, even of a NaN", Clause: "IEEE 754, 5.5.1", NaNBits: true})
+	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN",
+		Clause: "LLVM Language Reference, fneg, llvm.fabs and llvm.copysign", NaNBits: true}, dialect.LLVM)
+	rule := op.Advisory(op.Rule{},
+		op.Rule{Text: "only the sign bit should change, even of a NaN", Clause: "IEEE 754, 5.5.1", NaNBits: true})
 	r.SetRule(rule, dialect.OpenCL, dialect.CUDA, dialect.HIP)
 }
 
@@ -227,9 +236,10 @@ func fabsRow(t num.Type) *op.Row {
 	cLibrary(r, "fabs")
 	onBits(r)
 	if t == num.Double {
-		r.SetRule(op.Rule{Text: "a NaN keeps its payload, and may keep its sign", Clause: "PTX ISA, abs", Requires: func(o op.Outcome) bool {
-			return !t.IsNaN(o.Want) || o.Got|t.NaN() == o.Want|t.NaN() || o.Got|t.NaN() == o.Args[0]|t.NaN()
-		}}, dialect.PTX)
+		r.SetRule(op.Rule{Text: "a NaN keeps its payload, and may keep its sign", Clause: "PTX ISA, abs",
+			Requires: func(o op.Outcome) bool {
+				return !t.IsNaN(o.Want) || o.Got|t.NaN() == o.Want|t.NaN() || o.Got|t.NaN() == o.Args[0]|t.NaN()
+			}}, dialect.PTX)
 	}
 	return r
 }
@@ -240,12 +250,17 @@ func Copysign[F AnyFloat](x, y F) F { return fromBits[F](copysign(typeOf[F](), t
 func copysign(t num.Type, x, y uint64) uint64 { return t.Abs(x) | y&t.SignBit() }
 
 func copysignRow(t num.Type) *op.Row {
-	r := newRow("float", "copysign", t, 2, "a with the sign of b.", func(x op.Args) uint64 { return copysign(t, x[0], x[1]) })
+	r := newRow("float", "copysign", t, 2, "a with the sign of b.", func(x op.Args) uint64 {
+		return copysign(t, x[0], x[1])
+	})
 	// PTX takes the sign from its first operand.
-	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0]) }
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		return b.Op(ptx.Copysign, lower.Type(t))(x[1], x[0])
+	}
 	cLibrary(r, "copysign")
 	onBits(r)
-	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "PTX ISA, copysign", NaNBits: true}, dialect.PTX)
+	r.SetRule(op.Rule{Text: "only the sign bit changes, even of a NaN", Clause: "PTX ISA, copysign", NaNBits: true},
+		dialect.PTX)
 	return r
 }
 
@@ -276,7 +291,8 @@ func eitherExtreme(t num.Type) op.Rule {
 		Text:   "either of two zeros, and NaN if an operand is a signalling NaN",
 		Clause: "C99 F.9.9.2, F.2.1",
 		Strict: func(x op.Args) bool {
-			return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) && (x[0] == x[1] || !t.IsZero(x[0]) || !t.IsZero(x[1]))
+			return !t.IsSignalling(x[0]) && !t.IsSignalling(x[1]) &&
+				(x[0] == x[1] || !t.IsZero(x[0]) || !t.IsZero(x[1]))
 		},
 		Allows: func(o op.Outcome) bool {
 			if t.IsNaN(o.Got) {
@@ -315,7 +331,8 @@ func lowerRem(b *ptx.Builder, t num.Type, x, y ptx.Operand) ptx.Reg {
 	split := func(abs ptx.Reg) (exp, sig ptx.Reg) {
 		bits := lower.Resize(b, num.ULong, word, abs)
 		exp = b.Op(ptx.Max, ptx.U64)(b.Op(ptx.Shr, ptx.U64)(bits, ptx.Int(frac)), ptx.Int(1))
-		return exp, b.Op(ptx.Sub, ptx.U64)(bits, b.Op(ptx.Shl, ptx.B64)(b.Op(ptx.Sub, ptx.U64)(exp, ptx.Int(1)), ptx.Int(frac)))
+		return exp, b.Op(ptx.Sub, ptx.U64)(bits,
+			b.Op(ptx.Shl, ptx.B64)(b.Op(ptx.Sub, ptx.U64)(exp, ptx.Int(1)), ptx.Int(frac)))
 	}
 	expX, rest := split(absX)
 	expY, divisor := split(absY)

@@ -21,7 +21,8 @@ func floatIntrinsicRows() []*op.Row {
 	for _, t := range []num.Type{num.Float, num.Double} {
 		for _, mode := range num.Modes {
 			r := rcp.row(t, mode)
-			r.Edit(dialect.OpenCL).Spelling, r.Inputs = op.Spelling{}, inputs.Function(r.Ref) // OpenCL C writes it as a division
+			// OpenCL C writes it as a division.
+			r.Edit(dialect.OpenCL).Spelling, r.Inputs = op.Spelling{}, inputs.Function(r.Ref)
 			rows = append(rows, r)
 		}
 	}
@@ -42,11 +43,12 @@ func (o rounded) floatPair(mode num.Mode, ftz ptx.Modifier) *op.Form {
 	if !slices.Contains([]ptx.Opcode{ptx.Add, ptx.Sub, ptx.Mul, ptx.Fma}, o.opcode) {
 		return nil
 	}
-	return &op.Form{Needs: op.Needs{Version: ptx.Version{Major: 8, Minor: 6}, SM: 100}, Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-		d := b.Reg(ptx.B64)
-		b.Do(o.opcode, lower.Rounding(mode), ftz, lower.PairType(num.Float))(append([]ptx.Operand{d}, x...)...)
-		return d
-	}}
+	return &op.Form{Needs: op.Needs{Version: ptx.Version{Major: 8, Minor: 6}, SM: 100},
+		Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			d := b.Reg(ptx.B64)
+			b.Do(o.opcode, lower.Rounding(mode), ftz, lower.PairType(num.Float))(append([]ptx.Operand{d}, x...)...)
+			return d
+		}}
 }
 
 // withFloatForms returns the operation's row, with the further forms that it has on float.
@@ -68,13 +70,15 @@ func (o rounded) withFloatForms(t num.Type, mode num.Mode) *op.Row {
 
 func saturateFloatRow() *op.Row {
 	t := num.Float
-	r := newRow("float", "saturate", t, 1, "a clamped to the range from +0 to 1, and +0 for NaN.", func(x op.Args) uint64 { return saturate(t, x[0]) })
+	r := newRow("float", "saturate", t, 1, "a clamped to the range from +0 to 1, and +0 for NaN.",
+		func(x op.Args) uint64 { return saturate(t, x[0]) })
 	r.Set(op.Intrinsic("__saturatef", 1), dialect.CUDA)
 	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
 		op.Rule{Text: "-0 for -0 and NaN for NaN, of which HIP says nothing", Allows: func(o op.Outcome) bool {
 			return t.IsNaN(o.Args[0]) && t.IsNaN(o.Got) || o.Args[0] == t.SignBit() && o.Got == t.SignBit()
 		}},
-		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA", Clause: "CUDA Math API, __saturatef"})), dialect.HIP)
+		op.Rule{Text: "should be +0 for -0 and for NaN, as in CUDA", Clause: "CUDA Math API, __saturatef"})),
+		dialect.HIP)
 	return r
 }
 
@@ -85,8 +89,12 @@ func roundedRsqrtRow() *op.Row {
 	r.Family = "float"
 	r.Set(op.Intrinsic("__frsqrt_rn", 1), dialect.CUDA)
 	r.Set(r.Form(dialect.CUDA).Under(op.Advisory(
-		op.Rule{Text: "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32", Bound: op.Steps(1).Always(), Flushes: []num.Type{t}},
-		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn", Flushes: []num.Type{t}})), dialect.HIP)
+		op.Rule{
+			Text:  "within 1 ulp, and subnormal numbers may be flushed: HIP's header calls the instruction V_RSQ_F32",
+			Bound: op.Steps(1).Always(), Flushes: []num.Type{t},
+		},
+		op.Rule{Text: "should be correctly rounded, as in CUDA", Clause: "CUDA Math API, __frsqrt_rn",
+			Flushes: []num.Type{t}})), dialect.HIP)
 	return r
 }
 

@@ -43,7 +43,8 @@ func withHalfArithmetic(library []*op.Row) []*op.Row {
 	return h.rows
 }
 
-// specialsInBothLanes draws from the few values that have rules of their own. The crossed edges have each case once, and so in one lane alone.
+// specialsInBothLanes draws from the few values that have rules of their own. The crossed edges have each case once,
+// and so in one lane alone.
 func specialsInBothLanes(p *inputs.Plan) {
 	t := p.Args[0]
 	p.Draws = append(p.Draws, p.Each(func(r *inputs.Rand, _ int) uint64 {
@@ -93,7 +94,8 @@ func (h *halves) arithmetic() {
 			h.lower(r, needs, func(float ptx.Type) lower.Func {
 				return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 					bits := ptx.Type(fmt.Sprint("b", float.Bits()))
-					zero, one := b.Op(ptx.Mov, bits)(ptx.Int(0)), b.Op(ptx.Mov, bits)(ptx.Int(t.One()*0x10001&(1<<float.Bits()-1)))
+					zero, one := b.Op(ptx.Mov, bits)(ptx.Int(0)),
+						b.Op(ptx.Mov, bits)(ptx.Int(t.One()*0x10001&(1<<float.Bits()-1)))
 					return b.Op(ptx.Min, float)(b.Op(ptx.Max, float)(b.Op(o.opcode, ptx.RN, float)(x...), zero), one)
 				}
 			})
@@ -109,7 +111,8 @@ func (h *halves) arithmetic() {
 	h.spell(r, "__hdiv", "__h2div", op.Rule{})
 	divide := r.Ref // CUDA's header corrects only those subnormal quotients that its GPUs would round wrongly
 	r.Edit(dialect.CUDA).Rule.Tuned = func(x op.Args) bool { return t.IsSubnormal(divide(x)) }
-	r.SetRule(unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function"), dialect.HIP)
+	r.SetRule(unpromised(op.Rule{Text: "correctly rounded", Bound: op.Steps(0).Always()}, "CUDA's function"),
+		dialect.HIP)
 	h.openCL(r, op.Spelled(div.opencl).Under(withinULP(1, 1, exactZero)))
 	h.lowerInFloat(r, ptx.Div)
 
@@ -128,15 +131,21 @@ func (h *halves) fused(r *op.Row) {
 	t := h.t
 	inFloat := func(o op.Outcome) bool {
 		wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, o.Args[i]) }
-		return o.Got == softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
+		return o.Got == softfloat.Convert(t, num.Float, num.RTE,
+			softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
 	}
 	alsoAllow(&r.Edit(dialect.HIP).Rule, "the result in float, rounded again", inFloat)
 	r.Aliases = []string{"fma_bf16"}
 	if t == num.Half {
 		r.Aliases = []string{"fma_rte_half"}
 		r.SetRule(op.Advisory(
-			op.Rule{Text: "the result in float, rounded again", Clause: `OpenCL C, the note on half in "Relative Error as ULPs"`, Allows: inFloat, DefaultRounding: true},
-			op.Rule{Text: "should be rounded once, though a device may compute in float", Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true}), dialect.OpenCL)
+			op.Rule{
+				Text:   "the result in float, rounded again",
+				Clause: `OpenCL C, the note on half in "Relative Error as ULPs"`, Allows: inFloat,
+				DefaultRounding: true,
+			},
+			op.Rule{Text: "should be rounded once, though a device may compute in float",
+				Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true}), dialect.OpenCL)
 	}
 }
 
@@ -201,7 +210,8 @@ func (h *halves) extremes() {
 		h.instruction(r, ptx70sm80, e.opcode)
 
 		ref := orNaN(e.ref)
-		r = h.newRow("f"+string(e.opcode)+"_nan", 2, "The "+e.which+" of a and b, or NaN if either is NaN. -0 ranks below +0.",
+		r = h.newRow("f"+string(e.opcode)+"_nan", 2,
+			"The "+e.which+" of a and b, or NaN if either is NaN. -0 ranks below +0.",
 			func(x op.Args) uint64 { return ref(t, x[0], x[1]) })
 		h.spell(r, name+"_nan", name+"2_nan", op.Rule{})
 		h.instruction(r, ptx70sm80, e.opcode, ptx.NaN)

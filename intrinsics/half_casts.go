@@ -16,12 +16,16 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
-// castRows lists them for half or bf16. A pair that stands beside a scalar in an op is a uint, whose low half is the first lane.
+// castRows lists them for half or bf16. A pair that stands beside a scalar in an op is a uint, whose low half is the
+// first lane.
 func castRows(t num.Type) (rows []*op.Row) {
 	word := cudaWords[t]
 	// add declares the op that is a function in both CUDA C and HIP.
-	add := func(key op.Key, function, doc string, result num.Type, ref op.Ref, lowering lower.Func, args ...num.Type) *op.Row {
-		r := &op.Row{Key: key, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t}}
+	add := func(key op.Key, function, doc string, result num.Type, ref op.Ref, lowering lower.Func,
+		args ...num.Type) *op.Row {
+		r := &op.Row{
+			Key: key, Family: "narrow", Doc: doc, Args: args, Result: result, Ref: ref, StoresOnly: []num.Type{t},
+		}
 		r.Set(castForm(dialect.CUDA, r, function), dialect.CUDA)
 		r.Set(castForm(dialect.HIP, r, function), dialect.HIP)
 		r.Edit(dialect.PTX).Lower = lowering
@@ -36,7 +40,8 @@ func castRows(t num.Type) (rows []*op.Row) {
 	same, move := func(x op.Args) uint64 { return x[0] }, lower.Instruction(ptx.Mov, ptx.B16)
 	for _, bits := range []num.Type{num.Short, num.UShort} {
 		add(key("as", bits, t), fmt.Sprintf("__%s_as_%s", word, bits), "The bits of a.", bits, same, move, t)
-		add(key("as", t, bits), fmt.Sprintf("__%s_as_%s", bits, word), fmt.Sprintf("The %s whose bits are a.", t), t, same, move, bits)
+		add(key("as", t, bits), fmt.Sprintf("__%s_as_%s", bits, word), fmt.Sprintf("The %s whose bits are a.", t), t,
+			same, move, bits)
 	}
 	for i, which := range []string{"low", "high"} {
 		doc := fmt.Sprintf("The %s lane of the pair of %s in a", which, t)
@@ -62,7 +67,9 @@ func castRows(t num.Type) (rows []*op.Row) {
 	}
 
 	r := add(on("pack"), "__halves2"+word+"2", "The pair whose low lane is a, and whose high lane is b.", num.UInt,
-		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[1]) }, t, t)
+		func(x op.Args) uint64 { return x[0] | x[1]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			return lower.Pack(b, t, x[0], x[1])
+		}, t, t)
 	maker := "make_" + word + "2"
 	r.Edit(dialect.CUDA).Also = []op.Spelling{castForm(dialect.CUDA, r, maker).Spelling}
 	r.Edit(dialect.CUDA).Also[0].Since = ext.CUDA122
@@ -70,12 +77,16 @@ func castRows(t num.Type) (rows []*op.Row) {
 		r.Edit(dialect.HIP).Also = []op.Spelling{castForm(dialect.HIP, r, maker).Spelling}
 	}
 	add(on("repeat"), "__"+word+"2"+word+"2", "The pair that has a in both lanes.", num.UInt,
-		func(x op.Args) uint64 { return x[0] | x[0]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Pack(b, t, x[0], x[0]) }, t)
+		func(x op.Args) uint64 { return x[0] | x[0]<<16 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			return lower.Pack(b, t, x[0], x[0])
+		}, t)
 
 	c := narrowly(t, num.Float, num.RTE, false)
 	round, cvt := c.ref(), c.cvt(lower.PairType(t), ptx.F32, ptx.B32)
-	r = add(key("repeat", t, num.Float), "__float2"+word+"2_rn", fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
-		func(x op.Args) uint64 { return round(x) * 0x1_0001 }, func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, x[0], x[0]) }, num.Float)
+	r = add(key("repeat", t, num.Float), "__float2"+word+"2_rn",
+		fmt.Sprintf("The pair that has a in both lanes as a %s, rounded %s.", t, modeText[num.RTE]), num.UInt,
+		func(x op.Args) uint64 { return round(x) * 0x1_0001 },
+		func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, x[0], x[0]) }, num.Float)
 	r.Edit(dialect.PTX).Needs, r.Inputs = fromPTX(7, 0, 80), func(p *inputs.Plan) {
 		p.Result = t
 		c.inputs()(p)

@@ -22,8 +22,10 @@ func (h *halves) functions() {
 			r.Edit(dialect.PTX).Needs = h.needs(ptx60sm53, ptx78sm90)
 		}
 	}
-	for _, f := range append(functions(), function{name: "rcp", doc: "1 / a", real: reciprocal}, function{name: "sqrt", doc: "The square root of a", real: root}) {
-		if !slices.Contains([]string{"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "rcp", "rsqrt", "sin", "sqrt", "tanh"}, f.name) {
+	for _, f := range append(functions(), function{name: "rcp", doc: "1 / a", real: reciprocal},
+		function{name: "sqrt", doc: "The square root of a", real: root}) {
+		if !slices.Contains([]string{"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "rcp", "rsqrt", "sin",
+			"sqrt", "tanh"}, f.name) {
 			continue
 		}
 		f.open = nil // CUDA lists every special case
@@ -57,10 +59,17 @@ func (h *halves) approximations() {
 	if t == num.BF16 {
 		tanhError, exp2Error, ftz = -8, -7, ptx.FTZ
 	}
-	declare(ptx.Ex2, "exp2", fmt.Sprintf("a relative error of 2^%g", exp2Error), op.Bound{Relative: Exp2(exp2Error), ULP: 1}, ftz)
+	declare(ptx.Ex2, "exp2", fmt.Sprintf("a relative error of 2^%g", exp2Error),
+		op.Bound{Relative: Exp2(exp2Error), ULP: 1}, ftz)
 	r := declare("tanh", "tanh", fmt.Sprintf("an error of 2^%g", tanhError), absolute(tanhError), nil)
 	h.spell(r, "htanh_approx", "h2tanh_approx", op.Advisory(
-		op.Rule{Text: "any number for a number; the special cases are exact", Clause: "CUDA Math API", Bound: op.Unbounded.Always(), Prescribed: r.Form(dialect.PTX).Rule.Prescribed},
-		op.Rule{Text: "should be within 1 ulp of the correctly rounded result, as CUDA has observed", Clause: `CUDA Programming Guide, "Mathematical Functions"`, Bound: op.Steps(1).Always()}))
+		op.Rule{
+			Text: "any number for a number; the special cases are exact", Clause: "CUDA Math API",
+			Bound: op.Unbounded.Always(), Prescribed: r.Form(dialect.PTX).Rule.Prescribed,
+		},
+		op.Rule{
+			Text:   "should be within 1 ulp of the correctly rounded result, as CUDA has observed",
+			Clause: `CUDA Programming Guide, "Mathematical Functions"`, Bound: op.Steps(1).Always(),
+		}))
 	r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
 }

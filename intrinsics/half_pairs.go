@@ -17,8 +17,9 @@ import (
 // complexFMA declares __hcmadd.
 func (h *halves) complexFMA() {
 	t := h.t
-	r := h.newRow("cmadd", 3, "a * b + c, where a pair is a complex number with its real part first. Each part is two fused "+
-		"multiply-adds, of which the first has the real part of a. A scalar is a real number.", fma.in(t)(num.RTE))
+	r := h.newRow("cmadd", 3,
+		"a * b + c, where a pair is a complex number with its real part first. Each part is two fused "+
+			"multiply-adds, of which the first has the real part of a. A scalar is a real number.", fma.in(t)(num.RTE))
 	r.Inputs = inputs.FloatFMA
 	onPairs(r, func(lane int, low, high op.Args) uint64 { return complexFMA(t, low, high)[lane] })
 	var rule op.Rule
@@ -31,14 +32,16 @@ func (h *halves) complexFMA() {
 			op.Rule{Text: "should round as __hcmadd does on half", Clause: "CUDA Math API"})
 	}
 	h.spell(r, "", "__hcmadd", rule)
-	r.Edit(dialect.PTX).Pair = &op.Form{Needs: h.needs(ptx60sm53, ptx70sm80), Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-		var re, im [3]ptx.Operand
-		for i := range x {
-			re[i], im[i] = lower.Unpack(b, t, x[i])
-		}
-		fused := b.Op(ptx.Fma, ptx.RN, lower.Type(t))
-		return lower.Pack(b, t, fused(b.Op(ptx.Neg, lower.Type(t))(im[0]), im[1], fused(re[:]...)), fused(im[0], re[1], fused(re[0], im[1], im[2])))
-	}}
+	r.Edit(dialect.PTX).Pair = &op.Form{Needs: h.needs(ptx60sm53, ptx70sm80),
+		Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			var re, im [3]ptx.Operand
+			for i := range x {
+				re[i], im[i] = lower.Unpack(b, t, x[i])
+			}
+			fused := b.Op(ptx.Fma, ptx.RN, lower.Type(t))
+			return lower.Pack(b, t, fused(b.Op(ptx.Neg, lower.Type(t))(im[0]), im[1], fused(re[:]...)),
+				fused(im[0], re[1], fused(re[0], im[1], im[2])))
+		}}
 }
 
 // nearComplexFMA reports whether a part of __hcmadd keeps half of bf16's bits, as any order of roundings does.
@@ -60,7 +63,8 @@ func nearComplexFMA(t num.Type, o op.Outcome) bool {
 	return math.Abs(t.Float64(o.Got)-t.Float64(o.Want)) <= terms/16+size(t.MinNormal())
 }
 
-// ComplexFMA returns x*y + z for complex numbers, each with its real part first. It rounds each part twice, as CUDA's __hcmadd does.
+// ComplexFMA returns x*y + z for complex numbers, each with its real part first. It rounds each part twice, as CUDA's
+// __hcmadd does.
 func ComplexFMA[F AnyFloat](x, y, z [2]F) [2]F {
 	parts := complexFMA(typeOf[F](), allBits([]F{x[0], y[0], z[0]}), allBits([]F{x[1], y[1], z[1]}))
 	return [2]F{fromBits[F](parts[0]), fromBits[F](parts[1])}
@@ -68,7 +72,9 @@ func ComplexFMA[F AnyFloat](x, y, z [2]F) [2]F {
 
 func complexFMA(t num.Type, re, im op.Args) [2]uint64 {
 	fused := func(a, b, c uint64) uint64 { return softfloat.FMA(t, num.RTE, a, b, c) }
-	return [2]uint64{fused(im[0]^t.SignBit(), im[1], fused(re[0], re[1], re[2])), fused(im[0], re[1], fused(re[0], im[1], im[2]))}
+	return [2]uint64{
+		fused(im[0]^t.SignBit(), im[1], fused(re[0], re[1], re[2])), fused(im[0], re[1], fused(re[0], im[1], im[2])),
+	}
 }
 
 // onPairs makes an op one whose lanes read each other, in a vector of whole pairs.
@@ -94,7 +100,8 @@ func (h *halves) laneMoves() {
 		{"low_lanes", "__lows2" + pair, "The low lane of a, then that of b.", [2]source{{0, 0}, {1, 0}}},
 		{"high_lanes", "__highs2" + pair, "The high lane of a, then that of b.", [2]source{{0, 1}, {1, 1}}},
 	} {
-		r := h.newRow(m.name, 1+m.from[1].operand, m.doc+" It works on pairs; a scalar gives a.", func(x op.Args) uint64 { return x[0] })
+		r := h.newRow(m.name, 1+m.from[1].operand, m.doc+" It works on pairs; a scalar gives a.",
+			func(x op.Args) uint64 { return x[0] })
 		onPairs(r, func(lane int, low, high op.Args) uint64 {
 			return [2]op.Args{low, high}[m.from[lane].lane][m.from[lane].operand]
 		})

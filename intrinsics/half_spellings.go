@@ -117,11 +117,12 @@ func (h *halves) spell(r *op.Row, scalars, pairs string, rule op.Rule) {
 // hipRule holds HIP to what a function's name says of numbers. It describes no more than that.
 func (h *halves) hipRule(r *op.Row, function string, cuda op.Rule) op.Rule {
 	t, n, result := h.t, len(r.Args), r.Result
-	return likeCUDA(function, cuda, "a zero of either sign, anything for a NaN, and a NaN that is not clamped", func(o op.Outcome) bool {
-		operands := o.Args[:min(len(o.Args), 3*n)] // of both lanes, where it reads both
-		return slices.ContainsFunc(operands, t.IsNaN) || result.IsZero(o.Got) && result.IsZero(o.Want) ||
-			result.IsNaN(o.Got) && result.IsZero(o.Want) && slices.ContainsFunc(operands, t.IsInf)
-	})
+	return likeCUDA(function, cuda, "a zero of either sign, anything for a NaN, and a NaN that is not clamped",
+		func(o op.Outcome) bool {
+			operands := o.Args[:min(len(o.Args), 3*n)] // of both lanes, where it reads both
+			return slices.ContainsFunc(operands, t.IsNaN) || result.IsZero(o.Got) && result.IsZero(o.Want) ||
+				result.IsNaN(o.Got) && result.IsZero(o.Want) && slices.ContainsFunc(operands, t.IsInf)
+		})
 }
 
 // likeCUDA returns the rule under which some departures from CUDA's function of the same name are only advisories.

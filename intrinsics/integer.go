@@ -89,7 +89,9 @@ func Popc[T Integer](x T) int { return bits.OnesCount64(unsigned(x)) }
 
 func popcRow[T Integer]() *op.Row {
 	r, t := unaryRow("popc", Popc[T], "The number of set bits in a.")
-	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg { return b.Op(ptx.Popc, wide)(x) })
+	r.Edit(dialect.PTX).Lower = counting(t, func(b *ptx.Builder, wide ptx.Type, x ptx.Reg) ptx.Reg {
+		return b.Op(ptx.Popc, wide)(x)
+	})
 	r.Set(op.Spelled("popcount($0)"), dialect.OpenCL)
 	r.Edit(dialect.OpenCL).OpenCLC = 120
 	names{num.UInt: "__popc", num.ULong: "__popcll"}.spellEitherSign(r)
@@ -108,7 +110,8 @@ func BytePerm(x, y, s uint32) uint32 {
 }
 
 func bytePermRow() *op.Row {
-	r, _ := ternaryRow("byte_perm", BytePerm, "Byte i of the result is the byte of b:a that the low three bits of nibble i of c select.")
+	r, _ := ternaryRow("byte_perm", BytePerm,
+		"Byte i of the result is the byte of b:a that the low three bits of nibble i of c select.")
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		// To prmt, a nibble's fourth bit asks for the byte's sign.
 		return b.Op(ptx.Prmt, ptx.B32)(x[0], x[1], b.Op(ptx.And, ptx.B32)(x[2], ptx.Int(0x7777)))
@@ -133,7 +136,8 @@ func FunnelShiftRC(lo, hi, count uint32) uint32 {
 }
 
 func permuteRows() []*op.Row {
-	funnel := func(form string, f func(lo, hi, count uint32) uint32, direction, excess ptx.Modifier, doc string) *op.Row {
+	funnel := func(form string, f func(lo, hi, count uint32) uint32, direction, excess ptx.Modifier,
+		doc string) *op.Row {
 		r, _ := ternaryRow("funnelshift_"+form, f, doc)
 		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Shf, direction, excess, ptx.B32)
 		r.Inputs = inputs.Count
@@ -179,7 +183,8 @@ func within24[T int32 | uint32]() op.Rule {
 }
 
 func mul24Row[T int32 | uint32]() *op.Row {
-	r, t := binaryRow("mul24", Mul24[T], "The low 32 bits of the product of the low 24 bits of a and b; for int, bit 23 is the sign.")
+	r, t := binaryRow("mul24", Mul24[T],
+		"The low 32 bits of the product of the low 24 bits of a and b; for int, bit 23 is the sign.")
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mul24, ptx.Lo, lower.Type(t))
 	r.Set(op.Call("mul24", 2).Under(within24[T]()), dialect.OpenCL)
 	r.Inputs = inputs.Product24
@@ -232,7 +237,8 @@ func mulHiRow[T Integer]() *op.Row {
 func Sad[T int32 | uint32](x, y T, z uint32) uint32 { return uint32(AbsDiff(x, y)) + z }
 
 func sadRow[T int32 | uint32]() *op.Row {
-	r, t := ternaryRow("sad", func(x, y, z T) T { return T(Sad(x, y, uint32(z))) }, "|a - b| + c. The difference is exact, and the sum wraps.")
+	r, t := ternaryRow("sad", func(x, y, z T) T { return T(Sad(x, y, uint32(z))) },
+		"|a - b| + c. The difference is exact, and the sum wraps.")
 	r.Args[2], r.Result = num.UInt, num.UInt
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Sad, lower.Type(t))
 	r.Set(op.Spelled("abs_diff($0, $1) + $2"), dialect.OpenCL)

@@ -99,7 +99,8 @@ func saturating(t num.Type, opcode ptx.Opcode) lower.Func {
 		}
 		wrapped := b.Op(opcode, arith)(x...)
 		moved := map[ptx.Opcode]ptx.Modifier{ptx.Add: ptx.LT, ptx.Sub: ptx.GT}[opcode]
-		overflow := b.Op(ptx.Xor, ptx.Pred)(b.Op(ptx.Setp, moved, arith)(wrapped, x[0]), b.Op(ptx.Setp, ptx.LT, arith)(x[1], ptx.Int(0)))
+		overflow := b.Op(ptx.Xor, ptx.Pred)(b.Op(ptx.Setp, moved, arith)(wrapped, x[0]),
+			b.Op(ptx.Setp, ptx.LT, arith)(x[1], ptx.Int(0)))
 		return b.Op(ptx.Selp, ptx.B64)(longLimit(b, x[0]), wrapped, overflow)
 	}
 }
@@ -147,7 +148,8 @@ func madSatRow[T Integer]() *op.Row {
 		if t.Size() < 8 {
 			wide := num.IntegerOf(2*t.Bits(), t.Signed())
 			widen := func(x ptx.Operand) ptx.Reg { return lower.Resize(b, wide, t, x) }
-			return lower.Saturate(b, t, wide, b.Op(ptx.Mad, ptx.Lo, lower.Type(wide))(widen(x[0]), widen(x[1]), widen(x[2])))
+			return lower.Saturate(b, t, wide,
+				b.Op(ptx.Mad, ptx.Lo, lower.Type(wide))(widen(x[0]), widen(x[1]), widen(x[2])))
 		}
 		// above lowers the upper half of a value that is extended to 128 bits.
 		above := func(x ptx.Operand) ptx.Operand {

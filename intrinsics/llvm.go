@@ -20,12 +20,14 @@ const (
 )
 
 var llvmIntegers = map[string]string{
-	"add": "add NSWT $0, $1", "sub": "sub NSWT $0, $1", "mul": "mul NSWT $0, $1", "div": "SIGNdiv T $0, $1", "rem": "SIGNrem T $0, $1",
+	"add": "add NSWT $0, $1", "sub": "sub NSWT $0, $1", "mul": "mul NSWT $0, $1", "div": "SIGNdiv T $0, $1",
+	"rem": "SIGNrem T $0, $1",
 	"and": "and T $0, $1", "or": "or T $0, $1", "xor": "xor T $0, $1", "not": "xor T $0, -1",
 	"eq": "icmp eq" + asInt, "ne": "icmp ne" + asInt, "lt": "icmp SIGNlt" + asInt, "le": "icmp SIGNle" + asInt,
 	"gt": "icmp SIGNgt" + asInt, "ge": "icmp SIGNge" + asInt,
 
-	"clz": "call T @llvm.ctlz.T(T $0, i1 false)", "ctz": "call T @llvm.cttz.T(T $0, i1 false)", "popc": "call T @llvm.ctpop.T(T $0)",
+	"clz": "call T @llvm.ctlz.T(T $0, i1 false)", "ctz": "call T @llvm.cttz.T(T $0, i1 false)",
+	"popc": "call T @llvm.ctpop.T(T $0)",
 	"brev": "call T @llvm.bitreverse.T(T $0)", "bswap": "call T @llvm.bswap.T(T $0)",
 	"min": "call T @llvm.SIGNmin.T(T $0, T $1)", "max": "call T @llvm.SIGNmax.T(T $0, T $1)",
 	"rotate":        "call T @llvm.fshl.T(T $0, T $0, T $1)",
@@ -44,19 +46,22 @@ var llvmSaturating = map[string]string{
 	"add": "call T @llvm.SIGNadd.sat.T(T $0, T $1)", "sub": "call T @llvm.SIGNsub.sat.T(T $0, T $1)",
 }
 
-// llvmRounded holds the ops that round to nearest. In these and in llvmFloats, F is the type's suffix in an intrinsic's name.
+// llvmRounded holds the ops that round to nearest. In these and in llvmFloats, F is the type's suffix in an intrinsic's
+// name.
 var llvmRounded = map[string]string{
 	"add": "fadd T $0, $1", "sub": "fsub T $0, $1", "mul": "fmul T $0, $1", "div": "fdiv T $0, $1",
 	"fma": "call T @llvm.fma.F(T $0, T $1, T $2)", "sqrt": "call T @llvm.sqrt.F(T $0)",
 }
 
 var llvmFloats = map[string]string{
-	"rem": "frem T $0, $1", "neg": "fneg T $0", "fabs": "call T @llvm.fabs.F(T $0)", "copysign": "call T @llvm.copysign.F(T $0, T $1)",
-	"fmin": "call T @llvm.minnum.F(T $0, T $1)", "fmax": "call T @llvm.maxnum.F(T $0, T $1)",
+	"rem": "frem T $0, $1", "neg": "fneg T $0", "fabs": "call T @llvm.fabs.F(T $0)",
+	"copysign": "call T @llvm.copysign.F(T $0, T $1)",
+	"fmin":     "call T @llvm.minnum.F(T $0, T $1)", "fmax": "call T @llvm.maxnum.F(T $0, T $1)",
 	"floor": "call T @llvm.floor.F(T $0)", "ceil": "call T @llvm.ceil.F(T $0)", "trunc": "call T @llvm.trunc.F(T $0)",
 	"rint": "call T @llvm.roundeven.F(T $0)", "round": "call T @llvm.round.F(T $0)",
 	"islessgreater": "fcmp one" + asInt, "isordered": "fcmp ord" + asInt, "isunordered": "fcmp uno" + asInt,
-	"eq": "fcmp oeq" + asInt, "ne": "fcmp une" + asInt, "lt": "fcmp olt" + asInt, "le": "fcmp ole" + asInt, "gt": "fcmp ogt" + asInt, "ge": "fcmp oge" + asInt,
+	"eq": "fcmp oeq" + asInt, "ne": "fcmp une" + asInt, "lt": "fcmp olt" + asInt, "le": "fcmp ole" + asInt,
+	"gt": "fcmp ogt" + asInt, "ge": "fcmp oge" + asInt,
 	"isnan": inClass(0x3), "isinf": inClass(0x204), "isfinite": inClass(0x1f8), "isnormal": inClass(0x108),
 }
 
@@ -75,7 +80,8 @@ var llvmWords = func() map[num.Type]*strings.Replacer {
 		if t.Signed() && t.Bits() >= 32 {
 			nsw = "nsw "
 		}
-		all[t] = strings.NewReplacer("SIGN", sign, "EXTEND", extend, "SHIFT", shift, "NSW", nsw, "BITS", fmt.Sprint(t.Bits()),
+		all[t] = strings.NewReplacer("SIGN", sign, "EXTEND", extend, "SHIFT", shift, "NSW", nsw, "BITS",
+			fmt.Sprint(t.Bits()),
 			"T", dialect.LLVM.Type(t).Name, "W", fmt.Sprint("i", 2*t.Bits()), "F", llvmSuffix(t))
 	}
 	return all
@@ -101,12 +107,15 @@ func spellInLLVM(r *op.Row) {
 	r.Edit(dialect.LLVM).Expr = llvmWords[t].Replace(text)
 	switch {
 	case strings.Contains(r.Form(dialect.LLVM).Expr, "nsw"):
-		r.SetRule(op.Rule{Text: "in an expression, a result that overflows is poison", Clause: "LLVM Language Reference, nsw", InContext: r.Form(dialect.CUDA).Rule.Domain}, dialect.LLVM)
+		r.SetRule(op.Rule{Text: "in an expression, a result that overflows is poison",
+			Clause: "LLVM Language Reference, nsw", InContext: r.Form(dialect.CUDA).Rule.Domain}, dialect.LLVM)
 	case t.Signed() && (function == "div" || function == "rem"):
 		// The IR truncates. PTX's instruction, by which the row was judged, may round down.
-		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv", Domain: r.Form(dialect.PTX).Rule.Domain}, dialect.LLVM)
+		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "LLVM Language Reference, sdiv",
+			Domain: r.Form(dialect.PTX).Rule.Domain}, dialect.LLVM)
 	case function == "fmin" || function == "fmax":
-		r.SetRule(op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN", Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}, dialect.LLVM)
+		r.SetRule(op.Rule{Text: "in an expression, unchecked for two zeros and for a signalling NaN",
+			Clause: "LLVM Language Reference, llvm.minnum", InContext: eitherExtreme(t).Strict}, dialect.LLVM)
 	}
 }
 
@@ -174,5 +183,6 @@ func llvmSaturation(dst, src num.Type) string {
 		least = max(int64(src.Extend(src.Min())), int64(dst.Extend(dst.Min())))
 	}
 	greatest := num.IntegerOf(src.Bits(), true).Decimal(min(src.Max(), dst.Max()))
-	return fmt.Sprintf("call T @llvm.SIGNmax.T(T $0, T %d); call T @llvm.SIGNmin.T(T %%1, T %s); %s", least, greatest, strings.Replace(llvmConversion(dst, src), "$0", "%2", 1))
+	return fmt.Sprintf("call T @llvm.SIGNmax.T(T $0, T %d); call T @llvm.SIGNmin.T(T %%1, T %s); %s", least, greatest,
+		strings.Replace(llvmConversion(dst, src), "$0", "%2", 1))
 }

@@ -32,10 +32,13 @@ func fdimRow(t num.Type) *op.Row {
 
 func nanRow(t num.Type) *op.Row {
 	r := exactRow("nan", t, 1, "A quiet NaN, which may hold bits of a.", func(op.Args) uint64 { return t.NaN() })
-	r.Edit(dialect.CUDA).Expr = strings.Replace(r.Form(dialect.CUDA).Expr, "$0", `""`, 1) // C takes the bits as a string
+	// C takes the bits as a string.
+	r.Edit(dialect.CUDA).Expr = strings.Replace(r.Form(dialect.CUDA).Expr, "$0", `""`, 1)
 	r.Args[0], r.Inputs = t.Unsigned(), nil
 	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
-	r.Share(op.Rule{Text: "any quiet NaN", NaNBits: true, Allows: func(o op.Outcome) bool { return t.IsNaN(o.Got) && !t.IsSignalling(o.Got) }})
+	r.Share(op.Rule{Text: "any quiet NaN", NaNBits: true, Allows: func(o op.Outcome) bool {
+		return t.IsNaN(o.Got) && !t.IsSignalling(o.Got)
+	}})
 	return r
 }
 
@@ -45,7 +48,8 @@ func madRow(t num.Type) *op.Row {
 	onlyOpenCL(r)
 	r.Inputs = inputs.FloatFMA
 	r.Share(op.Rule{
-		Text:   "in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; otherwise anything",
+		Text: "in the full profile, one rounding or two: on float from version 2.0, and on every type in SPIR-V; " +
+			"otherwise anything",
 		Clause: `OpenCL C, "Relative Error as ULPs"`,
 		In: func(rule *op.Rule, env op.Env) {
 			rule.Allows = func(o op.Outcome) bool { return roundedTwice(t, env.Flushes, o) }
@@ -107,7 +111,8 @@ func magnitudeRow(name string, t num.Type, extreme func(num.Type, uint64, uint64
 	return r
 }
 
-// arithmeticRows declares the functions that are operations of IEEE 754, where the suite float does not have them by that name or on that type.
+// arithmeticRows declares the functions that are operations of IEEE 754, where the suite float does not have them by
+// that name or on that type.
 func arithmeticRows(t num.Type) []*op.Row {
 	fused, squareRoot := fma.row(t, num.RTE), approximated("sqrt", t, "The square root of a", root, inputs.FloatRoot)
 	fused.Key.NamesMode = false
@@ -124,7 +129,12 @@ func arithmeticRows(t num.Type) []*op.Row {
 			Text:   "rounded to float first, since half may be computed in float",
 			Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true,
 			Allows: func(o op.Outcome) bool { return o.Got == fmaInFloat(o.Args) },
-		}, op.Rule{Text: `fma on half should be rounded once, as the table of "Relative Error as ULPs" in OpenCL C has it`, DefaultRounding: true}), dialect.OpenCL)
+		},
+			op.Rule{
+				Text: `fma on half should be rounded once, ` +
+					`as the table of "Relative Error as ULPs" in OpenCL C has it`,
+				DefaultRounding: true,
+			}), dialect.OpenCL)
 		squareRoot.Share(withinULP(1.5, 1.5, exactZero))
 		rows = append(rows, fabsRow(t), copysignRow(t), remRow(t),
 			extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser"), extremeFloatRow(t, ptx.Max, softfloat.Max, "greater"))

@@ -27,10 +27,14 @@ func frexp(t num.Type, x uint64) (fraction uint64, exp int) {
 }
 
 func frexpRow(t num.Type) *op.Row {
-	r := exactRow("frexp", t, 1, "The fraction of a, from 1/2 up to 1 in magnitude, and its exponent in out2. A zero, an infinity or NaN gives itself and 0.",
+	r := exactRow("frexp", t, 1,
+		"The fraction of a, from 1/2 up to 1 in magnitude, and its exponent in out2. A zero, an infinity or NaN "+
+			"gives itself and 0.",
 		func(x op.Args) uint64 { fraction, _ := frexp(t, x[0]); return fraction })
 	exp := storing(r, num.Int, func(x op.Args) uint64 { _, exp := frexp(t, x[0]); return unsigned(int32(exp)) })
-	exp.Share(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool { return t.IsFinite(x[0]) }})
+	exp.Share(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool {
+		return t.IsFinite(x[0])
+	}})
 	exp.Edit(dialect.OpenCL).Rule = (op.Rule{})
 	if t != num.Half {
 		r.Edit(dialect.PTX).Lower, exp.Edit(dialect.PTX).Lower = lowerFrexp(t, false), lowerFrexp(t, true)
@@ -44,15 +48,19 @@ func lowerFrexp(t num.Type, exponent bool) lower.Func {
 		const shift = 64
 		float, word := lower.Type(t), lower.Bits(t)
 		tiny := b.Op(ptx.Testp, ptx.Modifier("subnormal"), float)(x[0])
-		normal := b.Op(ptx.Selp, word)(b.Op(ptx.Mul, ptx.RN, float)(x[0], lower.Literal(t, number(t, 1<<shift))), x[0], tiny)
-		splits := b.Op(ptx.And, ptx.Pred)(b.Op(ptx.Testp, ptx.Modifier("finite"), float)(x[0]), b.Op(ptx.Setp, ptx.NE, float)(x[0], lower.Literal(t, 0)))
+		normal := b.Op(ptx.Selp, word)(b.Op(ptx.Mul, ptx.RN, float)(x[0], lower.Literal(t, number(t, 1<<shift))), x[0],
+			tiny)
+		splits := b.Op(ptx.And, ptx.Pred)(b.Op(ptx.Testp, ptx.Modifier("finite"), float)(x[0]),
+			b.Op(ptx.Setp, ptx.NE, float)(x[0], lower.Literal(t, 0)))
 		if !exponent {
-			fraction := b.Op(ptx.Or, word)(b.Op(ptx.And, word)(normal, ptx.Int(t.Mask()&^t.Inf())), ptx.Int(number(t, 0.5)))
+			fraction := b.Op(ptx.Or, word)(b.Op(ptx.And, word)(normal, ptx.Int(t.Mask()&^t.Inf())),
+				ptx.Int(number(t, 0.5)))
 			return b.Op(ptx.Selp, word)(fraction, x[0], splits)
 		}
 		biased := b.Op(ptx.Shr, word)(b.Op(ptx.And, word)(normal, ptx.Int(t.Inf())), ptx.Int(t.FracBits()))
 		bias := b.Op(ptx.Selp, ptx.S32)(ptx.Int(t.Bias()-1+shift), ptx.Int(t.Bias()-1), tiny)
-		return b.Op(ptx.Selp, ptx.S32)(b.Op(ptx.Sub, ptx.S32)(lower.Resize(b, num.UInt, t.Unsigned(), biased), bias), ptx.Int(0), splits)
+		return b.Op(ptx.Selp, ptx.S32)(b.Op(ptx.Sub, ptx.S32)(lower.Resize(b, num.UInt, t.Unsigned(), biased), bias),
+			ptx.Int(0), splits)
 	}
 }
 
@@ -67,11 +75,13 @@ func ilogb(v float64) int32 {
 }
 
 func ilogbRow(t num.Type) *op.Row {
-	r := exactRow("ilogb", t, 1, "The exponent of a; INT_MAX for an infinity, and INT_MIN for a zero or NaN.", func(x op.Args) uint64 { return unsigned(ilogb(t.Float64(x[0]))) })
+	r := exactRow("ilogb", t, 1, "The exponent of a; INT_MAX for an infinity, and INT_MIN for a zero or NaN.",
+		func(x op.Args) uint64 { return unsigned(ilogb(t.Float64(x[0]))) })
 	r.Result, r.Inputs = num.Int, nil
-	r.Share(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN", Clause: "C99 7.12", Allows: func(o op.Outcome) bool {
-		return t.IsZero(o.Args[0]) && int32(o.Got) == -math.MaxInt32 || t.IsNaN(o.Args[0]) && o.Got == math.MaxInt32
-	}})
+	r.Share(op.Rule{Text: "-INT_MAX for a zero, and INT_MAX for NaN", Clause: "C99 7.12",
+		Allows: func(o op.Outcome) bool {
+			return t.IsZero(o.Args[0]) && int32(o.Got) == -math.MaxInt32 || t.IsNaN(o.Args[0]) && o.Got == math.MaxInt32
+		}})
 	return r
 }
 
@@ -126,7 +136,8 @@ func nextafter(t num.Type, x, y uint64) uint64 {
 }
 
 func nextafterRow(t num.Type) *op.Row {
-	r := exactRow("nextafter", t, 2, "The value that follows a in the direction of b, or b if they are equal.", func(x op.Args) uint64 { return nextafter(t, x[0], x[1]) })
+	r := exactRow("nextafter", t, 2, "The value that follows a in the direction of b, or b if they are equal.",
+		func(x op.Args) uint64 { return nextafter(t, x[0], x[1]) })
 	r.Inputs = nil
 	// The step toward zero from the least subnormal number is the only one whose sign C99 leaves open.
 	reachesZero := func(x op.Args) bool { return t.Abs(x[0]) == 1 && t.IsZero(nextafter(t, x[0], x[1])) }

@@ -39,7 +39,8 @@ func (f function) halfRow() *op.Row {
 	}
 	should := rule
 	should.Clause = ""
-	should.Text = `should have the edge cases of the function without half_, which only OpenCL C requires ("Edge Case Behavior")`
+	should.Text = `should have the edge cases of the function without half_, ` +
+		`which only OpenCL C requires ("Edge Case Behavior")`
 	rule.In = func(rule *op.Rule, env op.Env) { // the bound is the same in the embedded profile
 		if env.SPIRV {
 			rule.Prescribed, rule.Should = nil, &should
@@ -53,7 +54,10 @@ func (f function) halfRow() *op.Row {
 func (f function) nativeRow() *op.Row {
 	r := approximated("native_"+f.name, num.Float, f.doc, f.real, f.inputs)
 	r.Set(op.Call("native_"+f.name, len(r.Args)), dialect.OpenCL)
-	r.Share(op.Rule{Text: "anything: the range and the error are implementation-defined", Clause: `OpenCL C, "Math Functions"`, Bound: op.Anything.Always()})
+	r.Share(op.Rule{
+		Text: "anything: the range and the error are implementation-defined", Clause: `OpenCL C, "Math Functions"`,
+		Bound: op.Anything.Always(),
+	})
 	return r
 }
 
@@ -90,7 +94,8 @@ func fastRows(by map[string]function) (rows []*op.Row) {
 		{"pow", "", nil},
 		{"exp", "2 + floor(|1.173 a|) ulp", growing(1.173)},
 		{"exp10", "2 + floor(|2.97 a|) ulp", growing(2.97)},
-		{"log", "2^-21.41 from 0.5 to 2, and 3 ulp elsewhere", between(0, 0.5, 2, absolute(-21.41), op.Steps(3).Always())},
+		{"log", "2^-21.41 from 0.5 to 2, and 3 ulp elsewhere",
+			between(0, 0.5, 2, absolute(-21.41), op.Steps(3).Always())},
 		{"log2", "2^-22 from 0.5 to 2, and 2 ulp elsewhere", between(0, 0.5, 2, absolute(-22), op.Steps(2).Always())},
 		{"log10", "2^-24 from 0.5 to 2, and 3 ulp elsewhere", between(0, 0.5, 2, absolute(-24), op.Steps(3).Always())},
 		{"divide", "2 ulp, where |b| lies from 2^-126 to 2^126", between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},

@@ -27,8 +27,9 @@ var hipRanges = map[string][]span{
 	"cosh": {upTo(5)}, "sinh": {upTo(5)}, "tanh": {upTo(5)},
 	"cos": {upTo(math.Pi)}, "sin": {upTo(math.Pi)}, "sincos": {upTo(3)}, "tan": {upTo(1.47 * math.Pi)},
 	"cospi": {upTo(0.3)}, "sinpi": {upTo(0.625)}, "sincospi": {upTo(0.3)},
-	"fast_cos": {upTo(math.Pi)}, "fast_sin": {upTo(math.Pi)}, "fast_sincos": {upTo(3)}, "fast_exp": {upTo(10)}, "fast_exp10": {upTo(4)},
-	"fast_log": {{1e-6, 1e6}}, "fast_log2": {{1e-6, 1e6}}, "fast_log10": {{1e-6, 1e6}},
+	"fast_cos": {upTo(math.Pi)}, "fast_sin": {upTo(math.Pi)}, "fast_sincos": {upTo(3)}, "fast_exp": {upTo(10)},
+	"fast_exp10": {upTo(4)},
+	"fast_log":   {{1e-6, 1e6}}, "fast_log2": {{1e-6, 1e6}}, "fast_log10": {{1e-6, 1e6}},
 }
 
 // noteHIPRanges says where HIP itself documents an error, in each rule that advises CUDA's bound.

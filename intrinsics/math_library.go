@@ -15,8 +15,10 @@ import (
 
 func exactRows() (rows []*op.Row) {
 	for _, t := range floats {
-		rows = append(rows, fdimRow(t), frexpRow(t), ilogbRow(t), logbRow(t), ldexpRow("ldexp", t, num.Int), modfRow(t), fractRow(t),
-			nextafterRow(t), nanRow(t), madRow(t), magnitudeRow("maxmag", t, softfloat.Max, "greater"), magnitudeRow("minmag", t, softfloat.Min, "lesser"))
+		rows = append(rows, fdimRow(t), frexpRow(t), ilogbRow(t), logbRow(t), ldexpRow("ldexp", t, num.Int), modfRow(t),
+			fractRow(t),
+			nextafterRow(t), nanRow(t), madRow(t), magnitudeRow("maxmag", t, softfloat.Max, "greater"),
+			magnitudeRow("minmag", t, softfloat.Min, "lesser"))
 		rows = slices.Concat(rows, wholeRows(t), remainderRows(t), arithmeticRows(t))
 		if t != num.Half {
 			rows = append(rows, ldexpRow("scalbln", t, num.Long))
@@ -38,7 +40,8 @@ func also(r *op.Row, name string) {
 	t := r.Args[0]
 	r.Aliases = append(r.Aliases, name+"_"+t.String())
 	if t != num.Half {
-		r.Edit(dialect.CUDA).Also = append(r.Form(dialect.CUDA).Also, op.Intrinsic(cName(name, t), len(r.Args)).Spelling)
+		r.Edit(dialect.CUDA).Also = append(r.Form(dialect.CUDA).Also,
+			op.Intrinsic(cName(name, t), len(r.Args)).Spelling)
 		r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Also
 	}
 }

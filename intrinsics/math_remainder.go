@@ -25,7 +25,8 @@ func remquo(t num.Type, x, y uint64) (remainder uint64, n int32) {
 		return t.NaN(), 0
 	}
 	divisor := t.Float64(t.Abs(y))
-	rest := math.Float64frombits(softfloat.Mod(num.Double, math.Float64bits(t.Float64(t.Abs(x))), math.Float64bits(128*divisor)))
+	rest := math.Float64frombits(softfloat.Mod(num.Double, math.Float64bits(t.Float64(t.Abs(x))),
+		math.Float64bits(128*divisor)))
 	for bit := int32(64); bit > 0; bit /= 2 {
 		if part := float64(float64(bit) * divisor); rest >= part {
 			rest, n = rest-part, n+bit
@@ -59,6 +60,7 @@ func remainderRows(t num.Type) []*op.Row {
 		Clause: "C99 7.12.10.3", Allows: lowBits(3),
 		Domain: func(x op.Args) bool { return !t.IsNaN(ref(x)) },
 	})
-	quotient.SetRule(op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN", Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}, dialect.OpenCL)
+	quotient.SetRule(op.Rule{Text: "the sign and the low seven bits count; 0 beside a NaN",
+		Clause: `OpenCL C, "Math Functions"`, Allows: lowBits(7)}, dialect.OpenCL)
 	return []*op.Row{plain, both}
 }

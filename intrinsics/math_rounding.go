@@ -60,10 +60,11 @@ func wholeRows(t num.Type) (rows []*op.Row) {
 
 // longRow declares llrint or llround. On Linux, lrint and lround are the same.
 func longRow(name string, t num.Type, whole op.Ref) *op.Row {
-	r := exactRow("ll"+name, t, 1, name+"(a), as a long. Unspecified for NaN, and if that is out of range.", func(x op.Args) uint64 {
-		n, _ := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
-		return n
-	})
+	r := exactRow("ll"+name, t, 1, name+"(a), as a long. Unspecified for NaN, and if that is out of range.",
+		func(x op.Args) uint64 {
+			n, _ := softfloat.ToInteger(num.Long, t, num.RTZ, whole(x))
+			return n
+		})
 	r.Result, r.Inputs = num.Long, inputs.Whole
 	r.Set(op.Form{}, dialect.OpenCL)
 	r.Domain = func(x op.Args) bool {
@@ -107,7 +108,9 @@ func fract(t num.Type, mode num.Mode, x uint64) uint64 {
 }
 
 func fractRow(t num.Type) *op.Row {
-	r := exactRow("fract", t, 1, "a - floor(a), rounded but never to 1, and floor(a) in out2. A zero or an infinity gives a zero of its sign.", nil)
+	r := exactRow("fract", t, 1,
+		"a - floor(a), rounded but never to 1, and floor(a) in out2. A zero or an infinity gives a zero of its sign.",
+		nil)
 	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 { return fract(t, mode, x[0]) })
 	r.Inputs = inputs.Whole
 	storing(r, t, lifted(t, math.Floor))

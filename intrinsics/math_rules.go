@@ -55,7 +55,10 @@ func (f function) quiet(t num.Type) op.Domain {
 func (f function) openCLRule(t num.Type) (rule op.Rule) {
 	switch bound := f.opencl[0]; {
 	case bound == unbounded:
-		rule = op.Rule{Text: "any error, but in the prescribed results", Clause: `OpenCL C, "Relative Error as ULPs"`, Bound: op.Anything.Always(), Prescribed: f.prescribed(t)}
+		rule = op.Rule{
+			Text: "any error, but in the prescribed results", Clause: `OpenCL C, "Relative Error as ULPs"`,
+			Bound: op.Anything.Always(), Prescribed: f.prescribed(t),
+		}
 	case t == num.Half:
 		rule = withinULP(f.opencl[1], f.opencl[2], f.prescribed(t))
 	case t == num.Float:
@@ -73,7 +76,8 @@ func (f function) openCLRule(t num.Type) (rule op.Rule) {
 	return rule
 }
 
-// cudaRule holds a function to the special cases in CUDA's Math API, and advises against an error beyond those that CUDA has observed.
+// cudaRule holds a function to the special cases in CUDA's Math API, and advises against an error beyond those that
+// CUDA has observed.
 func (f function) cudaRule(t num.Type) op.Rule {
 	if strings.HasSuffix(f.name, "pi") {
 		f.open = awayFromZero // CUDA does not say which zero a whole or a half turn gives
@@ -99,10 +103,12 @@ func (f function) cudaRule(t num.Type) op.Rule {
 	return op.Advisory(must, should)
 }
 
-// unpromised returns the rule of a function that its vendor does not describe: a departure from another's description is an advisory.
+// unpromised returns the rule of a function that its vendor does not describe: a departure from another's description
+// is an advisory.
 func unpromised(other op.Rule, whose string) op.Rule {
 	other.Text = "like " + whose + ": " + other.Text
-	return op.Advisory(op.Rule{Text: "anything, since HIP promises nothing of this function", Bound: op.Anything.Always(), Domain: other.Domain}, other)
+	return op.Advisory(op.Rule{Text: "anything, since HIP promises nothing of this function",
+		Bound: op.Anything.Always(), Domain: other.Domain}, other)
 }
 
 // besselError is the absolute error that CUDA has observed in its Bessel functions of large arguments.
@@ -140,7 +146,8 @@ func ynBound(t num.Type, x op.Args, usual op.Bound) op.Bound {
 
 // lgammaBound leaves out the range in which the function has most of its zeros.
 func lgammaBound(t num.Type, x op.Args, usual op.Bound) op.Bound {
-	if a := t.Float64(x[0]); t == num.Float && -10.001 <= a && a <= -2.264 || t == num.Double && -23.0001 <= a && a <= -2.2637 {
+	if a := t.Float64(x[0]); t == num.Float && -10.001 <= a && a <= -2.264 ||
+		t == num.Double && -23.0001 <= a && a <= -2.2637 {
 		return op.Unbounded
 	}
 	return usual

@@ -62,5 +62,6 @@ func narrowType[T Narrow]() num.Type { return narrowTypes[T(0)] }
 
 var narrowTypes = map[any]num.Type{
 	Half(0): num.Half, BF16(0): num.BF16, TF32(0): num.TF32, E4M3(0): num.E4M3, E5M2(0): num.E5M2,
-	E4M3FNUZ(0): num.E4M3FNUZ, E5M2FNUZ(0): num.E5M2FNUZ, E2M3(0): num.E2M3, E3M2(0): num.E3M2, E2M1(0): num.E2M1, E8M0(0): num.E8M0,
+	E4M3FNUZ(0): num.E4M3FNUZ, E5M2FNUZ(0): num.E5M2FNUZ, E2M3(0): num.E2M3, E3M2(0): num.E3M2, E2M1(0): num.E2M1,
+	E8M0(0): num.E8M0,
 }

@@ -97,9 +97,10 @@ func (c narrowConversion) row() *op.Row {
 	var rule op.Rule
 	if c.relu {
 		unclamped := c.conversion.ref()
-		rule = op.Rule{Text: "either zero where the result is -0 before it is clamped", Clause: "PTX ISA, cvt", Allows: func(o op.Outcome) bool {
-			return o.Got == c.dst.SignBit() && unclamped(o.Args) == o.Got
-		}}
+		rule = op.Rule{Text: "either zero where the result is -0 before it is clamped", Clause: "PTX ISA, cvt",
+			Allows: func(o op.Outcome) bool {
+				return o.Got == c.dst.SignBit() && unclamped(o.Args) == o.Got
+			}}
 	}
 	r.Share(rule)
 	if c.dst.Beyond() == num.Nothing && c.src.IsFloat() {
@@ -176,7 +177,8 @@ func (c narrowConversion) pairOfFloats(needs op.Needs) *op.Form {
 
 // cudaWords is how CUDA's functions name the types.
 var cudaWords = names{
-	num.Char: "char", num.UChar: "uchar", num.Short: "short", num.UShort: "ushort", num.Int: "int", num.UInt: "uint", num.Long: "ll", num.ULong: "ull",
+	num.Char: "char", num.UChar: "uchar", num.Short: "short", num.UShort: "ushort", num.Int: "int", num.UInt: "uint",
+	num.Long: "ll", num.ULong: "ull",
 	num.Half: "half", num.BF16: "bfloat16", num.Float: "float", num.Double: "double",
 }
 
@@ -193,7 +195,9 @@ func (c conversion) inPairs(r *op.Row) {
 	case c.mode == num.RTE:
 		apart := op.Spelling{Alias: "__floats2" + word + "_rn"}
 		apart.Expr = apart.Alias + "($0.x, $0.y)"
-		r.Edit(dialect.CUDA).Pair = &op.Form{Spelling: op.Intrinsic("__float22"+word+"_rn", 1).Spelling, Also: []op.Spelling{apart}}
+		r.Edit(dialect.CUDA).Pair = &op.Form{
+			Spelling: op.Intrinsic("__float22"+word+"_rn", 1).Spelling, Also: []op.Spelling{apart},
+		}
 		r.Edit(dialect.HIP).Pair = r.Form(dialect.CUDA).Pair
 		if c.dst == num.BF16 {
 			r.Edit(dialect.HIP).Pair = &op.Form{Spelling: r.Form(dialect.CUDA).Pair.Spelling}
@@ -240,9 +244,12 @@ func (c narrowConversion) bf16Row() *op.Row {
 		c.inPairs(r)
 	case c.src == num.Double && nearest:
 		r.Edit(dialect.CUDA).Spelling, r.Edit(dialect.HIP).Spelling = plain, plain
-		r.SetRule(op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds", Allows: func(o op.Outcome) bool {
-			return o.Got == softfloat.Convert(c.dst, num.Float, num.RTE, softfloat.Convert(num.Float, c.src, num.RTE, o.Args[0]))
-		}}, op.Rule{Text: "should be rounded once, as in CUDA", Clause: "CUDA Math API, __double2bfloat16"}), dialect.HIP)
+		r.SetRule(op.Advisory(op.Rule{Text: "the result by way of float, since HIP does not say how it rounds",
+			Allows: func(o op.Outcome) bool {
+				return o.Got == softfloat.Convert(c.dst, num.Float, num.RTE,
+					softfloat.Convert(num.Float, c.src, num.RTE, o.Args[0]))
+			}}, op.Rule{Text: "should be rounded once, as in CUDA", Clause: "CUDA Math API, __double2bfloat16"}),
+			dialect.HIP)
 	case c.src == num.Half && nearest, c.dst == num.Half && nearest:
 		r.Edit(dialect.CUDA).Spelling = op.Spelling{Expr: dialect.CUDA.Type(c.dst).Name + "($0)", Since: ext.CUDA122}
 	case c.src.IsFloat() && c.dst.IsFloat():

@@ -49,7 +49,8 @@ func byteFloatRows() (rows []*op.Row) {
 
 // rawWords is how the vendors' functions name a wider float, and a pair of it.
 var rawWords = map[num.Type][2]string{
-	num.Double: {"double", "double2"}, num.Float: {"float", "float2"}, num.Half: {"halfraw", "halfraw2"}, num.BF16: {"bfloat16raw", "bfloat16raw2"},
+	num.Double: {"double", "double2"}, num.Float: {"float", "float2"}, num.Half: {"halfraw", "halfraw2"},
+	num.BF16: {"bfloat16raw", "bfloat16raw2"},
 }
 
 // spell gives a row its spellings in CUDA C and HIP, in which $V stands for the vendor's prefix. There may be no pair.
@@ -100,7 +101,8 @@ func (f byteFloat) constructed(src num.Type) *op.Row {
 	r := narrowly(f.t, src, f.modes[0], true).row()
 	f.spell(r, op.Spelling{Expr: f.class("") + "($0).__x"}, op.Spelling{})
 	if src.Size() == 8 { // HIP's take a long, and no long long
-		r.Edit(dialect.HIP).Expr = strings.Replace(r.Form(dialect.HIP).Expr, "$0", "("+strings.TrimSuffix(dialect.CUDA.Type(src).Name, " long")+")$0", 1)
+		r.Edit(dialect.HIP).Expr = strings.Replace(r.Form(dialect.HIP).Expr, "$0",
+			"("+strings.TrimSuffix(dialect.CUDA.Type(src).Name, " long")+")$0", 1)
 	}
 	return r
 }
@@ -127,7 +129,8 @@ func (f byteFloat) converted(src num.Type) (rows []*op.Row) {
 
 func (f byteFloat) spellNarrowing(r *op.Row, c narrowConversion) {
 	saturation := map[bool]string{true: "$U_SATFINITE", false: "$U_NOSAT"}[c.sat]
-	rounding := map[num.Mode]string{num.RTE: "cudaRoundNearest", num.RTZ: "cudaRoundZero", num.RTP: "cudaRoundPosInf"}[c.mode]
+	rounding := map[num.Mode]string{num.RTE: "cudaRoundNearest", num.RTZ: "cudaRoundZero",
+		num.RTP: "cudaRoundPosInf"}[c.mode]
 	words, options := rawWords[c.src], f.constant()+", "+rounding
 	switch {
 	case f.word == "fp8":
@@ -141,7 +144,8 @@ func (f byteFloat) spellNarrowing(r *op.Row, c narrowConversion) {
 		r.SetRule(c.hipOverflow(), dialect.HIP)
 	}
 	if f.t.IsScale() && c.src == num.Double && c.mode == num.RTZ && !c.sat {
-		r.Doc += " Unspecified for a finite a from 2^128 on: rounding toward zero does not overflow in IEEE 754, but CUDA's manual says that it does."
+		r.Doc += " Unspecified for a finite a from 2^128 on: rounding toward zero does not overflow in IEEE 754, but " +
+			"CUDA's manual says that it does."
 		r.Domain = func(x op.Args) bool {
 			return !c.src.IsFinite(x[0]) || c.src.Abs(x[0]) < softfloat.Scaled(c.src, num.RTZ, false, 1, 128)
 		}
@@ -151,10 +155,13 @@ func (f byteFloat) spellNarrowing(r *op.Row, c narrowConversion) {
 // hipOverflow is HIP's rule for a conversion to fp8. Its documents do not say where
 // overflow begins, nor what saturates, and AMD's GPUs differ from each other.
 func (c narrowConversion) hipOverflow() op.Rule {
-	greatest, unsaturated := softfloat.Convert(c.src, c.dst, num.RTZ, c.dst.Greatest()), narrowly(c.dst, c.src, c.mode, false).ref()
-	loose, should := "an operand beyond the largest value may overflow before it is rounded", "CUDA's function rounds before it overflows"
+	greatest, unsaturated := softfloat.Convert(c.src, c.dst, num.RTZ, c.dst.Greatest()),
+		narrowly(c.dst, c.src, c.mode, false).ref()
+	loose, should := "an operand beyond the largest value may overflow before it is rounded",
+		"CUDA's function rounds before it overflows"
 	if c.sat {
-		loose, should = "an infinity need not saturate, and a NaN may", "CUDA's function saturates an infinity, and keeps a NaN"
+		loose, should = "an infinity need not saturate, and a NaN may",
+			"CUDA's function saturates an infinity, and keeps a NaN"
 	}
 	return op.Advisory(op.Rule{Text: loose, Allows: func(o op.Outcome) bool {
 		a := o.Args[0]
@@ -181,7 +188,9 @@ func (f byteFloat) lowerNarrowing(r *op.Row, c narrowConversion) {
 	if c.src != num.Float && f.takes(c.src) {
 		cvt := c.cvt(lower.PairType(f.t), lower.PairType(c.src), ptx.B16)
 		r.Edit(dialect.PTX).Pair.Lower = cvt
-		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, lower.Pack(b, c.src, x[0], ptx.Int(0))) }
+		r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+			return cvt(b, lower.Pack(b, c.src, x[0], ptx.Int(0)))
+		}
 		return
 	}
 	cvt := c.cvt(lower.PairType(f.t), ptx.F32, ptx.B16)
@@ -191,12 +200,15 @@ func (f byteFloat) lowerNarrowing(r *op.Row, c narrowConversion) {
 		}
 		return b.Op(ptx.Cvt, ptx.F32, lower.Type(c.src))(x)
 	}
-	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return cvt(b, ptx.Float32(0), widen(b, x[0])) }
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		return cvt(b, ptx.Float32(0), widen(b, x[0]))
+	}
 	r.Edit(dialect.PTX).Pair.Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		first, second := lower.Unpack(b, c.src, x[0])
 		pair := cvt(b, widen(b, second), widen(b, first))
 		if f.t == num.E2M1 { // from the halves of one byte to two bytes
-			return b.Op(ptx.And, ptx.B16)(b.Op(ptx.Or, ptx.B16)(pair, b.Op(ptx.Shl, ptx.B16)(pair, ptx.Int(4))), ptx.Int(0x0f0f))
+			return b.Op(ptx.And, ptx.B16)(b.Op(ptx.Or, ptx.B16)(pair, b.Op(ptx.Shl, ptx.B16)(pair, ptx.Int(4))),
+				ptx.Int(0x0f0f))
 		}
 		return pair
 	}
@@ -224,7 +236,10 @@ func (f byteFloat) widenings() (rows []*op.Row) {
 func (f byteFloat) spellWidening(r *op.Row, c narrowConversion) {
 	// cast calls a class's conversion operator by name, since HIP's bf16 finds a static_cast ambiguous.
 	cast := func(lanes, to string) op.Spelling {
-		return op.Spelling{Name: f.class(lanes), Expr: fmt.Sprintf("[&] { %s v; v.__x = $0; return v.operator %s(); }()", f.class(lanes), to)}
+		return op.Spelling{
+			Name: f.class(lanes),
+			Expr: fmt.Sprintf("[&] { %s v; v.__x = $0; return v.operator %s(); }()", f.class(lanes), to),
+		}
 	}
 	switch name := dialect.CUDA.Type(c.dst); {
 	case c.dst == f.wide && f.t.IsScale():
@@ -238,10 +253,12 @@ func (f byteFloat) spellWidening(r *op.Row, c narrowConversion) {
 		f.spell(r, cast("", name.Name), op.Spelling{})
 	}
 	if !c.dst.IsFloat() {
-		r.SetRule(op.Rule{Text: "unspecified for NaN and out of range, as a cast is in C++", Domain: c.inRange}, dialect.HIP)
+		r.SetRule(op.Rule{Text: "unspecified for NaN and out of range, as a cast is in C++", Domain: c.inRange},
+			dialect.HIP)
 	}
 	if !c.dst.IsFloat() && c.dst.Size() == 8 {
-		r.SetRule(op.Rule{Text: "unspecified for NaN, for which CUDA has another result", Domain: func(x op.Args) bool { return !f.t.IsNaN(x[0]) }}, dialect.CUDA)
+		r.SetRule(op.Rule{Text: "unspecified for NaN, for which CUDA has another result",
+			Domain: func(x op.Args) bool { return !f.t.IsNaN(x[0]) }}, dialect.CUDA)
 	}
 }
 
@@ -250,7 +267,8 @@ func (f byteFloat) lowerWidening(r *op.Row, c narrowConversion) {
 	if !f.cuda || c.dst != f.wide && c.dst != num.Float {
 		return
 	}
-	cvt, widen := c.cvt(lower.PairType(f.wide), lower.PairType(f.t), ptx.B32), lower.Instruction(ptx.Cvt, ptx.F32, lower.Type(f.wide))
+	cvt, widen := c.cvt(lower.PairType(f.wide), lower.PairType(f.t), ptx.B32),
+		lower.Instruction(ptx.Cvt, ptx.F32, lower.Type(f.wide))
 	r.Edit(dialect.PTX).Needs, r.Edit(dialect.PTX).Pair = f.needs, &op.Form{Needs: f.needs}
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		first, _ := lower.Unpack(b, f.wide, cvt(b, x[0]))

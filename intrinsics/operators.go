@@ -26,7 +26,8 @@ func operatorRows() (rows []*op.Row) {
 		rows = append(rows, wrappingRows(t)...)
 		rows = append(rows, bitwiseRows(t)...)
 		rows = append(rows, comparisonRows(t)...)
-		rows = append(rows, divisionRow(t, ptx.Div), divisionRow(t, ptx.Rem), shiftRow(t, ptx.Shl), shiftRow(t, ptx.Shr))
+		rows = append(rows, divisionRow(t, ptx.Div), divisionRow(t, ptx.Rem), shiftRow(t, ptx.Shl),
+			shiftRow(t, ptx.Shr))
 	}
 	return rows
 }
@@ -42,7 +43,9 @@ func promoted(t num.Type) num.Type {
 // operatorRow declares an expression on n operands. Its reference is given them extended to 64 bits.
 func operatorRow(name string, t num.Type, n int, expr, doc string, ref func(a, b uint64) uint64) *op.Row {
 	mask := t.Mask()
-	r := newRow("operators", name, t, n, doc, func(x op.Args) uint64 { return ref(t.Extend(x[0]), t.Extend(x[n-1])) & mask })
+	r := newRow("operators", name, t, n, doc, func(x op.Args) uint64 {
+		return ref(t.Extend(x[0]), t.Extend(x[n-1])) & mask
+	})
 	spellOperator(r, expr)
 	return r
 }
@@ -51,7 +54,8 @@ func operatorRow(name string, t num.Type, n int, expr, doc string, ref func(a, b
 func spellOperator(r *op.Row, expr string) {
 	expr = "(T$N)(" + expr + ")"
 	r.Edit(dialect.OpenCL).Expr = strings.ReplaceAll(expr, "T", r.Result.String())
-	r.Edit(dialect.CUDA).Expr = strings.ReplaceAll(strings.ReplaceAll(expr, "$N", ""), "T", dialect.CUDA.Type(r.Result).Name)
+	r.Edit(dialect.CUDA).Expr = strings.ReplaceAll(strings.ReplaceAll(expr, "$N", ""), "T",
+		dialect.CUDA.Type(r.Result).Name)
 	r.Edit(dialect.HIP).Expr = r.Form(dialect.CUDA).Expr
 }
 
@@ -72,25 +76,29 @@ func wrappingRows(t num.Type) (rows []*op.Row) {
 			difference, borrow := bits.Sub64(a, b, 0)
 			return difference, aHigh - bHigh - borrow
 		}},
-		{"mul", "*", lower.Instruction(ptx.Mul, ptx.Lo, lower.Arith(t)), inputs.Product, func(a, aHigh, b, bHigh uint64) (uint64, uint64) {
-			high, low := bits.Mul64(a, b)
-			return low, high + a*bHigh + aHigh*b
-		}},
+		{"mul", "*", lower.Instruction(ptx.Mul, ptx.Lo, lower.Arith(t)), inputs.Product,
+			func(a, aHigh, b, bHigh uint64) (uint64, uint64) {
+				high, low := bits.Mul64(a, b)
+				return low, high + a*bHigh + aHigh*b
+			}},
 	} {
-		r := operatorRow(o.name, t, 2, "$0 "+o.symbol+" $1", "a "+o.symbol+" b, which wraps.", func(a, b uint64) uint64 {
-			low, _ := o.wide(a, 0, b, 0)
-			return low
-		})
+		r := operatorRow(o.name, t, 2, "$0 "+o.symbol+" $1", "a "+o.symbol+" b, which wraps.",
+			func(a, b uint64) uint64 {
+				low, _ := o.wide(a, 0, b, 0)
+				return low
+			})
 		r.Edit(dialect.PTX).Lower, r.Inputs = o.lowering, o.inputs
 		computedIn := func(in num.Type) op.Rule {
-			if !in.Signed() || in != t && (t != num.UShort || o.name != "mul") { // no other promoted operands can overflow an int
+			// No other promoted operands can overflow an int.
+			if !in.Signed() || in != t && (t != num.UShort || o.name != "mul") {
 				return op.Rule{}
 			}
-			return op.Rule{Text: fmt.Sprintf("undefined if the result overflows the type %s", in), Clause: "C99 6.5", Domain: func(x op.Args) bool {
-				a, b := t.Extend(x[0]), t.Extend(x[1])
-				low, high := o.wide(a, signWord(a), b, signWord(b))
-				return high == signWord(low) && in.Extend(low&in.Mask()) == low
-			}}
+			return op.Rule{Text: fmt.Sprintf("undefined if the result overflows the type %s", in), Clause: "C99 6.5",
+				Domain: func(x op.Args) bool {
+					a, b := t.Extend(x[0]), t.Extend(x[1])
+					low, high := o.wide(a, signWord(a), b, signWord(b))
+					return high == signWord(low) && in.Extend(low&in.Mask()) == low
+				}}
 		}
 		scalar := computedIn(promoted(t))
 		r.SetRule(scalar, dialect.OpenCL, dialect.CUDA, dialect.HIP)
@@ -112,7 +120,9 @@ func bitwiseRows(t num.Type) []*op.Row {
 		return r
 	}
 	return []*op.Row{
-		bitwise(ptx.And, 2, "$0 & $1", "The bits that are set in both a and b.", func(a, b uint64) uint64 { return a & b }),
+		bitwise(ptx.And, 2, "$0 & $1", "The bits that are set in both a and b.", func(a, b uint64) uint64 {
+			return a & b
+		}),
 		bitwise(ptx.Or, 2, "$0 | $1", "The bits that are set in a or b.", func(a, b uint64) uint64 { return a | b }),
 		bitwise(ptx.Xor, 2, "$0 ^ $1", "The bits in which a and b differ.", func(a, b uint64) uint64 { return a ^ b }),
 		bitwise(ptx.NotOp, 1, "~$0", "a with every bit flipped.", func(a, _ uint64) uint64 { return ^a }),
@@ -126,9 +136,12 @@ func comparisonRows(t num.Type) (rows []*op.Row) {
 		symbol string
 		holds  func(a, b uint64) bool
 	}{
-		{ptx.EQ, "==", func(a, b uint64) bool { return a == b }}, {ptx.NE, "!=", func(a, b uint64) bool { return a != b }},
-		{ptx.LT, "<", func(a, b uint64) bool { return a < b }}, {ptx.LE, "<=", func(a, b uint64) bool { return a <= b }},
-		{ptx.GT, ">", func(a, b uint64) bool { return a > b }}, {ptx.GE, ">=", func(a, b uint64) bool { return a >= b }},
+		{ptx.EQ, "==", func(a, b uint64) bool { return a == b }},
+		{ptx.NE, "!=", func(a, b uint64) bool { return a != b }},
+		{ptx.LT, "<", func(a, b uint64) bool { return a < b }},
+		{ptx.LE, "<=", func(a, b uint64) bool { return a <= b }},
+		{ptx.GT, ">", func(a, b uint64) bool { return a > b }},
+		{ptx.GE, ">=", func(a, b uint64) bool { return a >= b }},
 	} {
 		holds := func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) }
 		test := lower.Instruction(ptx.Setp, c.how, lower.Arith(t))
@@ -159,7 +172,8 @@ func divisionRow(t num.Type, opcode ptx.Opcode) *op.Row {
 		}
 		return quotient
 	}
-	r := operatorRow(string(opcode), t, 2, unless("$1 == (T)0"), doc+" Unspecified if b is 0.", func(a, b uint64) uint64 { return result(a, b, divide(t, a, b)) })
+	r := operatorRow(string(opcode), t, 2, unless("$1 == (T)0"), doc+" Unspecified if b is 0.",
+		func(a, b uint64) uint64 { return result(a, b, divide(t, a, b)) })
 	r.Domain, r.Inputs = func(x op.Args) bool { return x[1] != 0 }, inputs.Quotient
 	r.Edit(dialect.PTX).Lower = lower.Instruction(opcode, lower.Arith(t))
 	if !t.Signed() {
@@ -169,23 +183,28 @@ func divisionRow(t num.Type, opcode ptx.Opcode) *op.Row {
 	fits := func(x op.Args) bool { return x[0] != t.Min() || x[1] != t.Mask() }
 	mayOverflow := func(r *op.Row) {
 		spellOperator(r, unless(fmt.Sprintf("$1 == (T)0 || ($0 == (T)%#x && $1 == (T)-1)", t.Min())))
-		r.SetRule(op.Rule{Text: "unspecified if the quotient overflows", Clause: `OpenCL C, "Arithmetic Operators"`, Domain: fits}, dialect.OpenCL)
+		r.SetRule(op.Rule{Text: "unspecified if the quotient overflows", Clause: `OpenCL C, "Arithmetic Operators"`,
+			Domain: fits}, dialect.OpenCL)
 	}
 	if promoted(t) == t {
 		mayOverflow(r)
-		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "C++17 [expr.mul]", Domain: fits}, dialect.CUDA, dialect.HIP)
+		r.SetRule(op.Rule{Text: "undefined if the quotient overflows", Clause: "C++17 [expr.mul]", Domain: fits},
+			dialect.CUDA, dialect.HIP)
 	} else {
 		r.Vector = func(r *op.Row, _ int) { mayOverflow(r) }
 	}
 	r.SetRule(op.Advisory(op.Rule{
 		Text: "the quotient may be rounded down (PTX ISA 9.7.1.9); unchecked if it overflows", Domain: fits,
-		Strict: func(x op.Args) bool { return (x[0]^x[1])&t.SignBit() == 0 }, // rounding down is truncating if the signs agree
+		// Rounding down is truncating if the signs agree.
+		Strict: func(x op.Args) bool { return (x[0]^x[1])&t.SignBit() == 0 },
 		Allows: func(o op.Outcome) bool {
 			a, b := t.Extend(o.Args[0]), t.Extend(o.Args[1])
 			quotient := divide(t, a, b)
 			return quotient*b != a && int64(a^b) < 0 && o.Got == result(a, b, quotient-1)&t.Mask()
 		},
-	}, op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the bare instruction", Clause: "C99 6.5.5"}), dialect.PTX)
+	},
+		op.Rule{Text: "the quotient should be rounded toward zero, since C's operator is compiled to the " +
+			"bare instruction", Clause: "C99 6.5.5"}), dialect.PTX)
 	return r
 }
 
@@ -228,7 +247,8 @@ func shiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 		expr = "$0 >> $1"
 	}
 	modulo := func(width uint64) *op.Row {
-		return operatorRow(string(opcode), t, 2, expr, fmt.Sprintf("a shifted %s by b modulo %d.", directions[opcode], width),
+		return operatorRow(string(opcode), t, 2, expr,
+			fmt.Sprintf("a shifted %s by b modulo %d.", directions[opcode], width),
 			func(a, b uint64) uint64 { return shift(t, opcode, a, b&(width-1)) })
 	}
 	r := modulo(width)
@@ -245,10 +265,12 @@ func shiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 		}
 		return shiftInstruction(t, opcode)(b, x[0], b.Op(ptx.And, ptx.B32)(count, ptx.Int(width-1)))
 	}
-	r.SetRule(op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]", Domain: func(x op.Args) bool { return x[1] < width }}, dialect.CUDA)
+	r.SetRule(op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]",
+		Domain: func(x op.Args) bool { return x[1] < width }}, dialect.CUDA)
 	if opcode == ptx.Shl && promoted(t).Signed() {
 		r.SetRule(op.Rule{
-			Text:   fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits", width-1, width),
+			Text: fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits",
+				width-1, width),
 			Clause: "C++17 [expr.shift]",
 			Domain: func(x op.Args) bool {
 				return x[1] < width && int64(t.Extend(x[0])) >= 0 && uint64(bits.Len64(x[0]))+x[1] <= width

@@ -31,7 +31,8 @@ func approxRows(by map[string]function) (rows []*op.Row) {
 		{ptx.Cos, ptx.Approx, by["cos"], angleText, angle},
 		{ptx.Lg2, ptx.Approx, by["log2"], log2Text, between(0, 0.5, 2, absolute(-22), relative(-22))},
 		{ptx.Ex2, ptx.Approx, by["exp2"], "within 2 ulp", op.Steps(2).Always()},
-		{ptx.Div, ptx.Approx, fastDivision(by["divide"]), fastText, between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},
+		{ptx.Div, ptx.Approx, fastDivision(by["divide"]), fastText,
+			between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},
 		{ptx.Div, ptx.Full, by["divide"], "within 2 ulp", op.Steps(2).Always()},
 	} {
 		rows = append(rows, in.row(num.Float, false), in.row(num.Float, true))
@@ -116,7 +117,9 @@ func (in approx) row(t num.Type, ftz bool) *op.Row {
 	case in.opcode == ptx.Sin || in.opcode == ptx.Cos:
 		rule.Should = &op.Rule{ // which keeps the total loss of a huge angle from being a gross error
 			Text: "should lie from -1 to 1", Bound: in.bound,
-			Allows: func(o op.Outcome) bool { return !sized(0, 0, 100*math.Pi)(o.Args) && math.Abs(t.Float64(o.Got)) <= 1 },
+			Allows: func(o op.Outcome) bool {
+				return !sized(0, 0, 100*math.Pi)(o.Args) && math.Abs(t.Float64(o.Got)) <= 1
+			},
 		}
 	}
 	if ftz {

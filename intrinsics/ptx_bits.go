@@ -25,7 +25,8 @@ func instructionRows() []*op.Row {
 }
 
 func prmtRows() []*op.Row {
-	plain := newRow("ptx", "prmt", num.UInt, 3, "byte_perm, except that bit 3 of a nibble of c fills its byte with the selected byte's sign.",
+	plain := newRow("ptx", "prmt", num.UInt, 3,
+		"byte_perm, except that bit 3 of a nibble of c fills its byte with the selected byte's sign.",
 		func(x op.Args) uint64 {
 			a, b, c := x[0], x[1], x[2]
 			picked := uint64(BytePerm(uint32(a), uint32(b), uint32(c)))
@@ -50,7 +51,8 @@ func prmtRows() []*op.Row {
 		{ptx.ECR, "min(i, s)", func(i, s uint64) uint64 { return min(i, s) }},
 		{ptx.RC16, "2*(s%2) + i%2", func(i, s uint64) uint64 { return 2*(s%2) + i%2 }},
 	} {
-		r := newRow("ptx", "prmt_"+string(mode.name), num.UInt, 3, "Byte i of the result is byte "+mode.doc+" of b:a, where s is the low two bits of c.",
+		r := newRow("ptx", "prmt_"+string(mode.name), num.UInt, 3,
+			"Byte i of the result is byte "+mode.doc+" of b:a, where s is the low two bits of c.",
 			func(x op.Args) (picked uint64) {
 				a, b, c := x[0], x[1], x[2]
 				for i := range uint64(4) {
@@ -66,17 +68,20 @@ func prmtRows() []*op.Row {
 
 func mul24HiRow(t num.Type) *op.Row {
 	low24 := func(x uint64) int64 { return int64(t.Extend(x<<8&t.Mask())) >> 8 }
-	r := newRow("ptx", "mul24_hi", t, 2, "Bits 47 to 16 of the product of the low 24 bits of a and b; for int, bit 23 is the sign.",
+	r := newRow("ptx", "mul24_hi", t, 2,
+		"Bits 47 to 16 of the product of the low 24 bits of a and b; for int, bit 23 is the sign.",
 		func(x op.Args) uint64 { return uint64(low24(x[0])*low24(x[1])>>16) & t.Mask() })
 	r.Edit(dialect.PTX).Lower, r.Inputs = lower.Instruction(ptx.Mul24, ptx.Hi, lower.Type(t)), inputs.Product24
 	return r
 }
 
-const wideFields = "at 64 bits, GPUs are reported to read all of the position and the length, and not only their low bytes as the PTX ISA says"
+const wideFields = "at 64 bits, GPUs are reported to read all of the position and the length, and not only their low " +
+	"bytes as the PTX ISA says"
 
 func bfeRow(t num.Type) *op.Row {
 	top := uint64(t.Bits() - 1)
-	r := newRow("ptx", "bfe", t, 3, "The c bits of a from bit b on, extended by the type's signedness. Unspecified if b or c is above 255.",
+	r := newRow("ptx", "bfe", t, 3,
+		"The c bits of a from bit b on, extended by the type's signedness. Unspecified if b or c is above 255.",
 		func(x op.Args) (field uint64) {
 			a, position, length := x[0], x[1], x[2]
 			for i := range top + 1 {
@@ -97,7 +102,8 @@ func bfeRow(t num.Type) *op.Row {
 }
 
 func bfiRow(t num.Type) *op.Row {
-	r := newRow("ptx", "bfi", t, 3, "b with a bit field replaced by the low bits of a. Byte 0 of c is the field's position, and byte 1 its length.",
+	r := newRow("ptx", "bfi", t, 3,
+		"b with a bit field replaced by the low bits of a. Byte 0 of c is the field's position, and byte 1 its length.",
 		func(x op.Args) uint64 {
 			a, b, c := x[0], x[1], x[2]
 			for i, at := uint64(0), c&0xff; i < c>>8&0xff && at < uint64(t.Bits()); i, at = i+1, at+1 {
@@ -107,7 +113,8 @@ func bfiRow(t num.Type) *op.Row {
 		})
 	r.Args[2], r.Inputs = num.UInt, inputs.Field(true)
 	if t.Size() == 8 {
-		r.SetRule(op.Rule{Text: "unchecked if c has further bytes: " + wideFields, Domain: func(x op.Args) bool { return x[2] <= 0xffff }}, dialect.PTX)
+		r.SetRule(op.Rule{Text: "unchecked if c has further bytes: " + wideFields,
+			Domain: func(x op.Args) bool { return x[2] <= 0xffff }}, dialect.PTX)
 	}
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		byteOf := func(i int) ptx.Reg { return b.Op(ptx.Bfe, ptx.U32)(x[2], ptx.Int(8*i), ptx.Int(8)) }

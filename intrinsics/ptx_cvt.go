@@ -31,7 +31,8 @@ func cvtIntegerRow(c conversion) *op.Row {
 		ofNaN = c.dst.SignBit()
 	}
 	clamped, isNumber := c.ref(), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
-	doc := fmt.Sprintf("a as a %s, rounded %s and clamped to its range. NaN becomes %#x.", c.dst, modeText[c.mode], ofNaN)
+	doc := fmt.Sprintf("a as a %s, rounded %s and clamped to its range. NaN becomes %#x.", c.dst, modeText[c.mode],
+		ofNaN)
 	key := op.Key{Function: "cvt", To: c.dst, Type: c.src}.In(c.mode)
 	r := keyedRow("combined", key, 1, doc, func(x op.Args) uint64 {
 		if isNumber(x) {
@@ -40,9 +41,13 @@ func cvtIntegerRow(c conversion) *op.Row {
 		return ofNaN
 	})
 	r.Result, r.Inputs = c.dst, inputs.Conversion
-	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst), lower.Type(c.src))
+	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst),
+		lower.Type(c.src))
 	r.Share(op.Advisory(
-		op.Rule{Text: "anything for NaN, since GPUs are reported to depart from the PTX ISA there", Strict: isNumber, Allows: func(o op.Outcome) bool { return !isNumber(o.Args) }},
+		op.Rule{
+			Text: "anything for NaN, since GPUs are reported to depart from the PTX ISA there", Strict: isNumber,
+			Allows: func(o op.Outcome) bool { return !isNumber(o.Args) },
+		},
 		op.Rule{Text: "NaN should become 0, or the top bit alone if either type has 64 bits", Clause: "PTX ISA, cvt"},
 	))
 	return r
@@ -101,7 +106,9 @@ func (c cvt) row() *op.Row {
 		key, doc, suffixes[0] = key.In(c.mode), doc+"; rounded "+modeText[c.mode], lower.Rounding(c.mode)
 	}
 	convert := c.ref()
-	r := keyedRow("ptx", key, 1, doc+".", func(x op.Args) uint64 { return c.finish(convert(op.Args{c.flush(c.src, x[0])})) })
+	r := keyedRow("ptx", key, 1, doc+".", func(x op.Args) uint64 {
+		return c.finish(convert(op.Args{c.flush(c.src, x[0])}))
+	})
 	if !c.dst.IsFloat() {
 		r.Doc += " It is clamped to the type's range, and unspecified for NaN."
 		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
@@ -109,16 +116,22 @@ func (c cvt) row() *op.Row {
 	r.Result, r.Inputs = c.dst, inputs.Conversion
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
 	r.SetRule(op.Rule{
-		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
+		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before " +
+			"it is rounded",
 		Allows: func(o op.Outcome) bool {
-			tiny := c.ftz && c.src == num.Double && c.dst.IsSubnormal(softfloat.Convert(c.dst, c.src, num.RTZ, o.Args[0]))
-			return c.unit && o.Want == 0 && o.Got == c.dst.SignBit() && c.src.IsFloat() && !c.src.IsNaN(o.Args[0]) && o.Args[0]&c.src.SignBit() != 0 ||
+			tiny := c.ftz && c.src == num.Double &&
+				c.dst.IsSubnormal(softfloat.Convert(c.dst, c.src, num.RTZ, o.Args[0]))
+			return c.unit && o.Want == 0 && o.Got == c.dst.SignBit() && c.src.IsFloat() && !c.src.IsNaN(o.Args[0]) &&
+				o.Args[0]&c.src.SignBit() != 0 ||
 				tiny && o.Got == o.Want&c.dst.SignBit()
 		},
 	}, dialect.PTX)
 	if c.ftz && c.dst == num.Half {
-		r.Edit(dialect.PTX).Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
-		r.Edit(dialect.PTX).Rule.Domain = func(x op.Args) bool { return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x)) }
+		r.Edit(
+			dialect.PTX).Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
+		r.Edit(dialect.PTX).Rule.Domain = func(x op.Args) bool {
+			return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x))
+		}
 	}
 	return r
 }

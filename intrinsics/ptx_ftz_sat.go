@@ -15,13 +15,16 @@ import (
 func modifiedRows() (rows []*op.Row) {
 	for _, mode := range num.Modes {
 		for _, o := range []rounded{add, sub, mul, fma} {
-			rows = append(rows, o.modifiedRow(mode, ptx.FTZ, ""), o.modifiedRow(mode, "", ptx.Sat), o.modifiedRow(mode, ptx.FTZ, ptx.Sat))
+			rows = append(rows, o.modifiedRow(mode, ptx.FTZ, ""), o.modifiedRow(mode, "", ptx.Sat),
+				o.modifiedRow(mode, ptx.FTZ, ptx.Sat))
 		}
-		rows = append(rows, div.modifiedRow(mode, ptx.FTZ, ""), sqrt.modifiedRow(mode, ptx.FTZ, ""), rcp.modifiedRow(mode, ptx.FTZ, ""))
+		rows = append(rows, div.modifiedRow(mode, ptx.FTZ, ""), sqrt.modifiedRow(mode, ptx.FTZ, ""),
+			rcp.modifiedRow(mode, ptx.FTZ, ""))
 	}
 	t := num.Float
 	return append(rows, flushingRow(ptx.Neg, negRow(t)), flushingRow(ptx.Abs, fabsRow(t)),
-		flushingRow(ptx.Min, extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser")), flushingRow(ptx.Max, extremeFloatRow(t, ptx.Max, softfloat.Max, "greater")),
+		flushingRow(ptx.Min, extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser")),
+		flushingRow(ptx.Max, extremeFloatRow(t, ptx.Max, softfloat.Max, "greater")),
 		clampedHighRow(ptx.Mad, mulHiRow[int32]()), clampedHighRow(ptx.Mad24, mul24HiRow(num.Int)))
 }
 
@@ -67,7 +70,8 @@ func (o rounded) modifiedRow(mode num.Mode, ftz, sat ptx.Modifier) *op.Row {
 		r.Edit(dialect.PTX).Pair = o.floatPair(mode, ftz)
 	}
 	r.SetRule(op.Rule{
-		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before it is rounded",
+		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before " +
+			"it is rounded",
 		Allows: func(o op.Outcome) bool {
 			before := unclamped(o.Args)
 			return sat != "" && o.Got == t.SignBit() && before&t.SignBit() != 0 && !t.IsNaN(before) ||

@@ -49,7 +49,8 @@ func Lop3[T Integer](a, b, c T, table uint8) (result T) {
 
 // lop3Row has the table as an operand. The instruction takes only a literal, so the kernel holds all 256.
 func lop3Row() *op.Row {
-	r := newRow("operators", "lop3", num.UInt, 4, "The bitwise function of a, b and c that gives d for 0xf0, 0xcc and 0xaa.",
+	r := newRow("operators", "lop3", num.UInt, 4,
+		"The bitwise function of a, b and c that gives d for 0xf0, 0xcc and 0xaa.",
 		func(x op.Args) uint64 { return uint64(Lop3(uint32(x[0]), uint32(x[1]), uint32(x[2]), uint8(x[3]))) })
 	r.Args[3], r.Inputs = num.UChar, inputs.TruthTable
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
@@ -71,7 +72,8 @@ type countMode struct {
 }
 
 func (m countMode) szextRow(t num.Type) *op.Row {
-	r := newRow("operators", "szext_"+string(m.name), t, 2, "The low b bits of a, extended by the type's signedness. Counts "+m.doc+".",
+	r := newRow("operators", "szext_"+string(m.name), t, 2,
+		"The low b bits of a, extended by the type's signedness. Counts "+m.doc+".",
 		func(x op.Args) uint64 { return lowBits(x[0], m.reduce(x[1]), t.Signed()) & t.Mask() })
 	r.Args[1], r.Inputs = num.UInt, inputs.Count
 	r.Edit(dialect.PTX).Lower, r.Edit(dialect.PTX).Needs = lower.Instruction("szext", m.name, lower.Type(t)), ptx76sm70
@@ -103,7 +105,8 @@ func wideRow(t num.Type, opcode ptx.Opcode) *op.Row {
 
 // clampedShiftRow declares the bare shl or shr, which does not reduce its count as a CPU does.
 func clampedShiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
-	r := newRow("operators", string(opcode)+"_clamp", t, 2, fmt.Sprintf("a shifted %s by b, or by %d if that is less.", directions[opcode], t.Bits()),
+	r := newRow("operators", string(opcode)+"_clamp", t, 2,
+		fmt.Sprintf("a shifted %s by b, or by %d if that is less.", directions[opcode], t.Bits()),
 		func(x op.Args) uint64 { return shift(t, opcode, t.Extend(x[0]), x[1]) & t.Mask() })
 	r.Args[1], r.Inputs, r.Edit(dialect.PTX).Lower = num.UInt, inputs.Shift, shiftInstruction(t, opcode)
 	return r

@@ -18,7 +18,8 @@ var onlyInOpenCL = []string{"isequal", "isnotequal", "isordered"}
 func relationalRows() (rows []*op.Row) {
 	for _, t := range floats {
 		compare := func(name, doc string, how ptx.Modifier, holds func(a, b float64) bool) {
-			r := testRow(name, t, 2, doc, func(x op.Args) bool { return holds(t.Float64(x[0]), t.Float64(x[1])) }, lower.Instruction(ptx.Setp, how, lower.Type(t)))
+			r := testRow(name, t, 2, doc, func(x op.Args) bool { return holds(t.Float64(x[0]), t.Float64(x[1])) },
+				lower.Instruction(ptx.Setp, how, lower.Type(t)))
 			r.Set(op.Form{}, dialect.CUDA)
 			if t != num.Float || slices.Contains(onlyInOpenCL, name) {
 				r.Set(op.Form{}, dialect.HIP)
@@ -30,8 +31,12 @@ func relationalRows() (rows []*op.Row) {
 		compare("isless", "a < b", ptx.LT, func(a, b float64) bool { return a < b })
 		compare("islessequal", "a <= b", ptx.LE, func(a, b float64) bool { return a <= b })
 		compare("islessgreater", "a < b or a > b", ptx.NE, func(a, b float64) bool { return a < b || a > b })
-		compare("isunordered", "a or b is NaN", ptx.Unordered, func(a, b float64) bool { return math.IsNaN(a) || math.IsNaN(b) })
-		compare("isordered", "neither a nor b is NaN", "num", func(a, b float64) bool { return !math.IsNaN(a) && !math.IsNaN(b) })
+		compare("isunordered", "a or b is NaN", ptx.Unordered, func(a, b float64) bool {
+			return math.IsNaN(a) || math.IsNaN(b)
+		})
+		compare("isordered", "neither a nor b is NaN", "num", func(a, b float64) bool {
+			return !math.IsNaN(a) && !math.IsNaN(b)
+		})
 		if t != num.Half { // whose rows are among the arithmetic on halves
 			compare("isequal", "a == b", ptx.EQ, func(a, b float64) bool { return a == b })
 			compare("isnotequal", "a != b, or either is NaN", ptx.NEU, func(a, b float64) bool { return a != b })
@@ -50,7 +55,9 @@ func relationalRows() (rows []*op.Row) {
 		classify("isfinite", "a is neither infinite nor NaN", "finite", t.IsFinite)
 		classify("signbit", "the sign bit of a is set", "", func(x uint64) bool { return x&t.SignBit() != 0 })
 		// PTX's testp.normal holds for zeros too.
-		normal := classify("isnormal", "a is a normal number", "", func(x uint64) bool { return t.IsFinite(x) && t.Abs(x) >= t.MinNormal() })
+		normal := classify("isnormal", "a is a normal number", "", func(x uint64) bool {
+			return t.IsFinite(x) && t.Abs(x) >= t.MinNormal()
+		})
 		normal.Set(op.Form{}, dialect.CUDA)
 		if t != num.Float {
 			normal.Set(op.Form{}, dialect.HIP)
@@ -69,7 +76,8 @@ func testRow(name string, t num.Type, n int, doc string, holds op.Domain, test l
 			return 0
 		}
 	}
-	r := newRow("math", name, t, n, "1 if "+doc+", and 0 otherwise. In a vector, true is -1, in a lane as wide as the operand's.", giving(1))
+	r := newRow("math", name, t, n,
+		"1 if "+doc+", and 0 otherwise. In a vector, true is -1, in a lane as wide as the operand's.", giving(1))
 	r.Result = num.Int
 	r.Set(op.Call(name, n), dialect.OpenCL)
 	r.Vector = func(r *op.Row, _ int) {
@@ -96,9 +104,12 @@ func floatComparisonRows() (rows []*op.Row) {
 			how          ptx.Modifier
 			holds        func(a, b float64) bool
 		}{
-			{"eq", "==", ptx.EQ, func(a, b float64) bool { return a == b }}, {"ne", "!=", ptx.NEU, func(a, b float64) bool { return a != b }},
-			{"lt", "<", ptx.LT, func(a, b float64) bool { return a < b }}, {"le", "<=", ptx.LE, func(a, b float64) bool { return a <= b }},
-			{"gt", ">", ptx.GT, func(a, b float64) bool { return a > b }}, {"ge", ">=", ptx.GE, func(a, b float64) bool { return a >= b }},
+			{"eq", "==", ptx.EQ, func(a, b float64) bool { return a == b }},
+			{"ne", "!=", ptx.NEU, func(a, b float64) bool { return a != b }},
+			{"lt", "<", ptx.LT, func(a, b float64) bool { return a < b }},
+			{"le", "<=", ptx.LE, func(a, b float64) bool { return a <= b }},
+			{"gt", ">", ptx.GT, func(a, b float64) bool { return a > b }},
+			{"ge", ">=", ptx.GE, func(a, b float64) bool { return a >= b }},
 		} {
 			holds := func(x op.Args) bool { return c.holds(t.Float64(x[0]), t.Float64(x[1])) }
 			test := lower.Instruction(ptx.Setp, c.how, lower.Type(t))

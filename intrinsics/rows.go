@@ -13,10 +13,13 @@ func Rows() []*op.Row {
 	rows := slices.Concat(
 		integerRows[int8](), integerRows[uint8](), integerRows[int16](), integerRows[uint16](),
 		integerRows[int32](), integerRows[uint32](), integerRows[int64](), integerRows[uint64](),
-		wordRows[int32](), wordRows[uint32](), permuteRows(), floatRows(), conversionRows(), commonRows(), halfRows(), instructionRows(),
-		videoRows(), minMaxRows(), hipByteRows(), dotRows(), bitRows(), bitCastRows(), floatIntrinsicRows(), modifiedRows(),
+		wordRows[int32](), wordRows[uint32](), permuteRows(), floatRows(), conversionRows(), commonRows(), halfRows(),
+		instructionRows(),
+		videoRows(), minMaxRows(), hipByteRows(), dotRows(), bitRows(), bitCastRows(), floatIntrinsicRows(),
+		modifiedRows(),
 		libraryRows(), approximateRows(), narrowRows(),
-		operatorRows(), selectionRows(), shuffleRows(), extendedBitRows(), integerInstructionRows(), carryRows(), floatComparisonRows(), cvtIntegerRows(),
+		operatorRows(), selectionRows(), shuffleRows(), extendedBitRows(), integerInstructionRows(), carryRows(),
+		floatComparisonRows(), cvtIntegerRows(),
 	)
 	for _, r := range rows {
 		spellInLLVM(r)
@@ -43,7 +46,8 @@ func libraryRows() []*op.Row {
 func integerRows[T Integer]() []*op.Row {
 	rows := []*op.Row{
 		clzRow[T](), ctzRow[T](), popcRow[T](), haddRow[T](), rhaddRow[T](), mulHiRow[T](), minRow[T](), maxRow[T](),
-		absRow[T](), absDiffRow[T](), addSatRow[T](), subSatRow[T](), madHiRow[T](), madSatRow[T](), clampRow[T](), rotateRow[T](),
+		absRow[T](), absDiffRow[T](), addSatRow[T](), subSatRow[T](), madHiRow[T](), madSatRow[T](), clampRow[T](),
+		rotateRow[T](),
 	}
 	if width[T]() >= 32 {
 		rows = append(rows, brevRow[T](), ffsRow[T]())

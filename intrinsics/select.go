@@ -38,7 +38,8 @@ func selectRow(t num.Type) *op.Row {
 	when := func(bits uint64) op.Ref {
 		return func(x op.Args) uint64 { return x[min(x[2]&bits, 1)] }
 	}
-	r := movingRow("select", t, 3, "b if c is not 0, and a otherwise. In a vector, b if the top bit of c is set.", when(t.Mask()))
+	r := movingRow("select", t, 3, "b if c is not 0, and a otherwise. In a vector, b if the top bit of c is set.",
+		when(t.Mask()))
 	r.Args[2], r.Inputs = num.IntegerOf(t.Bits(), true), inputs.Condition
 	r.Vector = func(r *op.Row, _ int) { r.Ref = when(t.SignBit()) }
 	r.Edit(dialect.CUDA).Expr = "(" + dialect.CUDA.Type(t).Name + ")($2 ? $1 : $0)"
@@ -74,7 +75,9 @@ func signTestRow(name string, t num.Type, quantifier func(op.Args, func(uint64) 
 		}
 		return 0
 	}
-	r := newRow("operators", name, t, 1, "1 if the top bit of a is set, and 0 otherwise. In a vector, each lane is 1 if that holds in "+name+" of the lanes.", over)
+	r := newRow("operators", name, t, 1,
+		"1 if the top bit of a is set, and 0 otherwise. In a vector, each lane is 1 if that holds in "+name+
+			" of the lanes.", over)
 	r.Result, r.Edit(dialect.OpenCL).Spelling = num.Int, op.Spelling{Expr: "(int$N)" + name + "($0)", Name: name}
 	r.Vector = func(r *op.Row, lanes int) {
 		r.Group, r.Inputs = lanes, inputs.OddLaneOut

@@ -48,7 +48,9 @@ func (s shuffle) row() *op.Row {
 		variant, doc = fmt.Sprint("to", s.to), fmt.Sprintf("%s Each call gives %d lanes of the result.", doc, s.to)
 	}
 	n := s.sources + 1
-	r := movingRow(s.function(), s.t, n, doc+" A scalar stands for a vector of one lane.", func(x op.Args) uint64 { return x[x[n-1]%uint64(s.sources)] })
+	r := movingRow(s.function(), s.t, n, doc+" A scalar stands for a vector of one lane.", func(x op.Args) uint64 {
+		return x[x[n-1]%uint64(s.sources)]
+	})
 	r.Key.Variant = variant
 	r.Args[n-1], r.Edit(dialect.OpenCL).Spelling = s.t.Unsigned(), s.spelling(2*max(s.from, s.to))
 	r.Vector = func(r *op.Row, lanes int) {

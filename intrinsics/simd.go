@@ -112,19 +112,25 @@ func videoRows() (rows []*op.Row) {
 		negation   = video{"vsub", "-a", func(a, _, _ int64) int64 { return -a }, 1}
 		magnitude  = video{"vabsdiff", "|a|", distance, 2}
 		absDiff    = video{"vabsdiff", "|a - b|", distance, 0}
-		average    = video{"vavrg", "(a + b) / 2, with a half rounded away from zero", func(a, b, _ int64) int64 { return a + b - (a+b)/2 }, 0}
-		least      = video{"vmin", "the lesser of a and b", func(a, b, _ int64) int64 { return min(a, b) }, 0}
-		greatest   = video{"vmax", "the greater of a and b", func(a, b, _ int64) int64 { return max(a, b) }, 0}
+		average    = video{
+			"vavrg", "(a + b) / 2, with a half rounded away from zero",
+			func(a, b, _ int64) int64 { return a + b - (a+b)/2 }, 0,
+		}
+		least    = video{"vmin", "the lesser of a and b", func(a, b, _ int64) int64 { return min(a, b) }, 0}
+		greatest = video{"vmax", "the greater of a and b", func(a, b, _ int64) int64 { return max(a, b) }, 0}
 	)
 	for _, bits := range []int{8, 16} {
 		s, u := laneType{bits, true}, laneType{bits, false}
-		rows = append(rows, sum.row("add", u, ""), difference.row("sub", u, ""), negation.row("neg", s, ""), magnitude.row("abs", s, ""),
+		rows = append(rows, sum.row("add", u, ""), difference.row("sub", u, ""), negation.row("neg", s, ""),
+			magnitude.row("abs", s, ""),
 			negation.row("negss", s, ptx.Sat), magnitude.row("absss", s, ptx.Sat), halvedSumRow(u))
 		rows = slices.Concat(rows, laneCompareRows("eq", u, ptx.EQ), laneCompareRows("ne", u, ptx.NE))
 		for _, l := range []laneType{s, u} {
 			sign := l.String()[:1]
-			rows = append(rows, sum.row("add"+sign+"s", l, ptx.Sat), difference.row("sub"+sign+"s", l, ptx.Sat), absDiff.row("absdiff"+sign, l, ""),
-				average.row("avg"+sign, l, ""), least.row("min"+sign, l, ""), greatest.row("max"+sign, l, ""), absDiff.summedRow("sad"+sign, l))
+			rows = append(rows, sum.row("add"+sign+"s", l, ptx.Sat), difference.row("sub"+sign+"s", l, ptx.Sat),
+				absDiff.row("absdiff"+sign, l, ""),
+				average.row("avg"+sign, l, ""), least.row("min"+sign, l, ""), greatest.row("max"+sign, l, ""),
+				absDiff.summedRow("sad"+sign, l))
 			for _, order := range []ptx.Modifier{ptx.LT, ptx.LE, ptx.GT, ptx.GE} {
 				rows = append(rows, laneCompareRows(string(order)+sign, l, order)...)
 			}
@@ -199,14 +205,18 @@ var laneOrders = map[ptx.Modifier]struct {
 // laneTest returns the function that is 1 where a comparison holds, and 0 elsewhere, and says what it compares.
 func laneTest(order ptx.Modifier) (f laneFunc, doc string) {
 	o := laneOrders[order]
-	return func(a, b, _ int64) int64 { return o.holds[min(max(a-b, -1), 1)+1] }, strings.Join([]string{"a", o.operator, "b"}, " ")
+	return func(a, b, _ int64) int64 {
+		return o.holds[min(max(a-b, -1), 1)+1]
+	}, strings.Join([]string{"a", o.operator, "b"}, " ")
 }
 
 // laneCompareRows declares __vset<stem>, which gives 1 in a lane, and __vcmp<stem>, which gives all ones.
 func laneCompareRows(stem string, l laneType, order ptx.Modifier) []*op.Row {
 	test, doc := laneTest(order)
 	set := l.videoRow("set"+stem, 2, "1 if "+doc+", and otherwise 0", test)
-	mask := l.videoRow("cmp"+stem, 2, "all ones if "+doc+", and otherwise 0", func(a, b, c int64) int64 { return -test(a, b, c) })
+	mask := l.videoRow("cmp"+stem, 2, "all ones if "+doc+", and otherwise 0", func(a, b, c int64) int64 {
+		return -test(a, b, c)
+	})
 	t := lower.Type(l.word())
 	set.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Opcode("vset"+strconv.Itoa(l.count())), t, t, order)(x[0], x[1], x[1])
@@ -229,9 +239,15 @@ func hipByteRows() (rows []*op.Row) {
 	} {
 		l := laneType{8, true}
 		r, name := l.row(o.name+"8pk", 2, o.doc, o.f), "__hip_hc_"+o.name+"8pk"
-		r.Edit(dialect.HIP).Spelling = op.Spelling{Alias: name, Expr: fmt.Sprintf("__builtin_bit_cast(unsigned, %s(%s, %s))", name, l.vector("$0"), l.vector("$1"))}
+		r.Edit(dialect.HIP).Spelling = op.Spelling{
+			Alias: name,
+			Expr:  fmt.Sprintf("__builtin_bit_cast(unsigned, %s(%s, %s))", name, l.vector("$0"), l.vector("$1")),
+		}
 		r.SetRule(op.Advisory(
-			op.Rule{Text: "anything in the three lower lanes, since HIP does not document the function", Allows: func(o op.Outcome) bool { return o.Got>>24 == o.Want>>24 }},
+			op.Rule{
+				Text:   "anything in the three lower lanes, since HIP does not document the function",
+				Allows: func(o op.Outcome) bool { return o.Got>>24 == o.Want>>24 },
+			},
 			op.Rule{Text: "should compute every lane of the char4, as its name says"}), dialect.HIP)
 		rows = append(rows, r)
 	}

@@ -84,7 +84,9 @@ func (m minMax) row(stem string, n int, doc string, f laneFunc) *op.Row {
 
 func (m minMax) ofTwoRow(stem string) *op.Row {
 	r := m.row(stem, 2, "%s(a, b)", func(a, b, _ int64) int64 { return m.of(a, b) })
-	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return m.emit(b, m.opcode, m.relu, x[0], x[1]) }
+	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
+		return m.emit(b, m.opcode, m.relu, x[0], x[1])
+	}
 	return r
 }
 
@@ -97,7 +99,9 @@ func (m minMax) ofThreeRow() *op.Row {
 }
 
 func (m minMax) ofSumRow() *op.Row {
-	r := m.row("add%s", 3, "%s(a + b, c), where the sum wraps", func(a, b, c int64) int64 { return m.of(m.wrap(a+b), c) })
+	r := m.row("add%s", 3, "%s(a + b, c), where the sum wraps", func(a, b, c int64) int64 {
+		return m.of(m.wrap(a+b), c)
+	})
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return m.emit(b, m.opcode, m.relu, m.emit(b, ptx.Add, "", x[0], x[1]), x[2])
 	}
@@ -112,12 +116,16 @@ func (m minMax) ofSumRow() *op.Row {
 	return r
 }
 
-// comparingRow declares __vibmin or __vibmax, which also store for each lane, the highest first, whether a is the result.
+// comparingRow declares __vibmin or __vibmax, which also store for each lane, the highest first, whether a is the
+// result.
 func (m minMax) comparingRow() *op.Row {
-	r, order, t := m.ofTwoRow("b%s"), map[ptx.Opcode]ptx.Modifier{ptx.Min: ptx.LE, ptx.Max: ptx.GE}[m.opcode], num.IntegerOf(m.bits, m.signed)
+	r, order, t := m.ofTwoRow("b%s"), map[ptx.Opcode]ptx.Modifier{ptx.Min: ptx.LE, ptx.Max: ptx.GE}[m.opcode],
+		num.IntegerOf(m.bits, m.signed)
 	test, doc := laneTest(order)
 	for lane := m.count() - 1; lane >= 0; lane-- {
-		holds := &op.Row{Key: r.Key, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 { return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0)) }}
+		holds := &op.Row{Key: r.Key, Args: r.Args, Result: num.UChar, Ref: func(x op.Args) uint64 {
+			return uint64(test(m.at(x[0], lane), m.at(x[1], lane), 0))
+		}}
 		holds.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			of := func(word ptx.Operand) ptx.Operand {
 				if m.bits == 32 {
@@ -126,11 +134,14 @@ func (m minMax) comparingRow() *op.Row {
 				low, high := lower.Unpack(b, t, word)
 				return []ptx.Reg{low, high}[lane]
 			}
-			return b.Op(ptx.Selp, ptx.B16)(ptx.Int(1), ptx.Int(0), b.Op(ptx.Setp, order, lower.Type(t))(of(x[0]), of(x[1])))
+			return b.Op(ptx.Selp, ptx.B16)(ptx.Int(1), ptx.Int(0),
+				b.Op(ptx.Setp, order, lower.Type(t))(of(x[0]), of(x[1])))
 		}
 		r.Further = append(r.Further, holds)
-		r.Edit(dialect.CUDA).Expr = fmt.Sprintf("%s, (bool *)&$R%d)", strings.TrimSuffix(r.Form(dialect.CUDA).Expr, ")"), len(r.Further))
+		r.Edit(dialect.CUDA).Expr = fmt.Sprintf("%s, (bool *)&$R%d)",
+			strings.TrimSuffix(r.Form(dialect.CUDA).Expr, ")"), len(r.Further))
 	}
-	r.Doc += " out2 is 1 if " + doc + map[int]string{32: ".", 16: " in the high lane, and out3 if so in the low one."}[m.bits]
+	r.Doc += " out2 is 1 if " + doc +
+		map[int]string{32: ".", 16: " in the high lane, and out3 if so in the low one."}[m.bits]
 	return r
 }

@@ -10,7 +10,8 @@ const (
 	RTP             // toward positive infinity
 	RTN             // toward negative infinity
 
-	// These two differ exactly where a result is a tie. Only conversions to tf32 round in the first, and no op in the second.
+	// These two differ exactly where a result is a tie. Only conversions to tf32 round in the first, and no op in the
+	// second.
 	TiesAway
 	TiesToZero
 )

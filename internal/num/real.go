@@ -33,7 +33,8 @@ func (r Real) exponent() int {
 	return exp + r.Exp - 1
 }
 
-// ULP returns n where 2^n is the type's unit in the last place at a finite value. At a power of two, that is the gap below it.
+// ULP returns n where 2^n is the type's unit in the last place at a finite value. At a power of two, that is the gap
+// below it.
 func (t Type) ULP(at Real) int { return min(max(at.exponent(), 1-t.Bias()), t.Bias()) - t.FracBits() }
 
 // ULPError returns how far a float lies from an exact value that is finite, in units in the

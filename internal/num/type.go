@@ -24,7 +24,9 @@ type format struct {
 }
 
 func integer(name string, width int, signed bool) Type {
-	return Type{&format{name: name, size: (width + 7) / 8, mask: 1<<width - 1, signBit: 1 << (width - 1), signed: signed}}
+	return Type{
+		&format{name: name, size: (width + 7) / 8, mask: 1<<width - 1, signBit: 1 << (width - 1), signed: signed},
+	}
 }
 
 // The scalar types, named as in OpenCL C where it has them.
@@ -53,7 +55,9 @@ var (
 	E2M3     = NewFloat("e2m3", 2, 3, 1, Nothing)
 	E3M2     = NewFloat("e3m2", 3, 2, 3, Nothing)
 	E2M1     = NewFloat("e2m1", 2, 1, 1, Nothing)
-	E8M0     = Type{&format{name: "e8m0", size: 1, mask: 0xff, float: true, bias: 127, beyond: OneNaN, limit: 0xff, nan: 0xff}}
+	E8M0     = Type{
+		&format{name: "e8m0", size: 1, mask: 0xff, float: true, bias: 127, beyond: OneNaN, limit: 0xff, nan: 0xff},
+	}
 )
 
 var (

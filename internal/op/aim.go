@@ -25,7 +25,8 @@ func planOf(r *Row) inputs.Plan {
 const (
 	// aimedCases bounds the inputs that are taken from the draws of one call's op, and from its directed cases.
 	aimedCases = 96
-	// crossedEdges bounds the edges of each of three or more operands. The aimed cases do more than their whole cross would.
+	// crossedEdges bounds the edges of each of three or more operands. The aimed cases do more than their whole cross
+	// would.
 	crossedEdges = 12
 )
 
@@ -158,7 +159,8 @@ func (a *aimer) reach(e *Expr, want uint64) {
 	// These undo the bitwise and the wrapping operators, and keep the bits that do not matter as they are.
 	count, wide := other&63, e.Type.Extend(want)
 	for _, guess := range [...]uint64{
-		want | now&^other, want ^ now&other, want | now&^e.Type.Mask(), want<<count | now&(1<<count-1), want>>count | now&^(t.Mask()>>count),
+		want | now&^other, want ^ now&other, want | now&^e.Type.Mask(), want<<count | now&(1<<count-1),
+		want>>count | now&^(t.Mask()>>count),
 		wide, want - other, want + other, other - want, want ^ other, ^want, -want,
 	} {
 		if gives(guess) == want {
@@ -166,10 +168,12 @@ func (a *aimer) reach(e *Expr, want uint64) {
 			return
 		}
 	}
-	a.reach(e.Args[j], a.bisect(t, now, func(operand uint64) bool { return e.Type.Rank(gives(operand)) < e.Type.Rank(want) }))
+	a.reach(e.Args[j],
+		a.bisect(t, now, func(operand uint64) bool { return e.Type.Rank(gives(operand)) < e.Type.Rank(want) }))
 }
 
-// bisect returns an operand on one side of a place where a test changes its answer, or else the one that it starts from.
+// bisect returns an operand on one side of a place where a test changes its answer, or else the one that it starts
+// from.
 func (a *aimer) bisect(t num.Type, from uint64, test func(uint64) bool) uint64 {
 	sign, start := from&t.SignBit(), test(from)
 	ends := []uint64{sign, sign | (t.SignBit() - 1), sign ^ t.SignBit(), t.Mask() ^ sign, from ^ t.SignBit()}

@@ -66,7 +66,8 @@ func shared[F ~func(Args) T, T any](build func() F) F {
 	}
 }
 
-// Inexact returns an op of the expression whose result a dialect does not fix on a known set of operands, if there is one.
+// Inexact returns an op of the expression whose result a dialect does not fix on a known set of operands, if there is
+// one.
 func (e *Expr) Inexact(d dialect.Dialect) *Row {
 	for call := range e.All {
 		for _, env := range []Env{{}, {Embedded: true, Flushes: true}} {

@@ -41,7 +41,8 @@ type Spelling struct {
 	// or nothing for a scalar. $R1 and so on are variables that it must set to the further
 	// results. If it sets $R0 too, its own value is not used.
 	//
-	// In LLVM IR it is instructions with "; " between them. %1 is the value of the first, and the last gives the result.
+	// In LLVM IR it is instructions with "; " between them. %1 is the value of the first, and the last gives the
+	// result.
 	Expr string
 	// Alias, if set, is the vendor's name. It stands for this op even where others share the name.
 	Alias string

@@ -73,6 +73,8 @@ func Widened(e *Expr) *Expr {
 		func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return lower.Resize(b, wide, t, x[0]) },
 		casting("(%s)($0)", t)).Of(e)
 	widened.Op.Fast = fast.Conversion{Dst: wide, Src: t}.Batch()
-	widened.Undo = func(result uint64) (uint64, bool) { return result & t.Mask(), t.Extend(result)&wide.Mask() == result }
+	widened.Undo = func(result uint64) (uint64, bool) {
+		return result & t.Mask(), t.Extend(result)&wide.Mask() == result
+	}
 	return widened
 }

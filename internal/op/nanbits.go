@@ -19,7 +19,10 @@ func (e *Expr) KeepNaNBits(rule *Rule, d dialect.Dialect, env Env) {
 		outer := e.Op.Form(d).Rule
 		rule.NaNBits, rule.Text, rule.Clause = true, outer.Text, outer.Clause
 	case e.everyFloatOp(d, env, should):
-		rule.Should = &Rule{Text: "a NaN should keep its bits, but for a sign that is changed", Clause: "IEEE 754, 5.5.1", NaNBits: true}
+		rule.Should = &Rule{
+			Text: "a NaN should keep its bits, but for a sign that is changed", Clause: "IEEE 754, 5.5.1",
+			NaNBits: true,
+		}
 	}
 }
 

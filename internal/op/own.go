@@ -26,10 +26,12 @@ func CheckBound(t num.Type, ulp float64) error {
 	return nil
 }
 
-// AimAtEdges adds the inputs of a math function, if the op is like one: those at which its reference overflows, saturates or leaves its domain.
+// AimAtEdges adds the inputs of a math function, if the op is like one: those at which its reference overflows,
+// saturates or leaves its domain.
 func (r *Row) AimAtEdges() {
 	floats := slices.DeleteFunc(slices.Clone(r.Args), func(t num.Type) bool { return !t.IsFloat() })
-	if len(floats) > 0 && !slices.ContainsFunc(append(floats, r.Result), func(t num.Type) bool { return !slices.Contains(boundable, t) }) {
+	if len(floats) > 0 && !slices.ContainsFunc(append(floats, r.Result),
+		func(t num.Type) bool { return !slices.Contains(boundable, t) }) {
 		ref := r.Ref // asked afresh each time, since a program's own may have panicked
 		r.Inputs = inputs.Recipe(func(p *inputs.Plan) { inputs.Function(ref)(p) }).And(r.Inputs)
 	}
@@ -82,7 +84,9 @@ func (r *Row) InLibrary() *Row {
 
 // OwnBound returns the rule that is a user's bound, and nothing else.
 func OwnBound(ulp float64) Rule {
-	return Rule{Text: fmt.Sprintf("within %g ulp, the test's own bound", ulp), Bound: Bound{ULP: ulp}.Always(), Own: true}
+	return Rule{
+		Text: fmt.Sprintf("within %g ulp, the test's own bound", ulp), Bound: Bound{ULP: ulp}.Always(), Own: true,
+	}
 }
 
 func (r Rule) within(t num.Type, ulp float64) Rule {
@@ -95,7 +99,9 @@ func (r Rule) within(t num.Type, ulp float64) Rule {
 		}
 		rule.Text, rule.Clause, rule.Bound, rule.Should, rule.Own = own.Text, "", own.Bound, nil, true
 		if allows := rule.Allows; allows != nil {
-			rule.Allows = func(o Outcome) bool { return (t.IsZero(o.Want) && t.IsZero(o.Got) || !t.IsFinite(o.Want)) && allows(o) }
+			rule.Allows = func(o Outcome) bool {
+				return (t.IsZero(o.Want) && t.IsZero(o.Got) || !t.IsFinite(o.Want)) && allows(o)
+			}
 		}
 	}
 	return own

@@ -73,7 +73,8 @@ func (p *parser) call(name string, depth int) (*Expr, error) {
 			return nil, err
 		}
 		if arg.Type != t {
-			return nil, fmt.Errorf("operand %d of %s has the type %s, and %s gives %s", i+1, row.Name, t, arg.Op.Name, arg.Type)
+			return nil, fmt.Errorf("operand %d of %s has the type %s, and %s gives %s", i+1, row.Name, t, arg.Op.Name,
+				arg.Type)
 		}
 		next := ","
 		e.Args = append(e.Args, arg)

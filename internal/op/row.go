@@ -134,14 +134,17 @@ func (r *Row) Types() []num.Type {
 
 // Uses reports whether the op has an operand or a result of a type, or one in which that type is packed.
 func (r *Row) Uses(t num.Type) bool {
-	return slices.ContainsFunc(r.Parts(), func(r *Row) bool { return slices.Contains(r.Types(), t) || slices.Contains(r.StoresOnly, t) })
+	return slices.ContainsFunc(r.Parts(), func(r *Row) bool {
+		return slices.Contains(r.Types(), t) || slices.Contains(r.StoresOnly, t)
+	})
 }
 
 // Requires lists the extensions that computing the op needs.
 func (r *Row) Requires() []ext.Name {
 	var types []num.Type
 	for _, part := range r.Parts() {
-		types = append(types, slices.DeleteFunc(part.Types(), func(t num.Type) bool { return slices.Contains(part.StoresOnly, t) })...)
+		types = append(types,
+			slices.DeleteFunc(part.Types(), func(t num.Type) bool { return slices.Contains(part.StoresOnly, t) })...)
 	}
 	return ext.ForTypes(types...)
 }

@@ -23,9 +23,11 @@ type Rule struct {
 	Allows func(Outcome) bool
 	// Requires, if set, must hold of a result besides, whatever else allows it. The reference's result meets it.
 	Requires func(Outcome) bool
-	// Strict, if set, holds where Allows allows nothing. Without it, an op with Allows cannot be part of a composed one.
+	// Strict, if set, holds where Allows allows nothing. Without it, an op with Allows cannot be part of a composed
+	// one.
 	Strict Domain
-	// Undecided, if set, holds for an allowed result that may yet be wrong, since bitexact cannot narrow down what is right.
+	// Undecided, if set, holds for an allowed result that may yet be wrong, since bitexact cannot narrow down what is
+	// right.
 	Undecided func(Outcome) bool
 	// Bound, if set, says how far a result may lie from the op's exact value. Where that value
 	// is infinite or NaN, only the bound Anything allows another result.
@@ -45,7 +47,8 @@ type Rule struct {
 	Tightened bool
 	// Informal marks an advised bound that is bitexact's own, and that no vendor documents.
 	Informal bool
-	// Documented, if set, holds where the vendor itself documents an error, in a rule that advises another vendor's bound.
+	// Documented, if set, holds where the vendor itself documents an error, in a rule that advises another vendor's
+	// bound.
 	Documented Domain
 	// Own marks a user's own rule, which no build option takes away.
 	Own bool
@@ -139,5 +142,7 @@ func Advisory(loose, should Rule) Rule {
 // Specified reports whether a dialect promises anything of the op's results for these operands, in every kernel.
 func (r *Row) Specified(d dialect.Dialect, x Args) bool {
 	rule := r.Form(d).Rule
-	return !slices.ContainsFunc([]Domain{r.Domain, rule.Domain, rule.InContext}, func(holds Domain) bool { return holds != nil && !holds(x) })
+	return !slices.ContainsFunc([]Domain{r.Domain, rule.Domain, rule.InContext}, func(holds Domain) bool {
+		return holds != nil && !holds(x)
+	})
 }

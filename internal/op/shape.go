@@ -14,7 +14,8 @@ type Shape struct {
 	Row *Row
 	// Lanes is how many consecutive elements a thread handles.
 	Lanes int
-	// Calls lists what is computed from each element. Call k of input i goes to element i*len(Calls) + k of each output.
+	// Calls lists what is computed from each element. Call k of input i goes to element i*len(Calls) + k of each
+	// output.
 	Calls []*Expr
 }
 
@@ -55,5 +56,6 @@ func (s Shape) Stored(output int) num.Type {
 // Computes reports whether another kernel of the same op stores the same elements, from the same inputs.
 func (s Shape) Computes(other Shape) bool {
 	sameRow := s.Row.Vector == nil || (s.Lanes > 1) == (other.Lanes > 1) && s.Row.Group == other.Row.Group
-	return sameRow && s.IsPair() == other.IsPair() && s.Stored(0) == other.Stored(0) && slices.EqualFunc(s.Calls, other.Calls, func(a, b *Expr) bool { return a.String() == b.String() })
+	return sameRow && s.IsPair() == other.IsPair() && s.Stored(0) == other.Stored(0) &&
+		slices.EqualFunc(s.Calls, other.Calls, func(a, b *Expr) bool { return a.String() == b.String() })
 }

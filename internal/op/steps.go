@@ -110,7 +110,8 @@ func (s setting) step(e *Expr, inner, intoArithmetic bool) *Step {
 		step.Allows = rule.Allows
 	}
 	for _, arg := range e.Args {
-		step.Operands = append(step.Operands, s.step(arg, true, arg.Type.IsFloat() && (intoArithmetic || step.Arithmetic)))
+		step.Operands = append(step.Operands,
+			s.step(arg, true, arg.Type.IsFloat() && (intoArithmetic || step.Arithmetic)))
 		step.FlushesOperand = append(step.FlushesOperand, flushes(arg.Type))
 	}
 	return step
@@ -137,12 +138,14 @@ func (s setting) conditions(e *Expr, rule Rule) []Domain {
 	return slices.DeleteFunc(all, func(holds Domain) bool { return holds == nil })
 }
 
-// optimized lists what a call's operands must meet besides, for what the build options allow. An inner call is an operand of another.
+// optimized lists what a call's operands must meet besides, for what the build options allow. An inner call is an
+// operand of another.
 func (s setting) optimized(e *Expr, inner, intoArithmetic bool) (all []Domain) {
 	row, math := e.Op, s.env.Math
 	rewritten := inner && math.Has(mathopt.Relaxed|mathopt.Unbounded) // by any law of real numbers
 	switch {
-	case isArithmetic(row) && (rewritten || intoArithmetic && math.Has(mathopt.Contract) && s.dialect == dialect.OpenCL && !s.env.BoundsMad(e.Type)):
+	case isArithmetic(row) && (rewritten ||
+		intoArithmetic && math.Has(mathopt.Contract) && s.dialect == dialect.OpenCL && !s.env.BoundsMad(e.Type)):
 		return []Domain{Nowhere}
 	case rewritten && row.Rounded != nil && e.Type.IsFloat():
 		all = append(all, row.unrounded())

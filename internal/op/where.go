@@ -21,7 +21,8 @@ func (r *Row) Where(condition *Expr) (*Row, error) {
 		case e.Operand >= len(r.Args):
 			return nil, fmt.Errorf("the kernel has no operand %s", OperandName(e.Operand))
 		case e.Operand >= 0 && e.Type != r.Args[e.Operand]:
-			return nil, fmt.Errorf("%s has the type %s, and is used as %s", OperandName(e.Operand), r.Args[e.Operand], e.Type)
+			return nil, fmt.Errorf("%s has the type %s, and is used as %s", OperandName(e.Operand), r.Args[e.Operand],
+				e.Type)
 		}
 	}
 	if len(r.solve(condition, 1)) == 0 {
@@ -46,7 +47,8 @@ func (r *Row) Where(condition *Expr) (*Row, error) {
 // A search for inputs that meet a condition ends with some seeds, or after some starts, of some moves each.
 const seeds, starts, moves = 64, 256, 48
 
-// solve returns up to n inputs for which a condition holds. From a random input, it works on a part that does not hold yet.
+// solve returns up to n inputs for which a condition holds. From a random input, it works on a part that does not hold
+// yet.
 func (r *Row) solve(condition *Expr, n int) (found []Args) {
 	a, parts := aimer{r: inputs.NewRand(0), values: map[*Expr]Ref{}}, condition.conjuncts()
 	for start := 0; start < starts && len(found) < n; start++ {
@@ -108,7 +110,9 @@ func (s Shape) region() *inputs.Region {
 			calls = append(calls, call.Subject().Operands())
 		}
 		return func(loaded Args) bool {
-			return !slices.ContainsFunc(calls, func(operands func(Args) Args) bool { return !s.Row.Region.Holds(operands(loaded)) })
+			return !slices.ContainsFunc(calls, func(operands func(Args) Args) bool {
+				return !s.Row.Region.Holds(operands(loaded))
+			})
 		}
 	})
 	return &inputs.Region{Holds: holds, Seeds: s.Row.Region.Seeds}

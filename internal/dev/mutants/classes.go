@@ -25,7 +25,8 @@ var classes = slices.Concat(scalarClasses, narrowClasses, clampClasses)
 var scalarClasses = []class{
 	{"equivalent: the swapped operands commute, or are the same", mutant.commutes},
 	{"equivalent: the instruction gives the same bits for either signedness", mutant.ignoresSign},
-	{"equivalent: the integer conversion has the same range, or differs in bits that are not stored", mutant.convertsAlike},
+	{"equivalent: the integer conversion has the same range, or differs in bits that are not stored",
+		mutant.convertsAlike},
 	{"equivalent: the op reads none of the operand bits that are lost", mutant.losesUnreadBits},
 	{"equivalent: the conversion is exact, or its two modes agree on what it keeps", mutant.roundsAlike},
 	{"equivalent: no subnormal number can arise, or it rounds to the same result", mutant.flushesNothing},
@@ -91,7 +92,8 @@ func (m mutant) commutes() bool {
 		return false
 	}
 	firstTwo := m.before.Operands[1] != m.after.Operands[1]
-	commutative := m.is(ptx.Add, ptx.Mul, ptx.Mad, ptx.Madc, ptx.Fma, ptx.Mul24, ptx.Mad24, ptx.Sad, ptx.And, ptx.Or, ptx.Xor, ptx.Min, ptx.Max) ||
+	commutative := m.is(ptx.Add, ptx.Mul, ptx.Mad, ptx.Madc, ptx.Fma, ptx.Mul24, ptx.Mad24, ptx.Sad, ptx.And, ptx.Or,
+		ptx.Xor, ptx.Min, ptx.Max) ||
 		m.has(ptx.EQ, ptx.EQU, ptx.NE, ptx.NEU)
 	return firstTwo && commutative || slices.Equal(m.before.Operands, m.after.Operands)
 }
@@ -139,7 +141,8 @@ func (m mutant) losesUnreadBits() bool {
 
 func (m mutant) extendsInVain() bool {
 	_, instrs := kernelOf(m.row, m.lanes)
-	return m.kind == "signedness" && (upsamples(m) && instrs[m.at+1].Op == ptx.Shl || highSums(m) && m.is(ptx.Ld) && m.operand() == 2)
+	return m.kind == "signedness" &&
+		(upsamples(m) && instrs[m.at+1].Op == ptx.Shl || highSums(m) && m.is(ptx.Ld) && m.operand() == 2)
 }
 
 // operand returns which of the op's operands a load fetches.
@@ -160,7 +163,8 @@ func (m mutant) roundsAlike() bool {
 	}
 	src, dst := m.row.Args[0], m.row.Result
 	exact := !src.IsFloat() && (m.has(ptx.Sat) || dst == num.Double && src.Size() == 4)
-	return conversions(m) && (exact || downward && (m.has(ptx.Sat) || !src.IsFloat() && !src.Signed() || !dst.IsFloat() && !dst.Signed()))
+	return conversions(m) &&
+		(exact || downward && (m.has(ptx.Sat) || !src.IsFloat() && !src.Signed() || !dst.IsFloat() && !dst.Signed()))
 }
 
 func (m mutant) flushesNothing() bool {
@@ -172,7 +176,8 @@ func (m mutant) flushesNothing() bool {
 	toZero := m.has(ptx.RNI, ptx.RZI) || types[0] == ptx.F16 && m.has(ptx.RN, ptx.RZ) ||
 		m.has(ptx.RMI) && !types[0].Signed() || m.has(ptx.RM) && m.has(ptx.Sat) && types[0] == ptx.F16
 	// The rule of cvt to half allows both, since GPUs and the PTX ISA disagree.
-	return !src.Float() || src == ptx.F16 || src == ptx.F32 && toZero || m.has(ptx.Unordered) || m.kind == "dropped ftz" && types[0] == ptx.F16
+	return !src.Float() || src == ptx.F16 || src == ptx.F32 && toZero || m.has(ptx.Unordered) ||
+		m.kind == "dropped ftz" && types[0] == ptx.F16
 }
 
 func (m mutant) withinBound() bool {

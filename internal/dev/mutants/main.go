@@ -42,7 +42,9 @@ const (
 
 func main() {
 	sample := flag.Int("sample", 0, "try only this many mutants")
-	full := flag.Int("full", 0, "try again at the full level each survivor that has only an error bound, and this many of those that an argument covers")
+	full := flag.Int("full", 0,
+		"try again at the full level each survivor that has only an error bound, and this many of those that an "+
+			"argument covers")
 	exhaustive := flag.Int("exhaustive", 0, "try this many of those with 32 input bits again, on every input")
 	seed := flag.Uint64("seed", 0, "picks the samples and the inputs")
 	list := flag.Bool("list", false, "list every survivor, and not only those without an argument")
@@ -75,7 +77,8 @@ func main() {
 	fmt.Println(out.RenderMarkdown())
 
 	narrow := slices.DeleteFunc(slices.Clone(argued), func(m mutant) bool { return inputBits(m) > 32 })
-	missed := counts[unexplained] + counts[refuting] + retry(argued, *full, inputs.Full, *seed) + retry(narrow, *exhaustive, inputs.Exhaustive, *seed)
+	missed := counts[unexplained] + counts[refuting] + retry(argued, *full, inputs.Full, *seed) +
+		retry(narrow, *exhaustive, inputs.Exhaustive, *seed)
 	if *full > 0 {
 		fmt.Print("Of those with only an error bound: ")
 		missed += retry(unproved, len(unproved), inputs.Full, *seed)
@@ -95,7 +98,8 @@ func inputBits(m mutant) (bits int) {
 // draw returns n mutants of some ops in a seeded order, or all if n is 0.
 func draw(ops *regexp.Regexp, n int, seed uint64) (all []mutant) {
 	for _, row := range catalog.All() {
-		// Math's lowerings are single instructions with wide bounds, where there are any. The narrow suite shares those on half.
+		// Math's lowerings are single instructions with wide bounds, where there are any. The narrow suite shares those
+		// on half.
 		if (row.Family != "math" || isHalfArithmetic(row)) && ops.MatchString(row.Family+"/"+row.Name) {
 			all = append(append(all, mutantsOf(row, 1)...), mutantsOf(row, 2)...)
 		}
@@ -138,7 +142,8 @@ func tryAll(mutants []mutant, level inputs.Level, seed uint64) []fate {
 }
 
 func try(j *sweep.Judge, m mutant, level inputs.Level, seed uint64) (f fate) {
-	program, err := j.Target.Build(context.Background(), target.Source{Name: "mutant.ptx", Dialect: dialect.PTX, Text: m.text()})
+	program, err := j.Target.Build(context.Background(),
+		target.Source{Name: "mutant.ptx", Dialect: dialect.PTX, Text: m.text()})
 	if err != nil {
 		return illegal
 	}

@@ -42,7 +42,8 @@ var families = []struct {
 	{"rounding", [][]ptx.Suffix{{ptx.RN, ptx.RZ, ptx.RM, ptx.RP}, {ptx.RNI, ptx.RZI, ptx.RMI, ptx.RPI}}},
 	{"signedness", [][]ptx.Suffix{{ptx.S8, ptx.U8}, {ptx.S16, ptx.U16}, {ptx.S32, ptx.U32}, {ptx.S64, ptx.U64}}},
 	{"modifier", [][]ptx.Suffix{
-		{ptx.Lo, ptx.Hi}, {ptx.Left, ptx.Right}, {ptx.Clamp, ptx.Wrap}, {ptx.LT, ptx.LE, ptx.LTU}, {ptx.GT, ptx.GE}, {ptx.EQ, ptx.EQU}, {ptx.NE, ptx.NEU},
+		{ptx.Lo, ptx.Hi}, {ptx.Left, ptx.Right}, {ptx.Clamp, ptx.Wrap}, {ptx.LT, ptx.LE, ptx.LTU}, {ptx.GT, ptx.GE},
+		{ptx.EQ, ptx.EQU}, {ptx.NE, ptx.NEU},
 		{ptx.LTU, ptx.LEU}, {ptx.GTU, ptx.GEU},
 		{ptx.F4E, ptx.B4E, ptx.RC8, ptx.ECL, ptx.ECR, ptx.RC16},
 	}},
@@ -70,7 +71,10 @@ func mutantsOf(row *op.Row, lanes int) (all []mutant) {
 		// The kernel of lop3 repeats two instructions for each table, so a few of those stand for the rest.
 		if at >= first && (len(instrs) < 512 || (at-first)%47 == 0) || isLoad(in) {
 			add := func(kind string, change func(*ptx.Instr)) {
-				after := &ptx.Instr{Guard: in.Guard, Op: in.Op, Suffixes: slices.Clone(in.Suffixes), Operands: slices.Clone(in.Operands)}
+				after := &ptx.Instr{
+					Guard: in.Guard, Op: in.Op, Suffixes: slices.Clone(in.Suffixes),
+					Operands: slices.Clone(in.Operands),
+				}
 				change(after)
 				all = append(all, mutant{row, lanes, kind, at, in, after})
 			}
@@ -98,8 +102,11 @@ func mutateSuffixes(in *ptx.Instr, add recorder) {
 		if narrow, ok := narrower[suffix]; ok {
 			add("width", func(in *ptx.Instr) { in.Suffixes[i] = narrow })
 		}
-		if slices.Contains([]ptx.Suffix{ptx.Sat, ptx.FTZ, ptx.CC, ptx.ShiftAmt, ptx.NaN, ptx.Modifier("relu")}, suffix) {
-			add(fmt.Sprint("dropped ", suffix), func(in *ptx.Instr) { in.Suffixes = slices.Delete(in.Suffixes, i, i+1) })
+		if slices.Contains([]ptx.Suffix{ptx.Sat, ptx.FTZ, ptx.CC, ptx.ShiftAmt, ptx.NaN, ptx.Modifier("relu")},
+			suffix) {
+			add(fmt.Sprint("dropped ", suffix), func(in *ptx.Instr) {
+				in.Suffixes = slices.Delete(in.Suffixes, i, i+1)
+			})
 		}
 	}
 	onHalves := in.Op != ptx.Cvt && (slices.Contains(in.Types(), ptx.F16) || slices.Contains(in.Types(), ptx.F16x2))
@@ -113,7 +120,9 @@ func mutateSuffixes(in *ptx.Instr, add recorder) {
 func mutateOperands(in *ptx.Instr, add recorder) {
 	for i, operand := range in.Operands {
 		if i >= 2 {
-			add("swapped operands", func(in *ptx.Instr) { in.Operands[i-1], in.Operands[i] = in.Operands[i], in.Operands[i-1] })
+			add("swapped operands", func(in *ptx.Instr) {
+				in.Operands[i-1], in.Operands[i] = in.Operands[i], in.Operands[i-1]
+			})
 		}
 		for _, step := range []int64{1, -1} {
 			if moved := offBy(operand, step); moved != nil {

@@ -28,7 +28,8 @@ var operatorClasses = []class{
 		if m.is(ptx.Cvt) { // of the count
 			return reducedShifts(m) && (m.kind == "width" || m.kind == "signedness")
 		}
-		return m.kind == "width" && m.is(ptx.Ld) && (wrappedMasks(m) || m.operand() == 1 && (reducedShifts(m) || wrappedExtensions(m)))
+		return m.kind == "width" && m.is(ptx.Ld) &&
+			(wrappedMasks(m) || m.operand() == 1 && (reducedShifts(m) || wrappedExtensions(m)))
 	}},
 	{"equivalent: the carry is never read, or the chain before it left one with the same effect", mutant.carriesInVain},
 }
@@ -44,8 +45,8 @@ func (m mutant) tableIsSymmetric() bool {
 	return intrinsics.Lop3(column(1), column(2), column(3), uint8(table)) == uint8(table)
 }
 
-// carriesInVain applies to a dropped carry at the end of a chain, or at the start of that of out2 or out3. The first finds its own carry
-// in the flag. The second finds the high word's carry, and that word carries the same again.
+// carriesInVain applies to a dropped carry at the end of a chain, or at the start of that of out2 or out3. The first
+// finds its own carry in the flag. The second finds the high word's carry, and that word carries the same again.
 func (m mutant) carriesInVain() bool {
 	if m.kind != "dropped cc" {
 		return false

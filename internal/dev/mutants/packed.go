@@ -14,19 +14,25 @@ var (
 
 // packedClasses lists the arguments for the suite packed.
 var packedClasses = []class{
-	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool { return m.commutes() || m.lanesCommute() }},
-	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool { return m.ignoresSign() || m.lanesIgnoreSign() }},
+	{"equivalent: the swapped operands commute, or are the same", func(m mutant) bool {
+		return m.commutes() || m.lanesCommute()
+	}},
+	{"equivalent: the instruction gives the same bits for either signedness", func(m mutant) bool {
+		return m.ignoresSign() || m.lanesIgnoreSign()
+	}},
 	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
 		return lowDots(m) && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
 	}},
-	{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter", mutant.addressesAlike},
+	{"equivalent: a store keeps the same bits, and an index is too small for its sign to matter",
+		mutant.addressesAlike},
 }
 
 // clampClasses lists those for the arithmetic with .sat, and for fns.
 var clampClasses = []class{
 	{"equivalent: rounding down and toward zero differ only below zero, which is clamped", func(m mutant) bool {
 		modes := []ptx.Suffix{ptx.RZ, ptx.RM}
-		return m.kind == "rounding" && m.has(ptx.Sat) && slices.Contains(modes, m.before.Suffixes[0]) && slices.Contains(modes, m.after.Suffixes[0])
+		return m.kind == "rounding" && m.has(ptx.Sat) && slices.Contains(modes, m.before.Suffixes[0]) &&
+			slices.Contains(modes, m.after.Suffixes[0])
 	}},
 	{"equivalent: the op reads none of the operand bits that are lost", func(m mutant) bool {
 		return nthBits(m) && m.kind == "width" && m.is(ptx.Ld) && m.operand() == 1
@@ -38,7 +44,8 @@ func (m mutant) addressesAlike() bool {
 	return m.kind == "signedness" && (m.is(ptx.St, ptx.Cvta) || m.is(ptx.Mad) && m.has(ptx.Wide))
 }
 
-// isVideo reports whether the instruction is a SIMD video instruction with one of some names, less their number of lanes.
+// isVideo reports whether the instruction is a SIMD video instruction with one of some names, less their number of
+// lanes.
 func (m mutant) isVideo(names string) bool {
 	return slices.Contains(strings.Fields(names), strings.TrimRight(string(m.before.Op), "24"))
 }

@@ -47,9 +47,11 @@ func (c Conversion) Batch() Batch {
 
 func (c Conversion) loop() Batch {
 	if c.Dst == num.Half { // whose other sources have few inputs, or too many to sweep
-		return map[num.Type]Batch{num.Int: toHalf[int32](c), num.UInt: toHalf[uint32](c), num.Float: toHalf[float32](c)}[c.Src]
+		return map[num.Type]Batch{num.Int: toHalf[int32](c), num.UInt: toHalf[uint32](c),
+			num.Float: toHalf[float32](c)}[c.Src]
 	}
-	return c.pick(c.Dst, toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16], toInteger[int32], toInteger[uint32],
+	return c.pick(c.Dst, toInteger[int8], toInteger[uint8], toInteger[int16], toInteger[uint16], toInteger[int32],
+		toInteger[uint32],
 		toInteger[int64], toInteger[uint64], toFloat[float32, int32], toFloat[float64, int64])
 }
 
@@ -215,7 +217,8 @@ func toHalf[S int32 | uint32 | float32](c Conversion) Batch {
 
 // Negation returns the fast form of flipping a float's sign, or of an integer's two's complement.
 func Negation(t num.Type) Batch {
-	return map[int]Batch{1: negate[uint8](t), 2: negate[uint16](t), 4: negate[uint32](t), 8: negate[uint64](t)}[t.Size()]
+	return map[int]Batch{1: negate[uint8](t), 2: negate[uint16](t), 4: negate[uint32](t),
+		8: negate[uint64](t)}[t.Size()]
 }
 
 func negate[T num.Integer](t num.Type) Batch {

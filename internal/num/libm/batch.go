@@ -14,7 +14,8 @@ import (
 // Each is a table and a short series, good to 2^-42 for float and to 2^-70 for double.
 func Estimate(name string, t num.Type) host.Estimate {
 	return map[string]host.Estimate{
-		"exp float": expFloats, "log float": logFloats, "sin float": sinFloats, "cos float": cosFloats, "exp double": expDoubles,
+		"exp float": expFloats, "log float": logFloats, "sin float": sinFloats, "cos float": cosFloats,
+		"exp double": expDoubles,
 	}[name+" "+t.String()]
 }
 
@@ -27,7 +28,8 @@ const (
 	toWhole = 0x1.8p52
 )
 
-// split rounds a number in the normal range of float, and returns the bits that were cut off as a part of the last place.
+// split rounds a number in the normal range of float, and returns the bits that were cut off as a part of the last
+// place.
 func split(v float64) (want uint32, rest float32) {
 	return math.Float32bits(float32(v)), float32(int32(math.Float64bits(v)<<3)) * 0x1p-32
 }
@@ -79,7 +81,8 @@ func expDoubles(out []byte, rest []float32, operand []byte) {
 			k, whole := math.Float64bits(sum), sum-toWhole
 			r, tail := twoSum(math.FMA(-whole, step.hi, x), float64(-whole*step.lo))
 			square := float64(r * r)
-			tail += float64(square * (0.5 + float64(r*(1.0/6)) + float64(square*(1.0/24+float64(r*(1.0/120))+float64(square*(1.0/720))))))
+			tail += float64(square *
+				(0.5 + float64(r*(1.0/6)) + float64(square*(1.0/24+float64(r*(1.0/120))+float64(square*(1.0/720))))))
 			power := &table[k%256]
 			product := float64(power[0] * r)
 			v := join(power[0], product, 0, 0)
@@ -134,7 +137,8 @@ func logFloats(out []byte, rest []float32, operand []byte) {
 	}
 }
 
-// circle holds the sine of each 256th of a turn, and for each exponent of float what a unit in its last place is of a turn, to 128 places.
+// circle holds the sine of each 256th of a turn, and for each exponent of float what a unit in its last place is of a
+// turn, to 128 places.
 type circle struct {
 	sines [256]float64
 	turns [256][2]uint64

@@ -57,7 +57,8 @@ func Log10(t num.Type, x float64) num.Real {
 	return logarithm(t, x, plain.log10, quick.log10, precise.log10)
 }
 
-func logarithm(t num.Type, x float64, estimate func(plain, float64) float64, first func(quick, float64) fast, then func(precise, float64) slow) num.Real {
+func logarithm(t num.Type, x float64, estimate func(plain, float64) float64, first func(quick, float64) fast,
+	then func(precise, float64) slow) num.Real {
 	switch {
 	case !(x >= 0):
 		return nan

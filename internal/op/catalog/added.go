@@ -17,7 +17,8 @@ var addedName = regexp.MustCompile(`^[a-z][a-z0-9]*(_[a-z0-9]+)*$`)
 // Add adds a program's own op. It is for use while the program is initialized.
 func Add(row *op.Row) error {
 	if !addedName.MatchString(row.Name) {
-		return fmt.Errorf("the name %q must be words of lower-case letters and digits, with one underscore between them", row.Name)
+		return fmt.Errorf(
+			"the name %q must be words of lower-case letters and digits, with one underscore between them", row.Name)
 	}
 	if _, taken := Find(row.Name); taken || Meanings(row.Name) != nil {
 		return fmt.Errorf("the name %s is taken", row.Name)

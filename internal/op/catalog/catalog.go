@@ -75,7 +75,8 @@ var byFunction = sync.OnceValue(func() map[string][]*op.Row {
 // Meanings lists every op that a vendor's function stands for on some type, in some dialect.
 func Meanings(function string) []*op.Row { return byFunction()[strings.ToLower(function)] }
 
-// Find returns the op with a name or an alias, or else the only one that a vendor's function can mean, in any letter case.
+// Find returns the op with a name or an alias, or else the only one that a vendor's function can mean, in any letter
+// case.
 func Find(name string) (*op.Row, bool) {
 	if row, ok := byName()[strings.ToLower(name)]; ok || name == "" {
 		return row, ok

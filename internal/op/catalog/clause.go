@@ -20,7 +20,8 @@ func ClauseOfEdges(d dialect.Dialect) string {
 	return ""
 }
 
-// section is a part of a specification, and what it defines: a pattern for the start of a name, or of a suite, a slash and a name.
+// section is a part of a specification, and what it defines: a pattern for the start of a name, or of a suite, a slash
+// and a name.
 type section struct {
 	defines *regexp.Regexp
 	title   string
@@ -51,7 +52,9 @@ var openCLFunctions = map[string][]string{
 	"Reinterpreting Data as Another Type":  {"as"},
 	"Vector Data Load and Store Functions": {"vload", "vstore"},
 	"Miscellaneous Vector Functions":       {"shuffle", "shuffle2"},
-	"Extended Bit Operations":              {"bit_reverse", "bitfield_insert", "bitfield_extract_signed", "bitfield_extract_unsigned"},
+	"Extended Bit Operations": {
+		"bit_reverse", "bitfield_insert", "bitfield_extract_signed", "bitfield_extract_unsigned",
+	},
 	"Relational Functions": {
 		"isequal", "isnotequal", "isgreater", "isgreaterequal", "isless", "islessequal", "islessgreater", "isordered",
 		"isunordered", "isnan", "isinf", "isfinite", "isnormal", "signbit", "any", "all", "select", "select_unsigned",

@@ -37,7 +37,9 @@ func Stem(name string) string {
 	if key, ok := keyOf(name); ok {
 		return key.Stem().String()
 	}
-	words := slices.DeleteFunc(strings.Split(name, "_"), func(w string) bool { return isType(w) || setting.MatchString(w) })
+	words := slices.DeleteFunc(strings.Split(name, "_"), func(w string) bool {
+		return isType(w) || setting.MatchString(w)
+	})
 	return cmp.Or(strings.Join(words, "_"), name)
 }
 
@@ -53,7 +55,8 @@ func CutType(name string) (rest, typ string) {
 	return name, ""
 }
 
-// Function returns the vendor's name of what a built-in kernel with a label calls, or nothing for an operator or an instruction.
+// Function returns the vendor's name of what a built-in kernel with a label calls, or nothing for an operator or an
+// instruction.
 func Function(row *op.Row, d dialect.Dialect, label string) string {
 	form := row.Form(d)
 	if !d.Facts().C && !d.Is(dialect.OpenCL) {

@@ -91,7 +91,9 @@ func (a answers) has(t num.Type, got uint64) bool {
 	if slices.ContainsFunc(a.values, func(v uint64) bool { return t.Same(v, got) }) {
 		return true
 	}
-	return !t.IsNaN(got) && slices.ContainsFunc(a.ranges, func(v interval) bool { return v.has(big.NewFloat(t.Float64(got))) })
+	return !t.IsNaN(got) && slices.ContainsFunc(a.ranges, func(v interval) bool {
+		return v.has(big.NewFloat(t.Float64(got)))
+	})
 }
 
 // combinations yields each choice of one element from every list. It reuses its slice.

@@ -77,12 +77,15 @@ func Measured(row *op.Row, find Find) (*op.Row, error) {
 		return nil, err
 	}
 	measured := row.Clone()
-	measured.Exact = func(x op.Args) num.Real { return value(x).exact } // one op on its operands always has a value, or NaN
+	// One op on its operands always has a value, or NaN.
+	measured.Exact = func(x op.Args) num.Real { return value(x).exact }
 	return measured, nil
 }
 
 func noValue(row *op.Row) error {
-	return fmt.Errorf("%s has no unrounded value to count a bound from; arithmetic, conversions to floats and the math functions do", row.Name)
+	return fmt.Errorf(
+		"%s has no unrounded value to count a bound from; arithmetic, conversions to floats and the math functions do",
+		row.Name)
 }
 
 // value is what is known of a formula on one input.

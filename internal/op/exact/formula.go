@@ -42,7 +42,8 @@ func compile(e *op.Expr, find Find) (*formula, error) {
 	case outer.of == nil && e.Type.IsFloat() && (e.Op.Exact != nil || e.Op.Rounded != nil):
 		return nil, noValue(e.Op)
 	case outer.of == nil && f.rounding != nil:
-		return nil, fmt.Errorf("%s cannot take the unrounded result of %s, as it would have to under a bound", e.Op.Name, f.rounding.Name)
+		return nil, fmt.Errorf("%s cannot take the unrounded result of %s, as it would have to under a bound",
+			e.Op.Name, f.rounding.Name)
 	case !outer.rounds && f.rounding == nil:
 		return byReference(e), nil
 	}
@@ -90,7 +91,8 @@ func (c *calculator) reference(e *op.Expr, loaded op.Args) uint64 {
 	}
 	want, allows := e.Op.Ref(x), e.Op.Form(dialect.OpenCL).Rule.Allows
 	other := want ^ e.Type.SignBit()
-	open := e.Type.IsFloat() && e.Type.IsZero(want) && allows != nil && allows(op.Outcome{Args: x, Want: want, Got: other})
+	open := e.Type.IsFloat() && e.Type.IsZero(want) && allows != nil &&
+		allows(op.Outcome{Args: x, Want: want, Got: other})
 	if open && c.otherSign() {
 		return other
 	}

@@ -116,7 +116,8 @@ func (f function) change(x op.Args, j int, to, centre interval) interval {
 		return nan
 	case slices.ContainsFunc(samples, func(v interval) bool { return !v.isNumber() }):
 		return unknown
-	case !slices.ContainsFunc(samples, func(v interval) bool { return v.lo.Cmp(centre.lo) != 0 || v.hi.Cmp(centre.hi) != 0 }):
+	case !slices.ContainsFunc(samples,
+		func(v interval) bool { return v.lo.Cmp(centre.lo) != 0 || v.hi.Cmp(centre.hi) != 0 }):
 		return point(number()) // flat, or far out of range throughout
 	}
 	slope := func(a, b interval, run float64) interval {

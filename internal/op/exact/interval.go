@@ -53,7 +53,9 @@ func around(x, radius *big.Float) interval {
 	if radius.Sign() == 0 {
 		return point(x)
 	}
-	return interval{lo: number().SetMode(big.ToNegativeInf).Sub(x, radius), hi: number().SetMode(big.ToPositiveInf).Add(x, radius)}
+	return interval{
+		lo: number().SetMode(big.ToNegativeInf).Sub(x, radius), hi: number().SetMode(big.ToPositiveInf).Add(x, radius),
+	}
 }
 
 // enclose returns the interval of a number that is right to some bits, or exactly if that is zero.

@@ -110,7 +110,8 @@ func (s *step) onValues(a *answers, x op.Args) {
 	}
 	t, want := s.Type, s.Op.Ref(x)
 	a.add(want)
-	if other := want ^ t.SignBit(); t.IsZero(want) && s.Allows != nil && s.Allows(op.Outcome{Args: x, Want: want, Got: other}) {
+	if other := want ^ t.SignBit(); t.IsZero(want) && s.Allows != nil &&
+		s.Allows(op.Outcome{Args: x, Want: want, Got: other}) {
 		a.add(other)
 	}
 	if s.Op.Rounded == nil || !t.IsFloat() || !s.Truncates && !s.Contracts && !s.Flushes {

@@ -73,14 +73,17 @@ var Architectures = []Name{SM61, SM70, SM75, SM80, SM86, SM89, SM90, SM100, SM10
 var InHeaders = []Name{BF16, FP8, FP8FNUZ, FP6, FP4, E8M0, CUDA122, CUDA128, HIP62}
 
 var ofGroups = []Name{
-	SubGroups, SubGroupTypes, SubGroupVote, SubGroupBallot, SubGroupArithmetic, SubGroupShuffle, SubGroupShuffleRelative,
+	SubGroups, SubGroupTypes, SubGroupVote, SubGroupBallot, SubGroupArithmetic, SubGroupShuffle,
+	SubGroupShuffleRelative,
 	SubGroupClusters, SubGroupRotate, WorkGroupCollectives, WorkGroupArithmetic,
 }
 
 // All lists every extension.
-var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, SPIRV, Addr32, Dot, DotPacked, BitOps}, ofGroups, InHeaders, Architectures, []Name{BeforeSM70})
+var All = slices.Concat([]Name{FP64, FP16, Int64, Int64Atomics, Int64ExtendedAtomics, Images, SPIR, SPIRV, Addr32, Dot,
+	DotPacked, BitOps}, ofGroups, InHeaders, Architectures, []Name{BeforeSM70})
 
-// InOpenCL holds the extension or the feature of OpenCL C that stands for each of these. It is a macro in a compiler that has it.
+// InOpenCL holds the extension or the feature of OpenCL C that stands for each of these. It is a macro in a compiler
+// that has it.
 var InOpenCL = map[Name]string{
 	FP64:                    "cl_khr_fp64",
 	FP16:                    "cl_khr_fp16",

@@ -21,7 +21,9 @@ func NthBit(p *Plan) {
 		return r.Value(t), uint64(r.Below(width)), uint64(r.Between(-reach, reach))
 	}
 	p.Draws = p.Draws[:0]
-	p.add(counting, counting, counting, func(r *Rand) (a, b, c uint64) { return r.Bits(), uint64(r.Below(width)), r.Value(p.Args[2]) })
+	p.add(counting, counting, counting, func(r *Rand) (a, b, c uint64) {
+		return r.Bits(), uint64(r.Below(width)), r.Value(p.Args[2])
+	})
 }
 
 // PositionAndLength is for an op whose last two operands place a bit field: it tries every pair, up to the width.

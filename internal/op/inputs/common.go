@@ -36,7 +36,9 @@ func Blend(p *Plan) {
 // Threshold is for smoothstep: a value between, at and beside two edges.
 func Threshold(p *Plan) {
 	t := p.Args[0]
-	p.Literals = [][]uint64{fixedList(t, 0, -1<<12, 1<<11), fixedList(t, 1<<12, 2<<12, 3<<12), fixedList(t, 0, 1<<10, 1<<11, 1<<12)}
+	p.Literals = [][]uint64{
+		fixedList(t, 0, -1<<12, 1<<11), fixedList(t, 1<<12, 2<<12, 3<<12), fixedList(t, 0, 1<<10, 1<<11, 1<<12),
+	}
 	rounded := func(r *Rand) (a, b, c uint64) {
 		exp := r.Between(-20, 20)
 		width := t.Abs(r.Float(t, exp))

@@ -148,7 +148,10 @@ func conversionLiterals(dst, src num.Type) []uint64 {
 	var values []uint64
 	if src.IsFloat() {
 		quarters := func(n uint64, neg bool) uint64 { return softfloat.Scaled(src, num.RTZ, neg, n, -2) }
-		values = []uint64{quarters(10, false), quarters(7, false), quarters(2, true), quarters(15, true), src.SignBit(), 1, src.NaN(), src.Inf() | src.SignBit()}
+		values = []uint64{
+			quarters(10, false), quarters(7, false), quarters(2, true), quarters(15, true), src.SignBit(), 1, src.NaN(),
+			src.Inf() | src.SignBit(),
+		}
 	} else {
 		values = []uint64{1, src.Mask(), src.SignBit(), src.SignBit() - 1}
 	}

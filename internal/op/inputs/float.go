@@ -17,7 +17,10 @@ func (r *Rand) scaled(t num.Type, sig uint64, exp int) uint64 {
 // turn subnormal, vanish or overflow.
 func (r *Rand) exponent(t num.Type) int {
 	least := 1 - t.Bias()
-	exps := [...]int{r.Between(-4, 4), r.Between(least, t.Bias()), r.Between(least-t.FracBits()-3, least), least - r.Below(2), t.Bias() + r.Between(-1, 1)}
+	exps := [...]int{
+		r.Between(-4, 4), r.Between(least, t.Bias()), r.Between(least-t.FracBits()-3, least), least - r.Below(2),
+		t.Bias() + r.Between(-1, 1),
+	}
 	return exps[r.Below(len(exps))]
 }
 
@@ -209,12 +212,14 @@ func HalfQuotient(p *Plan) {
 	tied := func(r *Rand) (a, b, _ uint64) {
 		n := r.Between(1, t.FracBits())
 		b = r.scaled(t, r.odd(n), r.exponent(t))
-		return r.Near(softfloat.Mul(t, num.RTE, b, softfloat.Scaled(t, num.RTZ, r.Coin(), r.odd(r.Between(1, t.FracBits()+1-n)), -1))), b, 0
+		return r.Near(softfloat.Mul(t, num.RTE, b,
+			softfloat.Scaled(t, num.RTZ, r.Coin(), r.odd(r.Between(1, t.FracBits()+1-n)), -1))), b, 0
 	}
 	p.add(tied, tied)
 }
 
-// Whole is for rounding to a whole number: both sides of each tie and each whole number, at every magnitude that has a fraction.
+// Whole is for rounding to a whole number: both sides of each tie and each whole number, at every magnitude that has a
+// fraction.
 func Whole(p *Plan) {
 	result := p.Result
 	p.Result = num.Long

@@ -22,9 +22,11 @@ func number(t num.Type, v float64) uint64 {
 // next, beside the powers of two: small whole numbers and their halves, and multiples of pi/4 and of ln 2.
 func seams(t num.Type) (all []uint64) {
 	for k := 1.0; k <= 24; k++ {
-		all = append(all, number(t, k/2), number(t, k/16), number(t, k*(math.Pi/4)), number(t, k*(math.Ln2/2)), number(t, k*k*k*(math.Pi/2)))
+		all = append(all, number(t, k/2), number(t, k/16), number(t, k*(math.Pi/4)), number(t, k*(math.Ln2/2)),
+			number(t, k*k*k*(math.Pi/2)))
 	}
-	for _, v := range []float64{math.Sqrt2, math.Sqrt2 / 2, math.Sqrt2 - 1, math.E, 100, 1000, 1e6, 1<<22 + 0.5, 1<<23 + 1, 1<<51 + 0.5, 1<<52 + 1} {
+	for _, v := range []float64{math.Sqrt2, math.Sqrt2 / 2, math.Sqrt2 - 1, math.E, 100, 1000, 1e6, 1<<22 + 0.5,
+		1<<23 + 1, 1<<51 + 0.5, 1<<52 + 1} {
 		all = append(all, number(t, v))
 	}
 	return all
@@ -37,7 +39,8 @@ func kind(t num.Type, x, result uint64) (k uint64) {
 		return result
 	}
 	abs := t.Abs(result)
-	for _, holds := range []bool{abs != result, abs == 0, abs < t.MinNormal(), abs == t.Inf(), abs == t.One(), abs == t.One()+t.MinNormal(), result == x} {
+	for _, holds := range []bool{abs != result, abs == 0, abs < t.MinNormal(), abs == t.Inf(), abs == t.One(),
+		abs == t.One()+t.MinNormal(), result == x} {
 		k *= 2
 		if holds {
 			k++
@@ -85,7 +88,10 @@ func anchors(t num.Type) []uint64 {
 	if !t.IsFloat() {
 		return []uint64{2, 3, t.Mask(), t.Mask() - 2, 37}
 	}
-	return []uint64{number(t, 2), number(t, -3), number(t, 0.3), number(t, 10), t.One() + 1, t.One() - 1, t.MinNormal(), t.Inf() - 1}
+	return []uint64{
+		number(t, 2), number(t, -3), number(t, 0.3), number(t, 10), t.One() + 1, t.One() - 1, t.MinNormal(),
+		t.Inf() - 1,
+	}
 }
 
 // Function is for a function of the math library, which it asks where its edges lie. It tries both sides of each
@@ -153,7 +159,8 @@ func (p *Plan) landmarksOf(f func(Args) uint64) (centres, directed []Args) {
 		}
 		for anchor := range held {
 			x := with(anchor, 0)
-			for _, edge := range edgesOf(t, p.Result, func(value uint64) uint64 { x[j] = value; return f(x) }, eighths) {
+			for _, edge := range edgesOf(t, p.Result, func(value uint64) uint64 { x[j] = value; return f(x) },
+				eighths) {
 				add(anchor, edge, 3)
 			}
 		}
@@ -163,7 +170,8 @@ func (p *Plan) landmarksOf(f func(Args) uint64) (centres, directed []Args) {
 		}
 		for i := range max(2048/len(p.Args), 4*t.Bias()+2) {
 			biased := uint64(i / 2 % (2*t.Bias() + 1))
-			directed = append(directed, with(i/2, uint64(i%2)*t.SignBit()|biased<<t.FracBits()|r.Bits()&ones(t.FracBits())))
+			directed = append(directed,
+				with(i/2, uint64(i%2)*t.SignBit()|biased<<t.FracBits()|r.Bits()&ones(t.FracBits())))
 		}
 	}
 	for i := range directed {
@@ -203,13 +211,15 @@ func Power(p *Plan) {
 			p.Literals[1] = append(p.Literals[1], number(e, v))
 		}
 	}
-	for _, v := range []float64{0.25, 1.5, 2.5, 3, 4, 100, 1<<10 + 1, 1<<23 + 1, 1<<24 - 1, 1 << 31, 1<<32 + 1, 1<<52 + 1, 1<<53 - 1, 1 << 63, 1 << 64} {
+	for _, v := range []float64{0.25, 1.5, 2.5, 3, 4, 100, 1<<10 + 1, 1<<23 + 1, 1<<24 - 1, 1 << 31, 1<<32 + 1,
+		1<<52 + 1, 1<<53 - 1, 1 << 63, 1 << 64} {
 		for j, t := range p.Args {
 			p.Edges[j] = append(slices.Clip(p.Edges[j]), number(t, v), number(t, -v))
 		}
 	}
 	inRange := func(r *Rand) (a, b, _ uint64) {
-		a = t.Abs(r.Pick(r.Value(t), r.Float(t, r.Between(-3, 3)), t.One()+uint64(r.Between(-1, 1)<<r.Below(t.FracBits()))+r.Bits()%8))
+		a = t.Abs(r.Pick(r.Value(t), r.Float(t, r.Between(-3, 3)),
+			t.One()+uint64(r.Between(-1, 1)<<r.Below(t.FracBits()))+r.Bits()%8))
 		log := libm.Log2(num.Float, t.Float64(a))
 		if log.Special() {
 			return a, r.Value(e), 0

@@ -6,7 +6,8 @@ import (
 )
 
 // Quotient is for an integer division. A GPU divides through a float reciprocal and then corrects the quotient,
-// so it aims at the multiples of the divisor and their neighbours, around the 24 bits that a float holds and at the type's limit.
+// so it aims at the multiples of the divisor and their neighbours, around the 24 bits that a float holds and at the
+// type's limit.
 func Quotient(p *Plan) {
 	t := p.Args[0]
 	size := t.Bits()
@@ -14,13 +15,15 @@ func Quotient(p *Plan) {
 		size--
 	}
 	// The widths at which a compiler or a library changes its method.
-	widths := append(slices.DeleteFunc([]int{8, 15, 16, 22, 23, 24, 25, 31, 32, 53}, func(n int) bool { return n >= size }), size)
+	widths := append(slices.DeleteFunc([]int{8, 15, 16, 22, 23, 24, 25, 31, 32, 53},
+		func(n int) bool { return n >= size }), size)
 	signs := []uint64{1}
 	if t.Signed() {
 		signs = append(signs, ones(64))
 	}
 	p.Literals[0], p.Literals[1] = []uint64{1, 1000, t.Max(), t.SignBit()}, nil
-	// Powers of two, divisors whose magic multiplier does and does not fit a word, factors of 2^32 + 1 and 2^64 + 1, and large ones.
+	// Powers of two, divisors whose magic multiplier does and does not fit a word, factors of 2^32 + 1 and 2^64 + 1,
+	// and large ones.
 	for _, d := range []uint64{1, 2, 3, 7, 10, 14, 32, 255, 641, 1000, 274177, 1<<24 - 1, 1_000_000_007, 1<<32 + 1} {
 		if d < t.Max() {
 			p.Literals[1] = append(p.Literals[1], d)
@@ -54,7 +57,8 @@ func Quotient(p *Plan) {
 		multiple(func(r *Rand, _ int) uint64 { return r.Pick(p.Literals[1]...) & t.Max() }))
 }
 
-// Shift is for C's shifts, which CUDA C and HIP define only where the count is small and, to the left, no set bit is lost.
+// Shift is for C's shifts, which CUDA C and HIP define only where the count is small and, to the left, no set bit is
+// lost.
 func Shift(p *Plan) {
 	Count(p)
 	t := p.Args[0]
@@ -66,7 +70,8 @@ func Shift(p *Plan) {
 	})
 }
 
-// Condition is for a choice by the last operand: it draws those that are true as a scalar and false in a vector, and zeros.
+// Condition is for a choice by the last operand: it draws those that are true as a scalar and false in a vector, and
+// zeros.
 func Condition(p *Plan) {
 	t, condition := p.Args[0], p.Args[2]
 	p.Literals[2] = []uint64{0, 1, condition.SignBit(), condition.Mask()}
@@ -95,7 +100,8 @@ func OddLaneOut(p *Plan) {
 	}
 }
 
-// LaneNumber is for a shuffle, whose last operand picks a lane. It draws lanes that can be told apart, and numbers with one further bit.
+// LaneNumber is for a shuffle, whose last operand picks a lane. It draws lanes that can be told apart, and numbers with
+// one further bit.
 func LaneNumber(p *Plan) {
 	last := len(p.Args) - 1
 	p.Grouped = true
@@ -117,7 +123,8 @@ func TruthTable(p *Plan) {
 	}
 }
 
-// TwoCounts is for an op whose two operands count bits: it crosses every count to past the width with those that are small only in their low bits.
+// TwoCounts is for an op whose two operands count bits: it crosses every count to past the width with those that are
+// small only in their low bits.
 func TwoCounts(p *Plan) {
 	t := p.Args[0]
 	var counts []uint64

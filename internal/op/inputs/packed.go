@@ -77,13 +77,18 @@ func Dot(aBits, bBits int, product func(a, b uint64) uint64) Recipe {
 	return func(p *Plan) {
 		aEdges, bEdges, n := laneEdges(aBits), laneEdges(bBits), len(p.Args)
 		for _, pair := range cross([][]uint64{aEdges[:5], bEdges[:5]}) {
-			a, b := packLanes(aBits, func(int) uint64 { return pair[0] }), packLanes(bBits, func(int) uint64 { return pair[1] })
+			a, b := packLanes(aBits, func(int) uint64 { return pair[0] }), packLanes(bBits, func(int) uint64 {
+				return pair[1]
+			})
 			for _, limit := range laneEdges(32)[:4] {
 				p.Directed = append(p.Directed, Args{a, b, limit}[:n], Args{a, b, limit - product(a, b)}[:n])
 			}
 		}
 		for j, bits := range []int{aBits, bBits, 32}[:n] {
-			p.Literals[j] = []uint64{0, packLanes(bits, func(int) uint64 { return 1 }), packLanes(bits, func(i int) uint64 { return laneEdges(bits)[(i+j)%4] })}
+			p.Literals[j] = []uint64{
+				0, packLanes(bits, func(int) uint64 { return 1 }),
+				packLanes(bits, func(i int) uint64 { return laneEdges(bits)[(i+j)%4] }),
+			}
 		}
 		atLimit := func(r *Rand) (a, b, c uint64) {
 			a = packLanes(aBits, func(int) uint64 { return r.lane(aBits, aEdges) })

@@ -50,7 +50,10 @@ func (r *Rand) Pick(values ...uint64) uint64 { return values[r.Below(len(values)
 func (r *Rand) Pattern(n int) uint64 {
 	choice, x := r.Bits(), r.Bits()
 	i, j := choice>>8&0xffff*uint64(n)>>16, choice>>24&0xffff*uint64(n)>>16
-	shapes := [8]uint64{x, x, x << i, x >> (63 - i), 1 << i, 1<<i | 1<<j, 2<<max(i, j) - 1<<min(i, j), x & bits.RotateLeft64(x, 23) & choice}
+	shapes := [8]uint64{
+		x, x, x << i, x >> (63 - i), 1 << i, 1<<i | 1<<j, 2<<max(i, j) - 1<<min(i, j),
+		x & bits.RotateLeft64(x, 23) & choice,
+	}
 	return (shapes[choice&7] ^ -(choice >> 3 & 1)) & ones(n)
 }
 

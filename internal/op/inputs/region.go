@@ -128,7 +128,8 @@ func (s *sampler) push(from Args, j int, outside uint64) Args {
 
 func (s *sampler) pick(r *Rand) Args { return s.known[r.Below(len(s.known))] }
 
-// draw makes in x an input of the region, which takes after one that lies outside. It reports whether that is a new one.
+// draw makes in x an input of the region, which takes after one that lies outside. It reports whether that is a new
+// one.
 func (s *sampler) draw(r *Rand, x, outside Args) (moved bool) {
 	copy(x, s.pick(r))
 	before, first := make(Args, len(x)), r.Below(len(s.free))
@@ -152,7 +153,8 @@ func (s *sampler) draw(r *Rand, x, outside Args) (moved bool) {
 	return moved
 }
 
-// propose returns a value to try for operand j. The bits of a drawn one carry its op's ties and carries into the region.
+// propose returns a value to try for operand j. The bits of a drawn one carry its op's ties and carries into the
+// region.
 func (s *sampler) propose(r *Rand, j int, now, drawn uint64) uint64 {
 	t, other, low := s.types[j], s.pick(r)[j], ones(1+r.Below(s.types[j].Bits()))
 	least := min(t.Rank(now), t.Rank(other))
@@ -175,7 +177,8 @@ func (s *sampler) propose(r *Rand, j int, now, drawn uint64) uint64 {
 	return between
 }
 
-// restrict replaces each input of some arrays that lies outside the region, and marks the replacements that only repeat another input.
+// restrict replaces each input of some arrays that lies outside the region, and marks the replacements that only repeat
+// another input.
 func (s *Source) restrict(operands [][]byte, first uint64, n int, repeats []bool) {
 	made, x := make(Args, len(operands)), make(Args, len(operands))
 	for k := range n {

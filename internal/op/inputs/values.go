@@ -136,7 +136,9 @@ func landmarks(t num.Type) []uint64 {
 func literals(t num.Type) []uint64 {
 	if t.IsFloat() {
 		one, unit := t.One(), t.MinNormal()
-		return []uint64{one + 5*unit, one + unit + unit/2, 0, t.SignBit(), one, one | t.SignBit(), one - 4*unit + unit*3/5, t.Inf()}
+		return []uint64{
+			one + 5*unit, one + unit + unit/2, 0, t.SignBit(), one, one | t.SignBit(), one - 4*unit + unit*3/5, t.Inf(),
+		}
 	}
 	return []uint64{32, 7, 0, 1, t.Mask(), t.SignBit(), t.SignBit() - 1, 0x01234567_89abcdef & t.Mask()}
 }
