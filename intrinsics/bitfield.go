@@ -50,18 +50,18 @@ func bitfieldExtractRow(t num.Type, signedness string) *op.Row {
 
 // bitfieldRow declares a function on some words and a field. The field's offset and count follow
 // the words, and are scalars even in a call on vectors.
-func bitfieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args,
-	offset, count uint64) uint64) *op.Row {
+func bitfieldRow(name string, t num.Type, words int, doc string,
+	ref func(x op.Args, offset, count uint64) uint64) *op.Row {
 	n := words + 2
-	r := movingRow(name, t, n, doc+
-		" Unspecified if the field reaches past the top bit. In a vector, every lane has the field of the first.", nil)
+	doc += " Unspecified if the field reaches past the top bit. In a vector, every lane has the field of the first."
+	r := movingRow(name, t, n, doc, nil)
 	placedBy := func(r *op.Row, at int) {
 		r.Ref = func(x op.Args) uint64 { return ref(x, x[at], x[at+1]) & t.Mask() }
 		r.Domain = func(x op.Args) bool { return x[at]+x[at+1] <= uint64(t.Bits()) }
 	}
 	placedBy(r, words)
-	r.Args[words], r.Args[words+1], r.Inputs, r.Edit(dialect.OpenCL).Since = num.UInt, num.UInt,
-		inputs.PositionAndLength, ext.BitOps
+	r.Args[words], r.Args[words+1], r.Inputs = num.UInt, num.UInt, inputs.PositionAndLength
+	r.Edit(dialect.OpenCL).Since = ext.BitOps
 	r.Vector = func(r *op.Row, lanes int) {
 		placedBy(r, n+words)
 		r.Group = lanes

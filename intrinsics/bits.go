@@ -75,12 +75,10 @@ func nthBit(mask uint64, base uint32, n int64) int {
 
 func fnsRow[T uint32 | uint64]() *op.Row {
 	t := typeOf[T]()
-	r := newRow("integer", "fns", t, 3,
-		fmt.Sprintf(
-			"The position of set bit number |c| of a, counted from bit b on: upward if c is positive, and downward "+
-				"if it is negative. "+
-				"If c is 0, b if that bit is set. 0xffffffff if there is no such bit. Unspecified if b is above %d.",
-			t.Bits()-1),
+	doc := fmt.Sprintf("The position of set bit number |c| of a, counted from bit b on: upward if c is positive, "+
+		"and downward if it is negative. If c is 0, b if that bit is set. 0xffffffff if there is no such bit. "+
+		"Unspecified if b is above %d.", t.Bits()-1)
+	r := newRow("integer", "fns", t, 3, doc,
 		func(x op.Args) uint64 { return uint64(uint32(Fns(T(x[0]), uint32(x[1]), int32(x[2])))) })
 	r.Args[1], r.Args[2], r.Result, r.Inputs = num.UInt, num.Int, num.UInt, inputs.NthBit
 	r.Domain = func(x op.Args) bool { return x[1] < uint64(t.Bits()) }
@@ -100,9 +98,8 @@ func fnsRow[T uint32 | uint64]() *op.Row {
 	r.SetRule(op.Advisory(op.Rule{
 		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates",
 		Clause: "C99 6.5",
-		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() }, Allows: func(o op.Outcome) bool {
-			return o.Args[2] == 0
-		},
+		Domain: func(x op.Args) bool { return x[2] != num.Int.Min() },
+		Allows: func(o op.Outcome) bool { return o.Args[2] == 0 },
 	}, op.Rule{Text: "should look at bit b alone if c is 0, as CUDA's __fns does", Clause: "CUDA Math API"}),
 		dialect.HIP)
 	return r
@@ -118,8 +115,8 @@ func lastBitRow() *op.Row {
 
 // fieldRow starts the row of HIP's function on some words and a bit field, whose position and length are its last two
 // operands.
-func fieldRow(name string, t num.Type, words int, doc string, ref func(x op.Args,
-	position, mask uint64) uint64) *op.Row {
+func fieldRow(name string, t num.Type, words int, doc string,
+	ref func(x op.Args, position, mask uint64) uint64) *op.Row {
 	size := uint64(t.Bits())
 	r := newRow("integer", name, t, words+2, fmt.Sprintf("%s The position and the length count modulo %d.", doc, size),
 		func(x op.Args) uint64 { return ref(x, x[words]%size, 1<<(x[words+1]%size)-1) & t.Mask() })

@@ -165,8 +165,8 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 	t := r.Result
 	if t == num.Double {
 		near := func(o op.Outcome) bool {
-			return math.Abs(t.Float64(o.Got)-
-				value(t.Float64(o.Args[0]), t.Float64(o.Args[1]), t.Float64(o.Args[2]))) <= bound
+			exact := value(t.Float64(o.Args[0]), t.Float64(o.Args[1]), t.Float64(o.Args[2]))
+			return math.Abs(t.Float64(o.Got)-exact) <= bound
 		}
 		r.Share(op.Advisory(
 			op.Rule{
@@ -176,9 +176,8 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 				Allows: func(o op.Outcome) bool { return t.IsFinite(o.Got) },
 			},
 			op.Rule{
-				Text: "the error is implementation-defined, but should be none where the specification's " +
-					"formula is exact, " +
-					"and elsewhere no more than float's",
+				Text: "the error is implementation-defined, but should be none " +
+					"where the specification's formula is exact, and elsewhere no more than float's",
 				Clause: `OpenCL C, "Common Functions"`,
 				Allows: func(o op.Outcome) bool {
 					return t.IsZero(o.Got) && t.IsZero(o.Want) || !isExact(o.Args) && near(o)
@@ -196,7 +195,8 @@ func tolerate(r *op.Row, text string, bound float64, onHalf func(op.Args) op.Bou
 			},
 			op.Rule{
 				Text: "the error is implementation-defined, but should be no more than the specification's " +
-					"formula has in half", Clause: `OpenCL C, "Common Functions"`, Bound: onHalf, Informal: true,
+					"formula has in half",
+				Clause: `OpenCL C, "Common Functions"`, Bound: onHalf, Informal: true,
 			}))
 		return
 	}

@@ -204,14 +204,17 @@ func (c conversion) explicitRows() []*op.Row {
 // nanToZero is OpenCL's rule for a saturated conversion of a float.
 func nanToZero(src num.Type) op.Rule {
 	const clause = `OpenCL C, "Out-of-Range Behavior and Saturated Conversions"`
-	return op.Rule{Text: "NaN must become 0 from version 3.1, and should before that (" + clause +
-		"); in SPIR-V it must", Clause: `SPIR-V, "SaturatedConversion"`, In: func(r *op.Rule, env op.Env) {
-		if env.OpenCLC < 310 && !env.SPIRV {
-			r.Allows, r.Should = func(o op.Outcome) bool { return src.IsNaN(o.Args[0]) },
-				&op.Rule{Text: "NaN should become 0", Clause: clause}
-			r.Strict = func(x op.Args) bool { return !src.IsNaN(x[0]) }
-		}
-	}}
+	return op.Rule{
+		Text:   "NaN must become 0 from version 3.1, and should before that (" + clause + "); in SPIR-V it must",
+		Clause: `SPIR-V, "SaturatedConversion"`,
+		In: func(r *op.Rule, env op.Env) {
+			if env.OpenCLC < 310 && !env.SPIRV {
+				r.Allows = func(o op.Outcome) bool { return src.IsNaN(o.Args[0]) }
+				r.Strict = func(x op.Args) bool { return !src.IsNaN(x[0]) }
+				r.Should = &op.Rule{Text: "NaN should become 0", Clause: clause}
+			}
+		},
+	}
 }
 
 // anyRounding is HIP's rule for a conversion between half and an integer, which its documents do not describe.

@@ -12,6 +12,10 @@ import (
 	"github.com/bitexact/bitexact/ptx"
 )
 
+var halfFunctions = []string{
+	"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "rcp", "rsqrt", "sin", "sqrt", "tanh",
+}
+
 func (h *halves) functions() {
 	t := h.t
 	for _, whole := range wholeRows(t) {
@@ -24,8 +28,7 @@ func (h *halves) functions() {
 	}
 	for _, f := range append(functions(), function{name: "rcp", doc: "1 / a", real: reciprocal},
 		function{name: "sqrt", doc: "The square root of a", real: root}) {
-		if !slices.Contains([]string{"cos", "exp", "exp10", "exp2", "log", "log10", "log2", "rcp", "rsqrt", "sin",
-			"sqrt", "tanh"}, f.name) {
+		if !slices.Contains(halfFunctions, f.name) {
 			continue
 		}
 		f.open = nil // CUDA lists every special case

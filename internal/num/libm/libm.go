@@ -43,8 +43,8 @@ var audit func(bits int, ball any) (accept bool)
 
 // evaluate computes a formula at rising precision until its rounding is decided. estimate may
 // be nil, and so may compare if the true value is never a breakpoint.
-func evaluate[A any](t num.Type, arg A, estimate func(plain, A) float64, first func(quick, A) fast, then func(precise,
-	A) slow, compare comparer) num.Real {
+func evaluate[A any](t num.Type, arg A, estimate func(plain, A) float64, first func(quick, A) fast,
+	then func(precise, A) slow, compare comparer) num.Real {
 	frac := t.FracBits()
 	if estimate != nil && frac+17 <= estimateBits {
 		if r, ok := settleEstimate(frac, estimate(plainCalc(), arg)); ok {
