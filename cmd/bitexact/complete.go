@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bitexact/bitexact/archives"
@@ -16,7 +18,7 @@ func completeSuites(*cobra.Command, []string, string) ([]string, cobra.ShellComp
 }
 
 func completeOps(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	for _, row := range catalog.All() {
+	for _, row := range slices.Concat(catalog.All(), catalog.GroupOps()) {
 		if len(args) == 0 {
 			names = append(names, row.Name)
 		}

@@ -41,7 +41,9 @@ func (r *Run) load(t num.Type, files map[string][]byte) error {
 	}
 	// A source file's bytes have changed as it was read, with its encoding and its line ends.
 	if _, source := dialect.OfFile(r.File); source || slices.Contains(notRaw, strings.ToLower(path.Ext(r.File))) {
-		return bad("file", "%q is named like another kind of file; store the elements' bare bytes, little-endian, in a .bin file", r.File)
+		return bad("file",
+			"%q is named like another kind of file; store the elements' bare bytes, little-endian, in a .bin file",
+			r.File)
 	}
 	size, n := t.Size(), len(data)/t.Size()
 	count := r.Count
@@ -54,7 +56,8 @@ func (r *Run) load(t num.Type, files map[string][]byte) error {
 	case r.Start < 0:
 		return bad("start", "must be 0 or more")
 	case count < 1 || r.Start+count > n:
-		return bad("file", "%q holds %s of type %s, and the run needs %d", r.File, usertext.Plural(n, "element"), t, r.Start+max(count, 1))
+		return bad("file", "%q holds %s of type %s, and the run needs %d", r.File, usertext.Plural(n, "element"), t,
+			r.Start+max(count, 1))
 	case count > maxElements:
 		return bad("file", "%q gives more than the limit of %d elements", r.File, maxElements)
 	}

@@ -62,7 +62,8 @@ func readArg(node any) (a Arg, err error) {
 		"kind": usertext.Into((*string)(&a.Kind), readText),
 		"type": func(node any) error {
 			name, err := readText(node)
-			if typed = true; err != nil {
+			typed = true
+			if err != nil {
 				return err
 			}
 			return a.Type.UnmarshalText([]byte(name))

@@ -71,7 +71,8 @@ func (c *Case) validateArgs() error {
 	sources := map[string]int{} // the size in bytes of each argument so far that has data
 	for i, a := range c.Args {
 		err := cmp.Or(a.validateShape(), a.validateBound())
-		switch total += a.Len(); {
+		total += a.Len()
+		switch {
 		case err != nil:
 		case slices.ContainsFunc(c.Args[:i], func(b Arg) bool { return b.Name == a.Name }):
 			err = bad("name", "%q is also an earlier argument's", a.Name)
@@ -186,7 +187,8 @@ func (s scope) validateRuns(c Contents, depth, least, most int) error {
 }
 
 func (s scope) validateRun(r Run, depth, least, most int) error {
-	given := slices.DeleteFunc([]bool{r.Is != "", r.From != "", r.File != "", len(r.Of) > 0}, func(set bool) bool { return !set })
+	given := []bool{r.Is != "", r.From != "", r.File != "", len(r.Of) > 0}
+	given = slices.DeleteFunc(given, func(set bool) bool { return !set })
 	switch {
 	case len(given) != 1:
 		return errors.New("needs exactly one of is, from, file and of")
