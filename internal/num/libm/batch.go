@@ -144,7 +144,7 @@ type circle struct {
 	turns [256][2]uint64
 }
 
-var theCircle = sync.OnceValue(func() *circle {
+var circleTable = sync.OnceValue(func() *circle {
 	c := new(circle)
 	for j := range 256 {
 		c.sines[j] = fastCalc().sinpi(float64(j) / 128).float()
@@ -161,7 +161,7 @@ func cosFloats(out []byte, rest []float32, operand []byte) { sines(1, out, rest,
 
 // sines takes the sine of an angle that is a quarter turn more than the operand's magnitude, or else of the operand.
 func sines(quarters uint64, out []byte, rest []float32, operand []byte) {
-	want, c := num.View[uint32](out)[:len(rest)], theCircle()
+	want, c := num.View[uint32](out)[:len(rest)], circleTable()
 	for i, a := range num.View[uint32](operand)[:len(rest)] {
 		// The angle is j 256ths of a turn, and r.
 		size, j, r := a&^(1<<31), quarters*64, 0.0

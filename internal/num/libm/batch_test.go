@@ -23,13 +23,13 @@ func TestEstimatesKeepTheirPromise(t *testing.T) {
 		t.Run(c.name+"_"+c.t.String(), func(t *testing.T) {
 			const n = 1 << 12
 			in, out, rest := make([]byte, 8*n), make([]byte, 8*n), make([]float32, n)
-			seams := append(libm.NearMultiplesOfHalfPi(num.Float), 0, math.Inf(1), 1, 0.75, 1.5, 87, 88, 89, 120, 708, 709.78, 710, 760, math.Ln2, 0x1p-7, 0x1p-30, 0x1p-48, 0x1p-53, 0x1p-80)
+			points := append(libm.NearMultiplesOfHalfPi(num.Float), 0, math.Inf(1), 1, 0.75, 1.5, 87, 88, 89, 120, 708, 709.78, 710, 760, math.Ln2, 0x1p-7, 0x1p-30, 0x1p-48, 0x1p-53, 0x1p-80)
 			random, sure, farthest := rand.New(rand.NewPCG(1, 2)), uint64(0), 0.0
 			for first := uint64(0); first < n+*estimated; first += n {
 				for i := range n {
 					switch {
 					case first == 0:
-						c.t.Store(in, i, softfloat.Convert(c.t, num.Double, num.RTE, math.Float64bits(seams[i/16%len(seams)]))+uint64(i%8-4)^uint64(i/8%2)*c.t.SignBit())
+						c.t.Store(in, i, softfloat.Convert(c.t, num.Double, num.RTE, math.Float64bits(points[i/16%len(points)]))+uint64(i%8-4)^uint64(i/8%2)*c.t.SignBit())
 					case c.t == num.Float:
 						c.t.Store(in, i, (first+uint64(i))*0x9e3779b1)
 					default:

@@ -32,8 +32,8 @@ func (c *calc[T]) hankel(n int, x float64) [4]T {
 	return sums
 }
 
-// waves returns J0 and J1, or Y0 and Y1, for an asymptotic x.
-func (c *calc[T]) waves(x float64, secondKind bool) (f [2]T) {
+// besselPair returns J0 and J1, or Y0 and Y1, for an asymptotic x.
+func (c *calc[T]) besselPair(x float64, secondKind bool) (f [2]T) {
 	q, r := c.reduce(x)
 	sin, cos := c.sine(q, r), c.sine(q+1, r)
 	// The phase is x - pi/4, and falls by a quarter turn for the second kind and for each order.
@@ -113,7 +113,7 @@ func (c *calc[T]) bounded(v T, a bessel) T {
 
 func (c *calc[T]) jn(a bessel) T {
 	if c.asymptotic(a.x) && a.x > float64(a.n) {
-		return c.upward(c.waves(a.x, false), a)
+		return c.upward(c.besselPair(a.x, false), a)
 	}
 	j, norm := c.miller(a.n, a.x)
 	return c.bounded(j[a.n].div(norm), a)
@@ -121,7 +121,7 @@ func (c *calc[T]) jn(a bessel) T {
 
 func (c *calc[T]) yn(a bessel) T {
 	if c.asymptotic(a.x) {
-		return c.upward(c.waves(a.x, true), a)
+		return c.upward(c.besselPair(a.x, true), a)
 	}
 	return c.upward(c.neumann(a.x), a)
 }

@@ -65,17 +65,17 @@ func settleEstimate(frac int, v float64) (num.Real, bool) {
 	case math.IsNaN(v) || audit != nil && !audit(estimateBits, v):
 		return nan, false
 	case size > 0x1p300:
-		return timesSign(standIn(1), v), true
+		return timesSign(outOfRange(1), v), true
 	case size < 0x1p-300:
-		return timesSign(standIn(-1), v), true
+		return timesSign(outOfRange(-1), v), true
 	}
 	const slack = 1 << (53 - estimateBits) // in units in the last place of v
 	past := (math.Float64bits(v) + slack) & (1<<(51-frac) - 1)
 	return num.Real{Hi: v, Lo: v * 0x1p-110}, past > 2*slack
 }
 
-// standIn takes the place of a positive result far above every type's range, or far below it if way is negative.
-func standIn(way int) num.Real { return num.Real{Hi: 1, Lo: 0x1p-60, Exp: way << 20} }
+// outOfRange takes the place of a positive result far above every type's range, or far below it if way is negative.
+func outOfRange(way int) num.Real { return num.Real{Hi: 1, Lo: 0x1p-60, Exp: way << 20} }
 
 // settle returns a ball as a Real, and whether that is a good enough result for a type with frac fraction bits.
 func settle[T ball[T]](frac, bits int, x T, compare comparer) (num.Real, bool) {

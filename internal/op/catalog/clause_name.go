@@ -40,6 +40,9 @@ func Stem(name string) string {
 	words := slices.DeleteFunc(strings.Split(name, "_"), func(w string) bool {
 		return isType(w) || setting.MatchString(w)
 	})
+	if strings.HasPrefix(name, "half_") { // a precision, and no type
+		words = slices.Insert(words, 0, "half")
+	}
 	return cmp.Or(strings.Join(words, "_"), name)
 }
 

@@ -12,8 +12,8 @@ import (
 // functionBits is how many bits of a math function on doubles are right: package libm promises 2^-16 ulp.
 const functionBits = 67
 
-// waves lists the functions that can swing to and fro between two neighbouring doubles, if those are large.
-var waves = []string{
+// oscillating lists the functions that can swing to and fro between two neighbouring doubles, if those are large.
+var oscillating = []string{
 	"sin", "cos", "tan", "sinpi", "cospi", "tanpi", "j0", "j1", "jn", "y0", "y1", "yn", "lgamma", "tgamma", "pow",
 }
 
@@ -101,7 +101,7 @@ func (f function) change(x op.Args, j int, to, centre interval) interval {
 	_, exp := math.Frexp(step)
 	step = math.Ldexp(1, exp)
 	left, right := from-step, from+step
-	if math.IsInf(right-left, 0) || step > maxWaveStep && slices.Contains(waves, f.Key.Function) {
+	if math.IsInf(right-left, 0) || step > maxWaveStep && slices.Contains(oscillating, f.Key.Function) {
 		return unknown
 	}
 	sample := func(at float64) interval {

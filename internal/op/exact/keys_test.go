@@ -10,7 +10,7 @@ import (
 )
 
 func TestTablesNameFunctionsThatThereAre(t *testing.T) {
-	for _, function := range slices.Concat(waves, slices.Collect(maps.Keys(rounded)), slices.Collect(maps.Keys(moving))) {
+	for _, function := range slices.Concat(oscillating, slices.Collect(maps.Keys(rounded)), slices.Collect(maps.Keys(moving))) {
 		uses := func(r *op.Row) bool { return r.Key.Function == function && unrounded(r, catalog.Find).of != nil }
 		if !slices.ContainsFunc(catalog.All(), uses) {
 			t.Errorf("no op is the function %q", function)

@@ -188,14 +188,14 @@ func (c *calculator) log1p(x interval) interval {
 	return c.log(c.add(constant(1), x))
 }
 
-// oddness reports whether the value is a whole number, and whether it is an odd one.
-func (v interval) oddness() (whole, isOdd bool) {
+// parity reports whether the value is a whole number, and whether it is an odd one.
+func (v interval) parity() (whole, isOdd bool) {
 	whole = v.isPoint() && v.lo.IsInt()
 	return whole, whole && !scaled(v.lo, -1).IsInt()
 }
 
 func (c *calculator) pow(x, y interval) interval {
-	whole, isOdd := y.oddness()
+	whole, isOdd := y.parity()
 	if !x.regular() || x.lo.Signbit() && !whole {
 		return unknown
 	}
@@ -203,7 +203,7 @@ func (c *calculator) pow(x, y interval) interval {
 }
 
 func (c *calculator) root(x, n interval) interval {
-	_, isOdd := n.oddness()
+	_, isOdd := n.parity()
 	if !x.regular() || x.lo.Signbit() && !isOdd {
 		return unknown
 	}

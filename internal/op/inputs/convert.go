@@ -60,7 +60,7 @@ func Conversion(p *Plan) {
 	dst, src := p.Result, p.Args[0]
 	p.Literals[0] = conversionLiterals(dst, src)
 	if src.IsFloat() && dst.IsFloat() && !narrows(dst, src) {
-		return // Nothing rounds, and the landmarks hold the subnormals.
+		return // Nothing rounds, and the powers of two hold the subnormals.
 	}
 	all := binades(dst, src)
 	add := func(x uint64) { p.Directed = append(p.Directed, Args{x}, Args{negated(src, x)}) }

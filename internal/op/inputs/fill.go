@@ -107,9 +107,9 @@ func vary(run []uint64, value, noise, first uint64, t num.Type) {
 	}
 }
 
-// strangers is what the number of an enumerated input is XORed with, by its low six bits.
+// scrambleMasks is what the number of an enumerated input is XORed with, by its low six bits.
 // Half of them stay among their neighbours. No low bit changes, so every input still comes once.
-var strangers = func() (masks [64]uint32) {
+var scrambleMasks = func() (masks [64]uint32) {
 	r := NewRand(0)
 	for i := len(masks) / 2; i < len(masks); i++ {
 		masks[i] = uint32(r.Bits()) &^ 63
@@ -141,7 +141,7 @@ func (s *Source) enumerate(operands [][]byte, first uint64, n int) {
 func count[T num.Integer](array []T, first uint64, shift int) {
 	for i := range array {
 		number := first + uint64(i)
-		array[i] = T((number ^ uint64(strangers[number%64])) >> (shift & 63))
+		array[i] = T((number ^ uint64(scrambleMasks[number%64])) >> (shift & 63))
 	}
 }
 

@@ -18,9 +18,9 @@ func number(t num.Type, v float64) uint64 {
 	return softfloat.Convert(t, num.Double, num.RTE, math.Float64bits(v))
 }
 
-// seams lists the magnitudes at which implementations switch from one method or table entry to the
+// switchPoints lists the magnitudes at which implementations switch from one method or table entry to the
 // next, beside the powers of two: small whole numbers and their halves, and multiples of pi/4 and of ln 2.
-func seams(t num.Type) (all []uint64) {
+func switchPoints(t num.Type) (all []uint64) {
 	for k := 1.0; k <= 24; k++ {
 		all = append(all, number(t, k/2), number(t, k/16), number(t, k*(math.Pi/4)), number(t, k*(math.Ln2/2)),
 			number(t, k*k*k*(math.Pi/2)))
@@ -83,8 +83,8 @@ func edgesOf(t, result num.Type, f func(x uint64) uint64, eighths int) (found []
 	return found
 }
 
-// anchors lists the values at which other operands are held while the edges in one are sought.
-func anchors(t num.Type) []uint64 {
+// heldValues lists the values at which other operands are held while the edges in one are sought.
+func heldValues(t num.Type) []uint64 {
 	if !t.IsFloat() {
 		return []uint64{2, 3, t.Mask(), t.Mask() - 2, 37}
 	}
@@ -95,12 +95,13 @@ func anchors(t num.Type) []uint64 {
 }
 
 // Function is for a function of the math library, which it asks where its edges lie. It tries both sides of each
-// edge and each seam, and every binade of either sign. Those cases come in no order, so that vectors hold strangers.
+// edge and each switch point, and every binade of either sign. Those cases come in no order, so that vectors hold
+// unlike values.
 func Function(f func(x Args) uint64) Recipe {
 	var once sync.Once
 	var centres, directed []Args
 	return func(p *Plan) {
-		once.Do(func() { centres, directed = p.landmarksOf(f) })
+		once.Do(func() { centres, directed = p.criticalInputs(f) })
 		p.Directed = append(p.Directed, directed...)
 		ordinary := func(spread int) Draw {
 			return p.Each(func(r *Rand, i int) uint64 {
@@ -131,42 +132,42 @@ func Function(f func(x Args) uint64) Recipe {
 	}
 }
 
-// landmarksOf returns the inputs at a function's edges and seams, and the directed cases.
-func (p *Plan) landmarksOf(f func(Args) uint64) (centres, directed []Args) {
+// criticalInputs returns the inputs at a function's edges and switch points, and the directed cases.
+func (p *Plan) criticalInputs(f func(Args) uint64) (centres, directed []Args) {
 	r := NewRand(0)
 	for j, t := range p.Args {
 		if !t.IsFloat() {
 			continue
 		}
-		// with returns the input in which the other operands are at one of their anchors.
-		with := func(anchor int, value uint64) Args {
+		// with returns the input in which the other operands are at one of their held values.
+		with := func(choice int, value uint64) Args {
 			x := make(Args, len(p.Args))
 			for i, t := range p.Args {
-				x[i] = anchors(t)[anchor%len(anchors(t))]
+				x[i] = heldValues(t)[choice%len(heldValues(t))]
 			}
 			x[j] = value
 			return x
 		}
-		add := func(anchor int, value uint64, reach uint64) {
-			centres = append(centres, with(anchor, value))
+		add := func(choice int, value uint64, reach uint64) {
+			centres = append(centres, with(choice, value))
 			for step := range 2*reach + 1 {
-				directed = append(directed, with(anchor, value+step-reach))
+				directed = append(directed, with(choice, value+step-reach))
 			}
 		}
 		held, eighths := 1, 400
 		if len(p.Args) > 1 {
-			held, eighths = len(anchors(t)), 0
+			held, eighths = len(heldValues(t)), 0
 		}
-		for anchor := range held {
-			x := with(anchor, 0)
+		for choice := range held {
+			x := with(choice, 0)
 			for _, edge := range edgesOf(t, p.Result, func(value uint64) uint64 { x[j] = value; return f(x) },
 				eighths) {
-				add(anchor, edge, 3)
+				add(choice, edge, 3)
 			}
 		}
-		for i, seam := range seams(t) {
-			add(i, seam, 2)
-			add(i+1, seam|t.SignBit(), 2)
+		for i, point := range switchPoints(t) {
+			add(i, point, 2)
+			add(i+1, point|t.SignBit(), 2)
 		}
 		for i := range max(2048/len(p.Args), 4*t.Bias()+2) {
 			biased := uint64(i / 2 % (2*t.Bias() + 1))

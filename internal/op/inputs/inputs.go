@@ -4,7 +4,7 @@
 //
 // A level covers every input if it can. Otherwise the directed cases come first,
 // which no seed changes, and seeded draws follow. Either way, some inputs lie among
-// their like and some among strangers, since vector code takes one path for all its lanes.
+// their like and some among unlike ones, since vector code takes one path for all its lanes.
 package inputs
 
 import (
@@ -153,7 +153,7 @@ func New(spec Spec, level Level, seed uint64) *Source {
 	return s
 }
 
-// directed lists the crossed edges, each operand's landmarks against a few edges
+// directed lists the crossed edges, each operand's powers of two against a few edges
 // of the others, and the recipe's own cases.
 func (p Plan) directed(fixed []int) []Args {
 	columns := slices.Repeat([][]uint64{{0}}, len(p.Args))
@@ -169,7 +169,7 @@ func (p Plan) directed(fixed []int) []Args {
 		for _, j := range free {
 			sweep[j] = columns[j][:min(len(columns[j]), [...]int{0, 0, 12, 3, 1}[min(len(free), 4)])]
 		}
-		sweep[i] = landmarks(p.Args[i])
+		sweep[i] = nearPowersOfTwo(p.Args[i])
 		cases = append(cases, cross(sweep)...)
 	}
 	return slices.Concat(cases, p.Directed)

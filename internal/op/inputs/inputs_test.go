@@ -62,6 +62,6 @@ func TestASweepHasEveryInputAndMixesThem(t *testing.T) {
 		}
 	}
 	if len(seen) != 1<<16 || alike < 1<<14 || unlike < 1<<14 {
-		t.Errorf("%d inputs, %d beside their like, and %d beside a stranger", len(seen), alike, unlike)
+		t.Errorf("%d inputs, %d beside their like, and %d beside an unlike one", len(seen), alike, unlike)
 	}
 }

@@ -98,7 +98,7 @@ func (s *sampler) findEdges(r *Rand) {
 		x, first := s.pick(r), r.Below(len(s.free))
 		for n := range s.free {
 			j := s.free[(first+n)%len(s.free)]
-			x = s.push(x, j, r.Pick(0, s.types[j].Mask()))
+			x = s.toEdge(x, j, r.Pick(0, s.types[j].Mask()))
 			if key := fmt.Sprint(x); !seen[key] {
 				seen[key] = true
 				s.edges, s.known = append(s.edges, x), append(s.known, x)
@@ -107,8 +107,8 @@ func (s *sampler) findEdges(r *Rand) {
 	}
 }
 
-// push returns an input with operand j at an edge of the region, on the way to the value that has a rank.
-func (s *sampler) push(from Args, j int, outside uint64) Args {
+// toEdge returns an input with operand j at an edge of the region, on the way to the value that has a rank.
+func (s *sampler) toEdge(from Args, j int, outside uint64) Args {
 	x, t := slices.Clone(from), s.types[j]
 	inside := t.Rank(x[j])
 	for next := outside; next != inside; next = inside/2 + outside/2 + inside&outside&1 {

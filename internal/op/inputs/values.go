@@ -12,7 +12,7 @@ func plain(args []num.Type, res num.Type) Plan {
 	all := make([][]uint64, len(args))
 	for i, t := range args {
 		p.Edges[i], p.Literals[i] = edges(t), literals(t)
-		all[i] = slices.Concat(p.Edges[i], landmarks(t))
+		all[i] = slices.Concat(p.Edges[i], nearPowersOfTwo(t))
 	}
 	edge := slices.Clone(p.Edges)
 	p.Draws = []Draw{
@@ -101,9 +101,9 @@ func edges(t num.Type) []uint64 {
 	}
 }
 
-// landmarks lists each power of two with its neighbours, in both signs. Every
+// nearPowersOfTwo lists each power of two with its neighbours, in both signs. Every
 // limit of every type is among them. Double's vast middle range is thinned out.
-func landmarks(t num.Type) []uint64 {
+func nearPowersOfTwo(t num.Type) []uint64 {
 	var values []uint64
 	around := func(x uint64) {
 		for _, v := range []uint64{x - 1, x, x + 1} {
