@@ -140,7 +140,7 @@ func (g geometricOp) lane(t num.Type, n, lane int) *op.Row {
 		return softfloat.RealOf(g.exact(lanes[:n], lanes[n:], lane))
 	})
 	r.Edit(dialect.PTX).Lower = g.lowering(t, n, lane)
-	r.Everywhere(g.rule(t, n, lane))
+	r.Share(g.rule(t, n, lane))
 	return r
 }
 

@@ -3,9 +3,12 @@ package stated_test
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/bitexact/bitexact/internal/judge/stated"
+	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
 )
@@ -78,6 +81,26 @@ func TestALevelAddsRoundsUpToALimit(t *testing.T) {
 		for i, level := range inputs.Levels {
 			if got := mustParse(t, c.text).At(level).Rounds; got != c.rounds[i] {
 				t.Errorf("%d rounds at %s of %.60s", got, level, c.text)
+			}
+		}
+	}
+}
+
+func TestAGeometricBoundHoldsInEveryDialect(t *testing.T) {
+	c := mustParse(t, `{"global": [64], "check": "length", "args": [
+		{"name": "out", "kind": "buffer", "type": "float", "count": 64, "want": "checked"},
+		{"name": "a", "kind": "buffer", "type": "float", "count": 64, "data": "random"}]}`)
+	for _, d := range append(slices.Clone(dialect.All), dialect.SPIRV) {
+		for steps, want := range map[uint32]result.Status{3: result.Pass, 4: result.Fail} {
+			f := &fake{kernel: func(l launch) {
+				for i, a := range l.words(1, 0) {
+					l.words(0, 0)[i] = a << 1 >> 1
+				}
+				l.words(0, 0)[1] += steps
+			}}
+			r, err := c.Run(t.Context(), stated.Kernel{Target: f, Program: f, Entry: "k", Dialect: d}, 7)
+			if err != nil || r.Status != want {
+				t.Errorf("%d ulp off in %s: %s: %v", steps, d, r.Status, err)
 			}
 		}
 	}
