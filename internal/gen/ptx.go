@@ -197,6 +197,10 @@ func (p *ptxPrinter) statement(s Stmt) {
 		p.Do(ptx.Bra)(again)
 		p.Mark(past)
 	case ReturnIf:
+		if s.Exits {
+			p.If(p.as(Bool, s.Cond)).Do(ptx.Exit)()
+			return
+		}
 		if p.done == "" {
 			p.done = p.NewLabel()
 		}

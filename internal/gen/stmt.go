@@ -73,7 +73,11 @@ type For struct {
 }
 
 // ReturnIf ends the work-item if a condition holds.
-type ReturnIf struct{ Cond Expr }
+type ReturnIf struct {
+	Cond Expr
+	// Exits asks for PTX's exit in place of a branch to the kernel's end.
+	Exits bool
+}
 
 // Barrier waits for the whole work-group, and orders its accesses to local memory.
 type Barrier struct{}
@@ -116,7 +120,7 @@ func (f *Func) Item() *Var { return f.Let("i", Size, Ask(GlobalID)) }
 // CountedItem also adds the parameter n, and ends the work-items from that number on.
 func (f *Func) CountedItem() *Var {
 	i := f.Item()
-	f.Add(ReturnIf{Op(i, AtLeast, f.Param("n", Of(num.UInt)))})
+	f.Add(ReturnIf{Cond: Op(i, AtLeast, f.Param("n", Of(num.UInt)))})
 	return i
 }
 

@@ -131,7 +131,7 @@ func (t *tree) branch() {
 	case t.masks == 0:
 		t.Add(t.call(present))
 	case t.exits:
-		t.Add(gen.ReturnIf{Cond: gen.Op(member(sets[0]), gen.Equal, gen.Int(0))}, t.call(every))
+		t.Add(gen.ReturnIf{Cond: gen.Op(member(sets[0]), gen.Equal, gen.Int(0)), Exits: true}, t.call(every))
 	default:
 		if t.oneCall {
 			sets = []gen.Expr{t.Let("own", set, gen.Select{Cond: member(sets[0]), Then: sets[0], Else: sets[1]})}
