@@ -65,7 +65,7 @@ func (j *Judge) WarmUp(ctx context.Context, p target.Program, entry string) erro
 	var buffers judge.Buffers
 	_, err := buffers.Add(j.Target, "nothing", make([]byte, 8), 0)
 	if err == nil {
-		l := Kernel{Entry: entry, Branch: -1}.Launch(GroupSize, j.Target.Device().Limits, buffers)
+		l := Kernel{Program: p, Entry: entry, Branch: -1}.Launch(GroupSize, j.Target.Device().Limits, buffers)
 		err = buffers.Launch(ctx, j.Target, p, l)
 	}
 	return errors.Join(err, buffers.Free())
