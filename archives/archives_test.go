@@ -65,7 +65,8 @@ func TestPtxasAcceptsEveryModule(t *testing.T) {
 				if own := newTarget.FindSubmatch(text); own != nil {
 					arch = string(own[1])
 				}
-				if out, err := exec.Command(ptxas, "-arch="+arch, "-O0", path, "-o", path+".cubin").CombinedOutput(); err != nil {
+				if out, err := exec.Command(ptxas, "-arch="+arch, "-O0", path, "-o", path+".cubin").
+					CombinedOutput(); err != nil {
 					t.Errorf("%s: %v\n%.2000s", file, err, out)
 				}
 				accepted++

@@ -43,19 +43,25 @@ func calledFunctions(t *testing.T) map[string]map[string]bool {
 			if called[string(d)] == nil {
 				called[string(d)] = map[string]bool{}
 			}
-			for piece := range strings.SplitAfterSeq(string(tree[file]), "(") {
-				piece, opens := strings.CutSuffix(piece, "(")
-				if at := strings.LastIndex(piece, "<"); at >= 0 && strings.HasSuffix(piece, ">") { // a template's arguments
-					piece = piece[:at]
-				}
-				before := strings.TrimRightFunc(piece, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) })
-				if opens && !strings.HasSuffix(before, "void ") { // which starts a kernel
-					called[string(d)][piece[len(before):]] = true
-				}
-			}
+			noteCalls(string(tree[file]), called[string(d)])
 		}
 	}
 	return called
+}
+
+// noteCalls notes the functions that a text in C calls.
+func noteCalls(text string, called map[string]bool) {
+	inName := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	for piece := range strings.SplitAfterSeq(text, "(") {
+		piece, opens := strings.CutSuffix(piece, "(")
+		if at := strings.LastIndex(piece, "<"); at >= 0 && strings.HasSuffix(piece, ">") { // a template's arguments
+			piece = piece[:at]
+		}
+		before := strings.TrimRightFunc(piece, inName)
+		if opens && !strings.HasSuffix(before, "void ") { // which starts a kernel
+			called[piece[len(before):]] = true
+		}
+	}
 }
 
 // family is a group of names in one language's library.
@@ -103,7 +109,8 @@ func coverageTables(families []*family) string {
 	text := firstHeading + "\n| Language | Called | Listed | Share |\n|---|---:|---:|---:|\n"
 	for _, language := range []string{"opencl", "cuda", "hip", ""} {
 		called, listed := count(families, language)
-		text += fmt.Sprintf("| %s | %d | %d | %.1f%% |\n", cmp.Or(languages[language], "All"), called, listed, 100*float64(called)/float64(listed))
+		text += fmt.Sprintf("| %s | %d | %d | %.1f%% |\n", cmp.Or(languages[language], "All"), called, listed,
+			100*float64(called)/float64(listed))
 	}
 	text += "\n## Families\n\n| Language | Family | Called | Listed |\n|---|---|---:|---:|\n"
 	missing := "\n## What is not called\n\n| Language | Family | Names | Why |\n|---|---|---|---|\n"
@@ -125,7 +132,8 @@ func TestKernelsCallTheLibrary(t *testing.T) {
 	families := library(t)
 	for _, f := range families {
 		if _, explained := gaps[f.language+" "+f.name]; explained != (f.uncalled != nil) {
-			t.Errorf("%s %s must have a reason in gaps if and only if it has names that no kernel calls: %s", f.language, f.name, f.uncalled)
+			t.Errorf("%s %s must have a reason in gaps if and only if it has names that no kernel calls: %s",
+				f.language, f.name, f.uncalled)
 		}
 	}
 	if called, listed := count(families, ""); listed != 1934 || 10*called < 9*listed {

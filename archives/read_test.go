@@ -49,9 +49,12 @@ func TestReadFindsTheSuiteAmongOtherFiles(t *testing.T) {
 			{"m/k.cl", "", "m/Suite.JSON", "", "README.md", "", "doc/notes.txt", "", "__MACOSX/m/._k.cl", ""},
 			{"a/b/k.cl", "", "a/b/suite.json", "", "a/LICENSE", ""},
 			{"k.cl", "", "suite.json", "", "out/report.json", "", "out/journal.jsonl", "", "report.previous.json", ""},
-			{"k.cl", "", "suite.json", "", "known.txt", "\ufeff# ours\r\n" + entry, "none.csv", "", "new", "# Known failures, for bitexact run --baseline\n"},
+			{"k.cl", "", "suite.json", "", "known.txt", "\ufeff# ours\r\n" + entry, "none.csv", "", "new",
+				"# Known failures, for bitexact run --baseline\n"},
 		},
-		"inc/op.h k.cl":             {{"k.cl", "", "inc/op.h", "#define X\n"}, {"a/b/k.cl", "", "a/b/inc/op.h", "", "out/report.json", ""}},
+		"inc/op.h k.cl": {
+			{"k.cl", "", "inc/op.h", "#define X\n"}, {"a/b/k.cl", "", "a/b/inc/op.h", "", "out/report.json", ""},
+		},
 		"a/k.cl ab/k.cl":            {{"m/a/k.cl", "", "m/ab/k.cl", ""}},
 		"k.cl table.csv":            {{"k.cl", "", "table.csv", entry + "1, 2,\n"}},
 		"api/k.bc64 api/k.cl":       {{"api/k.cl", "", "api/k.bc64", ""}},
@@ -87,7 +90,8 @@ func TestOneSourceComesWithWhatItIncludes(t *testing.T) {
 		"s/inc/a.h", "#include \"b.h\"\n#include \"top.h\"\n#define NEXT \"by-macro.h\"\n",
 		"s/inc/b.h", "#include \"a.h\"\n", "s/b.h", "", "s/top.h", "", "s/by-macro.h", "")
 	tree, err := archives.Read(filepath.Join(dir, "s/k.cl"))
-	if got := slices.Sorted(maps.Keys(tree)); !slices.Equal(got, []string{"by-macro.h", "inc/a.h", "inc/b.h", "k.cl", "top.h"}) {
+	if got := slices.Sorted(maps.Keys(tree)); !slices.Equal(got,
+		[]string{"by-macro.h", "inc/a.h", "inc/b.h", "k.cl", "top.h"}) {
 		t.Errorf("got %q (%v)", got, err)
 	}
 }
@@ -107,7 +111,8 @@ func TestWriteZipRecordsTheDigestAndLeavesAFreshZipAlone(t *testing.T) {
 		archive, err := zip.OpenReader(name)
 		testenv.Must(t, err)
 		defer archive.Close()
-		if read, err := archives.Read(name); err != nil || read.Digest() != tree.Digest() || archive.Comment != tree.Digest() {
+		if read, err := archives.Read(name); err != nil || read.Digest() != tree.Digest() ||
+			archive.Comment != tree.Digest() {
 			t.Errorf("the zip holds %q and says %q (%v)", read, archive.Comment, err)
 		}
 		info, err := os.Stat(name)

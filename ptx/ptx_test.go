@@ -20,7 +20,8 @@ func sample(t testing.TB) string {
 // The sample is in the printer's own layout, which this pins.
 func TestPrintsWhatItParsed(t *testing.T) {
 	want := sample(t)
-	for _, text := range []string{want, strings.ReplaceAll(want, "\n", "\r\n"), "\ufeff" + want, strings.ReplaceAll(want, ", %", " ,\t%"), strings.ReplaceAll(want, "+-", "-")} {
+	for _, text := range []string{want, strings.ReplaceAll(want, "\n", "\r\n"), "\ufeff" + want,
+		strings.ReplaceAll(want, ", %", " ,\t%"), strings.ReplaceAll(want, "+-", "-")} {
 		module, err := ptx.Parse("everything.ptx", []byte(text))
 		if err != nil {
 			t.Fatal(err)
@@ -67,11 +68,14 @@ func TestOtherSpellingsParse(t *testing.T) {
 
 func TestOnlyAStrictParseRefusesWhatPtxasDoes(t *testing.T) {
 	for _, text := range []string{
-		".func f() { ld.u32 r, [a-1]; }", ".func f() { ret;; }", ".global .f32 x = -0f3F800000;", ".global .b32 .align 4 x;", "// é",
-		".target sm_75 .version 8.0", ".version 8.0 .version 8.0", ".address_size 64 .target sm_75", ".address_size 64 .address_size 64",
+		".func f() { ld.u32 r, [a-1]; }", ".func f() { ret;; }", ".global .f32 x = -0f3F800000;",
+		".global .b32 .align 4 x;", "// é",
+		".target sm_75 .version 8.0", ".version 8.0 .version 8.0", ".address_size 64 .target sm_75",
+		".address_size 64 .address_size 64",
 	} {
 		_, lenient := ptx.Parse("x.ptx", []byte(text))
-		if _, strict := ptx.ParseStrict("x.ptx", []byte(text)); lenient != nil || strict == nil || errors.Is(strict, errors.ErrUnsupported) {
+		if _, strict := ptx.ParseStrict("x.ptx", []byte(text)); lenient != nil || strict == nil ||
+			errors.Is(strict, errors.ErrUnsupported) {
 			t.Errorf("%s: Parse gives %v, and ParseStrict %v", text, lenient, strict)
 		}
 	}
@@ -79,7 +83,8 @@ func TestOnlyAStrictParseRefusesWhatPtxasDoes(t *testing.T) {
 
 func TestAStrictParseOwnsUpToItsLimits(t *testing.T) {
 	for _, text := range []string{".func f() " + strings.Repeat("{", 101), ".version 9.5 .target sm_130 .novel 1"} {
-		if _, err := ptx.ParseStrict("x.ptx", []byte(text)); !errors.Is(err, errors.ErrUnsupported) || !errors.As(err, new(*ptx.SyntaxError)) {
+		if _, err := ptx.ParseStrict("x.ptx", []byte(text)); !errors.Is(err, errors.ErrUnsupported) ||
+			!errors.As(err, new(*ptx.SyntaxError)) {
 			t.Errorf("%.50s: got %v", text, err)
 		}
 	}
@@ -92,7 +97,8 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := ptx.Parse("printed.ptx", []byte(module.String())); err != nil || again.String() != module.String() {
+		if again, err := ptx.Parse("printed.ptx", []byte(module.String())); err != nil ||
+			again.String() != module.String() {
 			t.Errorf("does not round-trip (%v):\n%s", err, module)
 		}
 	})

@@ -67,7 +67,8 @@ const (
 )
 
 func described(entry, file string) string {
-	return fmt.Sprintf(`{"format": 1, "name": "m", "tests": [{"name": "t", "op": "clz_uint", "kernels": [{"label": "l", "entry": %q, "files": [%q]}]}]}`, entry, file)
+	return fmt.Sprintf(
+		`{"format": 1, "name": "m", "tests": [{"name": "t", "op": "clz_uint", "kernels": [{"label": "l", "entry": %q, "files": [%q]}]}]}`, entry, file)
 }
 
 func TestEveryEntryPointIsCheckedOrListed(t *testing.T) {
@@ -79,13 +80,16 @@ func TestEveryEntryPointIsCheckedOrListed(t *testing.T) {
 		{"clz_uint | hadd_itn", []string{"k.cl", clz + "kernel inline void hadd_itn() {}"}},
 		{"clz_uint popc_uint |", []string{"k.cl", "kernel void clz_uint() { BROKEN }\n" + inline}},
 		{"clz_uint popc_uint |", []string{"k.cl", clz + "kernel inline void popc_uint() { BROKEN }"}},
-		{"abs_int clz_uint popc_uint |", []string{"k.cl", macro + "kernel void clz_uint(BROKEN) {}\nMAKE(abs_int)\n" + inline}},
+		{"abs_int clz_uint popc_uint |",
+			[]string{"k.cl", macro + "kernel void clz_uint(BROKEN) {}\nMAKE(abs_int)\n" + inline}},
 		{"clz_uint | k.cl:2", []string{"k.cl", clz + "kernel inline void popc_uint(BROKEN) {}"}},
 		{"clz_uint | k.cl", []string{"k.cl", macro + clz + "MAKE(popc_uint BROKEN)"}},
-		{"clz_uint popc_uint | k.cu:2 k.ll m.cu", []string{"k.cl", clz, "k.ll", "", "m.cu", "#define K __global__ void\nK f() {}",
-			"k.cu", "__global__ void popc_uint() {}\n__global__ static void abs_int() {}"}},
+		{"clz_uint popc_uint | k.cu:2 k.ll m.cu",
+			[]string{"k.cl", clz, "k.ll", "", "m.cu", "#define K __global__ void\nK f() {}",
+				"k.cu", "__global__ void popc_uint() {}\n__global__ static void abs_int() {}"}},
 		{"clz_uint popc_uint |", []string{"k.cl", "#include \"a.cl\"\n" + clz, "a.cl", inline}},
-		{"clz_uint | other popc_uint", []string{"suite.json", described("clz_uint", "k.cl"), "k.cl", clz + "kernel inline void other() {}", "l.cl", inline}},
+		{"clz_uint | other popc_uint", []string{"suite.json", described("clz_uint", "k.cl"), "k.cl",
+			clz + "kernel inline void other() {}", "l.cl", inline}},
 		{"clz_uint | clz_uint", []string{"suite.json", described("clz_uint", "k.cl"), "k.cl", clz, "l.cl", clz}},
 		{"_Z1fPj |", []string{"suite.json", described("_Z1fPj", "k.cu"), "k.cu", "__global__ void f(unsigned *) {}"}},
 		{"f |", []string{"suite.json", described("f", "k.ll"), "k.ll", ""}},
@@ -122,16 +126,19 @@ func TestFunctionsCountOnlyWhereNoKernelNamesAnOp(t *testing.T) {
 		s, err := Load(folder(t, c.files...), nil)
 		if err != nil {
 			t.Errorf("%q: %v", c.files, err)
-		} else if notes := strings.Join(s.Notes, ""); summary(s) != c.want || (notes == "") != (c.note == "") || !strings.Contains(notes, c.note) {
+		} else if notes := strings.Join(s.Notes, ""); summary(s) != c.want || (notes == "") != (c.note == "") ||
+			!strings.Contains(notes, c.note) {
 			t.Errorf("%q gives %q, not %q, and notes %q", c.files, summary(s), c.want, notes)
 		}
 	}
 }
 
 func TestAManifestThatIsNotUsedIsNamed(t *testing.T) {
-	dir := folder(t, "k.cl", clz, "suite.json", described("clz_uint", "k.cl"), "old/suite.json", "", "suite.json.txt", "", "suites.md", "")
+	dir := folder(t, "k.cl", clz, "suite.json", described("clz_uint", "k.cl"), "old/suite.json", "", "suite.json.txt",
+		"", "suites.md", "")
 	for path, want := range map[string][]string{
-		dir: {"old/suite.json", "suite.json.txt"}, dir + "/k.cl": {dir + "/suite.json", dir + "/suite.json.txt"}, "narrow": nil,
+		dir: {"old/suite.json", "suite.json.txt"}, dir + "/k.cl": {dir + "/suite.json", dir + "/suite.json.txt"},
+		"narrow": nil,
 	} {
 		s, err := Load(path, nil)
 		if testenv.Must(t, err); !slices.Equal(s.UnusedManifests(), want) {
@@ -146,8 +153,10 @@ func TestHugeSourcesAreRefusedBeforeAnyBuild(t *testing.T) {
 		return nil, nil
 	}}
 	for want, files := range map[string][]string{
-		"limit of 16 MiB":             {"k.ptx", strings.Repeat(" ", maxSourceSize+1)},
-		"limit of 1000000 statements": {"a.cl", clz, "k.cl", "#include \"x.h\"", "x.h", strings.Repeat(";", maxStatements+1)},
+		"limit of 16 MiB": {"k.ptx", strings.Repeat(" ", maxSourceSize+1)},
+		"limit of 1000000 statements": {
+			"a.cl", clz, "k.cl", "#include \"x.h\"", "x.h", strings.Repeat(";", maxStatements+1),
+		},
 	} {
 		if _, err := Load(folder(t, files...), never); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", want, err)

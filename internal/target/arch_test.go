@@ -17,7 +17,8 @@ func TestArchitectures(t *testing.T) {
 	} {
 		code, _ := target.ParseSM(test.code)
 		device, _ := target.ParseSM(test.device)
-		if code.String() != test.code || code.RunsOn(device.Capability) != test.runs || device.Includes(code) != test.includes {
+		if code.String() != test.code || code.RunsOn(device.Capability) != test.runs ||
+			device.Includes(code) != test.includes {
 			t.Errorf("%+v does not hold", test)
 		}
 	}

@@ -13,7 +13,8 @@ func TestADeviceUnderBuildOptions(t *testing.T) {
 	if d := with("-O0 -cl-opt-disable"); d.Note != "Own." || d.Float != plain.Float || d.StandardOption(0) != "" {
 		t.Errorf("options that change no rule give %+v", d)
 	}
-	if d := with("-cl-fast-relaxed-math"); !strings.HasPrefix(d.Note, "Own. The build options relax") || !d.Float.Double.NoInfNaN || d.StandardOption(0) != "-cl-std=CL3.0" {
+	if d := with("-cl-fast-relaxed-math"); !strings.HasPrefix(d.Note, "Own. The build options relax") ||
+		!d.Float.Double.NoInfNaN || d.StandardOption(0) != "-cl-std=CL3.0" {
 		t.Errorf("relaxed math gives %+v", d)
 	}
 	if d := with("-cl-fast-relaxed-math -cl-std=CL1.2"); d.OpenCLC != 120 || d.StandardOption(0) != "" {

@@ -23,8 +23,12 @@ func TestUnlistedExtensionIsAbsent(t *testing.T) {
 }
 
 func TestFloatEnvOf(t *testing.T) {
-	e := FloatEnv{Half: FloatConfig{NoInfNaN: true}, Float: FloatConfig{FlushesSubnormals: true}, Double: FloatConfig{RoundsToZero: true}}
-	if e.Of(num.Half) != e.Half || e.Of(num.Float) != e.Float || e.Of(num.Double) != e.Double || e.Of(num.Int) != (FloatConfig{}) {
+	e := FloatEnv{
+		Half: FloatConfig{NoInfNaN: true}, Float: FloatConfig{FlushesSubnormals: true},
+		Double: FloatConfig{RoundsToZero: true},
+	}
+	if e.Of(num.Half) != e.Half || e.Of(num.Float) != e.Float || e.Of(num.Double) != e.Double ||
+		e.Of(num.Int) != (FloatConfig{}) {
 		t.Error("a type has another's liberties")
 	}
 }

@@ -13,7 +13,8 @@ import (
 )
 
 func TestCleanReadsWhatEditorsSave(t *testing.T) {
-	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xef\xbb\xbfa\r\nb", "\xff\xfea\x00\r\x00\n\x00b\x00", "\xfe\xff\x00a\x00\n\x00b"} {
+	for _, saved := range []string{"a\nb", "a\r\nb", "a\rb", "\xef\xbb\xbfa\r\nb", "\xff\xfea\x00\r\x00\n\x00b\x00",
+		"\xfe\xff\x00a\x00\n\x00b"} {
 		if got := string(Clean([]byte(saved))); got != "a\nb" {
 			t.Errorf("%q gives %q", saved, got)
 		}
@@ -46,7 +47,8 @@ func TestTextCannotSteerATerminal(t *testing.T) {
 
 func TestAShellKeepsEachWord(t *testing.T) {
 	words := []string{"plain", "", "two words", "it's", "$HOME", "`true`", "*", "a\nb", "~", "a;b"}
-	out, err := exec.CommandContext(t.Context(), "sh", "-c", Command(append([]string{"printf", "%s|"}, words...)...)).Output()
+	out, err := exec.CommandContext(t.Context(), "sh", "-c", Command(append([]string{"printf", "%s|"}, words...)...)).
+		Output()
 	if err != nil || string(out) != strings.Join(words, "|")+"|" {
 		t.Errorf("%q, %v", out, err)
 	}
@@ -70,10 +72,12 @@ func TestReadFileRefusesWhatIsTooLarge(t *testing.T) {
 func TestUnknownOffersOnlyWhatIsClose(t *testing.T) {
 	known := []string{"__brev", "__popc", "float", "fp16", "fp64", "hadd_int", "integer", "sim", "x"}
 	for name, want := range map[string]string{
-		"INTGER": "integer", "smi": "sim", "fp46": "fp64", "hadd_itn": "hadd_int", "hadd_int32": "hadd_int", "__pop": "__popc", "si": "sim",
+		"INTGER": "integer", "smi": "sim", "fp46": "fp64", "hadd_itn": "hadd_int", "hadd_int32": "hadd_int",
+		"__pop": "__popc", "si": "sim",
 		"__dp4a": "", "__pick": "", "helper": "", "gpu": "", "y": "", "": "", "hadd_float": "",
 	} {
-		if _, got, _ := strings.Cut(Unknown("op", name, known).Error(), "; did you mean "); strings.Trim(got, `"?`) != want {
+		if _, got, _ := strings.Cut(Unknown("op", name, known).Error(), "; did you mean "); strings.Trim(got,
+			`"?`) != want {
 			t.Errorf("%q gets %s, not %q", name, got, want)
 		}
 	}

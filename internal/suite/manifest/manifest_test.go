@@ -44,7 +44,8 @@ func TestErrorsNameTheField(t *testing.T) {
 		{`"op":"hadd_int",`, ``, "tests[0].kernels[0].case:"},
 		{`"widen"}`, `"widen",}`, "line 5:"},
 	} {
-		if _, err := read(strings.Replace(fixture(t), c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
+		if _, err := read(strings.Replace(fixture(t), c[0], c[1], 1)); err == nil ||
+			!strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
 		}
 	}
@@ -61,7 +62,8 @@ func TestAnExpressionIsCheckedInEachOfItsDialects(t *testing.T) {
 		{`"name":"t"`, `"name":"t","op":"neg_float"`, "tests[0].kernels[0].expression: a test that names an op"},
 	} {
 		s, err := read(strings.Replace(withExpression, c[0], c[1], 1))
-		if err == nil && (c[2] != "" || s.Tests[0].Kernels[0].Row("") == nil) || err != nil && (c[2] == "" || !strings.HasPrefix(err.Error(), c[2])) {
+		if err == nil && (c[2] != "" || s.Tests[0].Kernels[0].Row("") == nil) ||
+			err != nil && (c[2] == "" || !strings.HasPrefix(err.Error(), c[2])) {
 			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
 		}
 	}
@@ -71,7 +73,8 @@ func FuzzDecode(f *testing.F) {
 	f.Add(fixture(f))
 	f.Add(withExpression)
 	f.Add(withTest(`"expression":"exp_float(neg_float(a))","ulp":2,"where":"isless_float(a, 1)"`, ""))
-	f.Add(withTest(`"absent":{}`, `,"case":{"args":[{"name":"x","kind":"buffer","type":"half","want":{"file":"x.bin"},"ulp":1}]}`))
+	f.Add(withTest(`"absent":{}`,
+		`,"case":{"args":[{"name":"x","kind":"buffer","type":"half","want":{"file":"x.bin"},"ulp":1}]}`))
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := read(text)
 		if err != nil {

@@ -13,7 +13,9 @@ import (
 )
 
 func withTest(fields, kernel string) string {
-	return fmt.Sprintf(`{"format":1,"name":"mine","tests":[{"name":"t",%s,"kernels":[{"label":"k","files":["k.cl"]%s}]}]}`, fields, kernel)
+	return fmt.Sprintf(
+		`{"format":1,"name":"mine","tests":[{"name":"t",%s,"kernels":[{"label":"k","files":["k.cl"]%s}]}]}`, fields,
+		kernel)
 }
 
 func TestATestsOwnReferenceIsChecked(t *testing.T) {
@@ -23,7 +25,8 @@ func TestATestsOwnReferenceIsChecked(t *testing.T) {
 		{`"expression":"sin_float(a)","ulp":2`, `,"width":2`, ""},
 		{`"ulp":2`, `,"expression":"sin_float(a)"`, ""},
 		{`"expression":"add_itn(a, 1)"`, ``, "tests[0].expression: "},
-		{`"expression":"sin_float(a)"`, ``, `tests[0].kernels[0].expression: OpenCL C allows sin_float more than one result, so there is none to go on with; give the test a bound`},
+		{`"expression":"sin_float(a)"`, ``,
+			`tests[0].kernels[0].expression: OpenCL C allows sin_float more than one result, so there is none to go on with; give the test a bound`},
 		{`"op":"clz_int","expression":"clz_int(a)"`, ``, "tests[0].expression: a test that names an op"},
 		{`"op":"clz_int","ulp":1`, ``, "tests[0].ulp: a bound is for a result of type half"},
 		{`"op":"sin_float","ulp":0`, ``, "tests[0].ulp: a bound is a number above zero"},
@@ -33,9 +36,11 @@ func TestATestsOwnReferenceIsChecked(t *testing.T) {
 		{`"op":"sin_float","where":"fabs_float(a)"`, ``, "tests[0].where: must give an integer"},
 		{`"op":"sin_float","where":"isless_float(a, b)"`, ``, "tests[0].where: the kernel has no operand b"},
 		{`"op":"sin_float","where":"isless_double(a, 1)"`, ``, "tests[0].where: a has the type float"},
-		{`"ulp":1`, `,"case":{"args":[{"name":"x","kind":"buffer","type":"float","want":1}]}`, "tests[0].kernels[0].case: goes with neither"},
+		{`"ulp":1`, `,"case":{"args":[{"name":"x","kind":"buffer","type":"float","want":1}]}`,
+			"tests[0].kernels[0].case: goes with neither"},
 	} {
-		if _, err := read(withTest(c[0], c[1])); (err == nil) != (c[2] == "") || err != nil && !strings.HasPrefix(err.Error(), c[2]) {
+		if _, err := read(withTest(c[0], c[1])); (err == nil) != (c[2] == "") ||
+			err != nil && !strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("%s%s: got %v, want %s", c[0], c[1], err, c[2])
 		}
 	}

@@ -37,15 +37,19 @@ func TestCompile(t *testing.T) {
 	compile := func(d dialect.Dialect, text string) ([]byte, error) {
 		return c.Compile(t.Context(), target.Source{Name: "mine" + d.Suffix(), Dialect: d, Text: []byte(text)})
 	}
-	if text, err := compile(dialect.LLVM, `target triple = "nvptx-nvidia-cuda"`); err != nil || !bytes.Contains(text, []byte(".address_size 32")) {
+	if text, err := compile(dialect.LLVM, `target triple = "nvptx-nvidia-cuda"`); err != nil ||
+		!bytes.Contains(text, []byte(".address_size 32")) {
 		t.Errorf("32-bit IR gives %v\n%s", err, text)
 	}
 	_, err = compile(dialect.OpenCL, "\nno_such_name;")
 	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.HasPrefix(refusal.Log, "mine.cl:2:") {
 		t.Errorf("a bad source gives %v", err)
 	}
-	for function, want := range map[string]string{"native_cos": "llvm.cos", "native_log10": "llvm.log10", "lacked": "no function lacked"} {
-		_, err := compile(dialect.OpenCL, "__attribute__((overloadable)) float lacked(float);\nkernel void k(global float *v) { *v = "+function+"(*v); }")
+	for function, want := range map[string]string{"native_cos": "llvm.cos", "native_log10": "llvm.log10",
+		"lacked": "no function lacked"} {
+		_, err := compile(dialect.OpenCL,
+			"__attribute__((overloadable)) float lacked(float);\nkernel void k(global float *v) { *v = "+function+
+				"(*v); }")
 		if skip, ok := errors.AsType[*target.Unsupported](err); !ok || !strings.Contains(skip.Reason, want) {
 			t.Errorf("%s gives %v, want a skip that names %q", function, err, want)
 		}

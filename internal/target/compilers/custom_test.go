@@ -16,7 +16,10 @@ import (
 // script returns a compiler that is a line of sh, and a source whose files are $0 and $1 there.
 func script(line string) (*Custom, target.Source) {
 	return &Custom{name: "mycc", path: "/bin/sh", output: dialect.PTX},
-		target.Source{Name: "$(exit 3) a.cl", Dialect: dialect.OpenCL, Text: []byte("text"), Options: []string{"-c", line, "{in}", "{out}"}}
+		target.Source{
+			Name: "$(exit 3) a.cl", Dialect: dialect.OpenCL, Text: []byte("text"),
+			Options: []string{"-c", line, "{in}", "{out}"},
+		}
 }
 
 func TestEachEndOfACommand(t *testing.T) {
@@ -39,7 +42,8 @@ func TestEachEndOfACommand(t *testing.T) {
 		{`echo last words; kill -SEGV $$`, "the compiler died (SIGSEGV)", is(fault)},
 	} {
 		compiler, src := script(c.line)
-		if _, err := compiler.Compile(t.Context(), src); !c.kind(err) || !strings.Contains(err.Error(), c.want) || len(err.Error()) > maxLog+100 {
+		if _, err := compiler.Compile(t.Context(), src); !c.kind(err) || !strings.Contains(err.Error(), c.want) ||
+			len(err.Error()) > maxLog+100 {
 			t.Errorf("%s gives %.200v, want %q", c.line, err, c.want)
 		}
 	}
@@ -77,9 +81,13 @@ func TestTheProbeFindsWhatTheCommandHas(t *testing.T) {
 	}{
 		{dialect.OpenCL, dialect.PTX, "--target=nvptx64 -march=sm_60 -S --cuda-path=/dev/null", 120,
 			[]ext.Name{ext.FP64, ext.BeforeSM70}, []ext.Name{ext.SubGroupBallot, ext.SM61}},
-		{dialect.OpenCL, dialect.SPIRV, "--target=spirv64 -c -cl-std=CL2.0 -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64", 200,
-			[]ext.Name{ext.FP16, ext.SubGroupBallot, ext.WorkGroupCollectives}, []ext.Name{ext.FP64, ext.WorkGroupArithmetic}},
-		{dialect.CUDA, dialect.PTX, "--cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib -S -D__global__=__attribute__((global)) -DCUDA_VERSION=12040", 0,
+		{dialect.OpenCL, dialect.SPIRV,
+			"--target=spirv64 -c -cl-std=CL2.0 -Xclang -cl-ext=-cl_khr_fp64,-__opencl_c_fp64", 200,
+			[]ext.Name{ext.FP16, ext.SubGroupBallot, ext.WorkGroupCollectives},
+			[]ext.Name{ext.FP64, ext.WorkGroupArithmetic}},
+		{dialect.CUDA, dialect.PTX,
+			"--cuda-device-only --cuda-gpu-arch=sm_80 -nocudainc -nocudalib -S -D__global__=__attribute__((global)) " +
+				"-DCUDA_VERSION=12040", 0,
 			[]ext.Name{ext.FP64, ext.SM80, ext.CUDA122}, []ext.Name{ext.FP8, ext.SM86, ext.CUDA128, ext.BeforeSM70}},
 		{dialect.LLVM, dialect.SPIRV, "--target=spirv64 -c", 0, []ext.Name{ext.FP64}, []ext.Name{ext.SM61}},
 	} {

@@ -44,7 +44,8 @@ func TestWhoIsBlamed(t *testing.T) {
 	testenv.HIP(t)
 	c, err := OpenHIPRTC()
 	testenv.Must(t, err)
-	if _, err := c.Bitcode(sourceOf(""), "--offload-arch=gfx90a", "--no-such-option"); !errors.As(err, new(*target.Unimplemented)) {
+	if _, err := c.Bitcode(sourceOf(""), "--offload-arch=gfx90a", "--no-such-option"); !errors.As(err,
+		new(*target.Unimplemented)) {
 		t.Errorf("a compiler that builds nothing gives %v", err)
 	}
 	for text, isTheSources := range map[string]bool{
@@ -53,7 +54,8 @@ func TestWhoIsBlamed(t *testing.T) {
 		"no_such_name; // as in <hip/hip_fp16.h>": true,
 	} {
 		_, err := c.Bitcode(sourceOf(text), "--offload-arch=gfx90a")
-		if errors.As(err, new(*target.BuildError)) != isTheSources || errors.As(err, new(*target.Unimplemented)) == isTheSources {
+		if errors.As(err, new(*target.BuildError)) != isTheSources ||
+			errors.As(err, new(*target.Unimplemented)) == isTheSources {
 			t.Errorf("%s gives %T: %[2]v", text, err)
 		}
 	}

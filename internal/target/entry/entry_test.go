@@ -48,8 +48,13 @@ type listed struct {
 func (l listed) Entries() []string { return l.symbols }
 
 func TestDemangle(t *testing.T) {
-	symbols := []string{"plain", "_Z3onePj", "_ZN5space3twoIiEEvPT_", "_Z5threeIiEvv", "_Z5threeIlEvv", "_Z4fourPi", "_Z4fourPf", "five", "_Z4fivei", "_ZL3sixv"}
-	want := []string{"plain", "one", "two", "three<int>", "three<long>", "four(int*)", "four(float*)", "five", "five(int)", "six"}
+	symbols := []string{
+		"plain", "_Z3onePj", "_ZN5space3twoIiEEvPT_", "_Z5threeIiEvv", "_Z5threeIlEvv", "_Z4fourPi", "_Z4fourPf",
+		"five", "_Z4fivei", "_ZL3sixv",
+	}
+	want := []string{
+		"plain", "one", "two", "three<int>", "three<long>", "four(int*)", "four(float*)", "five", "five(int)", "six",
+	}
 	d := Demangle(listed{symbols: symbols})
 	if !slices.Equal(d.Entries(), want) {
 		t.Errorf("the names are %q, want %q", d.Entries(), want)

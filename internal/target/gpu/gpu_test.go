@@ -66,13 +66,15 @@ func TestCUDA(t *testing.T) {
 	device, err := OpenCUDA(1)
 	testenv.Must(t, err)
 	closeLast(t, device, c)
-	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present || !d.Extension(ext.BF16).Present || d.Exclusive || d.Limits.LocalMemory != 49152 {
+	if d := device.Device(); d.Name != "Stand-in 1 (sm_86)" || !d.Extension(ext.FP16).Present ||
+		!d.Extension(ext.BF16).Present || d.Exclusive || d.Limits.LocalMemory != 49152 {
 		t.Errorf("the device is %+v", d)
 	}
 	program := testenv.Build(t, device, dialect.PTX, ptxKernels)
 	checkLaunches(t, device, program, c)
 	for arch, runs := range map[string]bool{"sm_86": true, "sm_89": false, "sm_80a": false} {
-		built, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(strings.Replace(ptxKernels, "sm_52", arch, 1))})
+		built, err := device.Build(t.Context(),
+			target.Source{Dialect: dialect.PTX, Text: []byte(strings.Replace(ptxKernels, "sm_52", arch, 1))})
 		if err == nil {
 			testenv.Must(t, built.Close())
 		}
@@ -81,7 +83,8 @@ func TestCUDA(t *testing.T) {
 		}
 	}
 	_, err = device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte("nonsense")})
-	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || refusal.Log != "CUDA_ERROR_INVALID_PTX\nline 1: missing .version directive" {
+	if refusal, ok := errors.AsType[*target.BuildError](err); !ok ||
+		refusal.Log != "CUDA_ERROR_INVALID_PTX\nline 1: missing .version directive" {
 		t.Errorf("bad PTX gives %v", err)
 	}
 
@@ -97,7 +100,8 @@ func TestCUDA(t *testing.T) {
 }
 
 func checkLaunches(t *testing.T, device target.Target, program target.Program, c counters) {
-	if got := slices.Sorted(slices.Values(program.Entries())); !slices.Equal(got, []string{"fault", "popc_uint", "shape"}) {
+	if got := slices.Sorted(slices.Values(program.Entries())); !slices.Equal(got,
+		[]string{"fault", "popc_uint", "shape"}) {
 		t.Errorf("entries are %q", got)
 	}
 	count := func(out, in target.Pointer) {
@@ -140,7 +144,8 @@ func checkLaunches(t *testing.T, device target.Target, program target.Program, c
 		"has 3 parameters, not 2":              {first, second},
 		"where a value of 8 bytes is expected": {first, second, testenv.Value(3, 0)},
 	} {
-		if err := program.Launch(t.Context(), testenv.Line("popc_uint", 1, 1, args...)); err == nil || !strings.Contains(err.Error(), want) {
+		if err := program.Launch(t.Context(), testenv.Line("popc_uint", 1, 1, args...)); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("a launch gives %v, want %q in it", err, want)
 		}
 	}
@@ -153,7 +158,8 @@ func TestFaultIsFatal(t *testing.T) {
 	useDriver(t, native.CUDA, "libcuda.so.1", "-DCAPABILITY=52")
 	device, err := OpenCUDA(0)
 	testenv.Must(t, err)
-	if d := device.Device(); d.Extension(ext.FP16).Present || d.Extension(ext.BF16).Present || !d.Extension(ext.FP64).Present {
+	if d := device.Device(); d.Extension(ext.FP16).Present || d.Extension(ext.BF16).Present ||
+		!d.Extension(ext.FP64).Present {
 		t.Errorf("sm_52 has %+v", d.Extensions)
 	}
 	program, err := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
@@ -163,7 +169,8 @@ func TestFaultIsFatal(t *testing.T) {
 	_, allocErr := device.Alloc(1)
 	_, buildErr := device.Build(t.Context(), target.Source{Dialect: dialect.PTX, Text: []byte(ptxKernels)})
 	for _, err := range []error{waitErr, allocErr, buildErr} {
-		if fault, ok := errors.AsType[*target.Fault](err); !ok || !fault.Fatal || fault.Message != "CUDA_ERROR_ILLEGAL_ADDRESS" {
+		if fault, ok := errors.AsType[*target.Fault](err); !ok || !fault.Fatal ||
+			fault.Message != "CUDA_ERROR_ILLEGAL_ADDRESS" {
 			t.Errorf("after a fault, a call gives %v", err)
 		}
 	}
@@ -195,9 +202,11 @@ func hipAliases() (aliases []string) {
 
 func TestHIPRefusesAnArchitectureThatDoesNotLoad(t *testing.T) {
 	rocm := testenv.HIP(t)
-	useDriver(t, native.ROCm, "libamdhip64.so", append(hipAliases(), `-DFAILING="cuModuleLoadDataEx"`, "-DERROR=CUDA_ERROR_NO_BINARY_FOR_GPU")...)
+	useDriver(t, native.ROCm, "libamdhip64.so",
+		append(hipAliases(), `-DFAILING="cuModuleLoadDataEx"`, "-DERROR=CUDA_ERROR_NO_BINARY_FOR_GPU")...)
 	t.Setenv("CONDA_PREFIX", rocm)
-	if _, err := OpenHIP(0, "gfx942"); err == nil || !strings.Contains(err.Error(), "cannot run code for --arch gfx942") {
+	if _, err := OpenHIP(0, "gfx942"); err == nil ||
+		!strings.Contains(err.Error(), "cannot run code for --arch gfx942") {
 		t.Errorf("opening gives %v", err)
 	}
 }

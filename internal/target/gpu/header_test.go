@@ -48,9 +48,12 @@ func TestBindingMatchesCUDAHeader(t *testing.T) {
 func TestBindingMatchesHIPHeader(t *testing.T) {
 	checkBinding(t, "hip", "hipError_t", "#include <hip/hip_runtime_api.h>\n",
 		map[string]int{
-			"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming, "hipErrorOutOfMemory": int(errorOutOfMemory),
-			"hipDeviceAttributeWarpSize": hipWarpSize,
-			"hipErrorNoBinaryForGpu":     int(errorNoBinaryForGPU), "hipErrorECCNotCorrectable": int(errorECCUncorrectable), "hipErrorLaunchOutOfResources": int(errorLaunchOutOfResources),
+			"hipStreamNonBlocking": streamNonBlocking, "hipEventDisableTiming": eventDisableTiming,
+			"hipErrorOutOfMemory":          int(errorOutOfMemory),
+			"hipDeviceAttributeWarpSize":   hipWarpSize,
+			"hipErrorNoBinaryForGpu":       int(errorNoBinaryForGPU),
+			"hipErrorECCNotCorrectable":    int(errorECCUncorrectable),
+			"hipErrorLaunchOutOfResources": int(errorLaunchOutOfResources),
 		},
 		"-D__HIP_PLATFORM_AMD__", "-isystem", testenv.Prefix(t, "hip-headers")+"/usr/include")
 }
@@ -69,7 +72,8 @@ func checkBinding(t *testing.T, key, resultType, include string, constants map[s
 		if name == "" || name == "hipDrvGetErrorName" { // newer than Debian's HIP 5.2
 			continue
 		}
-		assert(name+" is the current version", `__builtin_strcmp(EXPANDED(%s), "%s") == 0`, strings.TrimSuffix(name, "_v2"), name)
+		assert(name+" is the current version", `__builtin_strcmp(EXPANDED(%s), "%s") == 0`,
+			strings.TrimSuffix(name, "_v2"), name)
 		prototype := regexp.MustCompile(`\b` + resultType + `\s+` + name + `\s*\(([^)]*)\)`).FindSubmatch(header)
 		if prototype == nil {
 			t.Errorf("the header has no %s that returns a %s", name, resultType)
@@ -114,13 +118,16 @@ func sameShape(expression string, goType reflect.Type) string {
 func TestStickyErrors(t *testing.T) {
 	header := testenv.CompileC(t, []byte("#include <cuda.h>\n"), "-E", "-P", "-C")
 	var documented []result
-	for _, entry := range regexp.MustCompile(`(?s)/\*\*(.*?)\*/\s*(?:CUDA_ERROR_\w+\s*=\s*(\d+))?`).FindAllSubmatch(header, -1) {
+	for _, entry := range regexp.MustCompile(`(?s)/\*\*(.*?)\*/\s*(?:CUDA_ERROR_\w+\s*=\s*(\d+))?`).
+		FindAllSubmatch(header, -1) {
 		var code result
-		if _, err := fmt.Sscan(string(entry[2]), &code); err == nil && strings.Contains(string(entry[1]), "relaunched") {
+		if _, err := fmt.Sscan(string(entry[2]), &code); err == nil &&
+			strings.Contains(string(entry[1]), "relaunched") {
 			documented = append(documented, code)
 		}
 	}
-	if len(documented) == 0 || slices.ContainsFunc(documented, func(code result) bool { return !slices.Contains(sticky, code) }) {
+	if len(documented) == 0 ||
+		slices.ContainsFunc(documented, func(code result) bool { return !slices.Contains(sticky, code) }) {
 		t.Errorf("sticky errors are %v, and cuda.h has %v", sticky, documented)
 	}
 }

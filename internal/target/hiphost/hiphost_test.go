@@ -65,12 +65,16 @@ func TestKernels(t *testing.T) {
 			t.Errorf("%s gives %#x, want %#x", l.Entry, got, want)
 		}
 	}
-	check(target.Launch{Entry: "ids", Global: []int{4, 2}, Local: []int{2, 1}}, make([]uint32, 8), 0, 1, 2, 3, 10, 11, 12, 13)
-	check(testenv.Line("values", 1, 1, target.Value{7}, testenv.Value(1, 0, 0, 8), testenv.Value(math.Float32bits(9)), testenv.Value(1, 2, 3, 5)),
+	check(target.Launch{Entry: "ids", Global: []int{4, 2}, Local: []int{2, 1}}, make([]uint32, 8), 0, 1, 2, 3, 10, 11,
+		12, 13)
+	check(testenv.Line("values", 1, 1, target.Value{7}, testenv.Value(1, 0, 0, 8), testenv.Value(math.Float32bits(9)),
+		testenv.Value(1, 2, 3, 5)),
 		make([]uint32, 5), 7, 8, 9, 10, '@')
-	check(testenv.Line("reverse", 8, 4, target.LocalMemory(16)), []uint32{0, 1, 2, 3, 4, 5, 6, 7}, 2, 3, 0, 1, 6, 7, 4, 5)
+	check(testenv.Line("reverse", 8, 4, target.LocalMemory(16)), []uint32{0, 1, 2, 3, 4, 5, 6, 7}, 2, 3, 0, 1, 6, 7, 4,
+		5)
 	// The least int by -1, and two divisions by zero, beside a quotient that is defined.
-	check(testenv.Line("divide", 1, 1), []uint32{1 << 31, math.MaxUint32, 6, 0, 0, 0}, 1<<31, math.MaxUint32, math.MaxUint32-5)
+	check(testenv.Line("divide", 1, 1), []uint32{1 << 31, math.MaxUint32, 6, 0, 0, 0}, 1<<31, math.MaxUint32,
+		math.MaxUint32-5)
 	// 1027 * 1.5 is a tie that the least subnormal breaks. Rounded through float, it goes to even.
 	check(testenv.Line("half_fma", 1, 1), []uint32{0x3E00_6403, 0x0001}, 0x3E00_6605)
 
@@ -81,14 +85,16 @@ func TestKernels(t *testing.T) {
 			t.Errorf("%s gives %v, want it unchecked for want of %q", entry, err, want)
 		}
 	}
-	if err := program.Launch(t.Context(), testenv.Line("undefined", 1, 1, scratch)); !errors.As(err, new(*target.BuildError)) {
+	if err := program.Launch(t.Context(), testenv.Line("undefined", 1, 1, scratch)); !errors.As(err,
+		new(*target.BuildError)) {
 		t.Errorf("a call of an undefined function gives %v", err)
 	}
 	if err := program.Launch(t.Context(), testenv.Line("values", 1, 1, scratch)); err == nil {
 		t.Error("a kernel ran without its arguments")
 	}
 
-	_, err = host.Build(t.Context(), target.Source{Name: "bad.hip", Dialect: dialect.HIP, Text: []byte("int x = no_such_name;")})
+	_, err = host.Build(t.Context(),
+		target.Source{Name: "bad.hip", Dialect: dialect.HIP, Text: []byte("int x = no_such_name;")})
 	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.Contains(refusal.Log, "bad.hip:1:9") {
 		t.Errorf("a bad source gives %v", err)
 	}

@@ -40,7 +40,8 @@ func TestLoadSaysWhyAFileDoesNotLoad(t *testing.T) {
 	if err := os.WriteFile(prefix+"/lib64/libbroken.so", []byte("text"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := (Toolkit{Usual: prefix}).Load("libabsent.so", "libbroken.so"); err == nil || !strings.Contains(err.Error(), prefix) {
+	if _, err := (Toolkit{Usual: prefix}).Load("libabsent.so", "libbroken.so"); err == nil ||
+		!strings.Contains(err.Error(), prefix) {
 		t.Errorf("loading gives %v", err)
 	}
 }
@@ -49,18 +50,21 @@ func TestParams(t *testing.T) {
 	var p Params
 	for _, value := range []target.Value{{1}, bytes.Repeat([]byte{2}, 1000)} {
 		args := []target.Arg{value, target.LocalMemory(3), target.Pointer{Offset: 7}, target.LocalMemory(4)}
-		if err := p.Set(args, func(p target.Pointer) (uint64, error) { return 1<<40 + uint64(p.Offset), nil }); err != nil {
+		if err := p.Set(args,
+			func(p target.Pointer) (uint64, error) { return 1<<40 + uint64(p.Offset), nil }); err != nil {
 			t.Fatal(err)
 		}
 		at := unsafe.Slice(p.Array(), 2)
-		if !bytes.Equal(unsafe.Slice((*byte)(at[0]), len(value)), value) || *(*uint64)(at[1]) != 1<<40+7 || uintptr(at[1])%valueAlignment != 0 || p.Shared != 7 {
+		if !bytes.Equal(unsafe.Slice((*byte)(at[0]), len(value)), value) || *(*uint64)(at[1]) != 1<<40+7 ||
+			uintptr(at[1])%valueAlignment != 0 || p.Shared != 7 {
 			t.Errorf("a value of %d bytes gives %+v", len(value), p)
 		}
 	}
 }
 
 func TestCheckRange(t *testing.T) {
-	for r, want := range map[[2]int]bool{{0, 4}: true, {4, 0}: true, {1, 4}: false, {5, 0}: false, {-1, 1}: false, {1, -1}: false, {math.MaxInt, 2}: false} {
+	for r, want := range map[[2]int]bool{{0, 4}: true, {4, 0}: true, {1, 4}: false, {5, 0}: false, {-1, 1}: false,
+		{1, -1}: false, {math.MaxInt, 2}: false} {
 		if err := CheckRange(make([]byte, 4), r[0], r[1]); (err == nil) != want {
 			t.Errorf("the range %v gives %v", r, err)
 		}

@@ -21,11 +21,13 @@ const inChild = "BITEXACT_TEST_CHILD"
 // TestRuntimes runs TestDevice in a process for each runtime, since the loader
 // reads its environment once.
 func TestRuntimes(t *testing.T) {
-	for name, use := range map[string]func(testing.TB){"pocl": testenv.PoCL, "rusticl": testenv.Rusticl, "intel": testenv.Intel} {
+	for name, use := range map[string]func(testing.TB){"pocl": testenv.PoCL, "rusticl": testenv.Rusticl,
+		"intel": testenv.Intel} {
 		t.Run(name, func(t *testing.T) {
 			use(t)
 			t.Setenv(inChild, name)
-			if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestDevice$").CombinedOutput(); err != nil {
+			if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestDevice$").
+				CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
 			}
 		})
@@ -37,7 +39,8 @@ func TestBrokenCompiler(t *testing.T) {
 		testenv.PoCL(t)
 		t.Setenv(inChild, "pocl")
 		t.Setenv("POCL_EXTRA_BUILD_FLAGS", "-Dkernel=broken")
-		if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestBrokenCompiler$").CombinedOutput(); err != nil {
+		if out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestBrokenCompiler$").
+			CombinedOutput(); err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		return
@@ -45,7 +48,8 @@ func TestBrokenCompiler(t *testing.T) {
 	runtime.LockOSThread()
 	device, err := Open("")
 	must(t, err)
-	if _, err = device.Build(t.Context(), target.Source{Dialect: dialect.OpenCL, Text: []byte(kernels)}); !errors.As(err, new(*target.Unimplemented)) {
+	if _, err = device.Build(t.Context(),
+		target.Source{Dialect: dialect.OpenCL, Text: []byte(kernels)}); !errors.As(err, new(*target.Unimplemented)) {
 		t.Errorf("a compiler that builds nothing gives %v", err)
 	}
 }
@@ -75,16 +79,19 @@ func TestDevice(t *testing.T) {
 	device, err := Open(name)
 	must(t, err)
 	info := device.Device()
-	if info.Extension(ext.FP64).Present == (name == "rusticl") || info.Float.Float.FlushesSubnormals != (name == "rusticl") || info.Limits.GroupSize < 4 {
+	if info.Extension(ext.FP64).Present == (name == "rusticl") ||
+		info.Float.Float.FlushesSubnormals != (name == "rusticl") || info.Limits.GroupSize < 4 {
 		t.Errorf("%s is described as %+v", name, info)
 	}
 
-	_, err = device.Build(t.Context(), target.Source{Dialect: dialect.OpenCL, Text: []byte("kernel void f() { no_such_name; }")})
+	_, err = device.Build(t.Context(),
+		target.Source{Dialect: dialect.OpenCL, Text: []byte("kernel void f() { no_such_name; }")})
 	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.Contains(refusal.Log, "no_such_name") {
 		t.Errorf("a bad source gives %v", err)
 	}
 
-	built, err := device.Build(t.Context(), target.Source{Dialect: dialect.OpenCL, Text: []byte(kernels), OpenCLC: min(info.OpenCLC, 200)})
+	built, err := device.Build(t.Context(),
+		target.Source{Dialect: dialect.OpenCL, Text: []byte(kernels), OpenCLC: min(info.OpenCLC, 200)})
 	must(t, err)
 	if !slices.Contains(built.Entries(), "reverse") {
 		t.Errorf("entries are %q", built.Entries())
@@ -108,12 +115,13 @@ func checkBuffers(t *testing.T, device *Target, built target.Program) {
 			binary.LittleEndian.PutUint32(b.Bytes()[in+4*i:], round+i)
 		}
 		must(t, b.Upload(in, 32))
-		must(t, built.Launch(t.Context(), target.Launch{Entry: "reverse", Global: []int{8}, Local: []int{4}, Args: []target.Arg{
-			target.Pointer{Buffer: b, Offset: out, Size: 32 + 4*int(round)},
-			target.Pointer{Buffer: b, Offset: in, Size: 32},
-			target.LocalMemory(16),
-			target.Value{100, 0, 0, 0},
-		}}))
+		must(t, built.Launch(t.Context(),
+			target.Launch{Entry: "reverse", Global: []int{8}, Local: []int{4}, Args: []target.Arg{
+				target.Pointer{Buffer: b, Offset: out, Size: 32 + 4*int(round)},
+				target.Pointer{Buffer: b, Offset: in, Size: 32},
+				target.LocalMemory(16),
+				target.Value{100, 0, 0, 0},
+			}}))
 		must(t, b.Download(out, 32))
 		must(t, device.Wait(t.Context()))
 		for i := range uint32(8) {
@@ -122,7 +130,8 @@ func checkBuffers(t *testing.T, device *Target, built target.Program) {
 			}
 		}
 	}
-	if err := built.Launch(t.Context(), target.Launch{Entry: "reverse", Global: []int{8}, Local: []int{4}}); err == nil {
+	if err := built.Launch(t.Context(),
+		target.Launch{Entry: "reverse", Global: []int{8}, Local: []int{4}}); err == nil {
 		t.Error("a launch without arguments ran with the last launch's")
 	}
 	if b.Upload(out, 2*target.Alignment) == nil {
@@ -156,16 +165,19 @@ func must(t *testing.T, err error) {
 
 func TestChoose(t *testing.T) {
 	all := []candidate{
-		{device: 0, name: "pthread-Intel(R) Xeon(R)", platformName: "Portable Computing Language", platformVersion: "OpenCL 3.0 PoCL 3.1"},
+		{device: 0, name: "pthread-Intel(R) Xeon(R)", platformName: "Portable Computing Language",
+			platformVersion: "OpenCL 3.0 PoCL 3.1"},
 		{device: 1, name: "Intel(R) Xeon(R)", platformName: "Intel(R) OpenCL"},
 		{device: 2, name: "llvmpipe", platformName: "rusticl"},
 	}
-	for selector, want := range map[string]handle{"": 0, "2": 2, "pocl": 0, "INTEL": 1, "pipe": 2, "Intel(R) Xeon(R)": 1} {
+	for selector, want := range map[string]handle{"": 0, "2": 2, "pocl": 0, "INTEL": 1, "pipe": 2,
+		"Intel(R) Xeon(R)": 1} {
 		if got, err := choose(all, selector); err != nil || got.device != want {
 			t.Errorf("choose(%q) = %d, %v; want %d", selector, got.device, err, want)
 		}
 	}
-	for selector, want := range map[string]string{"3": "no OpenCL device 3", "-1": "no OpenCL device -1", "xeon": "several", "amd": "opencl:2 (rusticl, llvmpipe)"} {
+	for selector, want := range map[string]string{"3": "no OpenCL device 3", "-1": "no OpenCL device -1",
+		"xeon": "several", "amd": "opencl:2 (rusticl, llvmpipe)"} {
 		if _, err := choose(all, selector); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("choose(%q) gives %v, want %q in it", selector, err, want)
 		}

@@ -21,27 +21,47 @@ import (
 func TestApproximationsAreExactInExactCases(t *testing.T) {
 	const inf, nan, minus, one, four = 0x7f800000, 0x7fffffff, 0x80000000, 0x3f800000, 0x40800000
 	each(t, map[string][]uint64{
-		"rcp.approx.f32 %r, %r":       {minus | inf, minus, minus, minus | inf, 0, inf, inf, 0, nan, nan, four, 0x3e800000, 0x00400000, 0x7f000000},
-		"rcp.approx.ftz.f32 %r, %r":   {0x00400000, inf, 0x7f000000, 0, 0x7e800000, 0x00800000},
-		"sqrt.approx.f32 %r, %r":      {minus | inf, nan, minus | one, nan, minus, minus, 0, 0, inf, inf, 0x41100000, 0x40400000},
-		"sqrt.approx.ftz.f32 %r, %r":  {minus | 1, minus},
-		"rsqrt.approx.f32 %r, %r":     {minus | inf, nan, minus | one, nan, minus, minus | inf, 0, inf, inf, 0, four, 0x3f000000, 2, 0x64800000},
-		"sin.approx.f32 %r, %r":       {minus | inf, nan, minus, minus, 0, 0, inf, nan, nan, nan},
-		"sin.approx.ftz.f32 %r, %r":   {minus | 5, minus},
-		"cos.approx.f32 %r, %r":       {minus | inf, nan, minus, one, 0, one, inf, nan},
-		"lg2.approx.f32 %r, %r":       {minus | inf, nan, minus | one, nan, minus, minus | inf, 0, minus | inf, inf, inf, one, 0, four, 0x40000000},
-		"lg2.approx.ftz.f32 %r, %r":   {1, minus | inf},
-		"ex2.approx.f32 %r, %r":       {minus | inf, 0, minus, one, 0, one, inf, inf, nan, nan, four, 0x41800000, 0x43000000, inf},
-		"ex2.approx.ftz.f32 %r, %r":   {0xc3000000, 0, 0xc2fc0000, 0x00800000},
-		"tanh.approx.f32 %r, %r":      {minus | inf, minus | one, minus, minus, 0, 0, inf, one, nan, nan, 0x007fffff, 0x007fffff},
-		"tanh.approx.f16 %h, %h":      {0xfc00, 0xbc00, 0x8000, 0x8000},
-		"ex2.approx.f16x2 %r, %r":     {0xfc008000, 0x00003c00},
-		"div.approx.f32 %r, %r, %s":   {0x7f000000<<32 | minus | four, minus, 0x7f000000<<32 | inf, nan, four<<32 | 0x41400000, 0x40400000},
+		"rcp.approx.f32 %r, %r": {
+			minus | inf, minus, minus, minus | inf, 0, inf, inf, 0, nan, nan, four, 0x3e800000, 0x00400000, 0x7f000000,
+		},
+		"rcp.approx.ftz.f32 %r, %r": {0x00400000, inf, 0x7f000000, 0, 0x7e800000, 0x00800000},
+		"sqrt.approx.f32 %r, %r": {
+			minus | inf, nan, minus | one, nan, minus, minus, 0, 0, inf, inf, 0x41100000, 0x40400000,
+		},
+		"sqrt.approx.ftz.f32 %r, %r": {minus | 1, minus},
+		"rsqrt.approx.f32 %r, %r": {
+			minus | inf, nan, minus | one, nan, minus, minus | inf, 0, inf, inf, 0, four, 0x3f000000, 2, 0x64800000,
+		},
+		"sin.approx.f32 %r, %r":     {minus | inf, nan, minus, minus, 0, 0, inf, nan, nan, nan},
+		"sin.approx.ftz.f32 %r, %r": {minus | 5, minus},
+		"cos.approx.f32 %r, %r":     {minus | inf, nan, minus, one, 0, one, inf, nan},
+		"lg2.approx.f32 %r, %r": {
+			minus | inf, nan, minus | one, nan, minus, minus | inf, 0, minus | inf, inf, inf, one, 0, four, 0x40000000,
+		},
+		"lg2.approx.ftz.f32 %r, %r": {1, minus | inf},
+		"ex2.approx.f32 %r, %r": {
+			minus | inf, 0, minus, one, 0, one, inf, inf, nan, nan, four, 0x41800000, 0x43000000, inf,
+		},
+		"ex2.approx.ftz.f32 %r, %r": {0xc3000000, 0, 0xc2fc0000, 0x00800000},
+		"tanh.approx.f32 %r, %r": {
+			minus | inf, minus | one, minus, minus, 0, 0, inf, one, nan, nan, 0x007fffff, 0x007fffff,
+		},
+		"tanh.approx.f16 %h, %h":  {0xfc00, 0xbc00, 0x8000, 0x8000},
+		"ex2.approx.f16x2 %r, %r": {0xfc008000, 0x00003c00},
+		"div.approx.f32 %r, %r, %s": {
+			0x7f000000<<32 | minus | four, minus, 0x7f000000<<32 | inf, nan, four<<32 | 0x41400000, 0x40400000,
+		},
 		"div.full.f32 %r, %r, %s":     {0x7f000000<<32 | four, 0x01000000, 1<<32 | 4, four, one, inf, 0, nan},
 		"div.full.ftz.f32 %r, %r, %s": {1<<32 | 4, nan},
 		"rsqrt.approx.f64 %d, %d":     {0x401 << 52, 0x3fe << 52, 1, 0x618 << 52, 1 << 63, 0xfff << 52, 0x7ff << 52, 0},
-		"rcp.approx.ftz.f64 %d, %d":   {0x401<<52 | 0xffffffff, 0x3fd << 52, 1<<63 | 1<<51, 0xfff << 52, 0xfff << 52, 1 << 63, 0xfff8 << 48, nan << 32, 0x7fe << 52, 0},
-		"rsqrt.approx.ftz.f64 %d, %d": {0x401<<52 | 0xffffffff, 0x3fe << 52, 1<<63 | 1<<51, 0xfff << 52, 0xfff << 52, nan << 32, 0xfff8 << 48, nan << 32},
+		"rcp.approx.ftz.f64 %d, %d": {
+			0x401<<52 | 0xffffffff, 0x3fd << 52, 1<<63 | 1<<51, 0xfff << 52, 0xfff << 52, 1 << 63, 0xfff8 << 48,
+			nan << 32, 0x7fe << 52, 0,
+		},
+		"rsqrt.approx.ftz.f64 %d, %d": {
+			0x401<<52 | 0xffffffff, 0x3fe << 52, 1<<63 | 1<<51, 0xfff << 52, 0xfff << 52, nan << 32, 0xfff8 << 48,
+			nan << 32,
+		},
 	})
 }
 

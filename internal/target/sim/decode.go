@@ -132,7 +132,7 @@ func decode(m *Module, entry *ptx.Func) *kernel {
 		d.body(d.pending[0])
 	}
 	d.classifyLoads(d.arch)
-	d.neverWritten = sync.OnceValue(d.kernel.findNeverWritten)
+	d.neverWritten = sync.OnceValue(d.findNeverWritten)
 	return d.kernel
 }
 

@@ -21,14 +21,18 @@ func mapper(t *testing.T, body, result string) (*sim.Module, func(skew int, cell
 	m, err := sim.Load("t.ptx", fmt.Appendf(nil, `.version 8.8 .target sm_100a .address_size 64
 .entry k(.param .u64 p) { .reg .b64 %%a, %%d; .reg .b32 %%r, %%s; .reg .b16 %%h; .reg .b8 %%b; .reg .pred %%p, %%q;
 ld.param.u64 %%a, [p]; mov.u32 %%r, %%ctaid.x; mad.wide.u32 %%a, %%r, 8, %%a; ld.b64 %%d, [%%a]; mov.b64 {%%r, %%s}, %%d; cvt.u16.u32 %%h, %%r;
-%s; cvt.u64.%s %%d, %s; st.b64 [%%a], %%d; }`, body, map[string]string{"%d": "u64", "%r": "u32", "%h": "u16"}[result], result))
+%s; cvt.u64.%s %%d, %s; st.b64 [%%a], %%d; }`, body, map[string]string{"%d": "u64", "%r": "u32", "%h": "u16"}[result],
+		result))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return m, func(skew int, cells ...uint64) []uint64 {
 		t.Helper()
 		data, _ := binary.Append(nil, binary.LittleEndian, cells)
-		l := sim.Launch{Entry: "k", Grid: [3]uint32{uint32(len(cells)), 1, 1}, Block: [3]uint32{1, 1, 1}, Args: []sim.Arg{{Bytes: data, Pointer: true}}, Skew: skew}
+		l := sim.Launch{
+			Entry: "k", Grid: [3]uint32{uint32(len(cells)), 1, 1}, Block: [3]uint32{1, 1, 1},
+			Args: []sim.Arg{{Bytes: data, Pointer: true}}, Skew: skew,
+		}
 		if err := new(sim.Machine).Run(t.Context(), m, l); err != nil {
 			t.Fatal(err)
 		}
@@ -63,9 +67,11 @@ func TestDoublesKeepTheirNaNs(t *testing.T) {
 		"cvt.sat.f64.f64 %d, %d":    {quiet, 0},
 		"add.f32 %r, %r, 1.0":       {0xffc12345, 0x7fffffff},
 	}
-	for body := range strings.SplitSeq(`add.f64 %d, %d, 1.0|add.rz.f64 %d, 1.0, %d|sub.rm.f64 %d, 1.0, %d|mul.rp.f64 %d, 0.0, %d|div.rn.f64 %d, 1.0, %d|
+	for body := range strings.SplitSeq(
+		`add.f64 %d, %d, 1.0|add.rz.f64 %d, 1.0, %d|sub.rm.f64 %d, 1.0, %d|mul.rp.f64 %d, 0.0, %d|div.rn.f64 %d, 1.0, %d|
 		fma.rn.f64 %d, 1.0, 1.0, %d|fma.rz.f64 %d, 1.0, %d, 0.0|mad.rn.f64 %d, %d, 1.0, 1.0|rcp.rn.f64 %d, %d|sqrt.rz.f64 %d, %d|rsqrt.approx.f64 %d, %d|
-		min.f64 %d, %d, %d|max.f64 %d, %d, %d|cvt.rni.f64.f64 %d, %d|atom.add.f64 %d, [%a], 1.0; ld.f64 %d, [%a]`, "|") {
+		min.f64 %d, %d, %d|max.f64 %d, %d, %d|cvt.rni.f64.f64 %d, %d|atom.add.f64 %d, [%a], 1.0; ld.f64 %d, [%a]`,
+		"|") {
 		cases[body] = []uint64{quiet, quiet, signalling, signalling | 1<<51}
 	}
 	each(t, cases)

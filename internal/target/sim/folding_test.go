@@ -20,7 +20,8 @@ import (
 func TestResultsMatchPtxasConstantFolding(t *testing.T) {
 	ptxas, r := filepath.Join(testenv.CUDA(t), "bin/ptxas"), rand.New(rand.NewPCG(1, 2))
 	// ptxas leaves sad, div, rem, prmt, lop3 and fma unfolded. W is any word, C a small count and F a float.
-	forms := strings.Split(`add.s32 W, W;sub.s32 W, W;mul.lo.s32 W, W;mul.hi.s32 W, W;mul.hi.u32 W, W;mad.lo.s32 W, W, W;mul24.lo.s32 W, W;
+	forms := strings.Split(
+		`add.s32 W, W;sub.s32 W, W;mul.lo.s32 W, W;mul.hi.s32 W, W;mul.hi.u32 W, W;mad.lo.s32 W, W, W;mul24.lo.s32 W, W;
 		mul24.hi.u32 W, W;mul24.hi.s32 W, W;min.s32 W, W;max.u32 W, W;abs.s32 W;
 		popc.b32 W;clz.b32 C;brev.b32 W;bfind.s32 W;bfe.s32 W, C, C;bfe.u32 W, C, C;bfi.b32 W, W, C, C;shl.b32 W, C;shr.s32 W, C;
 		shf.l.wrap.b32 W, W, C;shf.r.clamp.b32 W, W, C;
@@ -38,15 +39,18 @@ func TestResultsMatchPtxasConstantFolding(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			entry := fmt.Sprintf(".entry k%d(.param .u64 p) { .reg .b32 %%r0; .reg .b64 %%a; ld.param.u64 %%a, [p]; ", len(lines))
+			entry := fmt.Sprintf(".entry k%d(.param .u64 p) { .reg .b32 %%r0; .reg .b64 %%a; ld.param.u64 %%a, [p]; ",
+				len(lines))
 			lines = append(lines, fmt.Sprintf("%s = %#x", line, got[0]))
 			asked = append(asked, entry+line+" st.global.u32 [%a], %r0; ret; }")
-			answered = append(answered, entry+fmt.Sprintf("mov.b32 %%r0, %d;", got[0])+" st.global.u32 [%a], %r0; ret; }")
+			answered = append(answered,
+				entry+fmt.Sprintf("mov.b32 %%r0, %d;", got[0])+" st.global.u32 [%a], %r0; ret; }")
 		}
 	}
 	assemble := func(entries []string) *elf.File {
 		path := filepath.Join(t.TempDir(), "k.ptx")
-		if err := os.WriteFile(path, []byte(".version 7.8\n.target sm_75\n.address_size 64\n"+strings.Join(entries, "\n")), 0o644); err != nil {
+		if err := os.WriteFile(path,
+			[]byte(".version 7.8\n.target sm_75\n.address_size 64\n"+strings.Join(entries, "\n")), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		if out, err := exec.Command(ptxas, "-arch=sm_75", path, "-o", path+".cubin").CombinedOutput(); err != nil {

@@ -97,7 +97,8 @@ func TestRacesAmongABlocksThreads(t *testing.T) {
 		{program{body: write + "shfl.sync.bfly.b32 x, t, 1, 31, -1;" + near}, "data race"},
 		{program{body: write + "and.b32 y, t, 1; shl.b32 y, 0x55555555, y; bar.warp.sync y;" + near}, "data race"},
 		{program{body: write + "@low bar.warp.sync -1; @!low bar.warp.sync -1;" + near}, ""},
-		{program{body: write + "bar.sync 0;" + read + "st.shared.u32 [own], 99;"}, "this write after the read of line 3"},
+		{program{body: write + "bar.sync 0;" + read + "st.shared.u32 [own], 99;"},
+			"this write after the read of line 3"},
 		{program{body: write + "bar.sync 0; ld.shared.u8 h, [s+2]; @first st.shared.u32 [s], 99;"},
 			"data race on s, at byte 0"},
 		{program{body: "cvt.u16.u32 h, t; mov.u32 far, s; add.u32 far, far, t; st.shared.u8 [far], h; " +
@@ -117,7 +118,8 @@ func TestRacesAmongABlocksThreads(t *testing.T) {
 
 		{program{body: zero + "red.shared.add.u32 [s], 1; bar.sync 0; ld.shared.u32 x, [s]; st.u32 [o], x;"}, ""},
 		{program{body: zero + "red.shared.add.u32 [s], 1; ld.shared.u32 x, [s];"}, "this read after the atomic update"},
-		{program{body: "@first st.shared.u32 [s], 0; red.shared.add.u32 [s], 1;"}, "this atomic update after the write"},
+		{program{body: "@first st.shared.u32 [s], 0; red.shared.add.u32 [s], 1;"},
+			"this atomic update after the write"},
 	}.check(t)
 }
 
@@ -185,7 +187,8 @@ func TestALaunchOnSeveralCoresIsCheckedAsOne(t *testing.T) {
 	verdicts{
 		{program{blocks: blocks, body: "st.u32 [o], i;"}, ""},
 		{program{blocks: blocks, body: "setp.eq.u32 p, t, 0; @p st.u32 [base], 1;"}, ""},
-		{program{blocks: blocks, body: "st.u32 [o], 1; setp.eq.u32 p, i, 262143; @p ld.u32 x, [base];"}, "another block"},
+		{program{blocks: blocks, body: "st.u32 [o], 1; setp.eq.u32 p, i, 262143; @p ld.u32 x, [base];"},
+			"another block"},
 		{program{blocks: blocks, body: "setp.eq.u32 p, i, 262143; @p st.u32 [o], x;"}, "thread 262143 read x before"},
 	}.check(t)
 }
@@ -203,7 +206,8 @@ func TestMasksAndBarriers(t *testing.T) {
 		{program{body: "@low vote.sync.any.pred p, low, -1;\nbar.sync 0;"},
 			"t.ptx:1: thread 0: vote.sync.any.pred has the mask 0xffffffff, and so needs thread 16, " +
 				"which waits at the bar.sync of line 2"},
-		{program{body: "@low vote.sync.any.pred p, low, -1; @!low vote.sync.all.pred p, low, -1;"}, "waits at the vote.sync.all"},
+		{program{body: "@low vote.sync.any.pred p, low, -1; @!low vote.sync.all.pred p, low, -1;"},
+			"waits at the vote.sync.all"},
 		{program{threads: 32, body: "selp.u32 y, -1, -2, low; bar.warp.sync y;"},
 			"thread 16, which has the mask 0xfffffffe"},
 		{program{body: "@low vote.sync.any.pred p, low, -1;"}, ""},
@@ -250,7 +254,8 @@ func TestValuesThatNothingWrote(t *testing.T) {
 		{program{body: "@!low bra E; mov.u32 x, 1; E:" + store}, "byte 64"},
 		// The first group's value is still in the register.
 		{program{blocks: 5, body: "setp.lt.u32 p, i, 256; @p mov.u32 x, 1;" + store}, "thread 256 read x"},
-		{program{body: "@p bra E; E:"}, "thread 0: the branch depends on an undefined value: at t.ptx:1, thread 0 read p"},
+		{program{body: "@p bra E; E:"},
+			"thread 0: the branch depends on an undefined value: at t.ptx:1, thread 0 read p"},
 		{program{body: "setp.eq.u32 p, y, t; @p st.u32 [o], 1;"}, "whether this instruction runs depends"},
 		{program{body: "mov.u32 x, 0; @p mov.u32 x, 1;" + store}, "read p"},
 		{program{body: "and.b32 y, y, 1; mad.wide.u32 o, y, 4, base; ld.u32 x, [o];"}, "the address depends"},
@@ -310,7 +315,8 @@ func TestAReversedLaunchMakesTheOtherChoices(t *testing.T) {
 		c.body += "st.u32 [o], x;"
 		one, choices, err := c.launch(t, false)
 		other, _, otherErr := c.launch(t, true)
-		if err != nil || otherErr != nil || choices.Arbitrary != c.arbitrary || slices.Equal(one, other) == c.arbitrary {
+		if err != nil || otherErr != nil || choices.Arbitrary != c.arbitrary ||
+			slices.Equal(one, other) == c.arbitrary {
 			t.Errorf("%s: arbitrary is %v, and it gives %v, %v, then %v, "+
 				"%v", c.body, choices.Arbitrary, one, err, other, otherErr)
 		}

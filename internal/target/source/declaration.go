@@ -146,7 +146,7 @@ func (r *declarators) declare(i int) int {
 	switch word := r.Words[i]; {
 	case word == "operator":
 		open := i + 2
-		for open < len(r.Words) && !strings.Contains("(;{}", r.Words[open]) {
+		for open < len(r.Words) && !strings.Contains("(;{}", r.Words[open]) && r.Words[open] != "operator" {
 			open++
 		}
 		r.kind, r.always = operator, true

@@ -14,7 +14,10 @@ import (
 var headers = map[string][]byte{"top.h": nil, "op.h": nil, "sub/op.h": nil, "sub/deep/x.h": nil}
 
 func rewritten(text string, fallback Fallback) string {
-	s := &stage{Source: target.Source{Name: "sub/k.cl", Text: []byte(text), Headers: headers}, fallback: fallback, dir: "/SUITE"}
+	s := &stage{
+		Source: target.Source{Name: "sub/k.cl", Text: []byte(text), Headers: headers}, fallback: fallback,
+		dir: "/SUITE",
+	}
 	return string(s.rewrite(s.Name, s.Text))
 }
 
@@ -85,7 +88,8 @@ func FuzzRewrite(f *testing.F) {
 			t.Errorf("%q becomes %q", text, got)
 		}
 		for _, match := range request.FindAllSubmatch(got, -1) {
-			if d := (directive{operand: string(match[1])}); !d.isMacro() && !strings.HasPrefix(d.operand, `"/SUITE/`) && !strings.HasPrefix(d.operand, `"/dev/null/`) {
+			if d := (directive{operand: string(match[1])}); !d.isMacro() && !strings.HasPrefix(d.operand, `"/SUITE/`) &&
+				!strings.HasPrefix(d.operand, `"/dev/null/`) {
 				t.Errorf("%q becomes %q", text, got)
 			}
 		}

@@ -22,7 +22,8 @@ second(void) {
 extern "C" {
 void __global__ second() {}
 }`,
-	dialect.PTX: ".func f() { ret; }\n.visible .entry first(.param .u32 n) .maxntid 64 { { ret; } }\n.entry second\n{ ret; }",
+	dialect.PTX: ".func f() { ret; }\n.visible .entry first(.param .u32 n) .maxntid 64 { { ret; } }\n" +
+		".entry second\n{ ret; }",
 }
 
 func TestFindsAndDropsKernels(t *testing.T) {
@@ -67,14 +68,17 @@ func FuzzScan(f *testing.F) {
 		if !bytes.Equal(file.Only(names...), text) {
 			t.Error("keeping every kernel changes the text")
 		}
-		if newline := []byte("\n"); bytes.Count(file.Only(), newline) != bytes.Count(text, newline) || bytes.Count(file.Emptied(), newline) != bytes.Count(text, newline) {
+		if newline := []byte("\n"); bytes.Count(file.Only(), newline) != bytes.Count(text, newline) ||
+			bytes.Count(file.Emptied(), newline) != bytes.Count(text, newline) {
 			t.Error("dropping kernels changes the line numbers")
 		}
 	})
 }
 
 func TestDropsAKernelThatOnlyADroppedOneCalls(t *testing.T) {
-	f := Scan(dialect.OpenCL, []byte("kernel void bad(void);\nkernel void bad(void) { '}'; BROKEN }\nkernel void user(void) { bad(); }\ninline kernel void other(void) {}"))
+	f := Scan(dialect.OpenCL,
+		[]byte("kernel void bad(void);\nkernel void bad(void) { '}'; BROKEN }\nkernel void user(void) { bad(); }\n"+
+			"inline kernel void other(void) {}"))
 	if got := string(f.Only("other")); strings.Contains(got, "BROKEN") || !strings.Contains(got, "other") {
 		t.Errorf("got %s", got)
 	}
@@ -84,9 +88,12 @@ func TestDropsAKernelThatOnlyADroppedOneCalls(t *testing.T) {
 }
 
 func TestKeepsWhatAnEntryPointMayComeFrom(t *testing.T) {
-	f := Scan(dialect.OpenCL, []byte("kernel void NAME(void) {}\nkernel inline void odd(void) {}\nkernel void plain(void) {\n#define A \\\n B\n}"))
+	f := Scan(dialect.OpenCL,
+		[]byte("kernel void NAME(void) {}\nkernel inline void odd(void) {}\nkernel void plain(void) {\n"+
+			"#define A \\\n B\n}"))
 	f.Correct([]string{"made", "odd", "plain"})
-	for entry, want := range map[string]string{"made": "kernel void NAME(void) {}", "odd": "kernel inline void odd(void) {}"} {
+	for entry, want := range map[string]string{"made": "kernel void NAME(void) {}",
+		"odd": "kernel inline void odd(void) {}"} {
 		if got := strings.Join(strings.Fields(string(f.Only(entry))), " "); got != want+` #define A \ B` {
 			t.Errorf("%s: got %s", entry, got)
 		}

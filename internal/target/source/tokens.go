@@ -55,15 +55,7 @@ func tokenSize(text string) int {
 	case strings.HasPrefix(text, "\\\n"):
 		return 2
 	case c == '"' || c == '\'':
-		for i := 1; i < len(text) && text[i] != '\n'; i++ {
-			switch text[i] {
-			case c:
-				return i + 1
-			case '\\':
-				i++
-			}
-		}
-		return 1 // as in the prose of an #error
+		return quotedSize(text)
 	case c <= ' ' || c == ',' || c == '(' || c == ')':
 		return 1
 	case '0' <= c && c <= '9':
@@ -86,6 +78,30 @@ func tokenSize(text string) int {
 		}
 	}
 	return 1
+}
+
+// longestCharacter bounds the search for the end of a character's literal.
+const longestCharacter = 32
+
+// quotedSize measures a string or a character. A string that is not closed takes the rest of its line, and a
+// lone apostrophe stands for itself, as in the prose of an #error.
+func quotedSize(text string) int {
+	quote, i := text[0], 1
+	if quote == '\'' {
+		text = text[:min(len(text), longestCharacter)]
+	}
+	for ; i < len(text) && text[i] != '\n'; i++ {
+		switch text[i] {
+		case quote:
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	if quote == '\'' {
+		return 1
+	}
+	return min(i, len(text))
 }
 
 // uncommented returns a text of C or PTX without its comments, and with each logical line on one line.

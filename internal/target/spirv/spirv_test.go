@@ -22,14 +22,16 @@ func instruction(opcode uint32, operands ...any) (words []uint32) {
 	return slices.Insert(words, 0, uint32(len(words)+1)<<16|opcode)
 }
 
-// sample is a module of version 1.2 in which the entry point k calls a function that comes after it, and that calls an imported one.
+// sample is a module of version 1.2 in which the entry point k calls a function that comes after it, and that calls an
+// imported one.
 func sample(order binary.ByteOrder, addressing, memory, model int) []byte {
 	end := instruction(opFunctionEnd)
 	data, _ := binary.Append(nil, order, slices.Concat(
 		[]uint32{magic, 0x10200, 0, 20, 0}, instruction(opCapability, 6), instruction(opCapability, 10),
 		instruction(opExtension, "SPV_KHR_bit_instructions"), instruction(opExtInstImport, 1, "OpenCL.std"),
 		instruction(opMemoryModel, addressing, memory), instruction(opEntryPoint, model, 2, "clz_uint", 9),
-		instruction(opDecorate, 4, linkageDecoration, "elsewhere", importLinkage), instruction(opDecorate, 3, linkageDecoration, "helper", 0),
+		instruction(opDecorate, 4, linkageDecoration, "elsewhere", importLinkage),
+		instruction(opDecorate, 3, linkageDecoration, "helper", 0),
 		instruction(opFunction, 5, 4, 0, 6), end,
 		instruction(opFunction, 5, 2, 0, 6), instruction(opFunctionCall, 5, 7, 3), end,
 		instruction(opFunction, 5, 3, 0, 6), instruction(opFunctionCall, 5, 8, 4), end,
@@ -41,8 +43,10 @@ var whole = sample(binary.LittleEndian, 2, openCLMemory, kernelModel)
 
 func TestParseReadsEitherByteOrder(t *testing.T) {
 	want := &Module{
-		Binary: sample(binary.NativeEndian, 2, openCLMemory, kernelModel), Version: 120, AddressBits: 64, Capabilities: []Capability{6, 10},
-		Extensions: []string{"SPV_KHR_bit_instructions", "OpenCL.std"}, Entries: []string{"clz_uint"}, Imports: []string{"elsewhere"},
+		Binary: sample(binary.NativeEndian, 2, openCLMemory, kernelModel), Version: 120, AddressBits: 64,
+		Capabilities: []Capability{6, 10},
+		Extensions:   []string{"SPV_KHR_bit_instructions", "OpenCL.std"}, Entries: []string{"clz_uint"},
+		Imports: []string{"elsewhere"},
 		Exports: []string{"helper"}, Called: []string{"helper"},
 	}
 	for _, order := range []binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
@@ -69,7 +73,8 @@ func TestParseNamesWhatIsWrong(t *testing.T) {
 		}
 	}
 	for size := 4; size < len(whole); size++ {
-		if m, err := Parse(whole[:size]); err == nil && m.Entries != nil || err != nil && !strings.Contains(err.Error(), "truncated") {
+		if m, err := Parse(whole[:size]); err == nil && m.Entries != nil ||
+			err != nil && !strings.Contains(err.Error(), "truncated") {
 			t.Errorf("the first %d bytes give %v", size, err)
 		}
 	}
@@ -84,12 +89,18 @@ func TestLacks(t *testing.T) {
 		"SPV_KHR_bit_instructions": func(s *Support) { s.Features = s.Features[:1] },
 		"the capability Float64":   func(s *Support) { s.Features = s.Features[1:] },
 	} {
-		s := Support{Versions: Versions("SPIR-V_1.2 SPIR-V_1.0"), AddressBits: 64, Features: []string{"cl_khr_fp64", "cl_khr_extended_bit_ops"}}
+		s := Support{
+			Versions: Versions("SPIR-V_1.2 SPIR-V_1.0"), AddressBits: 64,
+			Features: []string{"cl_khr_fp64", "cl_khr_extended_bit_ops"},
+		}
 		if change(&s); s.Lacks(m) != want {
 			t.Errorf("%+v lacks %q, want %q", s, s.Lacks(m), want)
 		}
 	}
-	listed := Support{Versions: []int{140}, AddressBits: 64, Capabilities: []Capability{10}, Extensions: []string{"SPV_KHR_bit_instructions"}}
+	listed := Support{
+		Versions: []int{140}, AddressBits: 64, Capabilities: []Capability{10},
+		Extensions: []string{"SPV_KHR_bit_instructions"},
+	}
 	if got, none := listed.Lacks(m), (Support{}).Lacks(m); got != "" || none == "" {
 		t.Errorf("a device that lists it all lacks %q, and one without SPIR-V %q", got, none)
 	}

@@ -25,7 +25,8 @@ uint i = get_global_id(0); if (i < n) out[i] = popcount(a[i]) + OFF; }`
 		{"hip-host", "gfx942", "", "k.hip", "defined(__gfx942__)", c},
 	} {
 		file := filepath.Join(t.TempDir(), test.file)
-		testenv.Must(t, os.WriteFile(file, []byte("#if "+test.right+"\n#define OFF 0\n#else\n#define OFF 1\n#endif\n"+test.kernel), 0o600))
+		testenv.Must(t, os.WriteFile(file,
+			[]byte("#if "+test.right+"\n#define OFF 0\n#else\n#define OFF 1\n#endif\n"+test.kernel), 0o600))
 		var reports []*result.Report
 		for arch, want := range map[string]string{test.arch: "pass", test.other: "fail"} {
 			out := t.TempDir()
@@ -36,7 +37,8 @@ uint i = get_global_id(0); if (i < n) out[i] = popcount(a[i]) + OFF; }`
 			if results[0].Status != want || r.Arch != strings.ToLower(strings.TrimSpace(arch)) {
 				t.Errorf("%s --arch %q gives %+v, and the report has %q", test.spec, arch, results, r.Arch)
 			}
-			if replay := r.Results[0].Replay; want == "fail" && strings.Contains(replay, "--arch "+arch) != (arch != "") {
+			if replay := r.Results[0].Replay; want == "fail" &&
+				strings.Contains(replay, "--arch "+arch) != (arch != "") {
 				t.Errorf("%s --arch %q replays as %s", test.spec, arch, replay)
 			}
 			reports = append(reports, r)
@@ -83,7 +85,8 @@ func TestWhatIsTooNewIsSkipped(t *testing.T) {
 		{"nvrtc+sim", "sm_70", "math/fast_tanh_float/scalar", "sm_75"},
 		{"nvrtc+sim", "sm_90a", "float/fma_rtz_float/v2", "sm_100"},
 	} {
-		_, err := runner.Run(t.Context(), runner.Options{Target: test.spec, Arch: test.arch, Filter: test.id}, result.ID(test.id).Suite())
+		_, err := runner.Run(t.Context(), runner.Options{Target: test.spec, Arch: test.arch, Filter: test.id},
+			result.ID(test.id).Suite())
 		if err == nil || !strings.Contains(err.Error(), "1 kernel: the device lacks "+test.lacks) {
 			t.Errorf("%+v gives %v", test, err)
 		}

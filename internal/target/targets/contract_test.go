@@ -67,8 +67,9 @@ func TestContract(t *testing.T) {
 
 func checkIncludes(t *testing.T, on target.Target, d dialect.Dialect, prelude string) {
 	src := target.Source{Name: "a b/k" + d.Suffix(), Dialect: d, Headers: map[string][]byte{
-		"op.h":             []byte("#error the neighbour comes first\n"),
-		"a b/op.h":         []byte("\uFEFF#pragma once\r\n#include \"deep/one.inc\"\r\nenum { once };\r\n#define SUM (ONE + TOP + NAMED)"),
+		"op.h": []byte("#error the neighbour comes first\n"),
+		"a b/op.h": []byte(
+			"\uFEFF#pragma once\r\n#include \"deep/one.inc\"\r\nenum { once };\r\n#define SUM (ONE + TOP + NAMED)"),
 		"a b/deep/one.inc": []byte("#include \"../op.h\"\n#include \"top.h\"\n#define ONE 1\n"),
 		"a b/named.h":      []byte("#define NAMED 100\n"),
 		"a b/bad.h":        []byte("\nint x = no_such_name;\n"),
@@ -104,7 +105,8 @@ KERNEL sum(OUT out) { *out = SUM; }
 	} {
 		src.Text = []byte(prelude + "#include " + operand + "\nKERNEL f(OUT out) {}\n")
 		_, err := on.Build(t.Context(), src)
-		if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.Contains(refusal.Log, want) || strings.Contains(refusal.Log, "bitexact-include") {
+		if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.Contains(refusal.Log, want) ||
+			strings.Contains(refusal.Log, "bitexact-include") {
 			t.Errorf("#include %s gives %v, want %q in it", operand, err, want)
 		}
 	}
@@ -149,12 +151,14 @@ template __global__ void generic(OUT, unsigned); }`
 		t.Error("a kernel that was not compiled has parameters")
 	}
 	refused := func(name, want string, args ...target.Arg) {
-		if err := program.Launch(t.Context(), testenv.Line(name, 1, 1, args...)); err == nil || !strings.Contains(err.Error(), want) {
+		if err := program.Launch(t.Context(), testenv.Line(name, 1, 1, args...)); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v, want %q in it", name, err, want)
 		}
 	}
 	n := testenv.Value(1)
-	refused("made_plain", "has 2 parameters, not 3; expected are: a pointer, a pointer, a value of 4 bytes", out, out, n)
+	refused("made_plain", "has 2 parameters, not 3; expected are: a pointer, a pointer, a value of 4 bytes", out, out,
+		n)
 	refused("made_plain", "where a value of 8 bytes is expected", out, testenv.Value(1, 0))
 	refused("wide_count", "8 bytes", out, n)
 	refused("typedef_count", "8 bytes", out, n)

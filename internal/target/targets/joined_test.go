@@ -18,8 +18,11 @@ type verbatim struct{}
 
 func (verbatim) Describe() target.Device {
 	return target.Device{
-		Dialects:   []dialect.Dialect{dialect.OpenCL},
-		Extensions: []target.Extension{{Name: ext.FP64, Present: true}, {Name: ext.FP16}, {Name: ext.BF16, Present: true}, {Name: ext.Int64, Present: true}},
+		Dialects: []dialect.Dialect{dialect.OpenCL},
+		Extensions: []target.Extension{
+			{Name: ext.FP64, Present: true}, {Name: ext.FP16}, {Name: ext.BF16, Present: true},
+			{Name: ext.Int64, Present: true},
+		},
 	}
 }
 
@@ -28,7 +31,10 @@ func (verbatim) Compile(_ context.Context, src target.Source) ([]byte, error) { 
 type oldGPU struct{ target.Target }
 
 func (oldGPU) Device() target.Device {
-	return target.Device{Exclusive: true, Extensions: []target.Extension{{Name: ext.FP64, Present: true}, {Name: ext.FP16, Present: true}}}
+	return target.Device{
+		Exclusive:  true,
+		Extensions: []target.Extension{{Name: ext.FP64, Present: true}, {Name: ext.FP16, Present: true}},
+	}
 }
 
 func TestDevice(t *testing.T) {
@@ -62,7 +68,8 @@ func TestOpenCLPointers(t *testing.T) {
 	on := Join(verbatim{}, OpenSim())
 	program := testenv.Build(t, on, dialect.OpenCL, openCLPointers)
 	out := testenv.Words(t, on, 0, 0)
-	testenv.Must(t, program.Launch(t.Context(), testenv.Line("k", 1, 1, out, target.LocalMemory(4), target.LocalMemory(4), testenv.Words(t, on, 5, 6))))
+	testenv.Must(t, program.Launch(t.Context(),
+		testenv.Line("k", 1, 1, out, target.LocalMemory(4), target.LocalMemory(4), testenv.Words(t, on, 5, 6))))
 	if got := testenv.Read(t, on, out); !slices.Equal(got, []uint32{6, 5}) {
 		t.Errorf("the kernel gives %v", got)
 	}
@@ -74,7 +81,8 @@ func TestOpenCLPointers(t *testing.T) {
 func TestBadPTXIsTheCompilers(t *testing.T) {
 	on := Join(verbatim{}, OpenSim())
 	_, err := on.Build(t.Context(), target.Source{Dialect: dialect.OpenCL, Text: []byte("nonsense")})
-	if refusal, ok := errors.AsType[*target.BuildError](err); !ok || !strings.HasPrefix(refusal.Log, "the compiler's PTX") {
+	if refusal, ok := errors.AsType[*target.BuildError](err); !ok ||
+		!strings.HasPrefix(refusal.Log, "the compiler's PTX") {
 		t.Errorf("bad PTX gives %v", err)
 	}
 	if CheckJoin(on) == nil {

@@ -36,7 +36,8 @@ var (
 	}
 	cOverloaded = calls{"x": "isfinite isinf isnan signbit", "x, v[1]": "max min"}
 	cFast       = calls{
-		"x":               "__cosf __exp10f __expf __frcp_rn __frsqrt_rn __fsqrt_rn __log10f __log2f __logf __saturatef __sinf __tanf",
+		"x": "__cosf __exp10f __expf __frcp_rn __frsqrt_rn __fsqrt_rn __log10f __log2f __logf " +
+			"__saturatef __sinf __tanf",
 		"x, v[1]":         "fdividef __fdividef __fdiv_rn __powf",
 		"x, v + 1, v + 2": "__sincosf",
 	}
@@ -78,7 +79,8 @@ func (l *library) add(typeName, suffix string, c calls) {
 				store = ""
 			}
 			l.entries = append(l.entries, name+"_"+typeName)
-			fmt.Fprintf(&l.text, head+" { %[2]s x = v[0]; %s%s(%s); }\n", name+"_"+typeName, typeName, store, name+suffix, args)
+			fmt.Fprintf(&l.text, head+" { %[2]s x = v[0]; %s%s(%s); }\n", name+"_"+typeName, typeName, store,
+				name+suffix, args)
 		}
 	}
 }
@@ -86,10 +88,13 @@ func (l *library) add(typeName, suffix string, c calls) {
 // answers holds some functions of 0.75, 0.5 and 0.25, and of the integer 2.
 var answers = map[string]float64{
 	"acos": math.Acos(0.75), "atan2": math.Atan2(0.75, 0.5), "cbrt": math.Cbrt(0.75), "erfinv": math.Erfinv(0.75),
-	"exp": math.Exp(0.75), "exp10": math.Pow(10, 0.75), "fmod": 0.25, "hypot": math.Hypot(0.75, 0.5), "jn": math.Jn(2, 0.75),
+	"exp": math.Exp(0.75), "exp10": math.Pow(10, 0.75), "fmod": 0.25, "hypot": math.Hypot(0.75, 0.5),
+	"jn":    math.Jn(2, 0.75),
 	"ldexp": 3, "log": math.Log(0.75), "log10": math.Log10(0.75), "log1p": math.Log1p(0.75), "pow": math.Sqrt(0.75),
-	"rsqrt": 1 / math.Sqrt(0.75), "sin": math.Sin(0.75), "tan": math.Tan(0.75), "tanh": math.Tanh(0.75), "tgamma": math.Gamma(0.75),
-	"__cosf": math.Cos(0.75), "__expf": math.Exp(0.75), "__fdividef": 1.5, "__logf": math.Log(0.75), "__powf": math.Sqrt(0.75),
+	"rsqrt": 1 / math.Sqrt(0.75), "sin": math.Sin(0.75), "tan": math.Tan(0.75), "tanh": math.Tanh(0.75),
+	"tgamma": math.Gamma(0.75),
+	"__cosf": math.Cos(0.75), "__expf": math.Exp(0.75), "__fdividef": 1.5, "__logf": math.Log(0.75),
+	"__powf": math.Sqrt(0.75),
 }
 
 // TestEveryMathFunctionRuns builds each library whole, and launches each of its functions.

@@ -24,9 +24,11 @@ func suite(t *testing.T, suffix, head string) string {
 	text := head + "\n"
 	for i := range 4 {
 		if suffix == ".ptx" {
-			text += fmt.Sprintf(".visible .entry popc_uint__%d(.param .u64 out, .param .u64 a, .param .u32 n) { ret; }\n", i)
+			text += fmt.Sprintf(
+				".visible .entry popc_uint__%d(.param .u64 out, .param .u64 a, .param .u32 n) { ret; }\n", i)
 		} else {
-			text += fmt.Sprintf("extern \"C\" __global__ void popc_uint__%d(unsigned *out, unsigned *a, unsigned n) {}\n", i)
+			text += fmt.Sprintf(
+				"extern \"C\" __global__ void popc_uint__%d(unsigned *out, unsigned *a, unsigned n) {}\n", i)
 		}
 	}
 	file := filepath.Join(t.TempDir(), "k"+suffix)
@@ -108,18 +110,21 @@ func TestClangWithADriver(t *testing.T) {
 	testenv.Clang(t)
 	machine(t)
 	file := filepath.Join(t.TempDir(), "k.cl")
-	testenv.Must(t, os.WriteFile(file, []byte("kernel void popc_uint(global uint *out, global uint *a, uint n) {}"), 0o600))
+	testenv.Must(t,
+		os.WriteFile(file, []byte("kernel void popc_uint(global uint *out, global uint *a, uint n) {}"), 0o600))
 	expect(t, "clang+cuda", "", file)
 }
 
-// TestNVRTCInstallations lays NVRTC out as Debian does, where /lib is a link to /usr/lib, and adds its parts one by one.
+// TestNVRTCInstallations lays NVRTC out as Debian does, where /lib is a link to /usr/lib, and adds its parts one by
+// one.
 func TestNVRTCInstallations(t *testing.T) {
 	machine(t)
 	toolkit, root := filepath.Dir(testenv.CUDAHeaders(t)), t.TempDir()
 	libraries, headers := filepath.Join(root, "usr/lib/x86_64-linux-gnu"), filepath.Join(root, "usr/include")
 	testenv.Must(t, os.MkdirAll(libraries, 0o700))
 	testenv.Must(t, os.Symlink("usr/lib", filepath.Join(root, "lib")))
-	if nvrtc, err := filepath.EvalSymlinks(filepath.Join(toolkit, "lib/libnvrtc.so.12")); os.Link(nvrtc, libraries+"/libnvrtc.so.12") != nil {
+	if nvrtc, err := filepath.EvalSymlinks(filepath.Join(toolkit, "lib/libnvrtc.so.12")); os.Link(nvrtc,
+		libraries+"/libnvrtc.so.12") != nil {
 		testenv.Must(t, err)
 		data, err := os.ReadFile(nvrtc)
 		testenv.Must(t, err)
@@ -133,7 +138,8 @@ func TestNVRTCInstallations(t *testing.T) {
 	testenv.Must(t, os.WriteFile(headers+"/cuda_fp16.h", []byte("#include <nv/target>\n"), 0o600))
 	expect(t, "nvrtc+cuda", "libnvrtc-builtins", plain)
 
-	testenv.Must(t, os.Symlink(filepath.Join(toolkit, "lib/libnvrtc-builtins.so.12.9"), libraries+"/libnvrtc-builtins.so.12.9"))
+	testenv.Must(t,
+		os.Symlink(filepath.Join(toolkit, "lib/libnvrtc-builtins.so.12.9"), libraries+"/libnvrtc-builtins.so.12.9"))
 	expect(t, "nvrtc+cuda", "", plain)
 	expect(t, "nvrtc+cuda", "the toolkit cannot compile cuda_fp16.h", withHalf)
 	expect(t, "nvrtc+cuda", "the toolkit cannot compile cuda_bf16.h", suite(t, ".cu", "#include <cuda_bf16.h>"))

@@ -33,7 +33,8 @@ func launch(t *testing.T, text, entry string, more ...target.Arg) error {
 		return err
 	}
 	out := testenv.Words(t, on, 0)
-	if err = program.Launch(t.Context(), testenv.Line(entry, 1, 1, append([]target.Arg{out}, more...)...)); err == nil && testenv.Read(t, on, out)[0] != 7 {
+	if err = program.Launch(t.Context(), testenv.Line(entry, 1, 1,
+		append([]target.Arg{out}, more...)...)); err == nil && testenv.Read(t, on, out)[0] != 7 {
 		t.Errorf("%s did not store its result", entry)
 	}
 	return err
@@ -49,7 +50,8 @@ func TestALackIsChargedOnlyToTheKernelThatMeetsIt(t *testing.T) {
 		{"", "ld.global.L2::cache_hint.u32 %r, [%a], %a;", "cache_hint"},
 		{"", "bar.sync 1, 64;", "part of a block"},
 		{"", ".reg .b128 %q; mov.b128 %q, {%a, %a};", "b128"},
-		{".extern .func (.param .b32 r) vprintf(.param .b64 a, .param .b64 b);", "call (%r), vprintf, (%a, %a);", "vprintf"},
+		{".extern .func (.param .b32 r) vprintf(.param .b64 a, .param .b64 b);", "call (%r), vprintf, (%a, %a);",
+			"vprintf"},
 		{".global .texref image = {filter_mode = nearest};", "mov.u64 %a, image;", ".texref"},
 		{".extern .global .b32 elsewhere;", "ld.u32 %r, [elsewhere];", "elsewhere"},
 		// The interpreter's limits
@@ -60,7 +62,8 @@ func TestALackIsChargedOnlyToTheKernelThatMeetsIt(t *testing.T) {
 		{"", strings.Repeat("setp.eq.u32 %p, %r, %r;", 1<<16), "registers"},
 	} {
 		text := source(head, c.top, "", c.body)
-		if err := launch(t, text, "k"); !errors.As(err, new(*target.Unimplemented)) || !strings.Contains(err.Error(), c.names) {
+		if err := launch(t, text, "k"); !errors.As(err, new(*target.Unimplemented)) ||
+			!strings.Contains(err.Error(), c.names) {
 			t.Errorf("%.80s: got %v, want a lack of %s", c.body, err, c.names)
 		}
 		if err := launch(t, text, "plain"); err != nil {
@@ -70,9 +73,11 @@ func TestALackIsChargedOnlyToTheKernelThatMeetsIt(t *testing.T) {
 }
 
 func TestAnAssertionStopsAKernelOnlyIfItFails(t *testing.T) {
-	const top = ".extern .func __assertfail(.param .b64 text, .param .b64 file, .param .b32 line, .param .b64 function, .param .b64 size);"
+	const top = ".extern .func __assertfail(.param .b64 text, .param .b64 file, .param .b32 line, .param .b64 " +
+		"function, .param .b64 size);"
 	for test, fails := range map[string]bool{"ne": false, "eq": true} {
-		err := launch(t, source(head, top, "", "setp."+test+".u32 %p, 1, 1; @%p call __assertfail, (0, 0, 0, 0, 1);"), "k")
+		err := launch(t, source(head, top, "", "setp."+test+".u32 %p, 1, 1; @%p call __assertfail, (0, 0, 0, 0, 1);"),
+			"k")
 		if (err != nil) != fails || fails && !errors.As(err, new(*target.Fault)) {
 			t.Errorf("%s gives %v", test, err)
 		}
@@ -82,8 +87,10 @@ func TestAnAssertionStopsAKernelOnlyIfItFails(t *testing.T) {
 func TestWhatCannotBeToldIsNotHeldAgainstTheCode(t *testing.T) {
 	const later = ".version 9.2 .target sm_130 .address_size 64"
 	for _, text := range []string{
-		source(later, "", "", "novel.u32 %r;"), source(later, "", "", "add.novel.u32 %r, %r, %r;"), source(later, "", "", "mov.u32 %r, %novel;"),
-		source(later, ".novel 1", "", ""), source(".version 12.0 .target sm_80", "", "", ""), source(head, "", "", strings.Repeat("{", 200)+strings.Repeat("}", 200)),
+		source(later, "", "", "novel.u32 %r;"), source(later, "", "", "add.novel.u32 %r, %r, %r;"),
+		source(later, "", "", "mov.u32 %r, %novel;"),
+		source(later, ".novel 1", "", ""), source(".version 12.0 .target sm_80", "", "", ""),
+		source(head, "", "", strings.Repeat("{", 200)+strings.Repeat("}", 200)),
 	} {
 		if err := launch(t, text, "k"); !errors.As(err, new(*target.Unimplemented)) {
 			t.Errorf("got %v from\n%s", err, text)
@@ -105,7 +112,8 @@ func TestIllegalPTXDoesNotBuild(t *testing.T) {
 		{".version 7.0 .target sm_75", "bmsk.wrap.b32 %r, %r, %r;", "needs .version 7.6"},
 		{".version 7.0 .target sm_75", "cp.async.wait_all;", "needs .target sm_80"},
 		{".version 8.8 .target sm_120", ".reg .b16 h; cvt.rn.f16x2.e2m3x2 %r, h;", "needs .target sm_100a, or a later"},
-		{".version 8.8 .target sm_120a", "redux.sync.min.f32 %r, %r, 1;", "needs .target sm_100a, or another of its family"},
+		{".version 8.8 .target sm_120a", "redux.sync.min.f32 %r, %r, 1;",
+			"needs .target sm_100a, or another of its family"},
 		{head, "vadd4.u32.u32.u32 %r.b01, %r, %r, %r;", "cannot have the selector .b01"},
 		{head, "cvt.rna.tf32.f32 %u, %r;", "not a .b32 one"},
 		{head, "add.f32 %u, %u, %u;", "%u is a .u32 register"},
@@ -118,12 +126,14 @@ func TestIllegalPTXDoesNotBuild(t *testing.T) {
 		{head, "mov.u32 %r, %novel;", "not a declared register"},
 	} {
 		for _, entry := range []string{"k", "plain"} { // no driver would load the module
-			if err := launch(t, source(c.head, "", "", c.body), entry); !errors.As(err, new(*target.BuildError)) || !strings.Contains(err.Error(), c.says) {
+			if err := launch(t, source(c.head, "", "", c.body), entry); !errors.As(err, new(*target.BuildError)) ||
+				!strings.Contains(err.Error(), c.says) {
 				t.Errorf("%s %s: got %v, want a refusal that says %q", c.head, c.body, err, c.says)
 			}
 		}
 	}
-	if err := launch(t, source(head, ".extern .func absent();", "", "call absent;"), "k"); !errors.As(err, new(*target.BuildError)) {
+	if err := launch(t, source(head, ".extern .func absent();", "", "call absent;"), "k"); !errors.As(err,
+		new(*target.BuildError)) {
 		t.Errorf("a call to a function that nobody defines gives %v", err)
 	}
 }
@@ -131,7 +141,8 @@ func TestIllegalPTXDoesNotBuild(t *testing.T) {
 func TestAHiddenParameterMayBeLeftOut(t *testing.T) {
 	const hidden = ", .hidden .param .u32 h"
 	reads := source(head, "", hidden, "ld.param.u32 %r, [h];")
-	if err := errors.Join(launch(t, source(head, "", hidden, ""), "k"), launch(t, reads, "k", testenv.Value(1))); err != nil {
+	if err := errors.Join(launch(t, source(head, "", hidden, ""), "k"),
+		launch(t, reads, "k", testenv.Value(1))); err != nil {
 		t.Error(err)
 	}
 	if err := launch(t, reads, "k"); !errors.As(err, new(*target.Unimplemented)) {
@@ -141,15 +152,20 @@ func TestAHiddenParameterMayBeLeftOut(t *testing.T) {
 
 func TestItRunsAnInstructionOfEachArchitectureThatItClaims(t *testing.T) {
 	firsts := map[ext.Name]string{
-		ext.SM61: "dp4a.u32.s32 %r, %r, %r, %r;", ext.SM70: "match.any.sync.b32 %r, %r, 1;", ext.SM75: "tanh.approx.f16x2 %r, %r;",
-		ext.SM80: "cvt.rna.tf32.f32 %r, %r;", ext.SM86: "min.xorsign.abs.f32 %r, %r, %r;", ext.SM89: ".reg .b16 h; cvt.rn.f16x2.e4m3x2 %r, h;",
-		ext.SM90: "add.s16x2 %r, %r, %r;", ext.SM100: "mul.f32x2 %a, %a, %a;", ext.SM100a: ".reg .b8 b; cvt.rn.f16x2.e2m1x2 %r, b;",
+		ext.SM61: "dp4a.u32.s32 %r, %r, %r, %r;", ext.SM70: "match.any.sync.b32 %r, %r, 1;",
+		ext.SM75: "tanh.approx.f16x2 %r, %r;",
+		ext.SM80: "cvt.rna.tf32.f32 %r, %r;", ext.SM86: "min.xorsign.abs.f32 %r, %r, %r;",
+		ext.SM89: ".reg .b16 h; cvt.rn.f16x2.e4m3x2 %r, h;",
+		ext.SM90: "add.s16x2 %r, %r, %r;", ext.SM100: "mul.f32x2 %a, %a, %a;",
+		ext.SM100a: ".reg .b8 b; cvt.rn.f16x2.e2m1x2 %r, b;",
 	}
 	for _, name := range ext.Architectures {
-		if !slices.ContainsFunc(targets.OpenSim().Device().Extensions, func(e target.Extension) bool { return e.Name == name && e.Present }) {
+		if !slices.ContainsFunc(targets.OpenSim().Device().Extensions,
+			func(e target.Extension) bool { return e.Name == name && e.Present }) {
 			t.Errorf("the device lacks %s", name)
 		}
-		if err := launch(t, source(".version 8.8 .target "+string(name)+" .address_size 64", "", "", firsts[name]), "k"); err != nil || firsts[name] == "" {
+		if err := launch(t, source(".version 8.8 .target "+string(name)+" .address_size 64", "", "", firsts[name]),
+			"k"); err != nil || firsts[name] == "" {
 			t.Errorf("%s: %q gives %v", name, firsts[name], err)
 		}
 	}

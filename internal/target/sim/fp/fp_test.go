@@ -24,9 +24,12 @@ func TestTheNarrowFormatsRoundBetweenEveryPairOfNeighbours(t *testing.T) {
 				{fp.Exact{Near: low, Side: 1}, bits}, {fp.Exact{Near: middle, Side: -1}, bits},
 				{fp.Exact{Near: middle}, bits + bits&1}, {fp.Exact{Near: middle, Side: 1}, bits + 1},
 			} {
-				for d, want := range map[fp.Direction]uint64{fp.Nearest: c.nearest, fp.Zero: bits, fp.Down: bits, fp.Up: bits + 1} {
-					if got, same := f.Round(c.x, d), f.Round(fp.Exact{Near: -low}, d); got != want || same != bits|f.Sign() {
-						t.Fatalf("format %d, direction %d: %v gives %#x, want %#x; %v gives %#x", f, d, c.x, got, want, -low, same)
+				for d, want := range map[fp.Direction]uint64{fp.Nearest: c.nearest, fp.Zero: bits, fp.Down: bits,
+					fp.Up: bits + 1} {
+					if got, same := f.Round(c.x, d), f.Round(fp.Exact{Near: -low}, d); got != want ||
+						same != bits|f.Sign() {
+						t.Fatalf("format %d, direction %d: %v gives %#x, want %#x; %v gives %#x", f, d, c.x, got, want,
+							-low, same)
 					}
 				}
 			}

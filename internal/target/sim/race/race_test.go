@@ -100,7 +100,8 @@ func play(d *race.Detector, r *rand.Rand, flags bool) (found, exists bool) {
 				}
 			default:
 				site := r.IntN(3)*2 + r.IntN(3)/2
-				stride, start := []int{4, 4, 4, 4, 8, 0}[r.IntN(6)], []int{0, 0, 0, 4, 200}[r.IntN(5)]+r.IntN(4)&-all[site].Size
+				stride, start := []int{4, 4, 4, 4, 8, 0}[r.IntN(6)],
+					[]int{0, 0, 0, 4, 200}[r.IntN(5)]+r.IntN(4)&-all[site].Size
 				offset := func(lane int32) int { return start + (first+int(lane))*stride }
 				proven := d.Strided(0, site, lanes, offset(lanes[0]), stride)
 				for _, lane := range lanes {
@@ -135,7 +136,8 @@ func TestItAgreesWithWholeVectorClocks(t *testing.T) {
 			}
 		}
 		if racy < programs/10 || racy > programs*9/10 || missed > racy/100 {
-			t.Errorf("flags %v: %d of %d programs have a race, and %d of those are missed", flags, racy, programs, missed)
+			t.Errorf("flags %v: %d of %d programs have a race, and %d of those are missed", flags, racy, programs,
+				missed)
 		}
 	}
 }

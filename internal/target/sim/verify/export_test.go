@@ -36,7 +36,10 @@ func Samples(r *rand.Rand) (samples []Sample) {
 			c := &checker{spellings: map[string]*spelling{}}
 			m, _ := f.match(words)
 			u := use{c, in, c.spell(in), m}
-			s := Sample{Words: append([]string{string(op)}, words...), Version: m.needs.version, SM: m.needs.sm, Described: u.described()}
+			s := Sample{
+				Words: append([]string{string(op)}, words...), Version: m.needs.version, SM: m.needs.sm,
+				Described: u.described(),
+			}
 			for _, kind := range u.kinds() {
 				s.Operands = append(s.Operands, u.sample(kind)...)
 			}
@@ -58,8 +61,10 @@ func (u use) sample(kind string) []string {
 		t = ptx.Type("b" + strconv.Itoa(2*u.types[0].Bits()))
 	case t.Bits() == 0:
 		return strings.Fields(map[string]string{
-			"[]": "[%b64]", "#": "3", "label": "L", "threads": "32", "=mask": "%b32", "parts": "%b32", "word": "%b32", "...": "%b32 %b32 %b32",
-			"own": map[ptx.Opcode]string{ptx.Isspacep: "%pred %b64", ptx.Call: "(%b32) f (%u32)", "brx": "%u32 T"}[u.Op],
+			"[]": "[%b64]", "#": "3", "label": "L", "threads": "32", "=mask": "%b32", "parts": "%b32", "word": "%b32",
+			"...": "%b32 %b32 %b32",
+			"own": map[ptx.Opcode]string{ptx.Isspacep: "%pred %b64", ptx.Call: "(%b32) f (%u32)",
+				"brx": "%u32 T"}[u.Op],
 		}[kind])
 	}
 	name := "%" + strings.NewReplacer("bf16x2", "b32", "bf16", "b16").Replace(string(t))

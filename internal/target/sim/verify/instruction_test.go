@@ -40,7 +40,8 @@ func (h header) wrap(lines ...string) string {
 	return text + "\n" + body + "\nL: ret; }"
 }
 
-var operands = strings.Fields("%" + strings.Join(registerTypes, " %") + ` 0 1 -1 300 0f3F800000 1.5 WARP_SZ _ nothing %nothing
+var operands = strings.Fields("%" + strings.Join(registerTypes, " %") +
+	` 0 1 -1 300 0f3F800000 1.5 WARP_SZ _ nothing %nothing
 	%tid.x %laneid %clock64 %envreg3 %lanemask_lt %dynamic_smem_size %clock_hi %cluster_ctarank %tid g g+4 g[1] g[%u32] s c l p a f k L T
 	%v2 %v2.x %v4 %v4.w %b32.x %b32.b20 %b32.b7610 %b32.h1 %b32.h23 {%b32} {%b16,%b16} {%b32,%b32} {%u32,_} {%f32,%f32} {%b32,1} {%b32,%b64} {%b8,%b8,%b8,%b8} {%b32,%b32,%b32}
 	!%pred !%b32 -%b32 %b32+4 %b64+4 %pred|%pred %b32|%pred _|%pred (%b32) [%b64] [%b64+4] [%b32] [%f64] [g] [s+4] [c] [l] [p] [a] [f] [8] [nothing]`)
@@ -75,8 +76,10 @@ func mutate(r *rand.Rand, s verify.Sample, suffixes []string) string {
 func TestMutatedInstructionsAgreeWithPtxas(t *testing.T) {
 	ptxas, count := newAssembler(t), map[verdict]int{}
 	older := []header{
-		{40, "50"}, {42, "53"}, {50, "61"}, {60, "53"}, {60, "70"}, {63, "75"}, {64, "70"}, {65, "72"}, {65, "75"}, {70, "75"}, {70, "80"}, {71, "86"},
-		{74, "80"}, {77, "86"}, {78, "89"}, {78, "90"}, {81, "89"}, {81, "90"}, {86, "101a"}, {88, "52"}, {88, "90a"}, {88, "100"}, {88, "103f"}, {88, "120a"},
+		{40, "50"}, {42, "53"}, {50, "61"}, {60, "53"}, {60, "70"}, {63, "75"}, {64, "70"}, {65, "72"}, {65, "75"},
+		{70, "75"}, {70, "80"}, {71, "86"},
+		{74, "80"}, {77, "86"}, {78, "89"}, {78, "90"}, {81, "89"}, {81, "90"}, {86, "101a"}, {88, "52"}, {88, "90a"},
+		{88, "100"}, {88, "103f"}, {88, "120a"},
 	}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		r := rand.New(rand.NewPCG(seed, 0))
@@ -124,7 +127,9 @@ func TestTheFormsThatPtxasAcceptsRunFromTheirLowestArchitecture(t *testing.T) {
 	testenv.Must(t, err)
 	registers, ran := strings.NewReplacer("b", "%b8", "h", "%b16", "r", "%b32", "d", "%b64", "p", "%pred"), 0
 	tried := strings.Fields("50 52 53 60 61 62 70 72 75 80 86 87 89 90 100 120 90a 100f")
-	launch := sim.Launch{Entry: "k", Grid: [3]uint32{1, 1, 1}, Block: [3]uint32{2, 1, 1}, Args: []sim.Arg{{Bytes: make([]byte, 8)}}}
+	launch := sim.Launch{
+		Entry: "k", Grid: [3]uint32{1, 1, 1}, Block: [3]uint32{2, 1, 1}, Args: []sim.Arg{{Bytes: make([]byte, 8)}},
+	}
 	var machine sim.Machine
 	for row := range strings.Lines(string(text)) {
 		fields := strings.Split(strings.TrimSpace(row), "\t")

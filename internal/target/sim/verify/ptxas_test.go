@@ -38,7 +38,8 @@ func judge(text string) (verdict, error) {
 	m, err := sim.Load("t.ptx", []byte(text))
 	if err == nil {
 		// Decoding comes before the launch is looked at, so an empty one will do.
-		if err = new(sim.Machine).Run(context.Background(), m, sim.Launch{Entry: "k"}); !errors.As(err, new(*sim.Refusal)) && !errors.As(err, new(*sim.Lack)) {
+		if err = new(sim.Machine).Run(context.Background(), m, sim.Launch{Entry: "k"}); !errors.As(err,
+			new(*sim.Refusal)) && !errors.As(err, new(*sim.Lack)) {
 			err = nil
 		}
 	}
