@@ -68,7 +68,8 @@ const (
 
 func described(entry, file string) string {
 	return fmt.Sprintf(
-		`{"format": 1, "name": "m", "tests": [{"name": "t", "op": "clz_uint", "kernels": [{"label": "l", "entry": %q, "files": [%q]}]}]}`, entry, file)
+		`{"format": 1, "name": "m", "tests": [{"name": "t", "op": "clz_uint",`+
+			` "kernels": [{"label": "l", "entry": %q, "files": [%q]}]}]}`, entry, file)
 }
 
 func TestEveryEntryPointIsCheckedOrListed(t *testing.T) {

@@ -51,7 +51,8 @@ func TestErrorsNameTheField(t *testing.T) {
 	}
 }
 
-const withExpression = `{"format":1,"name":"mine","tests":[{"name":"t","kernels":[{"label":"k","files":["k.cl"],"expression":"neg_float(div_rte_float(a, 3))"}]}]}`
+const withExpression = `{"format":1,"name":"mine","tests":[{"name":"t","kernels":[{"label":"k",` +
+	`"files":["k.cl"],"expression":"neg_float(div_rte_float(a, 3))"}]}]}`
 
 func TestAnExpressionIsCheckedInEachOfItsDialects(t *testing.T) {
 	for _, c := range [][3]string{

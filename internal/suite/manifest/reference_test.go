@@ -26,7 +26,8 @@ func TestATestsOwnReferenceIsChecked(t *testing.T) {
 		{`"ulp":2`, `,"expression":"sin_float(a)"`, ""},
 		{`"expression":"add_itn(a, 1)"`, ``, "tests[0].expression: "},
 		{`"expression":"sin_float(a)"`, ``,
-			`tests[0].kernels[0].expression: OpenCL C allows sin_float more than one result, so there is none to go on with; give the test a bound`},
+			`tests[0].kernels[0].expression: OpenCL C allows sin_float more than one result,` +
+				` so there is none to go on with; give the test a bound`},
 		{`"op":"clz_int","expression":"clz_int(a)"`, ``, "tests[0].expression: a test that names an op"},
 		{`"op":"clz_int","ulp":1`, ``, "tests[0].ulp: a bound is for a result of type half"},
 		{`"op":"sin_float","ulp":0`, ``, "tests[0].ulp: a bound is a number above zero"},

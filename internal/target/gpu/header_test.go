@@ -108,7 +108,8 @@ func sameShape(expression string, goType reflect.Type) string {
 		return isPointer + " && " + sameShape("(*"+expression+")", goType.Elem())
 	case goType.Kind() == reflect.UnsafePointer, goType == reflect.TypeFor[handle]():
 		return isPointer
-	case goType.Kind() == reflect.Uintptr, goType.Kind() == reflect.Uint64: // a size, a device's address, or a number in a pointer's place
+	// A size, a device's address, or a number in a pointer's place.
+	case goType.Kind() == reflect.Uintptr, goType.Kind() == reflect.Uint64:
 		return "(" + isPointer + " || " + isInteger + ")" + sameSize
 	}
 	return isInteger + sameSize

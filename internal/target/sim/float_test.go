@@ -20,7 +20,8 @@ func mapper(t *testing.T, body, result string) (*sim.Module, func(skew int, cell
 	t.Helper()
 	m, err := sim.Load("t.ptx", fmt.Appendf(nil, `.version 8.8 .target sm_100a .address_size 64
 .entry k(.param .u64 p) { .reg .b64 %%a, %%d; .reg .b32 %%r, %%s; .reg .b16 %%h; .reg .b8 %%b; .reg .pred %%p, %%q;
-ld.param.u64 %%a, [p]; mov.u32 %%r, %%ctaid.x; mad.wide.u32 %%a, %%r, 8, %%a; ld.b64 %%d, [%%a]; mov.b64 {%%r, %%s}, %%d; cvt.u16.u32 %%h, %%r;
+ld.param.u64 %%a, [p]; mov.u32 %%r, %%ctaid.x; mad.wide.u32 %%a, %%r, 8, %%a; ld.b64 %%d, [%%a];`+
+		` mov.b64 {%%r, %%s}, %%d; cvt.u16.u32 %%h, %%r;
 %s; cvt.u64.%s %%d, %s; st.b64 [%%a], %%d; }`, body, map[string]string{"%d": "u64", "%r": "u32", "%h": "u16"}[result],
 		result))
 	if err != nil {
@@ -68,8 +69,10 @@ func TestDoublesKeepTheirNaNs(t *testing.T) {
 		"add.f32 %r, %r, 1.0":       {0xffc12345, 0x7fffffff},
 	}
 	for body := range strings.SplitSeq(
-		`add.f64 %d, %d, 1.0|add.rz.f64 %d, 1.0, %d|sub.rm.f64 %d, 1.0, %d|mul.rp.f64 %d, 0.0, %d|div.rn.f64 %d, 1.0, %d|
-		fma.rn.f64 %d, 1.0, 1.0, %d|fma.rz.f64 %d, 1.0, %d, 0.0|mad.rn.f64 %d, %d, 1.0, 1.0|rcp.rn.f64 %d, %d|sqrt.rz.f64 %d, %d|rsqrt.approx.f64 %d, %d|
+		`add.f64 %d, %d, 1.0|add.rz.f64 %d, 1.0, %d|sub.rm.f64 %d, 1.0, %d|mul.rp.f64 %d, 0.0, %d|`+
+			`div.rn.f64 %d, 1.0, %d|
+		fma.rn.f64 %d, 1.0, 1.0, %d|fma.rz.f64 %d, 1.0, %d, 0.0|mad.rn.f64 %d, %d, 1.0, 1.0|`+
+			`rcp.rn.f64 %d, %d|sqrt.rz.f64 %d, %d|rsqrt.approx.f64 %d, %d|
 		min.f64 %d, %d, %d|max.f64 %d, %d, %d|cvt.rni.f64.f64 %d, %d|atom.add.f64 %d, [%a], 1.0; ld.f64 %d, [%a]`,
 		"|") {
 		cases[body] = []uint64{quiet, quiet, signalling, signalling | 1<<51}

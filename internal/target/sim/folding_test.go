@@ -23,7 +23,8 @@ func TestResultsMatchPtxasConstantFolding(t *testing.T) {
 	forms := strings.Split(
 		`add.s32 W, W;sub.s32 W, W;mul.lo.s32 W, W;mul.hi.s32 W, W;mul.hi.u32 W, W;mad.lo.s32 W, W, W;mul24.lo.s32 W, W;
 		mul24.hi.u32 W, W;mul24.hi.s32 W, W;min.s32 W, W;max.u32 W, W;abs.s32 W;
-		popc.b32 W;clz.b32 C;brev.b32 W;bfind.s32 W;bfe.s32 W, C, C;bfe.u32 W, C, C;bfi.b32 W, W, C, C;shl.b32 W, C;shr.s32 W, C;
+		popc.b32 W;clz.b32 C;brev.b32 W;bfind.s32 W;bfe.s32 W, C, C;bfe.u32 W, C, C;bfi.b32 W, W, C,`+
+			` C;shl.b32 W, C;shr.s32 W, C;
 		shf.l.wrap.b32 W, W, C;shf.r.clamp.b32 W, W, C;
 		add.rn.f32 F, F;mul.rn.f32 F, F;min.f32 F, F;cvt.rn.f32.s32 W;cvt.rzi.s32.f32 F;cvt.rni.s32.f32 F`, ";")
 	var lines, asked, answered []string

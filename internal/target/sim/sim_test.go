@@ -18,8 +18,10 @@ import (
 // module wraps a body, which starts on line 4, in a kernel that stores %r0 for each thread.
 func module(addressBits int, top, body string) string {
 	return strings.ReplaceAll(fmt.Sprintf(`.version 8.8 .target sm_100a .address_size %d %s
-.visible .entry k(.param .uA out) { .reg .b32 %%r<9>, %%i; .reg .b64 %%d<9>; .reg .b16 %%h<9>; .reg .pred %%p<9>; .reg .bA %%out, %%a;
-mov.u32 %%i, %%tid.x; ld.param.uA %%out, [out]; cvta.to.global.uA %%out, %%out; cvt.uA.u32 %%a, %%i; mad.lo.uA %%out, %%a, 4, %%out;
+.visible .entry k(.param .uA out) { .reg .b32 %%r<9>, %%i; .reg .b64 %%d<9>; .reg .b16 %%h<9>;`+
+		` .reg .pred %%p<9>; .reg .bA %%out, %%a;
+mov.u32 %%i, %%tid.x; ld.param.uA %%out, [out]; cvta.to.global.uA %%out, %%out; cvt.uA.u32 %%a, %%i;`+
+		` mad.lo.uA %%out, %%a, 4, %%out;
 %s
 st.global.u32 [%%out], %%r0; ret; }`, addressBits, strings.ReplaceAll(top, "\n", " "), body), "A ",
 		fmt.Sprint(addressBits, " "))
@@ -40,7 +42,8 @@ func run(ctx context.Context, text string, threads int) ([]uint32, error) {
 	return words, err
 }
 
-const factorial = `.func (.reg .b32 r) f(.reg .b32 n) { .reg .pred p; .reg .b32 m; .local .b32 keep; st.local.u32 [keep], n; mov.u32 r, 1;
+const factorial = `.func (.reg .b32 r) f(.reg .b32 n) { .reg .pred p; .reg .b32 m; .local .b32 keep;` +
+	` st.local.u32 [keep], n; mov.u32 r, 1;
 setp.eq.u32 p, n, 0; @p ret; sub.u32 m, n, 1; call (m), f, (m); ld.local.u32 n, [keep]; mul.lo.u32 r, m, n; ret; }`
 
 func TestPrograms(t *testing.T) {
@@ -54,7 +57,8 @@ func TestPrograms(t *testing.T) {
 			[]uint32{0, 1, 3, 6},
 		},
 		"recursion": {factorial, "call (%r0), f, (%i);", []uint32{1, 1, 2, 6, 24}},
-		"call by pointer": {`.func (.param .b32 r) g(.param .b32 x) { .reg .b32 v; ld.param.b32 v, [x]; add.u32 v, v, 7; st.param.b32 [r], v; ret; }`,
+		"call by pointer": {`.func (.param .b32 r) g(.param .b32 x) { .reg .b32 v; ld.param.b32 v,` +
+			` [x]; add.u32 v, v, 7; st.param.b32 [r], v; ret; }`,
 			"{ .param .b32 x, r; mov.uA %a, g; st.param.b32 [x], %i; T: .callprototype (.param .b32 _) _ (.param " +
 				".b32 _); call (r), %a, (x), T; ld.param.b32 %r0, [r]; }", []uint32{7, 8}},
 		"barrier": {

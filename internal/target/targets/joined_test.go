@@ -53,7 +53,8 @@ func TestDevice(t *testing.T) {
 const openCLPointers = `.version 6.0
 .target sm_53
 .address_size 64
-.entry k(.param .u64 .ptr .global out, .param .u64 .ptr .shared a, .param .u64 .ptr .shared b, .param .u64 .ptr .const in) {
+.entry k(.param .u64 .ptr .global out, .param .u64 .ptr .shared a, .param .u64 .ptr .shared b,` +
+	` .param .u64 .ptr .const in) {
 	.reg .u64 %out, %a, %b, %in;
 	.reg .u32 %x, %y;
 	ld.param.u64 %out, [out]; ld.param.u64 %a, [a]; ld.param.u64 %b, [b]; ld.param.u64 %in, [in];

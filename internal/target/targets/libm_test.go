@@ -19,8 +19,10 @@ type calls map[string]string
 var (
 	// cLibm is what CUDA and HIP both have for double, and with an f for float.
 	cLibm = calls{
-		"x": `acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi cyl_bessel_i0 cyl_bessel_i1 erf erfc erfcinv erfcx erfinv
-			exp exp10 exp2 expm1 fabs floor ilogb j0 j1 lgamma llrint llround log log10 log1p log2 logb lrint lround nearbyint
+		"x": `acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi cyl_bessel_i0 cyl_bessel_i1 ` +
+			`erf erfc erfcinv erfcx erfinv
+			exp exp10 exp2 expm1 fabs floor ilogb j0 j1 lgamma llrint llround log log10 log1p log2 ` +
+			`logb lrint lround nearbyint
 			normcdf normcdfinv rcbrt rint round rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1`,
 		"x, v[1]":             "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder rhypot",
 		"x, v[1], v[2]":       "fma norm3d rnorm3d",
@@ -44,7 +46,8 @@ var (
 	hipLibm = calls{"x, n": "powi"}
 
 	openCLLibm = calls{
-		"x": `acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs floor
+		"x": `acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erf ` +
+			`erfc exp exp10 exp2 expm1 fabs floor
 			ilogb lgamma log log10 log1p log2 logb rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc`,
 		"x, v[1]":       "atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder",
 		"x, v[1], v[2]": "fma mad",
@@ -54,7 +57,8 @@ var (
 		"x, v[1], &n":   "remquo",
 	}
 	openCLFast = calls{
-		"x": `half_cos half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_recip half_rsqrt half_sin half_sqrt half_tan
+		"x": `half_cos half_exp half_exp2 half_exp10 half_log half_log2 half_log10 half_recip ` +
+			`half_rsqrt half_sin half_sqrt half_tan
 			native_recip native_rsqrt native_sqrt`,
 		"x, v[1]": "half_divide half_powr native_divide",
 	}

@@ -20,8 +20,10 @@ const head = ".version 8.3 .target sm_80 .address_size 64"
 func source(head, top, params, body string) string {
 	return fmt.Sprintf(`%s %s
 .func nothing() { ret; }
-.entry plain(.param .u64 p) { .reg .b64 %%a; mov.u64 %%a, nothing; T: .callprototype _ (); call %%a, T; ld.param.u64 %%a, [p]; st.u32 [%%a], 7; ret; }
-.entry k(.param .u64 p%s) { .reg .b64 %%a; .reg .b32 %%r; .reg .u32 %%u; .reg .pred %%p; %s ld.param.u64 %%a, [p]; st.u32 [%%a], 7; ret; }`, head, top, params, body)
+.entry plain(.param .u64 p) { .reg .b64 %%a; mov.u64 %%a, nothing; T: .callprototype _ (); call %%a,`+
+		` T; ld.param.u64 %%a, [p]; st.u32 [%%a], 7; ret; }
+.entry k(.param .u64 p%s) { .reg .b64 %%a; .reg .b32 %%r; .reg .u32 %%u; .reg .pred %%p;`+
+		` %s ld.param.u64 %%a, [p]; st.u32 [%%a], 7; ret; }`, head, top, params, body)
 }
 
 // launch returns the error of building a source or of launching one of its kernels.

@@ -42,9 +42,12 @@ func (h header) wrap(lines ...string) string {
 
 var operands = strings.Fields("%" + strings.Join(registerTypes, " %") +
 	` 0 1 -1 300 0f3F800000 1.5 WARP_SZ _ nothing %nothing
-	%tid.x %laneid %clock64 %envreg3 %lanemask_lt %dynamic_smem_size %clock_hi %cluster_ctarank %tid g g+4 g[1] g[%u32] s c l p a f k L T
-	%v2 %v2.x %v4 %v4.w %b32.x %b32.b20 %b32.b7610 %b32.h1 %b32.h23 {%b32} {%b16,%b16} {%b32,%b32} {%u32,_} {%f32,%f32} {%b32,1} {%b32,%b64} {%b8,%b8,%b8,%b8} {%b32,%b32,%b32}
-	!%pred !%b32 -%b32 %b32+4 %b64+4 %pred|%pred %b32|%pred _|%pred (%b32) [%b64] [%b64+4] [%b32] [%f64] [g] [s+4] [c] [l] [p] [a] [f] [8] [nothing]`)
+	%tid.x %laneid %clock64 %envreg3 %lanemask_lt %dynamic_smem_size %clock_hi %cluster_ctarank ` +
+	`%tid g g+4 g[1] g[%u32] s c l p a f k L T
+	%v2 %v2.x %v4 %v4.w %b32.x %b32.b20 %b32.b7610 %b32.h1 %b32.h23 {%b32} {%b16,%b16} {%b32,` +
+	`%b32} {%u32,_} {%f32,%f32} {%b32,1} {%b32,%b64} {%b8,%b8,%b8,%b8} {%b32,%b32,%b32}
+	!%pred !%b32 -%b32 %b32+4 %b64+4 %pred|%pred %b32|%pred _|%pred (%b32) [%b64] [%b64+4] [%b32] ` +
+	`[%f64] [g] [s+4] [c] [l] [p] [a] [f] [8] [nothing]`)
 
 // mutate changes one thing in an instruction, or nothing.
 func mutate(r *rand.Rand, s verify.Sample, suffixes []string) string {

@@ -21,7 +21,8 @@ var (
 	// others are tokens that the modules lack, by their first character.
 	others = strings.Fields(
 		`.extern .common .hidden .bogus .volatile .b128 .bf16 .v4 .texref .noreturn .reqntid .calltargets .alias
-		0 3 70000 2.3 4.0 5.0 6.0 6.3 6.9 7.0 8.8 sm_30 sm_52 sm_60 sm_75 sm_90 sm_90a sm_77 debug nothing _ WARP_SZ %clock64 %r9`)
+		0 3 70000 2.3 4.0 5.0 6.0 6.3 6.9 7.0 8.8 sm_30 sm_52 sm_60 sm_75 sm_90 sm_90a sm_77 debug ` +
+			`nothing _ WARP_SZ %clock64 %r9`)
 )
 
 // mutateModule drops, repeats or moves a line, or drops, repeats or replaces a token. It also returns the lines that
