@@ -129,11 +129,7 @@ func (h *halves) arithmetic() {
 // fused gives the fused multiply-add its other name, and the rules of the dialects that may compute it in float.
 func (h *halves) fused(r *op.Row) {
 	t := h.t
-	inFloat := func(o op.Outcome) bool {
-		wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, o.Args[i]) }
-		return o.Got == softfloat.Convert(t, num.Float, num.RTE,
-			softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
-	}
+	inFloat := func(o op.Outcome) bool { return o.Got == fmaInFloat(t, o.Args) }
 	alsoAllow(&r.Edit(dialect.HIP).Rule, "the result in float, rounded again", inFloat)
 	r.Aliases = []string{"fma_bf16"}
 	if t == num.Half {

@@ -73,13 +73,13 @@ func roundedTwice(t num.Type, flushes bool, o op.Outcome) bool {
 		return t.Same(o.Got, sum) || flushes && t.IsZero(o.Got) && t.IsSubnormal(sum)
 	}
 	return adds(product) || flushes && t.Abs(product) <= t.MinNormal() && (adds(0) || adds(t.SignBit())) ||
-		t == num.Half && o.Got == fmaInFloat(o.Args)
+		t == num.Half && o.Got == fmaInFloat(t, o.Args)
 }
 
-// fmaInFloat is a * b + c on halves, rounded to float first. The product is exact there.
-func fmaInFloat(x op.Args) uint64 {
-	wide := func(i int) uint64 { return softfloat.Convert(num.Float, num.Half, num.RTE, x[i]) }
-	return softfloat.Convert(num.Half, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
+// fmaInFloat is a * b + c on half or bf16, rounded to float first. The product is exact there.
+func fmaInFloat(t num.Type, x op.Args) uint64 {
+	wide := func(i int) uint64 { return softfloat.Convert(num.Float, t, num.RTE, x[i]) }
+	return softfloat.Convert(t, num.Float, num.RTE, softfloat.FMA(num.Float, num.RTE, wide(0), wide(1), wide(2)))
 }
 
 // Maxmag returns whichever of x and y has the greater magnitude, and otherwise what Fmax does.
@@ -125,16 +125,6 @@ func arithmeticRows(t num.Type) []*op.Row {
 	case num.Half:
 		squareRoot.Edit(dialect.PTX).Lower = nil
 		fused.Set(op.Form{}, dialect.CUDA, dialect.HIP)
-		fused.SetRule(op.Advisory(op.Rule{
-			Text:   "rounded to float first, since half may be computed in float",
-			Clause: `OpenCL C, "Relative Error as ULPs"`, DefaultRounding: true,
-			Allows: func(o op.Outcome) bool { return o.Got == fmaInFloat(o.Args) },
-		},
-			op.Rule{
-				Text: `fma on half should be rounded once, ` +
-					`as the table of "Relative Error as ULPs" in OpenCL C has it`,
-				DefaultRounding: true,
-			}), dialect.OpenCL)
 		squareRoot.Share(withinULP(1.5, 1.5, exactZero))
 		rows = append(rows, fabsRow(t), copysignRow(t), remRow(t),
 			extremeFloatRow(t, ptx.Min, softfloat.Min, "lesser"), extremeFloatRow(t, ptx.Max, softfloat.Max, "greater"))

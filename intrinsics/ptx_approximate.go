@@ -79,12 +79,7 @@ type approx struct {
 // row is named <opcode>_<form>[_ftz]_<type>.
 func (in approx) row(t num.Type, ftz bool) *op.Row {
 	name, doc, suffixes, f := string(in.opcode)+"_"+string(in.form), in.doc, []ptx.Suffix{in.form}, in.real
-	flush := func(x uint64) uint64 {
-		if ftz && t.IsSubnormal(x) {
-			return x & t.SignBit()
-		}
-		return x
-	}
+	flush := func(x uint64) uint64 { return flushIf(ftz, t, x) }
 	if ftz {
 		suffixes = append(suffixes, ptx.FTZ)
 		doc += ", with subnormal numbers flushed to zeros of their sign"

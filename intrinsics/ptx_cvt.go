@@ -77,12 +77,7 @@ type cvt struct {
 	ftz, unit, exact bool
 }
 
-func (c cvt) flush(t num.Type, x uint64) uint64 {
-	if c.ftz && t == num.Float && t.IsSubnormal(x) {
-		return x & t.SignBit()
-	}
-	return x
-}
+func (c cvt) flush(t num.Type, x uint64) uint64 { return flushIf(c.ftz && t == num.Float, t, x) }
 
 // finish flushes and clamps a result that has been rounded.
 func (c cvt) finish(x uint64) uint64 {

@@ -28,12 +28,15 @@ func modifiedRows() (rows []*op.Row) {
 		clampedHighRow(ptx.Mad, mulHiRow[int32]()), clampedHighRow(ptx.Mad24, mul24HiRow(num.Int)))
 }
 
-func flushFloat(x uint64) uint64 {
-	if num.Float.IsSubnormal(x) {
-		return x & num.Float.SignBit()
+// flushIf returns a zero of its sign for a subnormal number, under a condition, and otherwise the number.
+func flushIf(condition bool, t num.Type, x uint64) uint64 {
+	if condition && t.IsSubnormal(x) {
+		return x & t.SignBit()
 	}
 	return x
 }
+
+func flushFloat(x uint64) uint64 { return flushIf(true, num.Float, x) }
 
 // onFlushed returns an op on floats whose subnormal operands count as zeros of their sign.
 func onFlushed(ref op.Ref) op.Ref {
