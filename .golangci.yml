@@ -3,12 +3,28 @@ linters:
   default: standard
   enable:
     - errorlint
+    - gocognit
+    - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - unparam
   settings:
+    gocognit:
+      min-complexity: 30
+    gocritic:
+      disable-all: true
+      enabled-checks:
+        - ruleguard
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/internal/dev/lint_rules.go
+    lll:
+      line-length: 120
+      tab-width: 4
     revive:
       rules:
         - name: exported
@@ -20,6 +36,13 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # Tests hold kernels as their compilers print them.
+      - path: _test\.go
+        linters:
+          - gocognit
+          - gocritic
+          - lll
 formatters:
   enable:
     - gofmt
