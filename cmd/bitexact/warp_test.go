@@ -16,7 +16,7 @@ func TestASubGroupFaultIsFoundAndReproduced(test *testing.T) {
 	finish(t, t.Command("make", "-C", "bug", "CFLAGS=-Wall -Wextra -Werror"), 0)
 	kernel := read(t, "bug/kernel.cl")
 	for status, c := range []struct{ old, new, text string }{
-		{"xor(x)", "xor(x != 0)", "PASSED"}, {"", "", "WRONG"}, {"= sub,", "= sub + 1,", "other sub-groups"},
+		{"xor(x)", "xor(x != 0)", "PASSED"}, {"", "", "WRONG"}, {"= sub;", "= sub + 1;", "other sub-groups"},
 	} {
 		write(t, "bug/kernel.cl", strings.ReplaceAll(kernel, c.old, c.new))
 		program := t.Command("./repro")
