@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"strconv"
 	"strings"
@@ -31,17 +30,10 @@ const (
 // runAlone returns the time that a conversion's kernels take on so many inputs,
 // with no building, generating or checking, and the memory that takes.
 func (b *bench) runAlone(ctx context.Context, c conversion, inputs uint64, watchMemory bool) (usage, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return usage{}, err
-	}
+	var inKernels float64
 	args := []string{aloneCommand, c.String(), strconv.FormatUint(inputs, 10)}
-	u, err := b.execute(ctx, command{program: self, args: args, icd: b.pocl, watchMemory: watchMemory})
-	if err != nil {
-		return usage{}, err
-	}
-	_, answer, _ := strings.Cut(u.output, aloneAnswer)
-	_, err = fmt.Sscan(answer, &u.seconds)
+	u, err := b.executeSelf(ctx, command{args: args, watchMemory: watchMemory}, aloneAnswer, &inKernels)
+	u.seconds = inKernels
 	return u, err
 }
 

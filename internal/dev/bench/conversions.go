@@ -53,23 +53,13 @@ func conversionNamed(name string) (conversion, error) {
 	return conversion{}, usertext.Unknown("conversion", name, names(all))
 }
 
-func names(list []conversion) []string {
-	names := make([]string, len(list))
-	for i, c := range list {
-		names[i] = c.String()
-	}
-	return names
-}
+func names(list []conversion) []string { return result.Map(list, conversion.String) }
 
 // subset picks n of a list, and keeps their order.
 func subset[T any](list []T, n int, seed uint64) []T {
 	picks := rand.New(rand.NewPCG(seed, 0)).Perm(len(list))[:n]
 	slices.Sort(picks)
-	picked := make([]T, n)
-	for i, at := range picks {
-		picked[i] = list[at]
-	}
-	return picked
+	return result.Map(picks, func(at int) T { return list[at] })
 }
 
 // lanes is what follows a type's name at a width.
@@ -118,12 +108,10 @@ func (c conversion) kernels() []kernel {
 	return list
 }
 
+func kernelsOf(list []conversion) []kernel {
+	return slices.Concat(result.Map(list, conversion.kernels)...)
+}
+
 func idsOf(list []conversion) []result.ID {
-	var ids []result.ID
-	for _, c := range list {
-		for _, k := range c.kernels() {
-			ids = append(ids, k.id)
-		}
-	}
-	return ids
+	return result.Map(kernelsOf(list), func(k kernel) result.ID { return k.id })
 }

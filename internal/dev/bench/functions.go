@@ -62,12 +62,12 @@ func (w mathWork) checkBruteforce(output string) (failed int, err error) {
 	return failed, nil
 }
 
-// compareFunctions times both sides on some functions, in which PoCL may have faults, and returns a line without its
-// goal.
-func (b *bench) compareFunctions(ctx context.Context, w mathWork, work string) (_ line, ratio float64, err error) {
+// compareFunctions times both sides on some functions, in which PoCL may have faults, and returns a line for that.
+func (b *bench) compareFunctions(ctx context.Context, w mathWork,
+	work, goal string) (_ []line, ratio float64, err error) {
 	ids, err := w.ids()
 	if err != nil {
-		return line{}, 0, err
+		return nil, 0, err
 	}
 	var report *result.Report
 	var failed int
@@ -87,37 +87,33 @@ func (b *bench) compareFunctions(ctx context.Context, w mathWork, work string) (
 		return u, err
 	})
 	if err != nil {
-		return line{}, 0, err
+		return nil, 0, err
 	}
-	return line{
+	return []line{{
 		work:   fmt.Sprintf("%s: %s against test_bruteforce %s", work, w.level, strings.Join(w.flags, " ")),
 		theirs: fmt.Sprintf("%s; %d functions fail", seconds(times[1]), failed),
 		ours:   fmt.Sprintf("%s; %d kernels fail", seconds(times[0]), result.Count(report.Results).Failed()),
-		figure: faster(times[1] / times[0]),
-	}, times[1] / times[0], nil
+		figure: faster(times[1] / times[0]), goal: goal,
+	}}, times[1] / times[0], nil
 }
 
 func (b *bench) functions(ctx context.Context) ([]line, error) {
 	chosen := subset(functions, b.functionsSize, b.seed)
 	w := mathWork{inputs.Quick, []string{"-w", "-[512]", "-r"}, chosen, []string{"float", "double"}, widths}
-	l, _, err := b.compareFunctions(ctx, w,
-		fmt.Sprintf("%d of %d functions on float and double", len(w.names), len(functions)))
-	if err != nil {
-		return nil, err
-	}
-	l.goal = "3"
-	return []line{l}, nil
+	lines, _, err := b.compareFunctions(ctx, w,
+		fmt.Sprintf("%d of %d functions on float and double", len(w.names), len(functions)), "3")
+	return lines, err
 }
 
 func (b *bench) floats(ctx context.Context) (lines []line, err error) {
 	product := 1.0
 	for _, name := range b.sweptFloats {
 		w := mathWork{inputs.Exhaustive, []string{"-d", "-r"}, []string{name}, []string{"float"}, widths}
-		l, ratio, err := b.compareFunctions(ctx, w, "float "+name+", 2^32 inputs")
+		l, ratio, err := b.compareFunctions(ctx, w, "float "+name+", 2^32 inputs", "")
 		if err != nil {
 			return lines, err
 		}
-		lines, product = append(lines, l), product*ratio
+		lines, product = append(lines, l...), product*ratio
 	}
 	return append(lines, line{
 		work: "Geometric mean against test_bruteforce -d -r", figure: faster(math.Pow(product, 1/float64(len(lines)))),
@@ -127,10 +123,6 @@ func (b *bench) floats(ctx context.Context) (lines []line, err error) {
 
 func (b *bench) doubles(ctx context.Context) ([]line, error) {
 	w := mathWork{inputs.Exhaustive, []string{"-f", "-r", "-1"}, []string{"exp"}, []string{"double"}, []int{1}}
-	l, _, err := b.compareFunctions(ctx, w, "double exp, scalar, 2^32 inputs")
-	if err != nil {
-		return nil, err
-	}
-	l.goal = "3"
-	return []line{l}, nil
+	lines, _, err := b.compareFunctions(ctx, w, "double exp, scalar, 2^32 inputs", "3")
+	return lines, err
 }

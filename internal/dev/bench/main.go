@@ -15,6 +15,7 @@ import (
 
 	"github.com/jedib0t/go-pretty/v6/table"
 
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -100,10 +101,7 @@ func run(ctx context.Context, args []string) error {
 }
 
 func parse(args []string) (*bench, []row, error) {
-	var names []string
-	for _, r := range rows {
-		names = append(names, r.name)
-	}
+	names := result.Map(rows, func(r row) string { return r.name })
 	b := new(bench)
 	flags := flag.NewFlagSet("bench", flag.ExitOnError)
 	flags.StringVar(&b.peer, "peer", "", "`path` of OpenCL-CTS's test_conversions")

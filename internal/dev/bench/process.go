@@ -65,6 +65,21 @@ func (b *bench) execute(ctx context.Context, c command) (usage, error) {
 	return u, nil
 }
 
+// executeSelf runs this program on PoCL with the arguments of a command, and reads the figures after a text of its own.
+func (b *bench) executeSelf(ctx context.Context, c command, before string, figures ...any) (usage, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return usage{}, err
+	}
+	c.program, c.icd = self, b.pocl
+	u, err := b.execute(ctx, c)
+	if err == nil {
+		_, answer, _ := strings.Cut(u.output, before)
+		_, err = fmt.Sscan(answer, figures...)
+	}
+	return u, err
+}
+
 func tail(output string) string { return usertext.Lines(output[max(len(output)-2000, 0):]) }
 
 // watchMemory follows a process and its descendants. The function that it returns

@@ -12,7 +12,6 @@ import (
 
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // alternate lets the sides take turns, so that a drift in the machine's speed
@@ -121,18 +120,8 @@ func (b *bench) exhaustive(ctx context.Context) ([]line, error) {
 func (b *bench) math(ctx context.Context) ([]line, error) {
 	var counts result.Counts
 	times, err := b.alternate(func() (usage, error) {
-		out, err := os.MkdirTemp(b.scratch, "report-")
-		if err != nil {
-			return usage{}, err
-		}
-		u, err := b.execute(ctx, command{
-			program: b.ours, args: []string{"run", "math", "--target", "opencl", "--out", out}, icd: b.pocl,
-			findsFaults: true,
-		})
-		if err != nil {
-			return u, err
-		}
-		report, err := store.Load(out)
+		u, report, err := b.executeOurs(ctx,
+			command{args: []string{"run", "math", "--target", "opencl"}, icd: b.pocl, findsFaults: true})
 		if err == nil {
 			counts = result.Count(report.Results)
 		}

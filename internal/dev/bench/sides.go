@@ -2,18 +2,17 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/result/store"
 )
 
 // peerFlags puts test_conversions in the mode that stands beside each of our levels.
@@ -39,7 +38,7 @@ var peerDevice = regexp.MustCompile(`(?m)^\tDevice Name: (.*)$`)
 // checkPeer wants every kernel built and every conversion passed, since
 // test_conversions exits with 0 after skipping a name or a type.
 func checkPeer(output string, list []conversion) (device string, err error) {
-	var built, wanted []string
+	var built []string
 	passed := 0
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
@@ -50,11 +49,7 @@ func checkPeer(output string, list []conversion) (device string, err error) {
 			passed++
 		}
 	}
-	for _, c := range list {
-		for _, k := range c.kernels() {
-			wanted = append(wanted, k.built)
-		}
-	}
+	wanted := result.Map(kernelsOf(list), func(k kernel) string { return k.built })
 	match := peerDevice.FindStringSubmatch(output)
 	switch {
 	case !slices.Equal(built, wanted):
@@ -82,31 +77,34 @@ func (b *bench) onPoCL(level inputs.Level, list []conversion) request {
 }
 
 func (b *bench) runOurs(ctx context.Context, r request) (usage, *result.Report, error) {
-	out, err := os.MkdirTemp(b.scratch, "report-")
-	if err != nil {
-		return usage{}, nil, err
-	}
 	args := []string{"run"}
 	for _, id := range r.ids {
 		if !slices.Contains(args, id.Suite()) {
 			args = append(args, id.Suite())
 		}
 	}
-	args = append(args, "--target", r.target, "--level", string(r.level), "--filter", filter(r.ids), "--out", out)
-	u, err := b.execute(ctx,
-		command{program: b.ours, args: args, icd: r.icd, findsFaults: r.findsFaults, watchMemory: r.watchMemory})
+	args = append(args, "--target", r.target, "--level", string(r.level), "--filter", filter(r.ids))
+	u, report, err := b.executeOurs(ctx,
+		command{args: args, icd: r.icd, findsFaults: r.findsFaults, watchMemory: r.watchMemory})
+	if err == nil {
+		err = checkOurs(report, r)
+	}
+	return u, report, err
+}
+
+// executeOurs runs bitexact with the arguments of a command, and reads its report.
+func (b *bench) executeOurs(ctx context.Context, c command) (usage, *result.Report, error) {
+	out, err := os.MkdirTemp(b.scratch, "report-")
 	if err != nil {
 		return usage{}, nil, err
 	}
-	text, err := os.ReadFile(filepath.Join(out, "report.json"))
+	c.program, c.args = b.ours, append(c.args, "--out", out)
+	u, err := b.execute(ctx, c)
 	if err != nil {
 		return usage{}, nil, err
 	}
-	report := new(result.Report)
-	if err := json.Unmarshal(text, report); err != nil {
-		return usage{}, nil, err
-	}
-	return u, report, checkOurs(report, r)
+	report, err := store.Load(out)
+	return u, report, err
 }
 
 // filter matches the given ids. Tests that have the same kernels share a clause.

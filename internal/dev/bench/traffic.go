@@ -28,18 +28,10 @@ const (
 )
 
 func (b *bench) traffic(ctx context.Context) (lines []line, err error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
 	for _, c := range b.swept {
-		u, err := b.execute(ctx, command{program: self, args: []string{trafficCommand, c.String()}, icd: b.pocl})
-		if err != nil {
-			return lines, err
-		}
 		var moved, host float64
-		_, answer, _ := strings.Cut(u.output, trafficAnswer)
-		if _, err := fmt.Sscan(answer, &moved, &host); err != nil {
+		args := []string{trafficCommand, c.String()}
+		if _, err := b.executeSelf(ctx, command{args: args}, trafficAnswer, &moved, &host); err != nil {
 			return lines, err
 		}
 		work := fmt.Sprintf("%s, 2^%d inputs: ", c, c.sweepBits())
