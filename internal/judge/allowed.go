@@ -6,6 +6,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/result"
 )
 
 // Span is the bit patterns from Low to High that agree with Low in the bits of Mask.
@@ -35,10 +36,7 @@ func (s Set) Has(bits uint64) bool {
 // specification gives in place of the reference's, and then about the values around each.
 func (r *Rule) Allowed(c Call, stored num.Type, wrap func(uint64) uint64, allows func(stored uint64) bool) (set Set) {
 	top := uint64(math.MaxUint64) >> (64 - 8*stored.Size())
-	var seeds []uint64
-	for _, seed := range r.likely(c) {
-		seeds = append(seeds, wrap(seed&r.Row.Result.Mask()))
-	}
+	seeds := result.Map(r.likely(c), func(seed uint64) uint64 { return wrap(seed & r.Row.Result.Mask()) })
 	for bit := uint64(1); bit != 0 && bit <= top; bit <<= 1 {
 		seeds = append(seeds, (seeds[0]+bit)&top, (seeds[0]-bit)&top, seeds[0]^top&^(bit-1))
 	}

@@ -42,11 +42,7 @@ func (a Approximations) Report(r *result.Result, open uint64) {
 	r.Approximations = slices.Compact(slices.SortedFunc(slices.Values(a), func(x, y target.Approximation) int {
 		return cmp.Compare(x.Instruction, y.Instruction)
 	}))
-	var names []string
-	for _, each := range r.Approximations {
-		names = append(names, each.Instruction)
-	}
-	Withhold(r, names, open)
+	Withhold(r, result.Map(r.Approximations, func(x target.Approximation) string { return x.Instruction }), open)
 }
 
 // Withhold takes the pass from a kernel if the hardware's bits for some instructions decide the verdict on any input.

@@ -13,6 +13,12 @@ import (
 // MaxExamples is how many mismatches a result shows.
 const MaxExamples = 5
 
+// FewExamples keeps the worst of some mismatches, and then the first few.
+func FewExamples(all []result.Mismatch) []result.Mismatch {
+	result.WorstFirst(all)
+	return all[:min(len(all), MaxExamples)]
+}
+
 // Distance returns result.Mismatch's ULP: how far a float lies from the wanted one. It is zero for other types.
 func Distance(t num.Type, got, want uint64) float64 {
 	switch {
@@ -146,12 +152,12 @@ func (e *Errors) WorstInputs(n int) (all []op.Args) {
 
 // bound returns the error that is allowed, or advised, or else zero.
 func (m measured) bound() float64 {
+	if !m.bounded {
+		return 0
+	}
 	bound := m.rule.specified(m.Args)
 	if m.rule.replaced {
 		bound = m.rule.Bound(m.Args)
-	}
-	if !m.bounded {
-		return 0
 	}
 	return min(bound.InULP(m.rule.Row.Result, m.Exact), math.MaxFloat64)
 }

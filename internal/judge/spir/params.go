@@ -96,7 +96,7 @@ func (r *run) param(ctx context.Context, d target.Param, items int) (param, erro
 	if shape, ok := imageShapes[resolved]; ok {
 		p.kind, p.vector, p.image = judge.InImage, vector{r.source.channel(name), 4}, shape
 		p.image.Channel, p.image.Written = target.Channel(p.element.String()), d.Written
-		p.count = p.lanes * product(shape.Size)
+		p.count = p.lanes * target.Items(shape.Size)
 		return p, nil
 	}
 	if resolved == "sampler_t" {
@@ -191,12 +191,4 @@ func (p param) draw(r *rand.Rand) []byte {
 		}
 	}
 	return array
-}
-
-func product(factors []int) int {
-	p := 1
-	for _, f := range factors {
-		p *= f
-	}
-	return p
 }

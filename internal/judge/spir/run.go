@@ -165,7 +165,7 @@ func (r *run) compareKernels(ctx context.Context, entry string) (comparison, err
 	}
 
 	// An empty kernel is a test of its parameters: that both forms take them, and leave them alone.
-	launches, each, evidence := rounds[r.Level], product(c.global), false
+	launches, each, evidence := rounds[r.Level], target.Items(c.global), false
 	if r.source.isEmpty(entry) {
 		launches, each, evidence = 1, len(c.params), len(c.params) > 0
 	}
@@ -193,7 +193,7 @@ func (r *run) compareKernels(ctx context.Context, entry string) (comparison, err
 func (r *run) call(ctx context.Context, entry string, s target.Signature) (c call, err error) {
 	c.entry = entry
 	c.global, c.local = r.shape(s)
-	c.params, err = r.params(ctx, s.Params, product(c.global))
+	c.params, err = r.params(ctx, s.Params, target.Items(c.global))
 	return c, err
 }
 

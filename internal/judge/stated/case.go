@@ -85,7 +85,7 @@ const channels = 4
 func (a Arg) Len() int {
 	switch {
 	case a.Size != nil:
-		return channels * product(a.Size)
+		return channels * target.Items(a.Size)
 	case a.Count != 0:
 		return a.Count
 	}
@@ -106,13 +106,4 @@ func (c *Case) Arg(name string) (Arg, bool) {
 		return c.Args[i], true
 	}
 	return Arg{}, false
-}
-
-// product multiplies positive numbers, and stops growing once it is past every limit.
-func product(factors []int) int {
-	p := 1
-	for _, f := range factors {
-		p = min(p*min(f, tooMany), tooMany)
-	}
-	return p
 }

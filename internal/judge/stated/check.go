@@ -11,7 +11,6 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
-	"github.com/bitexact/bitexact/internal/usertext"
 )
 
 // check judges what fixed expectations cannot: the elements whose Want is Checked.
@@ -54,13 +53,6 @@ func (c *Case) check() check {
 	return elementwise{row}
 }
 
-func (c *Case) validateCheck() error {
-	if check := c.check(); check != nil {
-		return check.fits(c)
-	}
-	return usertext.Unknown("check", c.Check, append(catalog.EveryName(), AddressSize))
-}
-
 func allChecked(a Arg) bool {
 	return a.Want != nil && !a.Want.has(func(r Run) bool { return r.Is != Checked })
 }
@@ -89,7 +81,7 @@ func (e elementwise) fits(c *Case) error {
 func (elementwise) prepare(*Trial) {}
 
 func (e elementwise) judge(t *Trial) {
-	rule, out := judge.NewRule(e.Row, t.env(), false), t.Arg("out")
+	rule, out := judge.NewRule(e.Row, t.Env, false), t.Arg("out")
 	for i := range out.After {
 		x := make(op.Args, len(e.Args))
 		for n := range x {

@@ -2,6 +2,7 @@ package stated
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
@@ -75,7 +76,7 @@ func (r Run) unit() int {
 func (c Contents) length() int {
 	n := 0
 	for _, r := range c {
-		n = min(n+product([]int{r.times(), r.unit()}), tooMany)
+		n = min(n+min(r.times(), tooMany)*r.unit(), tooMany)
 	}
 	return n
 }
@@ -92,12 +93,7 @@ func (c Contents) filling(n int) Contents {
 
 // has reports whether any run of elements, at any depth, meets the test.
 func (c Contents) has(test func(Run) bool) bool {
-	for _, r := range c {
-		if r.Of.has(test) || r.Of == nil && test(r) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(c, func(r Run) bool { return r.Of.has(test) || r.Of == nil && test(r) })
 }
 
 // rule is how an element is judged.

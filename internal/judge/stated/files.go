@@ -23,10 +23,8 @@ func (c *Case) Load(files map[string][]byte) error {
 					continue
 				}
 				if err := contents[j].load(a.Type, files); err != nil {
-					if len(contents) > 1 {
-						err = usertext.Within(usertext.Index("", j), err)
-					}
-					return usertext.Within(usertext.Index("args", i)+[]string{".data", ".want"}[n], err)
+					field := usertext.Index("args", i) + []string{".data", ".want"}[n]
+					return usertext.Within(field, contents.within(j, err))
 				}
 			}
 		}

@@ -8,6 +8,8 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // geometric judges a function of whole vectors, of which each work-item has its own.
@@ -16,7 +18,7 @@ type geometric struct{ *op.Geometric }
 func (g geometric) fits(c *Case) error {
 	out, _ := c.Arg("out")
 	a, _ := c.Arg("a")
-	calls := product(c.Global)
+	calls := target.Items(c.Global)
 	n := a.Len() / calls
 	for _, name := range g.Operands {
 		if operand, _ := c.Arg(name); operand.Data == nil || operand.Type != out.Type || operand.Len() != n*calls {
@@ -36,10 +38,8 @@ func (g geometric) fits(c *Case) error {
 
 // vectors returns the elements of each operand, and how many of them a work-item has.
 func (g geometric) vectors(t *Trial) (operands []op.Args, n int) {
-	for _, name := range g.Operands {
-		operands = append(operands, t.Arg(name).Before)
-	}
-	return operands, len(operands[0]) / product(t.Global)
+	operands = result.Map(g.Operands, func(name string) op.Args { return t.Arg(name).Before })
+	return operands, len(operands[0]) / target.Items(t.Global)
 }
 
 func (g geometric) prepare(t *Trial) {
@@ -51,8 +51,8 @@ func (g geometric) judge(t *Trial) {
 	operands, n := g.vectors(t)
 	out, lanes := t.Arg("out"), g.Results(n)
 	for lane := range lanes {
-		rule := judge.NewRule(g.Lane(out.Type, n, lane), t.env(), false)
-		for call := range product(t.Global) {
+		rule := judge.NewRule(g.Lane(out.Type, n, lane), t.Env, false)
+		for call := range target.Items(t.Global) {
 			var x op.Args
 			for _, operand := range operands {
 				x = append(x, operand[call*n:][:n]...)

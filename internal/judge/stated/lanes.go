@@ -16,13 +16,14 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // collective judges a function on lanes, with the types of the case's arguments.
 type collective struct{ *op.Collective }
 
 func (f collective) fits(c *Case) error {
-	items, size := product(c.Global), product(c.Local)
+	items, size := target.Items(c.Global), target.Items(c.Local)
 	out, _ := c.Arg("out")
 	place, _ := c.Arg("place")
 	switch {
@@ -67,7 +68,7 @@ func allRandom(a Arg) bool {
 }
 
 func (f collective) prepare(t *Trial) {
-	groups := product(t.Global) / product(t.Local)
+	groups := target.Items(t.Global) / target.Items(t.Local)
 	type group = inputs.WorkGroup
 	for _, a := range []struct {
 		name string
@@ -140,7 +141,7 @@ func (j *laneJudge) calls(g subGroup) (idle []int, calls [2][]int) {
 	own := []uint64{^uint64(0)}
 	bits := 64
 	if masks := j.Arg("masks"); masks != nil {
-		n := len(masks.Before) / (product(j.Global) / product(j.Local))
+		n := len(masks.Before) / (target.Items(j.Global) / target.Items(j.Local))
 		own, bits = masks.Before[n*g.workGroup:][:n], masks.Type.Bits()
 	}
 	for lane := range g.items {
@@ -154,7 +155,7 @@ func (j *laneJudge) calls(g subGroup) (idle []int, calls [2][]int) {
 }
 
 func (j *laneJudge) judgeGroup(g subGroup) {
-	out, items := j.out, product(j.Global)
+	out, items := j.out, target.Items(j.Global)
 	c := op.LaneCall{Items: g.items, Most: g.most, Out: out.layout(items)}
 	if x := j.Arg("x"); x != nil {
 		c.In, c.Xs = x.layout(items), x.Before

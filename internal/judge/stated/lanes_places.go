@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/target"
 )
 
 // The words of the argument place, for each work-item.
@@ -37,11 +38,11 @@ func (j *laneJudge) misplaced(item, which, want int, note string) {
 // subGroups reads the places, and marks those wrong that contradict each other.
 func (j *laneJudge) subGroups() (all []subGroup, sound bool) {
 	// warp is the size that the sub-groups must have, if it is known. A whole work-group is one of any size.
-	size, warp, most := product(j.Local), j.Device.WarpSize, int(j.placeWord(0, placeMost))
+	size, warp, most := target.Items(j.Local), j.Device.WarpSize, int(j.placeWord(0, placeMost))
 	if warp != 0 && j.placeWord(0, placeSize) == uint64(size) && most == size {
 		warp = size
 	}
-	for first := 0; first < product(j.Global); first += size {
+	for first := 0; first < target.Items(j.Global); first += size {
 		members := make([][]int, size)
 		for item := first; item < first+size; item++ {
 			if number := j.placeWord(item, placeGroup); number < uint64(size) {

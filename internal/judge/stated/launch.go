@@ -89,7 +89,7 @@ func (c *Case) fits(device target.Device) error {
 		what         string
 		asked, limit int
 	}{
-		{"work-items in a work-group", product(c.Local), device.Limits.GroupSize},
+		{"work-items in a work-group", target.Items(c.Local), device.Limits.GroupSize},
 		{"bytes of local memory", localMemory, device.Limits.LocalMemory},
 		{"constant arguments", constants, device.Limits.ConstantArgs},
 		{"bytes of arguments", parameters, device.Limits.ParameterSize},

@@ -8,9 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
-	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/result"
-	"github.com/bitexact/bitexact/internal/target"
 )
 
 // Replay is one round of a case, or some of its work-items, for a reproducer. Its caller makes the launch.
@@ -21,17 +19,9 @@ type Replay struct {
 }
 
 // Replay returns a whole round.
-func (c *Case) Replay(device target.Device, d dialect.Dialect, seed uint64, round int) Replay {
-	t := c.newTrial(device, seed, round)
-	t.Dialect = d
+func (c *Case) Replay(env judge.Env, seed uint64, round int) Replay {
+	t := c.newTrial(env, seed, round)
 	return Replay{t, t.Global[0]}
-}
-
-// Within returns the round as it is judged under a Kernel's MaxULP.
-func (r Replay) Within(maxULP float64) Replay {
-	r.trial = r.copied()
-	r.trial.MaxULP = maxULP
-	return r
 }
 
 // Launch returns the launch of an entry point.

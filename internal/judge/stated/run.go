@@ -73,8 +73,10 @@ func (c *Case) Run(ctx context.Context, k Kernel, seed uint64) (result.Result, e
 
 func (c *Case) tryOnce(ctx context.Context, k Kernel, seed uint64, round, skew int, reversed bool) (*Trial, error) {
 	var t *Trial
-	judge.OffDriverThread(func() { t = c.newTrial(k.Target.Device(), seed, round) })
-	t.Dialect, t.MaxULP, t.reversed = k.Dialect, k.MaxULP, reversed
+	judge.OffDriverThread(func() {
+		t = c.newTrial(judge.Env{Dialect: k.Dialect, Device: k.Target.Device(), MaxULP: k.MaxULP}, seed, round)
+	})
+	t.reversed = reversed
 	watch := k.Watch
 	if watch == nil {
 		watch = func(call func(context.Context) error) error { return call(ctx) }

@@ -42,17 +42,11 @@ func (t *Trial) tally(r *result.Result) (faults []string) {
 			}
 		}
 	}
-	r.Examples = fewExamples(r.Examples)
+	r.Examples = judge.FewExamples(r.Examples)
 	for _, a := range t.advisories {
 		r.Advisories = addAdvisory(r.Advisories, a)
 	}
 	return faults
-}
-
-// fewExamples keeps the worst, and then the first few.
-func fewExamples(all []result.Mismatch) []result.Mismatch {
-	result.WorstFirst(all)
-	return all[:min(len(all), judge.MaxExamples)]
 }
 
 func addAdvisory(all []result.Advisory, a result.Advisory) []result.Advisory {
@@ -61,7 +55,7 @@ func addAdvisory(all []result.Advisory, a result.Advisory) []result.Advisory {
 		return append(all, a)
 	}
 	all[i].Count += a.Count
-	all[i].Examples = fewExamples(append(all[i].Examples, a.Examples...))
+	all[i].Examples = judge.FewExamples(append(all[i].Examples, a.Examples...))
 	return all
 }
 

@@ -17,9 +17,7 @@ import (
 
 // Trial is one round of a case.
 type Trial struct {
-	Device        target.Device
-	Dialect       dialect.Dialect
-	MaxULP        float64 // as in Kernel
+	judge.Env
 	Global, Local []int
 	// Round counts from zero. Rand depends only on it and on the run's seed.
 	Round int
@@ -118,11 +116,6 @@ func (e *Elements) mismatch(i int, want uint64, note string, operands []result.V
 	}
 }
 
-// env is what the rules of a named check's functions depend on.
-func (t *Trial) env() judge.Env {
-	return judge.Env{Dialect: t.Dialect, Device: t.Device, MaxULP: t.MaxULP}
-}
-
 // judgeCall judges element i of an output as a call of an op.
 func (t *Trial) judgeCall(out *Elements, i int, rule *judge.Rule, x op.Args) {
 	c := rule.Expect(x)
@@ -163,9 +156,9 @@ func (t *Trial) judgeCall(out *Elements, i int, rule *judge.Rule, x op.Args) {
 func (e *Elements) unwritten(i int) bool { return e.Data == nil && e.After[i] == e.Before[i] }
 
 // newTrial makes the arguments and the expectations of one round.
-func (c *Case) newTrial(device target.Device, seed uint64, round int) *Trial {
-	t := &Trial{check: c.check(), Device: device, Round: round, Rand: rand.New(rand.NewPCG(seed, uint64(round)))}
-	t.Global, t.Local = c.shape(device.Limits)
+func (c *Case) newTrial(env judge.Env, seed uint64, round int) *Trial {
+	t := &Trial{check: c.check(), Env: env, Round: round, Rand: rand.New(rand.NewPCG(seed, uint64(round)))}
+	t.Global, t.Local = c.shape(env.Device.Limits)
 	for _, a := range c.Args {
 		e := &Elements{Arg: a, wrong: map[int]result.Mismatch{}}
 		e.Before, _ = t.expand(a, a.Data)

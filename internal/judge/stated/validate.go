@@ -10,6 +10,8 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
+	"github.com/bitexact/bitexact/internal/op/catalog"
+	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -46,7 +48,7 @@ func (c *Case) validateLaunch() error {
 	switch {
 	case len(c.Global) > 3 || !allPositive(c.Global):
 		return bad("global", "must be one to three sizes of 1 or more")
-	case product(c.Global) > maxWorkItems:
+	case target.Items(c.Global) > maxWorkItems:
 		return bad("global", "is more than the limit of %d work-items", maxWorkItems)
 	case c.Local != nil && (len(c.Local) != len(c.Global) || !allPositive(c.Local)):
 		return bad("local", "must be as many sizes as global has, each 1 or more")
@@ -85,7 +87,7 @@ func (c *Case) validateArgs() error {
 			return usertext.Within(usertext.Index("args", i), err)
 		}
 		if a.Data != nil {
-			sources[a.Name] = a.Len() * a.Type.Size()
+			sources[a.Name] = a.size()
 		}
 	}
 	for i, a := range c.Args {
@@ -176,14 +178,19 @@ func (s scope) validateRuns(c Contents, depth, least, most int) error {
 		return errTooDeep
 	}
 	for i, r := range c {
-		err := s.validateRun(r, depth, least, most)
-		if err != nil && len(c) > 1 {
-			return usertext.Within(usertext.Index("", i), err)
-		} else if err != nil {
-			return err
+		if err := s.validateRun(r, depth, least, most); err != nil {
+			return c.within(i, err)
 		}
 	}
 	return nil
+}
+
+// within adds a run's number to the path of its error, unless it is the only run.
+func (c Contents) within(i int, err error) error {
+	if len(c) == 1 {
+		return err
+	}
+	return usertext.Within(usertext.Index("", i), err)
 }
 
 func (s scope) validateRun(r Run, depth, least, most int) error {
@@ -242,10 +249,12 @@ func (c *Case) validateEvidence() error {
 		return bad("check", "is missing, but some elements are %q", Checked)
 	case c.Check == "":
 		return nil
-	case !checked && c.check() != nil:
+	case c.check() == nil:
+		return usertext.Within("check", usertext.Unknown("check", c.Check, append(catalog.EveryName(), AddressSize)))
+	case !checked:
 		return bad("check", "has nothing to judge: no element is %q", Checked)
 	}
-	return usertext.Within("check", c.validateCheck())
+	return usertext.Within("check", c.check().fits(c))
 }
 
 func (c *Case) validatePatterns() error {

@@ -58,10 +58,9 @@ func (b *block) reconcile(k *running, outputs []trials) (tallies []*tally) {
 		tuned := func(i int) bool { return o.Tuned != nil && o.Tuned(read(i)) }
 		wrong, departs := all.count()
 		for i, departures := range departs {
-			_, wrongAtFirst := slices.BinarySearch(all[0].wrong, i)
 			steady := departures == len(all) && (wrong[i] == 0 || wrong[i] == len(all)) && !b.straddles(n, i, all)
 			switch {
-			case wrongAtFirst && (steady || binding):
+			case all[0].isWrong(i) && (steady || binding):
 				failed[i] = true
 			case !steady:
 				withdrawn[i], open[i] = true, open[i] || wrong[i] > 0 && !tuned(i)
@@ -104,10 +103,8 @@ func (all trials) count() (wrong, departs map[int]int) {
 }
 
 func (b *block) straddles(output, i int, all trials) bool {
-	stored, got := b.Outputs[output].Stored, make([]uint64, len(all))
-	for n, t := range all {
-		got[n] = stored.Load(t.got, i)
-	}
+	stored := b.Outputs[output].Stored
+	got := result.Map(all, func(t *tally) uint64 { return stored.Load(t.got, i) })
 	return judge.Straddles(stored, stored.Load(b.expected[output].Want, i), got)
 }
 
@@ -124,7 +121,7 @@ func (b *block) worstErrors(output int, all trials, unmeasured map[int]bool) (wo
 
 // leaveOut counts an element of the first output as hanging on the hardware, and reports whether it was a checked one.
 func (b *block) leaveOut(t *tally, i int) bool {
-	if open := b.expected[0].open; i >= b.counted || len(open) > 0 && open[i] {
+	if i >= b.counted || !b.expected[0].judged(i) {
 		return false
 	}
 	t.checked, t.approximate = t.checked-1, t.approximate+1

@@ -69,7 +69,7 @@ func (b *block) judgeRange(output int, t *tally, read func(int) op.Args, from, t
 	o.Stored.LoadAll(gots[:to-from], t.got[from*o.Stored.Size():])
 	o.Stored.LoadAll(wants[:to-from], e.Want[from*o.Stored.Size():])
 	for i, measures := from, o.Measures(); i < to; i++ {
-		if got, want := gots[i-from], wants[i-from]; (got != want || measures) && (len(e.open) == 0 || !e.open[i]) {
+		if got, want := gots[i-from], wants[i-from]; (got != want || measures) && e.judged(i) {
 			b.judgeElement(output, t, read, i, got, want)
 		}
 	}

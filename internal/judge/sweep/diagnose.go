@@ -89,8 +89,7 @@ func (c *common) add(b *block, output int, wrong []int, callAt func(i int) call)
 	for n := 0; n < len(wrong) && c.open(); n++ {
 		c.wrong(callAt(wrong[n]))
 	}
-	open := b.expected[output].open
-	judged := func(i int) bool { return len(open) == 0 || !open[i] }
+	judged := b.expected[output].judged
 	for i := 0; i < b.counted && len(c.lookalikes) > 0; i++ {
 		if judged(i) {
 			c.seen(callAt(i))

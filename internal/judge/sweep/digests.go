@@ -203,11 +203,8 @@ func (d *digests) fillOperands(ctx context.Context, first uint64, chunk []*block
 }
 
 // buffers returns the memory of a launch: the outputs, then the operands.
-func (d *digests) buffers() (all judge.Buffers) {
-	for _, a := range slices.Concat(d.out, d.in) {
-		all = append(all, &a.Buffer)
-	}
-	return all
+func (d *digests) buffers() judge.Buffers {
+	return result.Map(slices.Concat(d.out, d.in), func(a *digest.Array) *judge.Buffer { return &a.Buffer })
 }
 
 // launch poisons the outputs, runs a kernel, and folds them.
@@ -254,10 +251,7 @@ func (d *digests) checkIntact(chunk []*blockDigests) error {
 func (d *digests) classify(ctx context.Context, k *running, found [][]*agreeing, trusted bool) (err error) {
 	var fetched []int
 	for n := range found {
-		var own []digest.Digest
-		for _, a := range d.out {
-			own = append(own, a.Digest(n))
-		}
+		own := result.Map(d.out, func(a *digest.Array) digest.Digest { return a.Digest(n) })
 		i := slices.IndexFunc(found[n], func(t *agreeing) bool { return slices.Equal(t.digests, own) })
 		if i >= 0 && trusted {
 			found[n][i].kernels = append(found[n][i].kernels, k)

@@ -35,6 +35,5 @@ func (all *examples) add(b *block, output int, got []byte, elements []int, lanes
 		*all = append(*all, m)
 	}
 	slices.SortStableFunc(*all, func(a, b result.Mismatch) int { return cmp.Compare(a.Index, b.Index) })
-	result.WorstFirst(*all)
-	*all = (*all)[:min(len(*all), judge.MaxExamples)]
+	*all = judge.FewExamples(*all)
 }

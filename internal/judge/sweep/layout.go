@@ -12,6 +12,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -42,7 +43,7 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 		})
 	}
 	// launch runs some threads, after flipping the bits of a part of one array, and returns the outputs.
-	launch := func(threads, array, from, to int) (outputs [][]byte) {
+	launch := func(threads, array, from, to int) [][]byte {
 		for i, b := range buffers {
 			b.Set(contents[i])
 		}
@@ -53,10 +54,7 @@ func (j *Judge) ElementSizes(k Kernel) (sizes []int, err error) {
 			l := k.Launch(threads*lanes, j.Target.Device().Limits, buffers)
 			err = k.Watch(func(ctx context.Context) error { return buffers.Launch(ctx, j.Target, k.Program, l) })
 		}
-		for _, b := range buffers[:results] {
-			outputs = append(outputs, bytes.Clone(b.Bytes()))
-		}
-		return outputs
+		return result.Map(buffers[:results], func(b *judge.Buffer) []byte { return bytes.Clone(b.Bytes()) })
 	}
 	// written counts the bytes at the start of an output that do not depend on what it held.
 	written := func(threads, i int) (n int) {

@@ -37,7 +37,7 @@ func (b *block) recheckPoison(i int) error {
 			for j := range len(t.got) / stored.Size() {
 				unwritten := stored.Load(t.got, j) == stored.Load(e.Poison, j) &&
 					stored.Load(b.out[i][n].Bytes(), j) == stored.Load(others[n], j)
-				if unwritten && (len(e.open) == 0 || !e.open[j]) {
+				if unwritten && e.judged(j) {
 					t.wrong = append(t.wrong, j)
 				}
 			}

@@ -147,30 +147,25 @@ func (r *record) addAdvised(b *block, output int, t *tally) {
 
 func (r *record) wrong() bool { return r.counted.count+r.filler.count > 0 || r.stray != "" }
 
-// result is the record's, with the dialect whose rules a failure broke.
+// result is what the kernel has shown, with the dialect whose rules a failure broke.
 func (k *running) result(exhaustive bool) result.Result {
-	out := k.record.result(exhaustive)
+	out := result.Result{Status: result.Pass, Inputs: k.checked, Unchecked: k.unchecked}
+	for _, text := range slices.Sorted(maps.Keys(k.advisories)) {
+		a := k.advisories[text]
+		out.Advisories = append(out.Advisories, result.Advisory{Text: text, Count: a.count, Examples: a.examples})
+	}
+	if k.counted.count+k.filler.count > 0 {
+		k.reportWrong(&out)
+	}
+	if k.stray != "" {
+		out.Status, out.Stray, out.Reason, out.ReasonKind = result.Fail, true, k.stray, ""
+	}
+	k.errors.Report(&out, k.shape.IsPlain() && (k.shape.Lanes == 1 || out.Mismatches > 0))
+	out.Exhaustive = exhaustive && k.stray == ""
 	k.qualify(&out)
 	if out.Status == result.Fail {
 		out.Dialect = k.Dialect
 	}
-	return out
-}
-
-func (r *record) result(exhaustive bool) result.Result {
-	out := result.Result{Status: result.Pass, Inputs: r.checked, Unchecked: r.unchecked}
-	for _, text := range slices.Sorted(maps.Keys(r.advisories)) {
-		a := r.advisories[text]
-		out.Advisories = append(out.Advisories, result.Advisory{Text: text, Count: a.count, Examples: a.examples})
-	}
-	if r.counted.count+r.filler.count > 0 {
-		r.reportWrong(&out)
-	}
-	if r.stray != "" {
-		out.Status, out.Stray, out.Reason, out.ReasonKind = result.Fail, true, r.stray, ""
-	}
-	r.errors.Report(&out, r.shape.IsPlain() && (r.shape.Lanes == 1 || out.Mismatches > 0))
-	out.Exhaustive = exhaustive && r.stray == ""
 	return out
 }
 

@@ -112,10 +112,7 @@ func (s *Stream) Extent(block uint64) (first uint64, n int) {
 // Reader returns the function that gives the op's operands behind element i of an output.
 // They last until it is called again, by one goroutine at a time.
 func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
-	var calls []func(op.Args) op.Args
-	for _, e := range s.Calls {
-		calls = append(calls, e.Subject().Operands())
-	}
+	calls := result.Map(s.Calls, func(e *op.Expr) func(op.Args) op.Args { return e.Subject().Operands() })
 	types, group := s.Row.Args, s.Row.Group
 	loaded, current := make(op.Args, len(types)*(1+group)+min(group, 1)), -1
 	return func(i int) op.Args {
@@ -158,6 +155,9 @@ type Expected struct {
 	// rest takes its place in a long sweep of an op that has an Estimate.
 	rest []float32
 }
+
+// judged reports whether the result in element i is specified.
+func (e *Expected) judged(i int) bool { return len(e.open) == 0 || !e.open[i] }
 
 // storeLength is how many elements Expect stores at a time: few enough to stay in the cache.
 const storeLength = 256

@@ -10,9 +10,8 @@ func (b *block) undefinedResult(choices *target.Choices) error {
 		if output >= len(b.Outputs) {
 			continue
 		}
-		open := b.expected[output].open
 		for i, offset := range undefined.Elements(b.Outputs[output].Stored.Size()) {
-			if i < b.counted && (len(open) == 0 || !open[i]) {
+			if i < b.counted && b.expected[output].judged(i) {
 				place := b.Place(b.offset+b.first, b.Reader(b.operands)(i), output, i, 1).Place()
 				return &target.Fault{
 					Message: place + ": the result is undefined: " + undefined.Cause(offset), Undefined: true,

@@ -13,6 +13,7 @@ import (
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/compilers"
 	"github.com/bitexact/bitexact/internal/target/spirv"
@@ -195,10 +196,7 @@ func (p program) NeedsHome() bool { return strings.Contains(p.Options(), home) }
 
 // cOption is cString for options.
 func cOption(text string) string {
-	pieces := strings.Split(text, home)
-	for i, piece := range pieces {
-		pieces[i] = cString(piece)
-	}
+	pieces := result.Map(strings.Split(text, home), func(piece string) string { return cString(piece) })
 	return strings.Join(pieces, " HOME_FOLDER ")
 }
 

@@ -115,10 +115,7 @@ func (r Reproducer) Arg(name string) int {
 
 // Call writes a function on some values.
 func Call(function string, args []result.Value) string {
-	var values []string
-	for _, v := range args {
-		values = append(values, v.Value)
-	}
+	values := result.Map(args, func(v result.Value) string { return v.Value })
 	return function + "(" + strings.Join(values, ", ") + ")"
 }
 

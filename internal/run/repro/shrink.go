@@ -100,12 +100,6 @@ func replace[T trial](s *shrinker, current *T, smaller T) bool {
 	return taken
 }
 
-func (s *shrinker) takeText(t trial, text []byte) bool {
-	src := s.best().source
-	src.Text = text
-	return s.take(step{t, src})
-}
-
 // maxPieces bounds the pieces that drop cuts its things into.
 const maxPieces = 128
 

@@ -82,10 +82,7 @@ func (t opTrial) stores(s *shrinker, narrow num.Type) bool {
 func (t opTrial) block(number uint64) opTrial {
 	var first uint64
 	first, t.inputs = t.Extent(number)
-	t.operands = nil
-	for _, typ := range t.Row.Args {
-		t.operands = append(t.operands, make([]byte, t.inputs*typ.Size()))
-	}
+	t.operands = result.Map(t.Row.Args, func(typ num.Type) []byte { return make([]byte, t.inputs*typ.Size()) })
 	t.Source.Fill(t.operands, first, t.inputs)
 	return t
 }
@@ -291,11 +288,11 @@ func (t opTrial) cutCalls(s *shrinker) {
 	}
 	s.drop(len(t.Calls), keep, func(stay []int) bool {
 		next := t
-		next.Calls, next.call = nil, max(slices.Index(stay, keep), 0)
-		for _, i := range stay {
-			next.Calls = append(next.Calls, t.Calls[i])
-		}
-		return s.takeText(next, bytes.Replace(src.Text, body(t), body(next), 1))
+		next.Calls = result.Map(stay, func(i int) *op.Expr { return t.Calls[i] })
+		next.call = max(slices.Index(stay, keep), 0)
+		shorter := src
+		shorter.Text = bytes.Replace(src.Text, body(t), body(next), 1)
+		return s.take(step{next, shorter})
 	})
 }
 

@@ -113,10 +113,7 @@ func errorsOf(seen observation) []string {
 		line, _, _ := strings.Cut(cmp.Or(seen.Log, seen.Reason), "\n")
 		messages = []string{line}
 	}
-	for i, message := range messages {
-		messages[i] = withoutPlaces(message)
-	}
-	return messages
+	return result.Map(messages, withoutPlaces)
 }
 
 // givesUp reports whether to try no more.
@@ -132,10 +129,7 @@ func (k *cutter) least(n int, try func(stay []int) bool) []int {
 		before = len(from)
 		// One thing more always stays, so that all the others can go.
 		drop(before+1, before, k.givesUp, func(some []int) bool {
-			var next []int
-			for _, i := range some[:len(some)-1] {
-				next = append(next, from[i])
-			}
+			next := result.Map(some[:len(some)-1], func(i int) int { return from[i] })
 			accepted := try(next)
 			if accepted {
 				stay = next

@@ -25,7 +25,8 @@ type statedTrial struct {
 }
 
 func (c Case) replay(of *stated.Case, round int) stated.Replay {
-	return of.Replay(c.device(), c.Kernel.Dialect, c.Engine.Seed, round).Within(c.Engine.MaxULP)
+	env := judge.Env{Dialect: c.Kernel.Dialect, Device: c.device(), MaxULP: c.Engine.MaxULP}
+	return of.Replay(env, c.Engine.Seed, round)
 }
 
 // statedTrials yields each round.
@@ -37,7 +38,7 @@ func (c Case) statedTrials(s *shrinker, order worker.Kernel) iter.Seq[trial] {
 			s.err = cmp.Or(s.err, err)
 			return
 		}
-		for round := range max(shaped.Rounds, 1) {
+		for round := range shaped.Rounds {
 			t := statedTrial{Replay: c.replay(shaped, round), entry: order.Entry, examples: c.examples()}
 			t.divisible = t.Grain() > 0 && !c.Plan.Suite.Own()
 			if t.divisible && !c.failed() {
@@ -122,9 +123,7 @@ func (t statedTrial) describe(r *Reproducer, seen observation) {
 		return
 	}
 	if seen.left.Arrays == nil { // nothing was written, which leaves each element wrong
-		for _, a := range r.Args {
-			seen.left.Arrays = append(seen.left.Arrays, a.Data)
-		}
+		seen.left.Arrays = result.Map(r.Args, func(a judge.Arg) []byte { return a.Data })
 	}
 	j := t.Judge(seen.left.Arrays)
 	if j.Places != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -35,10 +36,7 @@ func newTicket(p program, source []byte) ticket {
 	if len(m.Args) > 0 {
 		call = strings.TrimSuffix(Call(p.Result.Function(), m.Args)+", "+m.Where, ", ")
 	}
-	var bits []string
-	for _, v := range m.Args {
-		bits = append(bits, v.Bits)
-	}
+	bits := result.Map(m.Args, func(v result.Value) string { return v.Bits })
 	for _, f := range []result.Fact{
 		{Name: "Device", Value: device.Name}, {Name: "Driver", Value: device.Driver},
 		{Name: "Compiler", Value: device.Compiler},
@@ -102,10 +100,7 @@ func (r Reproducer) Headline() string {
 
 // Size says how large the launch is.
 func (r Reproducer) Size() string {
-	items, group := 1, 1
-	for i := range r.Global {
-		items, group = items*r.Global[i], group*r.Local[i]
-	}
+	items, group := target.Items(r.Global), target.Items(r.Local)
 	size := usertext.Plural(items, "work-item")
 	if items > group {
 		size += fmt.Sprint(" in groups of ", group)
