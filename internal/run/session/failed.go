@@ -81,12 +81,10 @@ func (s *Session) rerunLosses(now *result.Report, part Part) []string {
 // plannedInAllShards returns the ids of each suite that a part runs.
 func (s *Session) plannedInAllShards(part Part) map[string]map[result.ID]bool {
 	all := map[string]map[result.ID]bool{}
-	for _, p := range s.Plans {
-		if part.Suite == "" || p.Suite.Name == part.Suite {
-			all[p.Suite.Name] = map[result.ID]bool{}
-			for _, r := range s.unsharded(p).Results() {
-				all[p.Suite.Name][r.ID] = true
-			}
+	for _, p := range s.plansOf(part) {
+		all[p.Suite.Name] = map[result.ID]bool{}
+		for _, r := range s.unsharded(p).Results() {
+			all[p.Suite.Name][r.ID] = true
 		}
 	}
 	return all

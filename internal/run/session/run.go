@@ -52,9 +52,7 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 			return nil, err
 		}
 	}
-	plans := slices.DeleteFunc(slices.Clone(s.Plans), func(p *engine.Plan) bool {
-		return part.Suite != "" && p.Suite.Name != part.Suite
-	})
+	plans := s.plansOf(part)
 	wanted, err := l.begin(plans, finished, part)
 	if err == nil {
 		err = s.execute(ctx, run, plans, wanted, l)
@@ -68,6 +66,11 @@ func (s *Session) Run(ctx context.Context, part Part, each func(result.Result)) 
 		err = s.writeBaseline(r)
 	}
 	return r, err
+}
+
+// plansOf returns the plans that a part runs.
+func (s *Session) plansOf(part Part) []*engine.Plan {
+	return result.Where(s.Plans, func(p *engine.Plan) bool { return part.Suite == "" || p.Suite.Name == part.Suite })
 }
 
 // Engine returns the engine for the session's settings, with one worker and nothing to deliver to.

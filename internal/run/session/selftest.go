@@ -11,10 +11,7 @@ import (
 // selfTest has the target prove itself in each dialect that a part of the run uses.
 func (s *Session) selfTest(ctx context.Context, part Part) error {
 	used := map[dialect.Dialect]bool{}
-	for _, p := range s.Plans {
-		if part.Suite != "" && p.Suite.Name != part.Suite {
-			continue
-		}
+	for _, p := range s.plansOf(part) {
 		for _, test := range p.Tests {
 			for _, k := range test.Kernels {
 				if k.Runs() {

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -73,12 +74,9 @@ func (t *tools) addLibrary(path string) {
 	}
 }
 
-func filesIn(dir string) (paths []string) {
+func filesIn(dir string) []string {
 	entries, _ := os.ReadDir(dir) // most are only guesses
-	for _, entry := range entries {
-		paths = append(paths, filepath.Join(dir, entry.Name()))
-	}
-	return paths
+	return result.Map(entries, func(entry os.DirEntry) string { return filepath.Join(dir, entry.Name()) })
 }
 
 // addFolder adds the headers and libraries at the top of a folder.
@@ -134,7 +132,7 @@ func (t *tools) addFile(path string, depth int) bool {
 var linked = regexp.MustCompile(`(?m)=> (.*) \(0x[0-9a-f]+\)$`)
 
 // linkedLibraries asks the loader what some programs load, with the search path that a command's words set.
-func linkedLibraries(ctx context.Context, programs, words []string) (paths []string) {
+func linkedLibraries(ctx context.Context, programs, words []string) []string {
 	if len(programs) == 0 {
 		return nil
 	}
@@ -143,20 +141,14 @@ func linkedLibraries(ctx context.Context, programs, words []string) (paths []str
 		return !strings.HasPrefix(word, "LD_LIBRARY_PATH=")
 	})...)
 	list, _ := ldd.Output() // it fails for a static program, and still lists the others
-	for _, line := range linked.FindAllSubmatch(list, -1) {
-		paths = append(paths, string(line[1]))
-	}
-	return paths
+	return result.Map(linked.FindAllSubmatch(list, -1), func(line [][]byte) string { return string(line[1]) })
 }
 
 func (t *tools) digest() string {
 	if len(t.files) == 0 {
 		return ""
 	}
-	var sums []string
-	for path := range maps.Keys(t.files) {
-		sums = append(sums, checksum(path))
-	}
+	sums := result.Map(slices.Collect(maps.Keys(t.files)), checksum)
 	slices.Sort(sums)
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(strings.Join(slices.Compact(sums), " "))))
 }

@@ -128,16 +128,13 @@ func (c *child) finish(o Outcome, err error) error {
 	if err != nil {
 		o.Result = result.Result{Status: result.Error, Seconds: o.Result.Seconds, Reason: err.Error()}
 	}
-	r, doing := &o.Result, launching
-	if o.BuildFailed {
-		doing = building
-	}
+	r := &o.Result
 	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
 		r.Status, r.Skip, r.Reason = result.Skip, result.SkipDialect, unsupported.Reason
 	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
 		r.MarkNotChecked(r.Reason)
 	} else if errors.Is(err, errTimeout) {
-		r.Status, r.Reason = result.Timeout, timeoutReason(doing, c.timeout)
+		r.Status, r.Reason = result.Timeout, timeoutReason(o.BuildFailed, c.timeout)
 		r.Log = strings.TrimPrefix(err.Error(), errTimeout.Error()+": ")
 		o.Fatal = o.BuildFailed // a compiler's own children end with the worker's process group
 	} else if refusal, ok := errors.AsType[*target.BuildError](err); ok {
@@ -156,8 +153,8 @@ func (c *child) finish(o Outcome, err error) error {
 	return nil
 }
 
-func timeoutReason(doing activity, timeout time.Duration) string {
-	if doing == building {
+func timeoutReason(inBuild bool, timeout time.Duration) string {
+	if inBuild {
 		return fmt.Sprintf("the build took more than %v", timeout)
 	}
 	return fmt.Sprintf("a launch took more than %v", timeout)

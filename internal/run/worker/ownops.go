@@ -10,10 +10,12 @@ import (
 	"sync"
 
 	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/internal/result"
 )
 
 // A program's own ops are added after this package's init function has run. So a child is
@@ -61,7 +63,7 @@ func Guarded[T any](row *op.Row, f func(op.Args) T) func(op.Args) T {
 
 // Fingerprints identifies each op that the program has added, by its signature, its bound and its results at the quick
 // level.
-func Fingerprints() (all []string, err error) {
+func Fingerprints() (_ []string, err error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -71,19 +73,13 @@ func Fingerprints() (all []string, err error) {
 			panic(p)
 		}
 	}()
-	for _, row := range catalog.Added() {
-		all = append(all, fingerprint(row))
-	}
-	return all, nil
+	return result.Map(catalog.Added(), fingerprint), nil
 }
 
 func fingerprint(row *op.Row) string {
 	source := inputs.New(row.InputSpec(), inputs.Quick, 0)
 	n, x := int(source.Count), make(op.Args, len(row.Args))
-	var operands [][]byte
-	for _, t := range row.Args {
-		operands = append(operands, make([]byte, n*t.Size()))
-	}
+	operands := result.Map(row.Args, func(t num.Type) []byte { return make([]byte, n*t.Size()) })
 	source.Fill(operands, 0, n)
 	text := []byte(row.Signature() + row.Form(dialect.PTX).Rule.Text)
 	for i := range n {

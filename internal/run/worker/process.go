@@ -146,12 +146,10 @@ func (p *process) ask(ctx context.Context, r request, timeout time.Duration, eac
 
 // ended is stop for a child whose replies have ended, and so is dead or dying.
 func (p *process) ended() *death {
-	gone := false
+	gone := hasExited(p.cmd.Process.Pid)
 	for waited := time.Duration(0); !gone && waited < grace; waited += time.Millisecond {
+		time.Sleep(time.Millisecond)
 		gone = hasExited(p.cmd.Process.Pid)
-		if !gone {
-			time.Sleep(time.Millisecond)
-		}
 	}
 	d := p.stop()
 	d.killed = gone && d.cause == "SIGKILL"

@@ -149,7 +149,7 @@ func (w *Worker) outcomeOf(d *death) Outcome {
 	o := Outcome{Index: int(d.Kernel), BuildFailed: d.Activity == building, Fatal: true}
 	o.Result = result.Result{Status: result.Crash, Log: d.log, Reason: "the process died in a launch (" + d.cause + ")"}
 	if d.timedOut {
-		o.Result.Status, o.Result.Reason = result.Timeout, timeoutReason(d.Activity, w.timeout)
+		o.Result.Status, o.Result.Reason = result.Timeout, timeoutReason(o.BuildFailed, w.timeout)
 		o.Result.Seconds = w.timeout.Seconds()
 	} else if d.outOfMemory() {
 		o.Result.MarkNotChecked("the process ran out of memory, or was killed from outside")
