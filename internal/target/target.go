@@ -52,10 +52,8 @@ func Empty(d, output dialect.Dialect) Source {
 		text = `extern "C" __global__ void empty() {}`
 	case d == dialect.OpenCL:
 		text = `kernel void empty(global int *p) {}`
-	case d == dialect.LLVM && output == dialect.SPIRV:
-		text = `target triple = "spir64-unknown-unknown" define spir_kernel void @empty() { ret void }`
 	case d == dialect.LLVM:
-		text = `target triple = "nvptx64-nvidia-cuda" define ptx_kernel void @empty() { ret void }`
+		text = output.Facts().IRKernel + " void @empty() { ret void }"
 	}
 	return Source{Name: "empty" + d.Suffix(), Dialect: d, Text: []byte(text + "\n")}
 }

@@ -2,6 +2,7 @@ package compilers
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -46,15 +47,7 @@ func findLibraries(c Clang) ([]string, error) {
 
 // findFile returns the first file of a name in one of some folders under one of some prefixes, or else "".
 func findFile(prefixes, folders []string, name string) string {
-	for _, prefix := range prefixes {
-		for _, folder := range folders {
-			path := filepath.Join(prefix, folder, name)
-			if _, err := os.Stat(path); prefix != "" && err == nil {
-				return path
-			}
-		}
-	}
-	return ""
+	return cmp.Or(native.Existing(prefixes, folders, name)...)
 }
 
 // LibclcGap returns a skip if a compilation with libclc, which gave PTX or an error, has met

@@ -2,9 +2,7 @@ package compilers
 
 import (
 	"bytes"
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -80,12 +78,12 @@ func (c *Custom) run(ctx context.Context, src target.Source, text []byte) ([]byt
 	case !cmd.ProcessState.Success():
 		return nil, c.failure(cmd.ProcessState, log)
 	}
-	compiled, err := readAtMost(to, maxOutput)
+	compiled, err := readAtMost(to, maxOutput+1)
 	wrote := "nothing"
-	if errors.Is(err, errTooLarge) {
+	if len(compiled) > maxOutput {
 		wrote = fmt.Sprintf("more than %d MiB", maxOutput>>20)
 	}
-	if err != nil || len(compiled) == 0 {
+	if err != nil || len(compiled) == 0 || len(compiled) > maxOutput {
 		return nil, &target.BuildError{
 			Log: strings.TrimSpace(fmt.Sprintf("%s\n%s wrote %s to %s", log, c.name, wrote, out)),
 		}
@@ -116,20 +114,13 @@ func (c *Custom) failure(state *os.ProcessState, log string) error {
 	}
 }
 
-var errTooLarge = errors.New("too large")
-
 func readAtMost(name string, limit int64) ([]byte, error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var data bytes.Buffer
-	_, err = io.CopyN(&data, file, limit+1)
-	if !errors.Is(err, io.EOF) {
-		return nil, cmp.Or(err, errTooLarge)
-	}
-	return data.Bytes(), nil
+	return io.ReadAll(io.LimitReader(file, limit))
 }
 
 // head keeps the start of what is written to it.

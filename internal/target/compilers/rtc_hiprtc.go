@@ -1,7 +1,6 @@
 package compilers
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -22,7 +21,7 @@ type HIPRTC struct {
 	Name    string
 	api     api
 	dir     string // where the library is
-	include string // ROCm's folder of headers, if it has one
+	include string // ROCm's folder include/hip, if it has one
 	// headers stand in for those that hiprtc has built in.
 	headers map[string]string
 }
@@ -46,11 +45,7 @@ func OpenHIPRTC() (*HIPRTC, error) {
 		c.Name = fmt.Sprintf("hiprtc %s (%s)", release[1], file)
 	}
 	c.headers = headers("hip/hip_runtime.h", "hip/hip_fp16.h")
-	for _, root := range []string{os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir)} {
-		if _, err := os.Stat(filepath.Join(root, "include", "hip")); root != "" && err == nil {
-			c.include = cmp.Or(c.include, filepath.Join(root, "include"))
-		}
-	}
+	c.include = findFile([]string{os.Getenv(native.ROCm.Variable), filepath.Dir(c.dir)}, []string{"include"}, "hip")
 	return c, library.Bind(&c.api, "hiprtc")
 }
 
@@ -88,7 +83,7 @@ func (c *HIPRTC) Files() []string {
 	if c.include == "" {
 		return nil
 	}
-	return []string{filepath.Join(c.include, "hip")}
+	return []string{c.include}
 }
 
 const warpSyncOption = "-DHIP_ENABLE_WARP_SYNC_BUILTINS="
@@ -123,7 +118,7 @@ func (c *HIPRTC) searchOptions() []string {
 	if c.include == "" {
 		return nil
 	}
-	return []string{"-idirafter" + c.include}
+	return []string{"-idirafter" + filepath.Dir(c.include)}
 }
 
 // HIPLimits is what every GPU that hiprtc compiles for allows a launch.

@@ -49,11 +49,10 @@ func OpenNVRTC(arch target.SM, capability int) (*NVRTC, error) {
 	var major, minor int32
 	c.api.Version(&major, &minor)
 	c.name = fmt.Sprintf("NVRTC %d.%d (%s)", major, minor, file)
-	arch, err = c.chooseArch(arch, capability)
+	c.arch, err = c.chooseArch(arch, capability)
 	if err != nil {
 		return nil, err
 	}
-	c.arch = arch
 	c.release = int(100*major + minor)
 
 	// NVRTC loads this library by its bare name, and so finds it beside itself only if it is loaded already.

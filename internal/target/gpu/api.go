@@ -16,6 +16,8 @@ type (
 // api is the part of cuda.h and hip_runtime_api.h that this package calls. The
 // CUDA names are the symbols that cuda.h's macros stand for.
 type api struct {
+	file string // where the library is
+
 	Init             func(flags uint32) result   `cu:"cuInit" hip:"hipInit"`
 	DriverGetVersion func(version *int32) result `cu:"cuDriverGetVersion" hip:"hipDriverGetVersion"`
 	GetErrorName     func(code result,

@@ -43,37 +43,25 @@ type CUDA struct {
 	capability int
 }
 
-func loadCUDA() (*api, string, error) {
-	library, err := native.CUDA.Load("libcuda.so.1", "libcuda.so")
-	if err != nil {
-		return nil, "",
-			fmt.Errorf("no CUDA driver (%w); install NVIDIA's, or put another libcuda.so.1 on LD_LIBRARY_PATH", err)
-	}
-	a := new(api)
-	return a, library.File("cuInit"), library.Bind(a, "cu")
+var cudaDriver = driver{
+	kind: "CUDA", prefix: "cu", toolkit: native.CUDA, files: []string{"libcuda.so.1", "libcuda.so"},
+	title: "CUDA driver", advice: "install NVIDIA's, or put another libcuda.so.1 on LD_LIBRARY_PATH",
 }
 
 // CountCUDA returns how many CUDA devices there are, and an error that says what is missing if none.
 func CountCUDA() (int, error) {
-	a, _, err := loadCUDA()
-	if err != nil {
-		return 0, err
-	}
-	return a.count("CUDA")
+	_, count, err := cudaDriver.start()
+	return count, err
 }
 
 // OpenCUDA makes a device's primary context current on the calling thread.
 func OpenCUDA(ordinal int) (*CUDA, error) {
-	a, file, err := loadCUDA()
+	d, err := cudaDriver.open(ordinal)
 	if err != nil {
 		return nil, err
 	}
-	d, err := a.device("CUDA", ordinal)
-	if err != nil {
-		return nil, err
-	}
-	c := &CUDA{device: d}
-	if err := c.describe(file); err != nil {
+	c, a := &CUDA{device: d}, d.api
+	if err := c.describe(); err != nil {
 		return nil, err
 	}
 	var context handle
@@ -90,7 +78,7 @@ func OpenCUDA(ordinal int) (*CUDA, error) {
 	return c, nil
 }
 
-func (c *CUDA) describe(file string) error {
+func (c *CUDA) describe() error {
 	a := c.api
 	var version int32
 	errs := []error{a.check("asking the driver's version", a.DriverGetVersion(&version))}
@@ -107,7 +95,7 @@ func (c *CUDA) describe(file string) error {
 		}
 	}
 	c.info.Name += fmt.Sprintf(" (sm_%d)", c.capability)
-	c.info.Driver = fmt.Sprintf("CUDA %d.%d (%s)", version/1000, version%1000/10, file)
+	c.info.Driver = fmt.Sprintf("CUDA %d.%d (%s)", version/1000, version%1000/10, a.file)
 	c.info.Dialects = []dialect.Dialect{dialect.PTX}
 	c.info.Extensions = []target.Extension{
 		since(ext.FP64, 13),

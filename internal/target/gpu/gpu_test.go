@@ -179,7 +179,7 @@ func TestFaultIsFatal(t *testing.T) {
 // TestHIP loads the real hiprtc's code objects into the stand-in, under HIP's names.
 func TestHIP(t *testing.T) {
 	rocm := testenv.HIP(t)
-	if _, _, err := loadHIP(); err != nil {
+	if _, err := hipDriver.load(); err != nil {
 		t.Errorf("AMD's library does not bind: %v", err)
 	}
 	c := useDriver(t, native.ROCm, "libamdhip64.so", hipAliases()...)

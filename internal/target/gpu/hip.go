@@ -24,32 +24,22 @@ type HIP struct {
 	options  []string // with none, hiprtc compiles for the current device
 }
 
-func loadHIP() (*api, string, error) {
-	library, err := native.ROCm.Load("libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5")
-	if err != nil {
-		return nil, "", fmt.Errorf("no HIP runtime (%w); install ROCm and set ROCM_PATH to its folder", err)
-	}
-	a := new(api)
-	return a, library.File("hipInit"), library.Bind(a, "hip")
+var hipDriver = driver{
+	kind: "HIP", prefix: "hip", toolkit: native.ROCm,
+	files: []string{"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"},
+	title: "HIP runtime", advice: "install ROCm and set ROCM_PATH to its folder",
 }
 
 // CountHIP returns how many HIP devices there are, and an error that says what is missing if none.
 func CountHIP() (int, error) {
-	a, _, err := loadHIP()
-	if err != nil {
-		return 0, err
-	}
-	return a.count("HIP")
+	_, count, err := hipDriver.start()
+	return count, err
 }
 
 // OpenHIP makes a device current on the calling thread. Kernels are compiled for an architecture
 // such as gfx942, or for the device's own if arch is empty.
 func OpenHIP(ordinal int, arch string) (*HIP, error) {
-	a, file, err := loadHIP()
-	if err != nil {
-		return nil, err
-	}
-	d, err := a.device("HIP", ordinal)
+	d, err := hipDriver.open(ordinal)
 	if err != nil {
 		return nil, err
 	}
@@ -57,12 +47,13 @@ func OpenHIP(ordinal int, arch string) (*HIP, error) {
 	if err != nil {
 		return nil, err
 	}
+	a := d.api
 	var version int32
 	if err := a.check("asking the driver's version", a.DriverGetVersion(&version)); err != nil {
 		return nil, err
 	}
 	d.info.Vendor = "AMD"
-	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, file)
+	d.info.Driver = fmt.Sprintf("HIP %d.%d.%d (%s)", version/10_000_000, version/100_000%100, version%100_000, a.file)
 	d.info.Compiler, d.info.Files = compiler.Name, compiler.Files()
 	d.info.Dialects = []dialect.Dialect{dialect.HIP}
 	d.info.Limits = compilers.HIPLimits

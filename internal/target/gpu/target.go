@@ -27,8 +27,31 @@ type device struct {
 	params  native.Params
 }
 
-// count starts the driver and counts its devices.
-func (a *api) count(kind string) (int, error) {
+// driver is what tells the loading of CUDA's library from that of HIP's.
+type driver struct {
+	kind    string
+	prefix  string // of its symbols, and the key of api's tags
+	toolkit native.Toolkit
+	files   []string
+	// title and advice word the error if it is not installed.
+	title, advice string
+}
+
+func (v driver) load() (*api, error) {
+	library, err := v.toolkit.Load(v.files...)
+	if err != nil {
+		return nil, fmt.Errorf("no %s (%w); %s", v.title, err, v.advice)
+	}
+	a := &api{file: library.File(v.prefix + "Init")}
+	return a, library.Bind(a, v.prefix)
+}
+
+// start loads and starts the driver, and counts its devices.
+func (v driver) start() (*api, int, error) {
+	a, err := v.load()
+	if err != nil {
+		return nil, 0, err
+	}
 	var count int32
 	code := a.Init(0)
 	if code == 0 {
@@ -36,23 +59,23 @@ func (a *api) count(kind string) (int, error) {
 	}
 	switch {
 	case setUp[code] != "":
-		return 0, a.check("starting the driver", code)
+		return nil, 0, a.check("starting the driver", code)
 	case code != 0:
-		return 0, fmt.Errorf("no %s device (%s); this target needs a GPU and its driver", kind, a.name(code))
+		return nil, 0, fmt.Errorf("no %s device (%s); this target needs a GPU and its driver", v.kind, a.name(code))
 	case count == 0:
-		return 0, fmt.Errorf("no %s device; this target needs a GPU and its driver", kind)
+		return nil, 0, fmt.Errorf("no %s device; this target needs a GPU and its driver", v.kind)
 	}
-	return int(count), nil
+	return a, int(count), nil
 }
 
-// device finds a device by its number.
-func (a *api) device(kind string, ordinal int) (*device, error) {
-	count, err := a.count(kind)
+// open finds a device by its number.
+func (v driver) open(ordinal int) (*device, error) {
+	a, count, err := v.start()
 	if err != nil {
 		return nil, err
 	}
 	if ordinal >= count {
-		return nil, fmt.Errorf("there is no %s device %d; the last is %d", kind, ordinal, count-1)
+		return nil, fmt.Errorf("there is no %s device %d; the last is %d", v.kind, ordinal, count-1)
 	}
 	d := &device{api: a}
 	if err := a.check("finding the device", a.DeviceGet(&d.id, int32(ordinal))); err != nil {

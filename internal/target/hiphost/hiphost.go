@@ -164,14 +164,10 @@ func (t *Target) Alloc(size int) (target.Buffer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &buffer{pages, size}, nil
+	return &buffer{pages, native.InPlace(pages[:size:size])}, nil
 }
 
 type buffer struct {
 	native.Pages
-	size int
+	native.InPlace // the part of the pages that was asked for
 }
-
-func (b *buffer) Bytes() []byte                   { return b.Pages[:b.size:b.size] }
-func (b *buffer) Upload(offset, size int) error   { return native.CheckRange(b.Bytes(), offset, size) }
-func (b *buffer) Download(offset, size int) error { return native.CheckRange(b.Bytes(), offset, size) }

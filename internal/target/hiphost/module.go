@@ -61,7 +61,7 @@ func leadingType(param string) string {
 		if quoted {
 			continue
 		}
-		depth += nesting(c)
+		depth += nesting[c]
 		if depth < 0 || depth == 0 && c == ' ' && !strings.HasPrefix(param[i:], " addrspace(") {
 			return param[:i]
 		}
@@ -69,12 +69,4 @@ func leadingType(param string) string {
 	return param
 }
 
-func nesting(c rune) int {
-	switch c {
-	case '(', '[', '{', '<':
-		return 1
-	case ')', ']', '}', '>':
-		return -1
-	}
-	return 0
-}
+var nesting = map[rune]int{'(': 1, '[': 1, '{': 1, '<': 1, ')': -1, ']': -1, '}': -1, '>': -1}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -19,7 +18,8 @@ import (
 type program struct {
 	target  *Target
 	library native.Library
-	kernels []kernel
+	names   []string // in the module's order
+	kernels map[string]kernel
 	groups  map[string]target.Group
 	api     struct {
 		Launch func(entry uintptr, params *unsafe.Pointer, groups, size *[3]uint32,
@@ -28,8 +28,9 @@ type program struct {
 }
 
 func newProgram(t *Target, library native.Library, kernels []kernel, ir string) (target.Program, error) {
-	p := &program{target: t, library: library, kernels: kernels, groups: entry.GroupsOfIR(ir)}
+	p := &program{target: t, library: library, kernels: map[string]kernel{}, groups: entry.GroupsOfIR(ir)}
 	for _, k := range kernels {
+		p.names, p.kernels[k.name] = append(p.names, k.name), k
 		if k.obstacle != nil {
 			continue
 		}
@@ -46,29 +47,15 @@ func newProgram(t *Target, library native.Library, kernels []kernel, ir string) 
 	return entry.Demangle(p), library.Bind(&p.api, "c")
 }
 
-func (p *program) kernel(name string) (kernel, bool) {
-	i := slices.IndexFunc(p.kernels, func(k kernel) bool { return k.name == name })
-	if i < 0 {
-		return kernel{}, false
-	}
-	return p.kernels[i], true
-}
-
 func (p *program) Describe(name string) target.Description {
-	k, found := p.kernel(name)
+	k, found := p.kernels[name]
 	return target.Description{Found: found, Params: len(k.params), Group: p.groups[name], Guesses: k.guesses}
 }
 
-func (p *program) Entries() []string {
-	names := make([]string, len(p.kernels))
-	for i, k := range p.kernels {
-		names[i] = k.name
-	}
-	return names
-}
+func (p *program) Entries() []string { return p.names }
 
 func (p *program) Launch(_ context.Context, l target.Launch) error {
-	k, ok := p.kernel(l.Entry)
+	k, ok := p.kernels[l.Entry]
 	if !ok {
 		return &target.BuildError{Log: "there is no kernel " + l.Entry}
 	}

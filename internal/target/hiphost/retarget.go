@@ -39,9 +39,8 @@ func retarget(m *module) (string, []kernel) {
 		if !s.Defines() || !s.IsKernel() {
 			continue
 		}
-		params := s.Params
 		k := kernel{name: strings.Trim(s.Name, `@"`), symbol: fmt.Sprint("bitexact_entry_", len(kernels))}
-		for _, param := range params {
+		for _, param := range s.Params {
 			kind := entry.Value
 			if strings.HasPrefix(valueType(param), "ptr") {
 				kind = entry.Pointer
@@ -52,15 +51,13 @@ func retarget(m *module) (string, []kernel) {
 		for _, r := range reached {
 			k.waits = k.waits || r.Name == barrier
 			k.guesses = append(k.guesses, facts[r].guesses...)
-			if k.obstacle == nil {
-				k.obstacle = facts[r].obstacle
-			}
+			k.obstacle = cmp.Or(k.obstacle, facts[r].obstacle)
 		}
 		if k.obstacle == nil {
 			for _, r := range reached {
 				kept[r] = true
 			}
-			writeEntry(&entries, k.symbol, s.Name, params)
+			writeEntry(&entries, k.symbol, s.Name, s.Params)
 		}
 		slices.Sort(k.guesses)
 		k.guesses = slices.Compact(k.guesses)
@@ -75,9 +72,7 @@ func retarget(m *module) (string, []kernel) {
 			out.WriteString(hostText(s, divisions))
 		}
 	}
-	for _, definition := range slices.Sorted(maps.Values(divisions)) {
-		out.WriteString(definition)
-	}
+	out.WriteString(strings.Join(slices.Sorted(maps.Values(divisions)), ""))
 	return out.String() + entries.String(), kernels
 }
 

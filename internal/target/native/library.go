@@ -67,15 +67,24 @@ func (t Toolkit) Load(names ...string) (Library, error) {
 	)...)
 }
 
+var libraryFolders = []string{"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"}
+
 // Under returns the files with one of the names in a prefix's library folders.
 // The empty prefix has none.
 func Under(prefix string, names ...string) []string {
-	var found []string
-	for _, dir := range []string{"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"} {
-		for _, name := range names {
-			path := filepath.Join(prefix, dir, name)
-			if _, err := os.Stat(path); prefix != "" && err == nil {
-				found = append(found, path)
+	return Existing([]string{prefix}, libraryFolders, names...)
+}
+
+// Existing returns, in order, the files with one of the names in one of the folders under one of the prefixes.
+// It passes over a prefix that is empty, as that of an unset variable is.
+func Existing(prefixes, folders []string, names ...string) (found []string) {
+	for _, prefix := range prefixes {
+		for _, folder := range folders {
+			for _, name := range names {
+				path := filepath.Join(prefix, folder, name)
+				if _, err := os.Stat(path); prefix != "" && err == nil {
+					found = append(found, path)
+				}
 			}
 		}
 	}

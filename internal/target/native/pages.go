@@ -28,3 +28,15 @@ func CheckRange(buffer []byte, offset, size int) error {
 	}
 	return nil
 }
+
+// InPlace is a target.Buffer that kernels use where it is, so that there is nothing to copy.
+type InPlace []byte
+
+// Bytes is the buffer itself.
+func (b InPlace) Bytes() []byte { return b }
+
+// Upload only checks the range.
+func (b InPlace) Upload(offset, size int) error { return CheckRange(b, offset, size) }
+
+// Download only checks the range.
+func (b InPlace) Download(offset, size int) error { return CheckRange(b, offset, size) }

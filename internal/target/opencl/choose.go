@@ -25,17 +25,17 @@ type candidate struct {
 
 // Count returns how many devices there are, and an error that says what to install if none.
 func Count() (int, error) {
-	cl, err := load()
-	if err != nil {
-		return 0, err
-	}
-	all, err := cl.candidates()
+	_, all, err := candidates()
 	return len(all), err
 }
 
-// candidates lists the devices of every platform. It asks for all types, since
+// candidates loads OpenCL, and lists the devices of every platform. It asks for all types, since
 // some platforms have no default device.
-func (cl *api) candidates() ([]candidate, error) {
+func candidates() (*api, []candidate, error) {
+	cl, err := load()
+	if err != nil {
+		return nil, nil, err
+	}
 	var all []candidate
 	for _, platform := range handles(cl.GetPlatformIDs) {
 		devices := handles(func(count uint32, list *handle, countOut *uint32) status {
@@ -52,10 +52,10 @@ func (cl *api) candidates() ([]candidate, error) {
 		}
 	}
 	if len(all) == 0 {
-		return nil, errors.New(
+		return nil, nil, errors.New(
 			"no OpenCL device; install a driver, such as Debian's pocl-opencl-icd, or check OCL_ICD_VENDORS")
 	}
-	return all, nil
+	return cl, all, nil
 }
 
 // handles asks for a count and then for that many objects. An empty list is an error code in OpenCL.

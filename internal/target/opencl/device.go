@@ -8,6 +8,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/target"
+	"github.com/bitexact/bitexact/internal/target/native"
 )
 
 // Names for clGetDeviceInfo.
@@ -95,7 +96,7 @@ func (t *Target) describe(c candidate) target.Device {
 			dot(ext.DotPacked, dotPacked),
 			khr(listed, ext.BitOps, false),
 		},
-		OpenCLC:     slices.Max(t.languageVersions()),
+		OpenCLC:     t.languageVersion(),
 		AddressBits: int(infoNumber[uint32](get, t.device, deviceAddressBits)),
 		Accelerator: infoNumber[uint64](get, t.device, deviceType)&deviceTypeCPU == 0,
 		Scratch:     scratch(c.platformName),
@@ -171,24 +172,22 @@ type nameVersion struct {
 func (t *Target) features() (names []string) {
 	if t.version >= 300 {
 		for _, f := range infoList[nameVersion](t.cl.GetDeviceInfo, t.device, deviceOpenCLCFeatures) {
-			name, _, _ := strings.Cut(string(f.name[:]), "\x00")
-			names = append(names, name)
+			names = append(names, native.Text(f.name[:]))
 		}
 	}
 	return names
 }
 
-// languageVersions lists the versions of OpenCL C that the device compiles, in
-// order. An OpenCL 3.0 device may name 1.2 as its version, and still take 3.0.
-func (t *Target) languageVersions() []int {
-	versions := []int{parseVersion(infoText(t.cl.GetDeviceInfo, t.device, deviceOpenCLCVersion), "OpenCL C")}
+// languageVersion returns the newest version of OpenCL C that the device compiles.
+// An OpenCL 3.0 device may name 1.2 as its version, and still take 3.0.
+func (t *Target) languageVersion() int {
+	newest := parseVersion(infoText(t.cl.GetDeviceInfo, t.device, deviceOpenCLCVersion), "OpenCL C")
 	if t.version >= 300 {
 		for _, v := range infoList[nameVersion](t.cl.GetDeviceInfo, t.device, deviceOpenCLCAllVersions) {
-			versions = append(versions, 100*int(v.version>>22)+10*int(v.version>>12&0x3FF))
+			newest = max(newest, 100*int(v.version>>22)+10*int(v.version>>12&0x3FF))
 		}
 	}
-	slices.Sort(versions)
-	return slices.Compact(versions)
+	return newest
 }
 
 // parseVersion reads "<prefix> major.minor ..." as 100*major + 10*minor. Anything else is 1.0.

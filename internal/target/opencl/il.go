@@ -95,9 +95,5 @@ func (t *Target) buildIL(src target.Source) (target.Program, error) {
 	} else if err != nil {
 		return nil, &target.BuildError{Log: err.Error()}
 	}
-	p, err := t.build(created, optionText("", src.Options))
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+	return described(t.build(created, optionText("", src.Options)))
 }

@@ -63,7 +63,7 @@ func (t *Target) Build(_ context.Context, src target.Source) (target.Program, er
 	}
 	p, err := t.compile(src, optionText(t.info.With(src.Options).StandardOption(src.OpenCLC), src.Options))
 	if _, refused := errors.AsType[*target.BuildError](err); refused && !t.compiles {
-		empty, broken := t.compileText([]byte("kernel void empty(global int *p) {}"), "")
+		empty, broken := t.compileText(target.Empty(dialect.OpenCL, "").Text, "")
 		if broken != nil {
 			return nil, &target.Unimplemented{
 				Reason: fmt.Sprintf("the driver cannot compile even an empty kernel: %v", broken),

@@ -24,11 +24,7 @@ type Target struct {
 // Open opens the device that a selector names: an index, a part of the name of
 // the platform or device, or nothing for the first.
 func Open(selector string) (*Target, error) {
-	cl, err := load()
-	if err != nil {
-		return nil, err
-	}
-	all, err := cl.candidates()
+	cl, all, err := candidates()
 	if err != nil {
 		return nil, err
 	}

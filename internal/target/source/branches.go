@@ -21,16 +21,11 @@ const (
 	closesIf
 )
 
-func roleOf(keyword string) role {
-	switch keyword {
-	case "if", "ifdef", "ifndef":
-		return opensIf
-	case "elif", "elifdef", "elifndef", "else":
-		return continuesIf
-	case "endif":
-		return closesIf
-	}
-	return notOfIf
+// roles holds the role of each directive that has one, by its keyword.
+var roles = map[string]role{
+	"if": opensIf, "ifdef": opensIf, "ifndef": opensIf,
+	"elif": continuesIf, "elifdef": continuesIf, "elifndef": continuesIf, "else": continuesIf,
+	"endif": closesIf,
 }
 
 // branchesOf lists the text of each branch of each #if in a file, in the order of their starts.
@@ -41,7 +36,7 @@ func branchesOf(file string, tokens []token) (all []span) {
 			continue
 		}
 		keyword, _ := directiveOf(t)
-		role := roleOf(keyword)
+		role := roles[keyword]
 		if role >= continuesIf && len(open) > 0 {
 			all[open[len(open)-1]].end, open = t.start, open[:len(open)-1]
 		}
@@ -68,7 +63,7 @@ func (c *Code) ClosesForSure(from, to int) bool {
 	var atIf []int // the depth at each #if that is open
 	for _, d := range c.DirectivesAmong(from, to) {
 		count(d.before)
-		switch role, n := roleOf(d.Keyword), len(atIf)-1; {
+		switch role, n := roles[d.Keyword], len(atIf)-1; {
 		case role == notOfIf:
 		case role == opensIf:
 			atIf = append(atIf, depth)

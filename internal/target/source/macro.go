@@ -128,12 +128,7 @@ func (ms *macros) arguments(m macro, stack []expanded) (args [][]expanded, size 
 
 // replacement returns a macro's body with its arguments in place.
 func (ms *macros) replacement(m macro, args [][]expanded, depth int) (out []string) {
-	at := func(i int) string {
-		if i < 0 || i >= len(m.body) {
-			return ""
-		}
-		return m.body[i]
-	}
+	at := (&Code{Words: m.body}).At
 	lastIsEmpty := false
 	for i, word := range m.body {
 		words, param := []string{word}, slices.Index(m.params, word)

@@ -87,7 +87,7 @@ func (u *unit) read(file string, by inclusion) {
 		u.expandWritten()
 		keyword, rest := directiveOf(t)
 		x := &part{spans: []span{place}, needs: []*part{in}, uses: NamesIn(WordsOf(rest))}
-		switch role := roleOf(keyword); {
+		switch role := roles[keyword]; {
 		case role == opensIf:
 			within = append(within, u.add(x))
 		case role != notOfIf && len(within) > 1:

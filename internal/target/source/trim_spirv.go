@@ -1,7 +1,6 @@
 package source
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -100,10 +99,8 @@ func (in instruction) id(i int) string {
 
 // text reads the string that starts at an operand, and returns the place after it.
 func (in instruction) text(i int) (string, int) {
-	words := in.operands[min(i, len(in.operands)):]
-	data, _ := binary.Append(nil, binary.LittleEndian, words) // words have a fixed size
-	data, _, _ = bytes.Cut(data, []byte{0})
-	return string(data), i + len(data)/4 + 1
+	text := spirv.Text(in.operands[min(i, len(in.operands)):])
+	return text, i + len(text)/4 + 1
 }
 
 func (in instruction) ids() (names []string) {

@@ -138,16 +138,16 @@ func (r *reader) read(opcode uint32, operands []uint32) error {
 	case opCapability:
 		r.Capabilities = append(r.Capabilities, Capability(operands[0]))
 	case opExtension:
-		r.Extensions = append(r.Extensions, text(operands))
+		r.Extensions = append(r.Extensions, Text(operands))
 	case opExtInstImport:
-		r.Extensions = append(r.Extensions, text(operands[1:]))
+		r.Extensions = append(r.Extensions, Text(operands[1:]))
 	case opMemoryModel:
 		r.AddressBits = map[uint32]int{1: 32, 2: 64}[operands[0]]
 		if r.AddressBits == 0 || operands[1] != openCLMemory {
 			return errShader
 		}
 	case opEntryPoint:
-		name := text(operands[2:])
+		name := Text(operands[2:])
 		if operands[0] != kernelModel {
 			return errShader
 		} else if name == "" {
@@ -156,9 +156,9 @@ func (r *reader) read(opcode uint32, operands []uint32) error {
 		r.Entries, r.used = append(r.Entries, name), append(r.used, operands[1])
 	case opDecorate:
 		if operands[1] == linkageDecoration && operands[len(operands)-1] == importLinkage {
-			r.imported[operands[0]] = text(operands[2:])
+			r.imported[operands[0]] = Text(operands[2:])
 		} else if operands[1] == linkageDecoration {
-			r.exported[operands[0]] = text(operands[2:])
+			r.exported[operands[0]] = Text(operands[2:])
 		}
 	case opFunction:
 		r.defined[operands[1]], r.inFunction = true, true
@@ -175,8 +175,8 @@ func (r *reader) read(opcode uint32, operands []uint32) error {
 	return nil
 }
 
-// text reads a literal string, whose first character is a word's lowest byte.
-func text(words []uint32) string {
+// Text reads a literal string, whose first character is a word's lowest byte.
+func Text(words []uint32) string {
 	packed, _ := binary.Append(nil, binary.LittleEndian, words)
 	name, _, _ := bytes.Cut(packed, []byte{0})
 	return string(name)

@@ -2,6 +2,7 @@ package spirv
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -105,9 +106,7 @@ func (s Support) Implied() (capabilities []Capability, extensions []string) {
 		if g.key != "" && !slices.Contains(s.Features, g.key) {
 			continue
 		}
-		for c := range g.capabilities {
-			capabilities = append(capabilities, c)
-		}
+		capabilities = slices.AppendSeq(capabilities, maps.Keys(g.capabilities))
 		if g.extension != "" && !slices.Contains(extensions, g.extension) {
 			extensions = append(extensions, g.extension)
 		}

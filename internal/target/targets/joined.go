@@ -22,14 +22,6 @@ type Compiler interface {
 	Compile(ctx context.Context, src target.Source) ([]byte, error)
 }
 
-// Via returns the dialect that a compiler must write for an executor.
-func Via(executor target.Device) dialect.Dialect {
-	if slices.Contains(executor.Dialects, dialect.SPIRV) {
-		return dialect.SPIRV
-	}
-	return dialect.PTX
-}
-
 // Join returns a target that builds with the compiler and runs on the executor,
 // which it owns from here on. It has an extension only if both do, but for those
 // that the compiler's headers provide.
@@ -41,18 +33,16 @@ func Join(compiler Compiler, executor target.Target) target.Target {
 			extensions[i] = runs
 		}
 	}
-	d.Via = Via(d)
-	if d.Via == dialect.SPIRV {
+	if slices.Contains(d.Dialects, dialect.SPIRV) {
+		d.Via = dialect.SPIRV
 		extensions = append(extensions, d.Extension(ext.SPIRV))
 	} else { // PTX takes no liberties with floats, and so leaves them to the compiler
-		d.Float = c.Float
+		d.Via, d.Float = dialect.PTX, c.Float
 	}
 	d.Compiler, d.Options, d.Dialects, d.OpenCLC, d.Extensions, d.SPIRVRules = c.Compiler, c.Options, c.Dialects,
 		c.OpenCLC, extensions, c.SPIRVRules
 	d.Files = slices.Concat(c.Files, d.Files)
-	if c.Note != "" {
-		d.Note = c.Note
-	}
+	d.Note = cmp.Or(c.Note, d.Note)
 	return &joined{Target: executor, compiler: compiler, device: d}
 }
 
@@ -129,11 +119,13 @@ func (j *joined) load(ctx context.Context, compiled target.Source) (target.Progr
 	return loaded, err
 }
 
-// program is the executor's program, and the PTX as the compiler wrote it.
+// program is the executor's program, and the PTX or the SPIR-V that the compiler wrote.
 type program struct {
 	*entry.Demangled
 	text          string
-	localPointers bool // LocalMemory arguments are parameters, as in OpenCL
+	module        []byte
+	localPointers bool // LocalMemory arguments are parameters in its source, as in OpenCL, but not in PTX
+	sharesAsCUDA  bool // they are no parameters in its source, but SPIR-V needs them to be
 	// groups holds, by symbol, what the source requires and its PTX may not say.
 	groups map[string]target.Group
 }
@@ -143,11 +135,14 @@ func (p *program) Describe(name string) target.Description {
 	if g := p.groups[e.Symbol]; g.Required != nil && e.Group.Required == nil {
 		e.Group = g
 	}
-	e.PTX = p.text
+	e.PTX, e.SPIRV = p.text, p.module
 	return e
 }
 
 func (p *program) Launch(ctx context.Context, l target.Launch) error {
+	if p.sharesAsCUDA && slices.ContainsFunc(l.Args, isLocal) {
+		return &target.Unsupported{Reason: "SPIR-V has no dynamic shared memory"}
+	}
 	if p.localPointers {
 		l.Args = placeLocals(l.Args)
 	}

@@ -64,18 +64,15 @@ func withoutHidden(funcs []*ptx.Func) (copies []*ptx.Func) {
 }
 
 func (*simTarget) Alloc(size int) (target.Buffer, error) {
-	return buffer(native.Align(make([]byte, size+target.Alignment), target.Alignment)[:size]), nil
+	return buffer{native.Align(make([]byte, size+target.Alignment), target.Alignment)[:size]}, nil
 }
 
 func (*simTarget) Wait(context.Context) error { return nil }
 func (*simTarget) Close() error               { return nil }
 
-type buffer []byte
+type buffer struct{ native.InPlace }
 
-func (b buffer) Bytes() []byte                   { return b }
-func (b buffer) Upload(offset, size int) error   { return native.CheckRange(b, offset, size) }
-func (b buffer) Download(offset, size int) error { return native.CheckRange(b, offset, size) }
-func (buffer) Free() error                       { return nil }
+func (buffer) Free() error { return nil }
 
 type simProgram struct {
 	*sim.Module
