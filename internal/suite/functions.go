@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/suite/library"
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
@@ -48,7 +49,10 @@ func (s *Suite) discoverFunctions(o *Options, tests *drafts) error {
 	}
 	leftOut, built := map[function]bool{}, map[function]bool{}
 	err := s.libraries(func(src target.Source, l *library.Library, earlier library.Earlier) {
-		s.noteFunctions(l.Helpers, "of "+src.Name+" are checked only through those that call them")
+		if l.Helpers != nil {
+			const note = "these functions of %s are checked only through those that call them: %s"
+			s.Notes = append(s.Notes, fmt.Sprintf(note, src.Name, abridge(l.Helpers)))
+		}
 		var found survey
 		if len(l.Checked) > 0 {
 			found = s.addKernels(l, o)
@@ -121,23 +125,8 @@ func (s *Suite) addKernels(l *library.Library, o *Options) survey {
 	return found
 }
 
-func (s *Suite) noteFunctions(functions []*library.Function, what string) {
-	var titles []string
-	for _, f := range functions {
-		titles = append(titles, f.Title)
-	}
-	if titles != nil {
-		s.Notes = append(s.Notes, fmt.Sprintf("these functions %s: %s", what, abridge(titles)))
-	}
-}
-
-func abridge(names []string) string {
-	const shown = 10
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+// abridge lists some functions for a note.
+func abridge(names []string) string { return result.Abridge(names, 10) }
 
 var ptxVersion = regexp.MustCompile(`(?m)^\s*\.version\s+\d`)
 

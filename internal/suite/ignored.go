@@ -31,18 +31,16 @@ func (s *Suite) ignoreNoOp(entry string) {
 
 // ignoreUnknown lists the places in a file that may hold entry points which nothing could name.
 func (s *Suite) ignoreUnknown(found survey) {
-	why := func() error {
-		if errors.Is(found.unknown, errors.ErrUnsupported) {
-			return fmt.Errorf("only a target that builds %s can tell its entry points: try --target %s",
-				found.dialect.Title(), TargetFor(found.dialect))
-		}
-		return fmt.Errorf("its entry points are unknown: %.2000w", found.unknown)
+	why := fmt.Errorf("its entry points are unknown: %.2000w", found.unknown)
+	if errors.Is(found.unknown, errors.ErrUnsupported) {
+		why = fmt.Errorf("only a target that builds %s can tell its entry points: try --target %s",
+			found.dialect.Title(), TargetFor(found.dialect))
 	}
 	for _, line := range found.unread {
-		s.Ignored = append(s.Ignored, Ignored{fmt.Sprintf("%s:%d", found.file, line), why})
+		s.ignore(fmt.Sprintf("%s:%d", found.file, line), why)
 	}
 	if found.hidden {
-		s.Ignored = append(s.Ignored, Ignored{found.file, why})
+		s.ignore(found.file, why)
 	}
 }
 
@@ -94,9 +92,7 @@ func (s *Suite) findUntested(files []survey) {
 			// One that comes from a header is the same kernel in each file that includes it.
 			if !named[entry{found.file, found.dialect, name}] &&
 				(found.written[name] || !named[entry{"", found.dialect, name}]) {
-				s.Ignored = append(s.Ignored, Ignored{name, func() error {
-					return fmt.Errorf("no test in %s names it in %s", manifest.FileName, found.file)
-				}})
+				s.ignore(name, fmt.Errorf("no test in %s names it in %s", manifest.FileName, found.file))
 			}
 		}
 		// The manifest tells what a file in another dialect holds.

@@ -20,7 +20,7 @@ func (s *Suite) Used() (used archives.Tree, unused []string, err error) {
 		return all, nil, err
 	}
 	needed := map[string]bool{manifest.FileName: true}
-	for name := range s.testedSources() {
+	for _, name := range s.testedSources() {
 		src, err := s.source(name)
 		if err != nil {
 			return nil, nil, err
@@ -46,20 +46,12 @@ func (s *Suite) Used() (used archives.Tree, unused []string, err error) {
 
 // testedSources lists the sources that hold a test's kernel. Without a manifest, so may one whose entry
 // points only a compiler can tell.
-func (s *Suite) testedSources() map[string]bool {
-	names := map[string]bool{}
-	for _, t := range s.Tests {
-		for _, k := range t.Kernels {
-			for _, name := range k.Files {
-				names[name] = true
-			}
-		}
-	}
-	if _, described := s.tree[manifest.FileName]; !described {
-		for name, found := range s.surveys {
-			if s.mayHoldTests(found) {
-				names[name] = true
-			}
+func (s *Suite) testedSources() []string {
+	tested := s.testedEntries()
+	names := slices.Collect(maps.Keys(tested))
+	for name, found := range s.surveys {
+		if s.Discovered && tested[name] == nil && s.mayHoldTests(found) {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -11,6 +11,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/catalog"
 	"github.com/bitexact/bitexact/internal/op/dialect"
+	"github.com/bitexact/bitexact/internal/result"
 )
 
 // Binding is the op that a function computes, and the kernel that calls it.
@@ -189,18 +190,10 @@ func rowsOf(meanings []meaning) (rows []*op.Row) {
 }
 
 func abridged(rows []*op.Row) string {
-	const shown = 12
-	if len(rows) > shown {
-		return fmt.Sprintf("%s and %d more", catalog.Names(rows[:shown]), len(rows)-shown)
-	}
-	return catalog.Names(rows)
+	return result.Abridge(result.Map(rows, func(row *op.Row) string { return row.Name }), 12)
 }
 
 // describe writes the function's types.
 func (f *Function) describe() string {
-	var params []string
-	for _, t := range f.signatures[len(f.signatures)-1].params {
-		params = append(params, t.text)
-	}
-	return fmt.Sprintf("%.100s (%.300s)", f.signatures[0].result.text, strings.Join(params, ", "))
+	return fmt.Sprintf("%.100s (%.300s)", f.signatures[0].result.text, f.parameters())
 }

@@ -47,7 +47,7 @@ func (l *Library) choose() {
 		case meanings == nil, f.indirect:
 			rest = append(rest, f)
 		case f.private && exports && used[f.symbol]: // its author may mean anything by a name such as step
-			l.Helpers = append(l.Helpers, f)
+			l.Helpers = append(l.Helpers, f.Title)
 		default:
 			f.accounted = true
 			if err := f.bind(meanings, l.src.Dialect); err != nil {
@@ -70,7 +70,7 @@ func (l *Library) accountFor(rest []*Function, used map[string]bool) {
 		switch {
 		case !named && reached:
 		case named && reached && l.reached[f.symbol]:
-			l.Helpers = append(l.Helpers, f)
+			l.Helpers = append(l.Helpers, f.Title)
 		case named && f.private && (used[f.symbol] || f.owners != nil):
 			f.accounted = false
 		case named:
@@ -130,11 +130,18 @@ func (l *Library) reach() {
 	for _, f := range l.Checked {
 		queue = append(queue, f.uses...)
 	}
-	for l.reached = map[string]bool{}; len(queue) > 0; queue = queue[1:] {
-		if !l.reached[queue[0]] {
-			l.reached[queue[0]], queue = true, append(queue, uses[queue[0]]...)
+	l.reached = reachable(queue, uses)
+}
+
+// reachable returns the names in a queue, and all to which they lead, however indirectly.
+func reachable(queue []string, leadsTo map[string][]string) map[string]bool {
+	reached := map[string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		if !reached[queue[0]] {
+			reached[queue[0]], queue = true, append(queue, leadsTo[queue[0]]...)
 		}
 	}
+	return reached
 }
 
 // reaches reports whether a checked function uses a function, or the class that it belongs to.

@@ -18,8 +18,8 @@ type Library struct {
 	Checked []*Function
 	// Unchecked lists those that the user may expect to get one, and the places where the text may hide more.
 	Unchecked []Unchecked
-	// Helpers lists those that are named after an op and that the file keeps to itself.
-	Helpers []*Function
+	// Helpers lists the titles of those that are named after an op and that the file keeps to itself.
+	Helpers []string
 	// Idle lists those that are exported and named after an op, and that nothing in the source names.
 	Idle []*Function
 
@@ -157,9 +157,14 @@ func (f *Function) title() string {
 	if !f.overloaded {
 		return cmp.Or(f.scope+f.name, f.symbol)
 	}
+	return fmt.Sprintf("%s%.200s(%.300s)", f.scope, f.name, f.parameters())
+}
+
+// parameters spells the types of the function's parameters.
+func (f *Function) parameters() string {
 	var params []string
 	for _, t := range f.signatures[len(f.signatures)-1].params {
 		params = append(params, t.text)
 	}
-	return fmt.Sprintf("%s%.200s(%.300s)", f.scope, f.name, strings.Join(params, ", "))
+	return strings.Join(params, ", ")
 }

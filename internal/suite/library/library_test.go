@@ -35,8 +35,8 @@ func summary(l *Library) string {
 	for _, f := range l.Unchecked {
 		words = append(words, f.Name)
 	}
-	for _, f := range l.Helpers {
-		words = append(words, "| "+f.Title)
+	for _, title := range l.Helpers {
+		words = append(words, "| "+title)
 	}
 	return strings.Join(words, " ")
 }

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,8 +52,12 @@ func (r *cReader) readDirectives(file string, directives []source.Directive) {
 		_, again := r.words[name]
 		r.words[name] = append(r.words[name], source.NamesIn(d.Words[1:])...)
 		hasBody := strings.Contains(code, "{") && strings.ContainsAny(code, "(;")
-		r.makers[name] = r.makers[name] || hasBody || findLink(d.Words[1:]) >= 0
-		r.unlisted[name] = r.unlisted[name] || cUnlisted.MatchString(code)
+		if hasBody || findLink(d.Words[1:]) >= 0 {
+			r.makers[name] = true
+		}
+		if cUnlisted.MatchString(code) {
+			r.unlisted[name] = true
+		}
 		if f := (Function{name: name}); !again && name == strings.ToLower(name) && f.meanings() != nil {
 			macro := r.addUnfit(file, name, "it is a macro; add a function that calls it")
 			macro.private, macro.indirect = true, true
@@ -61,35 +66,24 @@ func (r *cReader) readDirectives(file string, directives []source.Directive) {
 }
 
 // spread passes each mark on to the macros that use a marked one.
-func (m macros) spread() {
+func (m *macros) spread() {
 	users := map[string][]string{}
 	for name, words := range m.words {
 		for _, word := range words {
 			users[word] = append(users[word], name)
 		}
 	}
-	for _, marks := range []map[string]bool{m.makers, m.unlisted} {
-		var queue []string
-		for name, marked := range marks {
-			if marked {
-				queue = append(queue, users[name]...)
-			}
-		}
-		for ; len(queue) > 0; queue = queue[1:] {
-			if !marks[queue[0]] {
-				marks[queue[0]], queue = true, append(queue, users[queue[0]]...)
-			}
-		}
-	}
+	m.makers = reachable(slices.Collect(maps.Keys(m.makers)), users)
+	m.unlisted = reachable(slices.Collect(maps.Keys(m.unlisted)), users)
 }
 
-func (m macros) defines(name string) bool {
+func (m *macros) defines(name string) bool {
 	_, defined := m.words[name]
 	return defined
 }
 
 // listable reports whether a compiler would list every function that some code defines.
-func (m macros) listable(words []string) bool {
+func (m *macros) listable(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return m.unlisted[word] }) &&
 		!cUnlisted.MatchString(spelled(words))
 }

@@ -3,6 +3,8 @@
 package manifest
 
 import (
+	"cmp"
+
 	"github.com/bitexact/bitexact/internal/judge/stated"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
@@ -83,10 +85,7 @@ type Kernel struct {
 
 // EntryName returns the name of the kernel's entry point.
 func (t Test) EntryName(k Kernel) string {
-	if k.Entry != "" {
-		return k.Entry
-	}
-	return t.Name + "__" + k.Label
+	return cmp.Or(k.Entry, t.Name+"__"+k.Label)
 }
 
 // File returns the file that holds the kernel in a dialect.
