@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/bitexact/bitexact/internal/report"
@@ -21,7 +23,7 @@ regression: a new failure or advisory, a worse one, a looser rule, or less check
 			}
 			older, newer := reports[0].Report, reports[1].Report
 			d := result.Compare(older, newer)
-			switch err := report.WriteDiff(cmd.OutOrStdout(), d); {
+			switch _, err := fmt.Fprint(cmd.OutOrStdout(), report.Diff(d)); {
 			case err != nil:
 				return err
 			case d.Regressed(), newer.Strict && len(d.Ignored) > 0:

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -102,9 +101,8 @@ func (f reportFlags) render(paths []string) (reports []result.Source, _ []byte, 
 	}
 	first := reports[0]
 	first.Vendor, first.Product = cmp.Or(f.vendor, first.Vendor), cmp.Or(f.product, first.Product)
-	var text bytes.Buffer
-	err = chosen.Write(&text, reports)
-	return reports, text.Bytes(), err
+	text, err := chosen.Render(reports)
+	return reports, text, err
 }
 
 func writeBaseline(cmd *cobra.Command, path string, r *result.Report) error {

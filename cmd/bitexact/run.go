@@ -85,11 +85,11 @@ func run(cmd *cobra.Command, s *session.Session, args []string) error {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	if writeErr := s.WriteSummary(out, r, false); err == nil {
+	if _, writeErr := fmt.Fprint(out, s.Summary(r, false)); err == nil {
 		err = writeErr
 	}
 	if err == nil || cmd.Context().Err() != nil {
-		_ = report.WriteVerdict(out, "Verdict", r)
+		fmt.Fprint(out, report.Verdict("Verdict", r))
 		if s.Out != "" {
 			fmt.Fprintln(out, "Report:", usertext.Line(filepath.Join(s.Out, result.FileName)))
 		}

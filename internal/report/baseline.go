@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
@@ -10,8 +9,8 @@ import (
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// WriteNews prints how a report, whose results the baseline has marked, departs from it.
-func WriteNews(w io.Writer, run *result.Report, b *baseline.Baseline) error {
+// News says how a report, whose results the baseline has marked, departs from it.
+func News(run *result.Report, b *baseline.Baseline) string {
 	var lines strings.Builder
 	var known, failures, fixes, unchecked int
 	for _, r := range run.Results {
@@ -48,6 +47,5 @@ func WriteNews(w io.Writer, run *result.Report, b *baseline.Baseline) error {
 	if idle := b.Idle(run.Results); idle > 0 {
 		head += fmt.Sprintf("; %d listed but not run", idle)
 	}
-	_, err := io.WriteString(w, head+"\n"+lines.String())
-	return err
+	return head + "\n" + lines.String()
 }

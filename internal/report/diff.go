@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/result"
@@ -13,9 +12,9 @@ import (
 // coverageShown is how many kernels are listed of a list that one setting can fill.
 const coverageShown = 10
 
-// WriteDiff prints every result that is worse, fixed or failing differently, a kernel a line,
+// Diff lists every result that is worse, fixed or failing differently, a kernel a line,
 // and the first few kernels of each other kind of change.
-func WriteDiff(w io.Writer, d result.Diff) error {
+func Diff(d result.Diff) string {
 	var b strings.Builder
 	if len(d.Settings) > 0 {
 		b.WriteString("The new run has\n")
@@ -45,8 +44,7 @@ func WriteDiff(w io.Writer, d result.Diff) error {
 		b.WriteString("; the new run is looser")
 	}
 	b.WriteString("\n")
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 func writeChanges(b *strings.Builder, title string, changes []result.Change, most int,

@@ -4,7 +4,6 @@ package report
 
 import (
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -24,10 +23,10 @@ const (
 	reasonsShown = 10
 )
 
-// WriteSummary prints the worst errors, the advisories, the findings, a table per extension, the skips, a line for each
+// Summary returns the worst errors, the advisories, the findings, a table per extension, the skips, a line for each
 // cause, and the counts. What matters most comes last, where a terminal leaves it in view. Without details, whatever
 // would bury the causes is left out.
-func WriteSummary(w io.Writer, r *result.Report, details bool) error {
+func Summary(r *result.Report, details bool) string {
 	var b strings.Builder
 	causes := NewCauses(r)
 	brief := !details && len(causes) > 0
@@ -59,8 +58,7 @@ func WriteSummary(w io.Writer, r *result.Report, details bool) error {
 	if n := result.CountAdvised(r.Results); n > 0 {
 		fmt.Fprintf(&b, "Advisories: on %s\n", usertext.Plural(n, "kernel"))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 // Describe names a device in a line.

@@ -10,12 +10,8 @@ import (
 	"github.com/bitexact/bitexact/internal/target"
 )
 
-func summary(t *testing.T, results ...result.Result) string {
-	var b strings.Builder
-	if err := WriteSummary(&b, result.NewReport(result.Run{Device: target.Device{Target: "sim"}}, results), false); err != nil {
-		t.Fatal(err)
-	}
-	return b.String()
+func summary(results ...result.Result) string {
+	return Summary(result.NewReport(result.Run{Device: target.Device{Target: "sim"}}, results), false)
 }
 
 func withError(id result.ID, status result.Status, ulp, bound float64, arg string) result.Result {
@@ -23,7 +19,7 @@ func withError(id result.ID, status result.Status, ulp, bound float64, arg strin
 }
 
 func TestEachFunctionHasALineForItsWorstErrorAboveTheFailures(t *testing.T) {
-	got := summary(t,
+	got := summary(
 		withError("math/sin/scalar", result.Pass, 1, 4, "1"), withError("math/sin/v4", result.Pass, 2.345, 4, "2"), withError("math/sin/v8", result.Pass, 2, 4, "3"),
 		withError("math/lgamma/scalar", result.Pass, 1234.5, 0, "-2.5"), withError("math/tan/scalar", result.Pass, 5, 4, "9"),
 		withError("math/exp/scalar", result.Pass, 1, 3, "4"), withError("mine/exp/scalar", result.Fail, 3.0001, 3, "5"))
@@ -53,7 +49,7 @@ func TestManyAdvisoriesTakeFewLines(t *testing.T) {
 		})
 	}
 	results[199].Advisories[0].Text = "a rare one"
-	got := summary(t, results...)
+	got := summary(results...)
 	for _, want := range []string{
 		"ADVISORY s/op000 (2 kernels: v0, v1)\n  v0: on 3 of 9 inputs: NaN should give 0\n    input 7", "s/op041 and 58 more",
 		"ADVISORY s/op099/v1\n  on 3 of 9 inputs: a rare one", "PASSED 100 of 100", "Advisories: on 200 kernels",
@@ -65,7 +61,7 @@ func TestManyAdvisoriesTakeFewLines(t *testing.T) {
 }
 
 func TestWhatTheToolLacksIsNotCalledAFailure(t *testing.T) {
-	got := summary(t, result.Result{ID: "s/t/k", Status: result.Error, Blame: result.BlameTool, Reason: "sim lacks mma"})
+	got := summary(result.Result{ID: "s/t/k", Status: result.Error, Blame: result.BlameTool, Reason: "sim lacks mma"})
 	want := regexp.MustCompile(`(?s)^NOT CHECKED s/t/k\n  not checked: sim lacks mma.*core +\| +0 \| +0 \| +0 \| +1 \|.*PASSED 0 of 1 tests\nKernels: 1 not checked`)
 	if !want.MatchString(got) {
 		t.Errorf("got\n%s", got)
@@ -84,25 +80,22 @@ func TestNothingBuriesTheCausesUnlessDetailsAreAskedFor(t *testing.T) {
 		results = append(results, r)
 	}
 	r := result.NewReport(intel.Run, results)
-	var brief, full strings.Builder
-	if WriteSummary(&brief, r, false) != nil || WriteSummary(&full, r, true) != nil {
-		t.Fatal("a builder takes everything")
-	}
-	if lines := strings.Count(brief.String(), "\n"); lines > 30 || strings.Count(brief.String(), "\nFAIL ") != 7 || !strings.Contains(brief.String(), r.Causes[6].String()+"\n\nPASSED") {
-		t.Errorf("%d lines:\n%s", lines, &brief)
+	brief, full := Summary(r, false), Summary(r, true)
+	if lines := strings.Count(brief, "\n"); lines > 30 || strings.Count(brief, "\nFAIL ") != 7 || !strings.Contains(brief, r.Causes[6].String()+"\n\nPASSED") {
+		t.Errorf("%d lines:\n%s", lines, brief)
 	}
 	for text, n := range map[string]int{"\n  f99 ": 1, "should 99": 1, "fails when built alone too": 15, "passes when built alone:": 4, "7 causes:": 1} {
-		if got := strings.Count(full.String(), text); got < n {
+		if got := strings.Count(full, text); got < n {
 			t.Errorf("the details have %q %d times, not %d", text, got, n)
 		}
 	}
-	if passes := summary(t, results[len(intel.Results):]...); !strings.Contains(passes, "\n  f99 ") || !strings.Contains(passes, "should 99") {
+	if passes := summary(results[len(intel.Results):]...); !strings.Contains(passes, "\n  f99 ") || !strings.Contains(passes, "should 99") {
 		t.Errorf("with no cause to bury:\n%s", passes)
 	}
 }
 
 func TestAFewFailuresComeWithTheirLogsAndReplayLines(t *testing.T) {
-	got := summary(t, result.Result{ID: "s/t/k", Status: result.Error, Reason: "does not build", Log: "k.cl:3:5: error: no foo\n  foo();", Replay: "bitexact run s"})
+	got := summary(result.Result{ID: "s/t/k", Status: result.Error, Reason: "does not build", Log: "k.cl:3:5: error: no foo\n  foo();", Replay: "bitexact run s"})
 	for _, want := range []string{"  |   foo();", "replay: bitexact run s", "1 cause:\nERROR t: does not build. error: no foo ["} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %q in\n%s", want, got)

@@ -1,14 +1,12 @@
 package report
 
 import (
-	"io"
-
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// WriteVerdict prints a report's verdict after a label, what the run left out, and where that fails it.
-func WriteVerdict(w io.Writer, label string, r *result.Report) error {
+// Verdict gives a report's verdict after a label, what the run left out, and where that fails it.
+func Verdict(label string, r *result.Report) string {
 	text := label + ": " + string(r.Verdict) + "\n"
 	for _, gap := range r.Gaps {
 		text += "  " + usertext.Line(gap) + "\n"
@@ -19,6 +17,5 @@ func WriteVerdict(w io.Writer, label string, r *result.Report) error {
 	for _, unmet := range r.Unmet {
 		text += "  " + usertext.Line(unmet) + "\n"
 	}
-	_, err := io.WriteString(w, text)
-	return err
+	return text
 }

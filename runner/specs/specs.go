@@ -146,13 +146,11 @@ func (r *run) finish(verdict string, summary bool) error {
 	if r.report == nil {
 		return r.err
 	}
-	var text strings.Builder
-	text.WriteString(r.notes.String())
-	err := r.err
+	text := r.notes.String()
 	if _, output := ginkgo.GinkgoConfiguration(); summary {
-		err = errors.Join(err, r.WriteSummary(&text, r.report, output.Verbosity().GTE(types.VerbosityLevelVerbose)))
+		text += r.Summary(r.report, output.Verbosity().GTE(types.VerbosityLevelVerbose))
 	}
-	err = errors.Join(err, report.WriteVerdict(&text, verdict, r.report))
-	fmt.Print("\n", strings.Replace(text.String(), " (--details shows ", " (ginkgo -v shows ", 1))
-	return cmp.Or(err, r.report.StrictError(), r.report.UnmetError())
+	text += report.Verdict(verdict, r.report)
+	fmt.Print("\n", strings.Replace(text, " (--details shows ", " (ginkgo -v shows ", 1))
+	return cmp.Or(r.err, r.report.StrictError(), r.report.UnmetError())
 }

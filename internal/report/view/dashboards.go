@@ -1,29 +1,28 @@
 package view
 
 import (
-	"bufio"
+	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 
 	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/result/baseline"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
-// writeCSV writes deqp-runner's results.csv, which has no headings and no quoting.
-func writeCSV(w io.Writer, r *result.Report) error {
-	b := bufio.NewWriter(w)
+// renderCSV makes deqp-runner's results.csv, which has no headings and no quoting.
+func renderCSV(r *result.Report) ([]byte, error) {
+	var b bytes.Buffer
 	for _, res := range r.Results {
-		fmt.Fprintf(b, "%s,%s,%s\n", baseline.Name(res.ID), baseline.StatusOf(res), seconds(max(res.Seconds, 0)))
+		fmt.Fprintf(&b, "%s,%s,%s\n", baseline.Name(res.ID), baseline.StatusOf(res), seconds(max(res.Seconds, 0)))
 	}
-	return b.Flush()
+	return b.Bytes(), nil
 }
 
-// writeCTS writes the results file of OpenCL-CTS, which knows three statuses. Its
+// renderCTS makes the results file of OpenCL-CTS, which knows three statuses. Its
 // readers look up golden results by cmd and args, so args holds only the level and
 // the flags that change what passes.
-func writeCTS(w io.Writer, r *result.Report) error {
+func renderCTS(r *result.Report) ([]byte, error) {
 	file := struct {
 		Cmd     string                      `json:"cmd"`
 		Args    string                      `json:"args"`
@@ -38,9 +37,8 @@ func writeCTS(w io.Writer, r *result.Report) error {
 			file.Results[res.ID] = result.Fail
 		}
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "\t")
-	return encoder.Encode(file)
+	text, err := json.MarshalIndent(file, "", "\t")
+	return append(text, '\n'), err
 }
 
 func seconds(s float64) string { return fmt.Sprintf("%.6f", s) }

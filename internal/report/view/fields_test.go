@@ -14,15 +14,15 @@ func show(t *testing.T, format string, reports ...*result.Report) string {
 	for i, r := range reports {
 		sources = append(sources, result.Source{Path: fmt.Sprint("dir", i), Report: r})
 	}
-	var out strings.Builder
 	f, err := Lookup(format)
-	if err == nil {
-		err = f.Write(&out, sources)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	out, err := f.Render(sources)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(out)
 }
 
 func measured(name string, ulp, bound float64) result.Result {

@@ -2,7 +2,7 @@ package view
 
 import (
 	"encoding/xml"
-	"io"
+	"fmt"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/report"
@@ -54,7 +54,7 @@ type junitMessage struct {
 	Body    string `xml:",chardata"`
 }
 
-func writeJUnit(w io.Writer, r *result.Report) error {
+func renderJUnit(r *result.Report) ([]byte, error) {
 	properties := []junitProperty{{"Verdict", string(r.Verdict)}}
 	for _, fact := range result.Facts(r.Run) {
 		properties = append(properties, junitProperty{fact.Name, usertext.Line(fact.Value)})
@@ -78,10 +78,7 @@ func writeJUnit(w io.Writer, r *result.Report) error {
 		file.Errors += suite.Errors
 	}
 	text, err := xml.MarshalIndent(file, "", "  ")
-	if err == nil {
-		_, err = io.WriteString(w, xml.Header+string(text)+"\n")
-	}
-	return err
+	return fmt.Appendf(nil, "%s%s\n", xml.Header, text), err
 }
 
 // wholeRun stands in for what fails a job and is no kernel's result, since a CI server reads only the cases.

@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,19 +19,17 @@ const (
 	markdownRows                                        = 20
 )
 
-// writeMarkdown puts all of the users' and drivers' text in code spans and code
+// renderMarkdown puts all of the users' and drivers' text in code spans and code
 // blocks, where a forge makes no link, mention, emoji or formula of it.
-func writeMarkdown(w io.Writer, reports []result.Source) error {
+func renderMarkdown(reports []result.Source) ([]byte, error) {
 	if len(reports) == 1 {
-		return markdownReport(w, reports[0].Report, markdownErrors(reports[0].Results))
+		return []byte(markdownReport(reports[0].Report, markdownErrors(reports[0].Results))), nil
 	}
-	if _, err := io.WriteString(w, markdownComparison(reports)); err != nil {
-		return err
-	}
-	return inTurn(func(w io.Writer, r *result.Report) error { return markdownReport(w, r, "") })(w, reports)
+	each := result.Map(reports, func(r result.Source) string { return markdownReport(r.Report, "") })
+	return []byte(markdownComparison(reports) + strings.Join(each, "\n")), nil
 }
 
-func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
+func markdownReport(r *result.Report, errorTable string) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "## bitexact: %s is %s\n\n", span(result.Title(r.Run)), verdictPhrase(r.Verdict))
 	fmt.Fprintf(&b, "**%s**. Kernels: %s. Inputs checked: %d.\n", result.CountTests(r.Results), result.Count(r.Results),
@@ -62,8 +59,7 @@ func markdownReport(w io.Writer, r *result.Report, errorTable string) error {
 	for _, archive := range r.Archives {
 		fmt.Fprintf(&b, "| Archive %s | %s |\n", cell(archive.Name), cell(archive.Digest))
 	}
-	_, err := io.WriteString(w, b.String())
-	return err
+	return b.String()
 }
 
 func verdictPhrase(v result.Verdict) string {

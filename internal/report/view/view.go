@@ -2,9 +2,7 @@
 package view
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -21,30 +19,24 @@ type Format struct {
 	// File is the view's name in an output folder, if it goes there.
 	File string
 	// A format has one of these: it shows one report, or any number.
-	one     func(io.Writer, *result.Report) error
-	several func(io.Writer, []result.Source) error
+	one     func(*result.Report) ([]byte, error)
+	several func([]result.Source) ([]byte, error)
 }
 
 // Formats lists every format.
 var Formats = []Format{
-	{Name: "text", several: inTurn(text(false))},
-	{Name: "details", several: inTurn(text(true))},
-	{Name: "json", File: result.FileName, one: writeJSON},
-	{Name: "html", File: store.HTMLName, several: page.Write},
-	{Name: "markdown", File: store.MarkdownName, several: writeMarkdown},
-	{Name: "junit", File: store.JUnitName, one: writeJUnit},
-	{Name: "csv", File: store.CSVName, one: writeCSV},
-	{Name: "cts", File: store.CTSName, one: writeCTS},
+	{Name: "text", several: text(false)},
+	{Name: "details", several: text(true)},
+	{Name: "json", File: result.FileName, one: result.Encode},
+	{Name: "html", File: store.HTMLName, several: page.Render},
+	{Name: "markdown", File: store.MarkdownName, several: renderMarkdown},
+	{Name: "junit", File: store.JUnitName, one: renderJUnit},
+	{Name: "csv", File: store.CSVName, one: renderCSV},
+	{Name: "cts", File: store.CTSName, one: renderCTS},
 }
 
 // Names lists the names of the formats.
-func Names() []string {
-	names := make([]string, len(Formats))
-	for i, f := range Formats {
-		names[i] = f.Name
-	}
-	return names
-}
+func Names() []string { return result.Map(Formats, func(f Format) string { return f.Name }) }
 
 // Lookup finds a format by its name or by its file's extension.
 func Lookup(name string) (Format, error) {
@@ -56,17 +48,17 @@ func Lookup(name string) (Format, error) {
 	return Format{}, fmt.Errorf("unknown format %q: the formats are %s", name, strings.Join(Names(), ", "))
 }
 
-// Write renders one report or, in a format that can, several.
-func (f Format) Write(w io.Writer, reports []result.Source) error {
+// Render shows one report or, in a format that can, several.
+func (f Format) Render(reports []result.Source) ([]byte, error) {
 	switch {
 	case f.several != nil:
-		return f.several(w, reports)
+		return f.several(reports)
 	case len(reports) != 1:
-		return fmt.Errorf(
+		return nil, fmt.Errorf(
 			"%s holds one report, and these %d are not parts of one run: use html to see them side by side", f.Name,
 			len(reports))
 	}
-	return f.one(w, reports[0].Report)
+	return f.one(reports[0].Report)
 }
 
 // Files lists the formats that have a file, and that can show some reports.
@@ -80,12 +72,12 @@ func Files(reports []result.Source) []Format {
 func WriteAll(dir string, reports []result.Source) ([]string, error) {
 	var paths []string
 	for _, f := range Files(reports) {
-		var b bytes.Buffer
-		if err := f.Write(&b, reports); err != nil {
+		data, err := f.Render(reports)
+		if err != nil {
 			return paths, err
 		}
 		path := filepath.Join(dir, f.File)
-		if err := result.WriteFile(path, b.Bytes()); err != nil {
+		if err := result.WriteFile(path, data); err != nil {
 			return paths, err
 		}
 		paths = append(paths, path)
@@ -93,37 +85,12 @@ func WriteAll(dir string, reports []result.Source) ([]string, error) {
 	return paths, nil
 }
 
-// inTurn shows reports one after another, with a blank line between.
-func inTurn(write func(io.Writer, *result.Report) error) func(io.Writer, []result.Source) error {
-	return func(w io.Writer, reports []result.Source) error {
-		for i, r := range reports {
-			if i > 0 {
-				if _, err := io.WriteString(w, "\n"); err != nil {
-					return err
-				}
-			}
-			if err := write(w, r.Report); err != nil {
-				return err
-			}
-		}
-		return nil
+// text shows what each report's run ends with, with a blank line between.
+func text(details bool) func([]result.Source) ([]byte, error) {
+	return func(reports []result.Source) ([]byte, error) {
+		each := result.Map(reports, func(r result.Source) string {
+			return report.Summary(r.Report, details) + report.Verdict("Verdict", r.Report)
+		})
+		return []byte(strings.Join(each, "\n")), nil
 	}
-}
-
-// text is what a run ends with.
-func text(details bool) func(io.Writer, *result.Report) error {
-	return func(w io.Writer, r *result.Report) error {
-		if err := report.WriteSummary(w, r, details); err != nil {
-			return err
-		}
-		return report.WriteVerdict(w, "Verdict", r)
-	}
-}
-
-func writeJSON(w io.Writer, r *result.Report) error {
-	data, err := result.Encode(r)
-	if err == nil {
-		_, err = w.Write(data)
-	}
-	return err
 }

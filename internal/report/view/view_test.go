@@ -1,7 +1,6 @@
 package view
 
 import (
-	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"strings"
@@ -27,14 +26,14 @@ func render(t *testing.T, format string) string {
 	}
 	run := result.Run{Vendor: hostile, Ignored: []string{hostile}, Level: inputs.Quick, Device: target.Device{Target: "opencl", Name: hostile, Driver: hostile, Note: hostile}}
 	f, err := Lookup(format)
-	var out bytes.Buffer
+	var out []byte
 	if err == nil {
-		err = f.Write(&out, []result.Source{{Path: "r", Report: result.NewReport(run, results)}})
+		out, err = f.Render([]result.Source{{Path: "r", Report: result.NewReport(run, results)}})
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return out.String()
+	return string(out)
 }
 
 func TestTextStaysText(t *testing.T) {

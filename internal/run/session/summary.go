@@ -1,18 +1,16 @@
 package session
 
 import (
-	"io"
-
 	"github.com/bitexact/bitexact/internal/report"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
-// WriteSummary prints the text that a run ends with, up to its verdict.
+// Summary returns the text that a run ends with, up to its verdict.
 // With details or --details, that has every finding in full.
-func (s *Session) WriteSummary(w io.Writer, r *result.Report, details bool) error {
-	err := report.WriteSummary(w, r, details || s.Details)
-	if err == nil && s.known != nil {
-		err = report.WriteNews(w, r, s.known)
+func (s *Session) Summary(r *result.Report, details bool) string {
+	text := report.Summary(r, details || s.Details)
+	if s.known != nil {
+		text += report.News(r, s.known)
 	}
-	return err
+	return text
 }

@@ -2,7 +2,6 @@ package page_test
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -60,7 +59,8 @@ func BenchmarkManyResults(b *testing.B) {
 		address := publish(b, r)
 		b.Run(fmt.Sprintf("1 in %d fails/write", every), func(b *testing.B) {
 			for b.Loop() {
-				testenv.Must(b, page.Write(io.Discard, []result.Source{{Report: r}}))
+				_, err := page.Render([]result.Source{{Report: r}})
+				testenv.Must(b, err)
 			}
 			b.ReportMetric(float64(bytesOf(b, address))/1e6, "MB")
 		})

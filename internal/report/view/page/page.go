@@ -6,8 +6,8 @@
 package page
 
 import (
+	"bytes"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/result"
@@ -40,11 +40,11 @@ type run struct {
 	Grid               *grid
 }
 
-// Write renders one report, or several side by side.
-func Write(w io.Writer, reports []result.Source) error {
+// Render shows one report, or several side by side.
+func Render(reports []result.Source) ([]byte, error) {
 	t, err := templates()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var p page
 	for i, source := range reports {
@@ -65,7 +65,9 @@ func Write(w io.Writer, reports []result.Source) error {
 	}
 	p.Data = newData(p.Runs)
 	p.Filters = newFilters(p.Runs, p.Data.Facets.all)
-	return t.ExecuteTemplate(w, "page.html", p)
+	var html bytes.Buffer
+	err = t.ExecuteTemplate(&html, "page.html", p)
+	return html.Bytes(), err
 }
 
 // Several reports whether the page compares runs.

@@ -78,8 +78,7 @@ func TestRunsShareOneTableAndOnePlot(t *testing.T) {
 	source := func(results ...result.Result) result.Source {
 		return result.Source{Report: result.NewReport(result.Run{}, results)}
 	}
-	var out strings.Builder
-	err := Write(&out, []result.Source{
+	out, err := Render([]result.Source{
 		source(measured("s/sin/scalar", 1.25, 4, result.Point{1, 1.25, 4}), measured("s/cos/scalar", 2, 0)),
 		source(measured("s/sin/scalar", 3.5, 4, result.Point{1, 3.5, 4})),
 	})
@@ -90,7 +89,7 @@ func TestRunsShareOneTableAndOnePlot(t *testing.T) {
 		`<tr data-name="sin">.*"A">1\.25 .*of 4.*1\.5.*"B">3\.5 `: 1, `<tr data-name="cos">.*"A">2<br>.*not measured`: 1,
 		`<svg`: 1, `<path class="bound"`: 2, `https?:|ZgotmplZ`: 0,
 	} {
-		if got := len(regexp.MustCompile(pattern).FindAllString(out.String(), -1)); got != want {
+		if got := len(regexp.MustCompile(pattern).FindAll(out, -1)); got != want {
 			t.Errorf("the page has %s %d times, want %d", pattern, got, want)
 		}
 	}

@@ -1,7 +1,6 @@
 package page_test
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -36,10 +35,10 @@ func publish(t testing.TB, reports ...*result.Report) string {
 	for i, r := range reports {
 		sources = append(sources, result.Source{Path: fmt.Sprint("run", i), Report: r})
 	}
-	var html bytes.Buffer
+	html, err := page.Render(sources)
+	testenv.Must(t, err)
 	path := filepath.Join(t.TempDir(), "report.html")
-	testenv.Must(t, page.Write(&html, sources))
-	testenv.Must(t, os.WriteFile(path, html.Bytes(), 0o644))
+	testenv.Must(t, os.WriteFile(path, html, 0o644))
 	return "file://" + path
 }
 
