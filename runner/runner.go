@@ -8,6 +8,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"io"
 	"strings"
 	"time"
 
@@ -87,15 +88,7 @@ func open(ctx context.Context, o Options, suites []string) (*session.Session, er
 	if err != nil {
 		return nil, err
 	}
-	s, err := session.Open(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	if err := s.Add(ctx, suites...); err != nil {
-		s.Close()
-		return nil, err
-	}
-	return s, nil
+	return session.OpenSuites(ctx, c, io.Discard, suites...)
 }
 
 // List returns the ids of the results that Run would return, and runs no kernel. It is an error if the Filter matches
@@ -106,10 +99,7 @@ func List(ctx context.Context, o Options, suites ...string) ([]string, error) {
 		return nil, err
 	}
 	defer s.Close()
-	var ids []string
-	for _, r := range s.Planned() {
-		ids = append(ids, string(r.ID))
-	}
+	ids := result.Map(s.Planned(), func(r result.Result) string { return string(r.ID) })
 	if ids == nil {
 		return nil, s.Idle()
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"flag"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -66,23 +67,15 @@ func Describe(t *testing.T, name string) {
 	}
 }
 
-func (s *suite) open(ctx context.Context) (err error) {
+func (s *suite) open(ctx context.Context) error {
 	c, flags := session.Default(), pflag.NewFlagSet("", pflag.ContinueOnError)
 	c.CommandFlags(flags)
-	err = session.FromEnvironment(flags)
+	err := session.FromEnvironment(flags)
 	c.Anchor(moduleRoot())
-	defer func() { err = c.Refuse(err) }()
-	if err != nil {
-		return err
+	if err == nil {
+		s.Session, err = session.OpenSuites(ctx, c, io.Discard, s.name)
 	}
-	s.Session, err = session.Open(ctx, c)
-	if err != nil {
-		return err
-	}
-	if err = s.Add(ctx, s.name); err != nil {
-		s.Close()
-	}
-	return err
+	return c.Refuse(err)
 }
 
 // plan refuses a run that would check nothing. A filter may leave this suite idle, so long as it leaves another some

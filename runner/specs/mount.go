@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/onsi/ginkgo/v2"
@@ -44,25 +45,18 @@ func (m *mount) open(ctx context.Context, o runner.Options, suites []string) err
 	if err != nil {
 		return err
 	}
-	m.Session, err = session.Open(ctx, c)
+	m.Session, err = session.OpenSuites(ctx, c, os.Stderr, suites...)
 	if err != nil {
 		return err
 	}
 	defer m.Close() // the device is not held while other specs run
-	m.Notes = os.Stderr
-	if err := m.Add(ctx, suites...); err != nil {
-		return err
-	}
 	return m.Idle()
 }
 
 // start runs the kernels that Ginkgo's filters seem to select.
 func (m *mount) start() {
 	spec := ginkgo.CurrentSpecReport()
-	var labels []string
-	for _, some := range spec.ContainerHierarchyLabels {
-		labels = append(labels, some...)
-	}
+	labels := slices.Concat(spec.ContainerHierarchyLabels...)
 	m.startOn(selector(func(string) string { return " " + strings.Join(spec.ContainerHierarchyTexts, " ") }, labels))
 }
 
