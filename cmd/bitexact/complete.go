@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/report/view"
+	"github.com/bitexact/bitexact/internal/result"
 	"github.com/bitexact/bitexact/internal/target/targets"
 )
 
@@ -28,18 +29,11 @@ func completeOps(_ *cobra.Command, args []string, _ string) (names []string, _ c
 
 // completeFlags offers the values of those flags that the command has.
 func completeFlags(cmd *cobra.Command) {
-	values := map[string][]string{"level": strs(inputs.Levels), "without": strs(ext.All), "format": view.Names()}
-	for _, kind := range targets.Kinds() {
-		values["target"] = append(values["target"], kind.Name)
+	values := map[string][]string{
+		"level": result.Strings(inputs.Levels), "without": result.Strings(ext.All), "format": view.Names(),
+		"target": result.Map(targets.Kinds(), func(kind targets.Kind) string { return kind.Name }),
 	}
 	for flag, choices := range values {
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 	}
-}
-
-func strs[S ~string](values []S) (all []string) {
-	for _, v := range values {
-		all = append(all, string(v))
-	}
-	return all
 }

@@ -34,15 +34,19 @@ With -, each line of the standard input is a call; blank lines and # comments ar
 			if len(args) == 1 && args[0] == "-" {
 				return evalLines(cmd.OutOrStdout(), cmd.InOrStdin())
 			}
-			answer, err := report.Eval(args)
-			if err == nil {
-				_, err = fmt.Fprintln(cmd.OutOrStdout(), answer)
-			}
-			return err
+			return printAnswer(cmd.OutOrStdout(), args)
 		},
 	}
 	cmd.Flags().SetInterspersed(false) // -1 is an argument
 	return cmd
+}
+
+func printAnswer(out io.Writer, call []string) error {
+	answer, err := report.Eval(call)
+	if err == nil {
+		_, err = fmt.Fprintln(out, answer)
+	}
+	return err
 }
 
 // evalLines answers each line as it comes, so that another program can converse with it.
@@ -55,11 +59,7 @@ func evalLines(out io.Writer, in io.Reader) error {
 		if len(call) == 0 {
 			continue
 		}
-		answer, err := report.Eval(call)
-		if err == nil {
-			_, err = fmt.Fprintln(out, answer)
-		}
-		if err != nil {
+		if err := printAnswer(out, call); err != nil {
 			return fmt.Errorf("line %d: %w", n, err)
 		}
 	}

@@ -39,7 +39,7 @@ type Integer interface {
 
 // View presents aligned memory as a slice of T, without copying it. Hosts are
 // little-endian, as devices are.
-func View[T Integer](array []byte) []T {
+func View[T Integer | float32 | float64](array []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(array))), len(array)/int(unsafe.Sizeof(T(0))))
 }
 

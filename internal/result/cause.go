@@ -51,10 +51,8 @@ func Causes(run Run, results []Result) []Cause {
 	traceExpressions(failures)
 	followers := Where(failures, func(f *failure) bool { return f.follows != nil })
 	leaders := Where(failures, func(f *failure) bool { return f.follows == nil })
-	causes := []Cause{}
-	for _, members := range group(append(leaders, followers...), (*failure).causeKeys) {
-		causes = append(causes, newCause(members))
-	}
+	groups := group(append(leaders, followers...), (*failure).causeKeys)
+	causes := append([]Cause{}, Map(groups, newCause)...) // never nil
 	order := func(c Cause) int {
 		return slices.Index([]Status{NotChecked, Missing}, c.Status)
 	}

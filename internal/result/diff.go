@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -192,19 +193,12 @@ func (d *comparison) fewerInputs(was, is Result) string {
 }
 
 func pair(older, newer []Result) []Change {
-	var changes []Change
-	index := map[ID]int{}
+	byID := map[ID]Change{}
 	for _, r := range older {
-		index[r.ID] = len(changes)
-		changes = append(changes, Change{ID: r.ID, Old: r})
+		byID[r.ID] = Change{ID: r.ID, Old: r}
 	}
 	for _, r := range newer {
-		if i, ok := index[r.ID]; ok {
-			changes[i].New = r
-		} else {
-			changes = append(changes, Change{ID: r.ID, New: r})
-		}
+		byID[r.ID] = Change{ID: r.ID, Old: byID[r.ID].Old, New: r}
 	}
-	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.ID, b.ID) })
-	return changes
+	return slices.SortedFunc(maps.Values(byID), func(a, b Change) int { return cmp.Compare(a.ID, b.ID) })
 }

@@ -39,7 +39,7 @@ func newFailure(run Run, r *Result) *failure {
 		return &failure{Result: r, builtIn: suite}
 	}
 	f := &failure{Result: r, dialect: r.dialectIn(run), label: label, rank: rankOf(r), logLine: tellingLine(r.Log)}
-	if slices.ContainsFunc(run.Archives, func(a Archive) bool { return a.Own && a.Name == suite }) {
+	if run.isOwn(suite) {
 		f.origin = suite
 	}
 	for _, t := range r.claimed() {

@@ -35,6 +35,11 @@ func Split[T any](items []T, nameOf func(T) string) map[string][]T {
 	return byName
 }
 
+// Strings returns typed names as plain strings.
+func Strings[S ~string](names []S) []string {
+	return Map(names, func(name S) string { return string(name) })
+}
+
 // IDsWhere lists the ids of the results of which something holds.
 func IDsWhere(results []Result, holds func(Result) bool) []string {
 	return Map(Where(results, holds), func(r Result) string { return string(r.ID) })

@@ -83,6 +83,11 @@ type Run struct {
 	Unmet []string `json:"unmet,omitempty"`
 }
 
+// isOwn reports whether a suite of the run is a user's.
+func (run Run) isOwn(suite string) bool {
+	return slices.ContainsFunc(run.Archives, func(a Archive) bool { return a.Own && a.Name == suite })
+}
+
 // UnmetError returns an error that lists what is Unmet, if anything is.
 func (run Run) UnmetError() error {
 	if len(run.Unmet) == 0 {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/usertext"
 )
 
@@ -72,7 +71,7 @@ func Extensions(r Result) []string {
 	if len(r.Requires) == 0 {
 		return []string{Core}
 	}
-	return Map(r.Requires, func(name ext.Name) string { return string(name) })
+	return Strings(r.Requires)
 }
 
 func rows(results []Result, namesOf func(Result) []string) []Row {

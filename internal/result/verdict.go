@@ -50,13 +50,9 @@ func (r *Report) StrictError() error {
 
 // omitted lists, as gaps, what a user's suites hold that neither the user's choice nor a missing extension left out.
 func (r *Report) omitted() (all []string) {
-	own := map[string]bool{}
-	for _, archive := range r.Archives {
-		own[archive.Name] = archive.Own
-	}
 	skipped := map[string][]string{} // by reason
 	for _, res := range r.Results {
-		if res.Status == Skip && res.Skip == SkipDialect && own[res.ID.Suite()] {
+		if res.Status == Skip && res.Skip == SkipDialect && r.isOwn(res.ID.Suite()) {
 			skipped[res.Reason] = append(skipped[res.Reason], string(res.ID))
 		}
 	}

@@ -7,16 +7,11 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/num"
 )
 
 type float interface{ float32 | float64 }
-
-func view[T num.Integer | float](array []byte) []T {
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(array))), len(array)/int(unsafe.Sizeof(T(0))))
-}
 
 // Batch computes an op over little-endian arrays, for as many elements as dst holds.
 // For an op with a domain, it sets open to whether each input lies outside that. Otherwise open is nil.
@@ -93,8 +88,8 @@ func (c Conversion) bounds() (low int64, high uint64) {
 func resize[D, S num.Integer](c Conversion) Batch {
 	least, greatest := c.bounds()
 	return func(dst []byte, _ []bool, operands [][]byte) {
-		out, low, high := view[D](dst), S(least), S(greatest)
-		for i, x := range view[S](operands[0])[:len(out)] {
+		out, low, high := num.View[D](dst), S(least), S(greatest)
+		for i, x := range num.View[S](operands[0])[:len(out)] {
 			out[i] = D(min(max(x, low), high))
 		}
 	}
@@ -104,8 +99,8 @@ func truncate[D num.Integer, S float](c Conversion) Batch {
 	least, beyond := float64(int64(c.Dst.Extend(c.Dst.Min()))), 2*float64(c.Dst.Max()/2+1)
 	lowest, highest := D(c.Dst.Min()), D(c.Dst.Max())
 	return func(dst []byte, open []bool, operands [][]byte) {
-		out := view[D](dst)
-		for i, x := range view[S](operands[0])[:len(out)] {
+		out := num.View[D](dst)
+		for i, x := range num.View[S](operands[0])[:len(out)] {
 			v := float64(x)
 			switch c.Mode {
 			case num.RTE:
@@ -157,8 +152,8 @@ func truth(holds bool) int {
 func approximate[D float, B, S num.Integer](c Conversion) Batch {
 	step, beyond := steps[B](c.Mode), 2*D(c.Src.Max()/2+1)
 	return func(dst []byte, _ []bool, operands [][]byte) {
-		out, bits := view[D](dst), view[B](dst)
-		for i, x := range view[S](operands[0])[:len(out)] {
+		out, bits := num.View[D](dst), num.View[B](dst)
+		for i, x := range num.View[S](operands[0])[:len(out)] {
 			near := D(x)
 			out[i] = near
 			if c.Mode != num.RTE {
@@ -175,8 +170,8 @@ func approximate[D float, B, S num.Integer](c Conversion) Batch {
 func reformat[D float, B num.Integer, S float](c Conversion) Batch {
 	step := steps[B](c.Mode)
 	return func(dst []byte, _ []bool, operands [][]byte) {
-		out, bits := view[D](dst), view[B](dst)
-		for i, x := range view[S](operands[0])[:len(out)] {
+		out, bits := num.View[D](dst), num.View[B](dst)
+		for i, x := range num.View[S](operands[0])[:len(out)] {
 			out[i] = D(x)
 			exact, near := float64(x), float64(out[i])
 			bits[i] += step[truth(bits[i] < 0)][truth(exact >= near)+truth(exact > near)]
@@ -190,8 +185,8 @@ func reformat[D float, B num.Integer, S float](c Conversion) Batch {
 func toHalf[S int32 | uint32 | float32](c Conversion) Batch {
 	const inf, cut = 0x7c00, 52 - 10
 	return func(dst []byte, _ []bool, operands [][]byte) {
-		out := view[uint16](dst)
-		for i, x := range view[S](operands[0])[:len(out)] {
+		out := num.View[uint16](dst)
+		for i, x := range num.View[S](operands[0])[:len(out)] {
 			bits := math.Float64bits(float64(x))
 			sign, exp, digits := bits>>63, int(bits>>52&0x7ff)-1023, bits%(1<<52)|1<<52
 			shift := min(cut+max(-14-exp, 0), 63)
@@ -227,8 +222,8 @@ func negate[T num.Integer](t num.Type) Batch {
 		flip, carry = T(t.SignBit()), 0
 	}
 	return func(dst []byte, _ []bool, operands [][]byte) {
-		out, mask := view[T](dst), T(t.Mask())
-		for i, x := range view[T](operands[0])[:len(out)] {
+		out, mask := num.View[T](dst), T(t.Mask())
+		for i, x := range num.View[T](operands[0])[:len(out)] {
 			out[i] = (x ^ flip + carry) & mask
 		}
 	}

@@ -42,10 +42,7 @@ func lock(dir string, wait bool) (*os.File, error) {
 
 // stillAt reports whether an open file is still the one at path. A run removes its journal when it ends.
 func stillAt(file *os.File, path string) bool {
-	held, err := file.Stat()
-	if err != nil {
-		return false
-	}
-	named, err := os.Stat(path)
-	return err == nil && os.SameFile(held, named)
+	held, _ := file.Stat() // a file that cannot be seen is the same as no other
+	named, _ := os.Stat(path)
+	return os.SameFile(held, named)
 }

@@ -45,7 +45,7 @@ func templates() (*template.Template, error) {
 		"brief":      brief,
 		"address":    address,
 		"number":     func(n any) string { return english.Sprint(n) },
-		"label":      func(id result.ID) string { _, _, label := id.Parts(); return usertext.Line(label) },
+		"label":      func(id result.ID) string { return usertext.Line(id.Label()) },
 		"colour":     func(run int) int { return run % colours },
 		"class":      func(name any) string { return strings.ReplaceAll(english.Sprint(name), " ", "-") },
 	}).ParseFS(assets, "html/*.html")

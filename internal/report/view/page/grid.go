@@ -36,17 +36,13 @@ func conversion(r result.Result) string {
 
 // newGrid returns nil if no result is of a conversion.
 func newGrid(results []result.Result) *grid {
-	cells, seen := map[string]result.Counts{}, map[string]bool{}
-	for _, r := range results {
-		pair := conversion(r)
+	byPair, seen := result.Split(results, conversion), map[string]bool{}
+	for pair := range byPair {
 		if source, destination, ok := strings.Cut(pair, " to "); ok {
-			if cells[pair] == nil {
-				cells[pair], seen[source], seen[destination] = result.Counts{}, true, true
-			}
-			cells[pair][r.Shown()]++
+			seen[source], seen[destination] = true, true
 		}
 	}
-	if len(cells) == 0 {
+	if len(seen) == 0 {
 		return nil
 	}
 	g := &grid{}
@@ -59,7 +55,7 @@ func newGrid(results []result.Result) *grid {
 		var row []gridCell
 		for _, destination := range g.Types {
 			pair := source + " to " + destination
-			row = append(row, gridCell{pair, cells[pair]})
+			row = append(row, gridCell{pair, result.Count(byPair[pair])})
 		}
 		g.Rows = append(g.Rows, row)
 	}

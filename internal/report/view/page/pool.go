@@ -42,8 +42,5 @@ func (d *data) safe(s string) text { return text(d.Texts.add(s, s)) }
 func (d *data) line(s string) text { return d.safe(usertext.Line(s)) }
 
 func (d *data) lineAbout(id result.ID, s string) text {
-	if id == "" {
-		return d.line(s)
-	}
 	return d.safe(strings.ReplaceAll(usertext.Line(s), usertext.Line(string(id)), ownID))
 }
