@@ -47,9 +47,8 @@ func bitCastRows() (rows []*op.Row) {
 
 func bitCastRow(name string, dst, src num.Type, n int, doc string, ref op.Ref, function string) *op.Row {
 	r := newRow("float", name, src, n, doc, ref)
-	r.Set(op.Intrinsic(function, n), dialect.CUDA)
+	r.Set(op.Intrinsic(function, n), dialect.CUDA, dialect.HIP)
 	r.Result = dst
-	r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 	r.StoresOnly = []num.Type{num.Float} // so a device that flushes subnormal numbers must still keep these
 	if dst.IsFloat() {
 		r.Share(op.Rule{

@@ -92,8 +92,7 @@ func fnsRow[T uint32 | uint64]() *op.Row {
 			Text:   "0 for the least c, whose magnitude is no int: ptxas's own code gives that",
 			Strict: func(x op.Args) bool { return x[2] != num.Int.Min() },
 			Allows: func(o op.Outcome) bool { return o.Args[2] == num.Int.Min() && o.Got == 0 },
-		}, op.Rule{Text: "should find no bit for the least c", Clause: "PTX ISA, fns"}), dialect.PTX)
-		r.SetRule(r.Form(dialect.PTX).Rule, dialect.CUDA)
+		}, op.Rule{Text: "should find no bit for the least c", Clause: "PTX ISA, fns"}), dialect.PTX, dialect.CUDA)
 	}
 	r.SetRule(op.Advisory(op.Rule{
 		Text:   "anything if c is 0, of which HIP says nothing; undefined for the least c, which HIP's header negates",

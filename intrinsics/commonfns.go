@@ -90,13 +90,8 @@ func finiteExtremeRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, 
 }
 
 func stepRow(t num.Type) *op.Row {
-	r := commonRow("step", t, 2, "0 if b < a, and 1 otherwise.", func(args op.Args) uint64 {
-		edge, x := args[0], args[1]
-		if less(t, x, edge) {
-			return 0
-		}
-		return t.One()
-	}, op.Rule{})
+	r := commonRow("step", t, 2, "0 if b < a, and 1 otherwise.",
+		giving(t.One(), func(x op.Args) bool { return !less(t, x[1], x[0]) }), op.Rule{})
 	r.Edit(dialect.PTX).Lower = func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 		return b.Op(ptx.Selp, lower.Type(t))(lower.Literal(t, 0), lower.Literal(t, t.One()),
 			b.Op(ptx.Setp, ptx.LT, lower.Type(t))(x[1], x[0]))

@@ -48,8 +48,7 @@ func (c conversion) ref() op.Ref {
 		return func(x op.Args) uint64 { return softfloat.FromInteger(dst, src, mode, x[0]) }
 	case src.IsFloat():
 		return func(x op.Args) uint64 {
-			a := x[0]
-			clamped, _ := softfloat.ToInteger(dst, src, mode, a)
+			clamped, _ := softfloat.ToInteger(dst, src, mode, x[0])
 			return clamped
 		}
 	case !c.sat:
@@ -176,8 +175,7 @@ func (c conversion) explicitRows() []*op.Row {
 	case c.src == num.Double && c.dst == num.Half:
 		plain.Set(op.Intrinsic("__double2half", 1), dialect.CUDA)
 	case !c.sat && c.src != num.Half && c.dst != num.Half:
-		plain.Edit(dialect.CUDA).Expr = "(" + dialect.CUDA.Type(c.dst).Name + ")$0"
-		plain.Set(*plain.Form(dialect.CUDA), dialect.HIP)
+		plain.Set(op.Spelled("("+dialect.CUDA.Type(c.dst).Name+")$0"), dialect.CUDA, dialect.HIP)
 	}
 	rows := []*op.Row{plain}
 	for _, c.mode = range num.Modes {

@@ -131,14 +131,16 @@ func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 		r.Exact = func(x op.Args) num.Real { return num.Real{Hi: o.real(t.Float64(x[0]), t.Float64(x[len(x)-1]))} }
 		r.SetRule(withinULP(o.ulp, o.embeddedULP, exactZero), dialect.OpenCL)
 	case o.opcode != ptx.Fma:
-		r.Edit(dialect.OpenCL).Rule.Text = "in the embedded profile, a zero result may be +0"
-		r.Edit(dialect.OpenCL).Rule.Clause = `OpenCL API, "OpenCL Embedded Profile"`
-		r.Edit(dialect.OpenCL).Rule.In = func(rule *op.Rule, env op.Env) {
-			if env.Embedded {
-				rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
-				rule.Strict = func(x op.Args) bool { return o.ref(t, mode, x) != t.SignBit() }
-			}
-		}
+		r.SetRule(op.Rule{
+			Text: "in the embedded profile, a zero result may be +0", Clause: `OpenCL API, "OpenCL Embedded Profile"`,
+			DefaultRounding: true,
+			In: func(rule *op.Rule, env op.Env) {
+				if env.Embedded {
+					rule.Allows = func(o op.Outcome) bool { return o.Got == 0 && t.IsZero(o.Want) }
+					rule.Strict = func(x op.Args) bool { return o.ref(t, mode, x) != t.SignBit() }
+				}
+			},
+		}, dialect.OpenCL)
 	}
 	if t == num.Float && o.opcode == ptx.Sqrt {
 		r.SetRule(r.Form(dialect.OpenCL).Rule, dialect.HIP)
@@ -221,8 +223,7 @@ func Neg[F AnyFloat](x F) F { return fromBits[F](toBits(x) ^ typeOf[F]().SignBit
 func negRow(t num.Type) *op.Row {
 	r := newRow("float", "neg", t, 1, "a with its sign flipped.", func(x op.Args) uint64 { return x[0] ^ t.SignBit() })
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Neg, lower.Type(t))
-	minus := op.Spelled("-$0")
-	r.Set(minus, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+	r.Set(op.Spelled("-$0"), dialect.OpenCL, dialect.CUDA, dialect.HIP)
 	onBits(r)
 	return r
 }
@@ -280,8 +281,7 @@ func extremeFloatRow(t num.Type, opcode ptx.Opcode, ref func(num.Type, uint64, u
 		r.Edit(dialect.CUDA).Also = []op.Spelling{op.Call(string(opcode), 2).Spelling}
 		r.Edit(dialect.HIP).Also = r.Form(dialect.CUDA).Also
 	}
-	rule := eitherExtreme(t)
-	r.SetRule(rule, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+	r.SetRule(eitherExtreme(t), dialect.OpenCL, dialect.CUDA, dialect.HIP)
 	return r
 }
 
@@ -358,6 +358,8 @@ func AddToFloat(x, y int32) float32 {
 	return sum
 }
 
+func sumFitsInt(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) }
+
 func addToFloatRow() *op.Row {
 	in := func(mode num.Mode) op.Ref {
 		return func(x op.Args) uint64 {
@@ -373,11 +375,10 @@ func addToFloatRow() *op.Row {
 	rule := op.Rule{
 		Text:            "undefined if the sum overflows",
 		Clause:          "C99 6.5",
-		Domain:          func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
+		Domain:          sumFitsInt,
 		DefaultRounding: true,
 	}
-	cast := op.Spelled("(float)($0 + $1)").Under(rule)
 	r.Set(op.Spelled("convert_float$N($0 + $1)").Under(rule), dialect.OpenCL)
-	r.Set(cast, dialect.CUDA, dialect.HIP)
+	r.Set(op.Spelled("(float)($0 + $1)").Under(rule), dialect.CUDA, dialect.HIP)
 	return r
 }

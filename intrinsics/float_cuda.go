@@ -45,9 +45,8 @@ func (o rounded) floatPair(mode num.Mode, ftz ptx.Modifier) *op.Form {
 	}
 	return &op.Form{Needs: op.Needs{Version: ptx.Version{Major: 8, Minor: 6}, SM: 100},
 		Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
-			d := b.Reg(ptx.B64)
-			b.Do(o.opcode, lower.Rounding(mode), ftz, lower.PairType(num.Float))(append([]ptx.Operand{d}, x...)...)
-			return d
+			instruction := b.Do(o.opcode, lower.Rounding(mode), ftz, lower.PairType(num.Float))
+			return lower.Into(b.Reg(ptx.B64), instruction, x...)
 		}}
 }
 

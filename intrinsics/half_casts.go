@@ -30,7 +30,7 @@ func castRows(t num.Type) (rows []*op.Row) {
 		r.Set(castForm(dialect.HIP, r, function), dialect.HIP)
 		r.Edit(dialect.PTX).Lower = lowering
 		if result == t {
-			r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+			r.Share(onlyMoved)
 		}
 		rows = append(rows, r)
 		return r

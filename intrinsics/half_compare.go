@@ -19,16 +19,15 @@ func (h *halves) comparisons() {
 	for _, c := range []struct {
 		how                      ptx.Modifier
 		ordered, unordered, text string
-		holds                    func(a, b float64) bool
 	}{
-		{ptx.EQ, "isequal", "isequal_unordered", "a == b", func(a, b float64) bool { return a == b }},
-		{ptx.NE, "islessgreater", "isnotequal", "a < b or a > b", func(a, b float64) bool { return a < b || a > b }},
-		{ptx.LT, "isless", "isless_unordered", "a < b", func(a, b float64) bool { return a < b }},
-		{ptx.LE, "islessequal", "islessequal_unordered", "a <= b", func(a, b float64) bool { return a <= b }},
-		{ptx.GT, "isgreater", "isgreater_unordered", "a > b", func(a, b float64) bool { return a > b }},
-		{ptx.GE, "isgreaterequal", "isgreaterequal_unordered", "a >= b", func(a, b float64) bool { return a >= b }},
+		{ptx.EQ, "isequal", "isequal_unordered", "a == b"},
+		{ptx.NE, "islessgreater", "isnotequal", "a < b or a > b"},
+		{ptx.LT, "isless", "isless_unordered", "a < b"},
+		{ptx.LE, "islessequal", "islessequal_unordered", "a <= b"},
+		{ptx.GT, "isgreater", "isgreater_unordered", "a > b"},
+		{ptx.GE, "isgreaterequal", "isgreaterequal_unordered", "a >= b"},
 	} {
-		ordered := func(x op.Args) bool { return c.holds(t.Float64(x[0]), t.Float64(x[1])) }
+		ordered := floatRelation(t, c.how)
 		h.comparison(c.ordered, c.how, c.text, ordered)
 		h.comparison(c.unordered, c.how+"u", c.text+", or either is NaN", func(x op.Args) bool {
 			return ordered(x) || t.IsNaN(x[0]) || t.IsNaN(x[1])
@@ -44,9 +43,7 @@ func (h *halves) comparison(name string, how ptx.Modifier, text string, holds op
 	}
 	r := h.declare(test)
 	h.spell(r, function, function+"2_mask", op.Rule{})
-	r.Edit(dialect.PTX).Lower = test.Form(dialect.PTX).Lower
-	r.Edit(dialect.PTX).Needs = h.needs(ptx60sm53, ptx78sm90)
-	r.Edit(dialect.PTX).Pair = &mask
+	r.Set(op.Form{Lower: test.Form(dialect.PTX).Lower, Needs: h.needs(ptx60sm53, ptx78sm90), Pair: &mask}, dialect.PTX)
 	if name == "isequal" || name == "isnotequal" {
 		h.openCL(r, *test.Form(dialect.OpenCL))
 	}
@@ -88,13 +85,7 @@ func neighbours(p *inputs.Plan) {
 
 // setRow declares a test whose answer is a float.
 func (h *halves) setRow(name string, n int, text string, holds op.Domain) *op.Row {
-	one := h.t.One()
-	return h.newRow("set_"+name, n, "1.0 if "+text+", and +0 otherwise.", func(x op.Args) uint64 {
-		if holds(x) {
-			return one
-		}
-		return 0
-	})
+	return h.newRow("set_"+name, n, "1.0 if "+text+", and +0 otherwise.", giving(h.t.One(), holds))
 }
 
 func (h *halves) classes() {
@@ -108,8 +99,7 @@ func (h *halves) classes() {
 	test := testRow("isnan", t, 1, "a is NaN", isNaN, unordered(ptx.Setp, lower.Type(t)))
 	r := h.declare(test)
 	h.spell(r, "__hisnan", "", op.Rule{})
-	r.Edit(dialect.PTX).Lower = test.Form(dialect.PTX).Lower
-	r.Edit(dialect.PTX).Needs = needs
+	r.Set(op.Form{Lower: test.Form(dialect.PTX).Lower, Needs: needs}, dialect.PTX)
 	r.Edit(dialect.HIP).Rule = op.Rule{}
 
 	r = h.setRow("nan", 1, "a is NaN", isNaN)

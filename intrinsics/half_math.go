@@ -22,8 +22,7 @@ func (h *halves) functions() {
 		if name := whole.Form(dialect.OpenCL).Function(); name != "" && name != "round" {
 			r := h.declare(whole)
 			h.spell(r, "h"+name, "h2"+name, op.Rule{})
-			r.Edit(dialect.PTX).Lower = whole.Form(dialect.PTX).Lower
-			r.Edit(dialect.PTX).Needs = h.needs(ptx60sm53, ptx78sm90)
+			r.Set(op.Form{Lower: whole.Form(dialect.PTX).Lower, Needs: h.needs(ptx60sm53, ptx78sm90)}, dialect.PTX)
 		}
 	}
 	for _, f := range append(functions(), function{name: "rcp", doc: "1 / a", real: reciprocal},

@@ -105,7 +105,7 @@ func (h *halves) laneMoves() {
 		onPairs(r, func(lane int, low, high op.Args) uint64 {
 			return [2]op.Args{low, high}[m.from[lane].lane][m.from[lane].operand]
 		})
-		r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+		r.Share(onlyMoved)
 		h.spell(r, "", m.function, r.Form(dialect.PTX).Rule)
 		r.Edit(dialect.PTX).Pair = &op.Form{Lower: func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg {
 			var lanes [2][2]ptx.Reg

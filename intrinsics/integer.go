@@ -290,8 +290,7 @@ func maxRow[T Integer]() *op.Row { return extremeRow(ptx.Max, Max[T], "The great
 func extremeRow[T Integer](name ptx.Opcode, f func(T, T) T, doc string) *op.Row {
 	r, t := binaryRow(string(name), f, doc)
 	r.Edit(dialect.PTX).Lower = lower.Instruction(name, lower.Arith(t))
-	call := op.Call(string(name), 2)
-	r.Set(call, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+	r.Set(op.Call(string(name), 2), dialect.OpenCL, dialect.CUDA, dialect.HIP)
 	if prefix, ok := (names{num.UInt: "u", num.Long: "ll", num.ULong: "ull"})[t]; ok {
 		r.Edit(dialect.CUDA).Also = []op.Spelling{op.Intrinsic(prefix+string(name), 2).Spelling}
 	}

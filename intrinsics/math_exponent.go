@@ -35,7 +35,7 @@ func frexpRow(t num.Type) *op.Row {
 	exp.Share(op.Rule{Text: "unspecified for an infinity or NaN", Clause: "C99 F.9.3.4", Domain: func(x op.Args) bool {
 		return t.IsFinite(x[0])
 	}})
-	exp.Edit(dialect.OpenCL).Rule = (op.Rule{})
+	exp.SetRule(op.Rule{}, dialect.OpenCL)
 	if t != num.Half {
 		r.Edit(dialect.PTX).Lower, exp.Edit(dialect.PTX).Lower = lowerFrexp(t, false), lowerFrexp(t, true)
 	}

@@ -101,9 +101,8 @@ func fastRows(by map[string]function) (rows []*op.Row) {
 		{"divide", "2 ulp, where |b| lies from 2^-126 to 2^126", between(1, 0x1p-126, 0x1p126, op.Steps(2), anything)},
 	} {
 		r := approximated("fast_"+f.name, num.Float, by[f.name].doc, by[f.name].real, by[f.name].inputs)
-		r.Set(op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args)), dialect.CUDA)
+		r.Set(op.Intrinsic(strings.Replace("__"+f.name+"f", "__div", "__fdiv", 1), len(r.Args)), cudaAndHIP...)
 		rule := op.Rule{Text: "anything, since no bound is guaranteed", Bound: anything}
-		r.Set(*r.Form(dialect.CUDA), dialect.HIP)
 		if f.bound != nil {
 			rule.Should = &op.Rule{
 				Text:   "should be within " + f.text + ", as CUDA has observed",

@@ -142,17 +142,13 @@ func (c narrowConversion) cvt(dst, src, register ptx.Type) lower.Func {
 		if c.dst == num.E2M1 {
 			return intoByte(b, suffixes, x)
 		}
-		d := b.Reg(register)
-		b.Do(ptx.Cvt, suffixes...)(append([]ptx.Operand{d}, x...)...)
-		return d
+		return lower.Into(b.Reg(register), b.Do(ptx.Cvt, suffixes...), x...)
 	}
 }
 
 // intoByte appends a cvt whose destination must be a register of eight bits.
 func intoByte(b *ptx.Builder, suffixes []ptx.Suffix, x []ptx.Operand) ptx.Reg {
-	d := lower.ByteRegister(b)
-	b.Do(ptx.Cvt, suffixes...)(append([]ptx.Operand{d}, x...)...)
-	return lower.FromByte(b, d)
+	return lower.FromByte(b, lower.Into(lower.ByteRegister(b), b.Do(ptx.Cvt, suffixes...), x...))
 }
 
 // lowerBF16 is the lowering of any other conversion, but for the registers of its bytes.

@@ -9,6 +9,7 @@ package intrinsics
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -23,9 +24,7 @@ var integers = []num.Type{num.Char, num.UChar, num.Short, num.UShort, num.Int, n
 
 func operatorRows() (rows []*op.Row) {
 	for _, t := range integers {
-		rows = append(rows, wrappingRows(t)...)
-		rows = append(rows, bitwiseRows(t)...)
-		rows = append(rows, comparisonRows(t)...)
+		rows = slices.Concat(rows, wrappingRows(t), bitwiseRows(t), comparisonRows(t))
 		rows = append(rows, divisionRow(t, ptx.Div), divisionRow(t, ptx.Rem), shiftRow(t, ptx.Shl),
 			shiftRow(t, ptx.Shr))
 	}
@@ -100,8 +99,7 @@ func wrappingRows(t num.Type) (rows []*op.Row) {
 					return high == signWord(low) && in.Extend(low&in.Mask()) == low
 				}}
 		}
-		scalar := computedIn(promoted(t))
-		r.SetRule(scalar, dialect.OpenCL, dialect.CUDA, dialect.HIP)
+		r.SetRule(computedIn(promoted(t)), dialect.OpenCL, dialect.CUDA, dialect.HIP)
 		if promoted(t) != t {
 			r.Vector = func(r *op.Row, _ int) { r.SetRule(computedIn(t), dialect.OpenCL) }
 		}
@@ -131,27 +129,19 @@ func bitwiseRows(t num.Type) []*op.Row {
 
 func comparisonRows(t num.Type) (rows []*op.Row) {
 	least := t.Min() // flipping its bits makes any type's order that of unsigned numbers
-	for _, c := range []struct {
-		how    ptx.Modifier
-		symbol string
-		holds  func(a, b uint64) bool
-	}{
-		{ptx.EQ, "==", func(a, b uint64) bool { return a == b }},
-		{ptx.NE, "!=", func(a, b uint64) bool { return a != b }},
-		{ptx.LT, "<", func(a, b uint64) bool { return a < b }},
-		{ptx.LE, "<=", func(a, b uint64) bool { return a <= b }},
-		{ptx.GT, ">", func(a, b uint64) bool { return a > b }},
-		{ptx.GE, ">=", func(a, b uint64) bool { return a >= b }},
-	} {
-		holds := func(x op.Args) bool { return c.holds(x[0]^least, x[1]^least) }
-		test := lower.Instruction(ptx.Setp, c.how, lower.Arith(t))
-		rows = append(rows, comparisonRow("operators", string(c.how), c.symbol, t, holds, test))
+	for _, how := range []ptx.Modifier{ptx.EQ, ptx.NE, ptx.LT, ptx.LE, ptx.GT, ptx.GE} {
+		compare := relation[uint64](how)
+		holds := func(x op.Args) bool { return compare(x[0]^least, x[1]^least) }
+		rows = append(rows, comparisonRow("operators", t, how, holds))
 	}
 	return rows
 }
 
-func comparisonRow(family, function, symbol string, t num.Type, holds op.Domain, test lower.Func) *op.Row {
-	r, expr := testRow(function, t, 2, "a "+symbol+" b", holds, test), "($0 "+symbol+" $1)"
+// comparisonRow declares one of C's operators. Its name lacks the u of NEU.
+func comparisonRow(family string, t num.Type, how ptx.Modifier, holds op.Domain) *op.Row {
+	function, symbol := strings.TrimSuffix(string(how), "u"), symbols[how]
+	r := testRow(function, t, 2, "a "+symbol+" b", holds, lower.Instruction(ptx.Setp, how, lower.Arith(t)))
+	expr := "($0 " + symbol + " $1)"
 	r.Family = family
 	r.Set(op.Spelled(expr), dialect.OpenCL)
 	r.Set(op.Spelled("(int)"+expr), dialect.CUDA, dialect.HIP)
@@ -266,7 +256,7 @@ func shiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 		return shiftInstruction(t, opcode)(b, x[0], b.Op(ptx.And, ptx.B32)(count, ptx.Int(width-1)))
 	}
 	r.SetRule(op.Rule{Text: fmt.Sprintf("undefined unless b is from 0 to %d", width-1), Clause: "C++17 [expr.shift]",
-		Domain: func(x op.Args) bool { return x[1] < width }}, dialect.CUDA)
+		Domain: func(x op.Args) bool { return x[1] < width }}, dialect.CUDA, dialect.HIP)
 	if opcode == ptx.Shl && promoted(t).Signed() {
 		r.SetRule(op.Rule{
 			Text: fmt.Sprintf("undefined unless b is from 0 to %d, a is not negative, and no set bit leaves %d bits",
@@ -275,8 +265,7 @@ func shiftRow(t num.Type, opcode ptx.Opcode) *op.Row {
 			Domain: func(x op.Args) bool {
 				return x[1] < width && int64(t.Extend(x[0])) >= 0 && uint64(bits.Len64(x[0]))+x[1] <= width
 			},
-		}, dialect.CUDA)
+		}, dialect.CUDA, dialect.HIP)
 	}
-	r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
 	return r
 }

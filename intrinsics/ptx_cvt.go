@@ -122,9 +122,9 @@ func (c cvt) row() *op.Row {
 		},
 	}, dialect.PTX)
 	if c.ftz && c.dst == num.Half {
-		r.Edit(
-			dialect.PTX).Rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
-		r.Edit(dialect.PTX).Rule.Domain = func(x op.Args) bool {
+		rule := &r.Edit(dialect.PTX).Rule
+		rule.Text += "; unchecked where flushing the operand matters, since GPUs are reported not to"
+		rule.Domain = func(x op.Args) bool {
 			return !c.src.IsSubnormal(x[0]) || r.Ref(x) == c.finish(convert(x))
 		}
 	}

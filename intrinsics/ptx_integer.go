@@ -84,8 +84,7 @@ func (m countMode) bmskRow() *op.Row {
 	r := newRow("operators", "bmsk_"+string(m.name), num.UInt, 2, "The mask of b bits from bit a on. Counts "+m.doc+".",
 		func(x op.Args) uint64 { return (1<<m.reduce(x[1]) - 1) << m.reduce(x[0]) & num.UInt.Mask() })
 	r.Inputs = inputs.TwoCounts
-	r.Edit(dialect.PTX).Lower = lower.Instruction("bmsk", m.name, ptx.B32)
-	r.Edit(dialect.PTX).Needs = ptx76sm70
+	r.Set(op.Form{Lower: lower.Instruction("bmsk", m.name, ptx.B32), Needs: ptx76sm70}, dialect.PTX)
 	return r
 }
 

@@ -23,12 +23,14 @@ func selectionRows() (rows []*op.Row) {
 	return rows
 }
 
+var onlyMoved = op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true}
+
 // movingRow starts the row of an op that only moves the bits of its operands.
 func movingRow(name string, t num.Type, n int, doc string, ref op.Ref) *op.Row {
 	r := newRow("operators", name, t, n, doc, ref)
 	r.Set(op.Call(name, n), dialect.OpenCL)
 	if t.IsFloat() {
-		r.Share(op.Rule{Text: "a NaN keeps its sign and payload, since it is only moved", NaNBits: true})
+		r.Share(onlyMoved)
 	}
 	return r
 }
@@ -70,10 +72,7 @@ func everyLane(lanes op.Args, holds func(uint64) bool) bool {
 // signTestRow declares any or all. Their one answer for a vector is stored in each lane.
 func signTestRow(name string, t num.Type, quantifier func(op.Args, func(uint64) bool) bool) *op.Row {
 	over := func(lanes op.Args) uint64 {
-		if quantifier(lanes, func(x uint64) bool { return x >= t.SignBit() }) {
-			return 1
-		}
-		return 0
+		return truthBit(quantifier(lanes, func(x uint64) bool { return x >= t.SignBit() }))
 	}
 	r := newRow("operators", name, t, 1,
 		"1 if the top bit of a is set, and 0 otherwise. In a vector, each lane is 1 if that holds in "+name+

@@ -193,21 +193,15 @@ func halvedSumRow(l laneType) *op.Row {
 	return r
 }
 
-// laneOrders holds each comparison's operator, and whether it holds for a below, at and above b.
-var laneOrders = map[ptx.Modifier]struct {
-	operator string
-	holds    [3]int64
-}{
-	ptx.EQ: {"==", [3]int64{0, 1, 0}}, ptx.LT: {"<", [3]int64{1, 0, 0}}, ptx.LE: {"<=", [3]int64{1, 1, 0}},
-	ptx.NE: {"!=", [3]int64{1, 0, 1}}, ptx.GT: {">", [3]int64{0, 0, 1}}, ptx.GE: {">=", [3]int64{0, 1, 1}},
+// laneOrders says whether each comparison holds for a below, at and above b.
+var laneOrders = map[ptx.Modifier][3]int64{
+	ptx.EQ: {0, 1, 0}, ptx.LT: {1, 0, 0}, ptx.LE: {1, 1, 0}, ptx.NE: {1, 0, 1}, ptx.GT: {0, 0, 1}, ptx.GE: {0, 1, 1},
 }
 
 // laneTest returns the function that is 1 where a comparison holds, and 0 elsewhere, and says what it compares.
 func laneTest(order ptx.Modifier) (f laneFunc, doc string) {
-	o := laneOrders[order]
-	return func(a, b, _ int64) int64 {
-		return o.holds[min(max(a-b, -1), 1)+1]
-	}, strings.Join([]string{"a", o.operator, "b"}, " ")
+	holds := laneOrders[order]
+	return func(a, b, _ int64) int64 { return holds[min(max(a-b, -1), 1)+1] }, "a " + symbols[order] + " b"
 }
 
 // laneCompareRows declares __vset<stem>, which gives 1 in a lane, and __vcmp<stem>, which gives all ones.

@@ -4,6 +4,7 @@ package intrinsics
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -55,9 +56,7 @@ func (m minMax) ptxType() ptx.Type {
 
 // emit appends an instruction on the lanes of two words.
 func (m minMax) emit(b *ptx.Builder, opcode ptx.Opcode, relu ptx.Modifier, x, y ptx.Operand) ptx.Reg {
-	d := b.Reg(ptx.B32)
-	b.Do(opcode, relu, m.ptxType())(d, x, y)
-	return d
+	return lower.Into(b.Reg(ptx.B32), b.Do(opcode, relu, m.ptxType()), x, y)
 }
 
 // row starts the row of __vi<stem>_<type>[_relu]. In the stem and the doc, %s stands for min or max.
@@ -70,9 +69,7 @@ func (m minMax) row(stem string, n int, doc string, f laneFunc) *op.Row {
 	r.Key = op.Key{Function: name, ReLU: m.relu != ""} // which has its type in it
 	if m.bits == 32 {
 		r.Doc, r.Result = doc+".", m.word()
-		for i := range r.Args {
-			r.Args[i] = m.word()
-		}
+		r.Args = slices.Repeat([]num.Type{m.word()}, n)
 	}
 	if m.bits == 16 || m.relu != "" {
 		r.Edit(dialect.PTX).Needs = op.Needs{Version: ptx.Version{Major: 8}, SM: 90}
@@ -109,9 +106,8 @@ func (m minMax) ofSumRow() *op.Row {
 		r.SetRule(op.Rule{
 			Text:   "undefined if the sum overflows, since below sm_90 CUDA's header adds in C",
 			Clause: "C99 6.5",
-			Domain: func(x op.Args) bool { return AddSat(int32(x[0]), int32(x[1])) == int32(x[0]+x[1]) },
-		}, dialect.CUDA)
-		r.SetRule(r.Form(dialect.CUDA).Rule, dialect.HIP)
+			Domain: sumFitsInt,
+		}, dialect.CUDA, dialect.HIP)
 	}
 	return r
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/ptx"
 )
 
 var (
@@ -173,13 +174,6 @@ func laneMbcnt(half string, first int) op.LaneFunc {
 	return f
 }
 
-func truthBit(holds bool) uint64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 // activeWhere counts the active lanes that meet a test.
 func activeWhere(c *op.LaneCall, test func(lane int) bool) (n int) {
 	for _, lane := range c.Active {
@@ -247,9 +241,9 @@ var (
 		})
 )
 
-func laneRelation(name, words string, holds func(other, own int) bool) op.LaneFunc {
-	doc := "A bit for each lane whose number is " + words + " the caller's."
-	return laneQuery(name+"_mask", doc, func(c *op.LaneCall) op.Answer {
+func laneRelation(how ptx.Modifier, words string) op.LaneFunc {
+	doc, holds := "A bit for each lane whose number is "+words+" the caller's.", relation[int](how)
+	return laneQuery(string(how)+"_mask", doc, func(c *op.LaneCall) op.Answer {
 		return c.MaskOf(op.FirstLanes(min(c.Most, op.MaxLanes)), func(other int) bool { return holds(other, c.Lane) })
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/ext"
 	"github.com/bitexact/bitexact/internal/op/inputs"
+	"github.com/bitexact/bitexact/ptx"
 )
 
 var (
@@ -168,9 +169,9 @@ func subGroupBallots() []laneOp {
 		f := ballotFind(name, which, pick)
 		return extBallot.function(f, "sub_group_"+name+"($x)", ballotTypes, wordLayout, op.Absent)
 	}
-	mask := func(name, words string, holds func(other, own int) bool) laneOp {
-		f := laneRelation(name, words, holds)
-		return extBallot.function(f, "get_sub_group_"+name+"_mask()", nil, ballotLayout, op.Absent)
+	mask := func(how ptx.Modifier, words string) laneOp {
+		call := "get_sub_group_" + string(how) + "_mask()"
+		return extBallot.function(laneRelation(how, words), call, nil, ballotLayout, op.Absent)
 	}
 	return []laneOp{
 		extBallot.function(laneBallot, "sub_group_ballot($x)", predicateTypes, ballotLayout, op.Absent),
@@ -182,10 +183,7 @@ func subGroupBallots() []laneOp {
 		count("ballot_exclusive_scan", "the lanes below the caller", func(c *op.LaneCall) int { return c.Lane }),
 		find("ballot_find_lsb", "lowest", slices.Min),
 		find("ballot_find_msb", "highest", slices.Max),
-		mask("eq", "equal to", func(other, own int) bool { return other == own }),
-		mask("ge", "at least", func(other, own int) bool { return other >= own }),
-		mask("gt", "above", func(other, own int) bool { return other > own }),
-		mask("le", "at most", func(other, own int) bool { return other <= own }),
-		mask("lt", "below", func(other, own int) bool { return other < own }),
+		mask(ptx.EQ, "equal to"), mask(ptx.GE, "at least"), mask(ptx.GT, "above"),
+		mask(ptx.LE, "at most"), mask(ptx.LT, "below"),
 	}
 }

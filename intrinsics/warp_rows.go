@@ -112,9 +112,7 @@ var (
 func synced(call string, in warpInstruction, needs op.Needs, dialects ...dialect.Dialect) func(*op.Row, op.Layout) {
 	return func(r *op.Row, x op.Layout) {
 		t := r.Args[0]
-		for _, d := range dialects {
-			r.Set(laneCall(call, ""), d)
-		}
+		r.Set(laneCall(call, ""), dialects...)
 		r.Set(op.Form{Lower: in.lower(t)}, dialect.PTX)
 		if text := in.llvm(t); text != "" {
 			r.Set(op.Spelled(laneOperands.Replace(text)), dialect.LLVM)

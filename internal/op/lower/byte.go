@@ -16,9 +16,7 @@ func ByteRegister(b *ptx.Builder) ptx.Reg {
 
 // ToByte moves the low byte of a 16-bit register to one.
 func ToByte(b *ptx.Builder, x ptx.Operand) ptx.Reg {
-	d := ByteRegister(b)
-	b.Do(ptx.Cvt, ptx.U8, ptx.U16)(d, x)
-	return d
+	return Into(ByteRegister(b), b.Do(ptx.Cvt, ptx.U8, ptx.U16), x)
 }
 
 // FromByte extends one to 16 bits with zeros.

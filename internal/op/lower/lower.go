@@ -18,6 +18,12 @@ func Instruction(opcode ptx.Opcode, suffixes ...ptx.Suffix) Func {
 	return func(b *ptx.Builder, x ...ptx.Operand) ptx.Reg { return b.Op(opcode, suffixes...)(x...) }
 }
 
+// Into appends an instruction whose destination, d, has another type than its suffixes say, and returns d.
+func Into(d ptx.Reg, instruction func(...ptx.Operand), x ...ptx.Operand) ptx.Reg {
+	instruction(append([]ptx.Operand{d}, x...)...)
+	return d
+}
+
 var types = map[num.Type]ptx.Type{
 	num.Char: ptx.S8, num.UChar: ptx.U8, num.Short: ptx.S16, num.UShort: ptx.U16, num.Int: ptx.S32, num.UInt: ptx.U32,
 	num.Long: ptx.S64, num.ULong: ptx.U64, num.Half: ptx.F16, num.BF16: ptx.BF16, num.Float: ptx.F32,
