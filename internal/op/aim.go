@@ -97,12 +97,8 @@ func (a *aimer) aimAt(call *Expr, p *inputs.Plan) {
 
 // beside returns, by turns, a value and its two neighbours, and those of its negation.
 func beside(t num.Type, value uint64, turn int) uint64 {
-	switch {
-	case turn%6 < 3:
-	case t.IsFloat():
-		value ^= t.SignBit()
-	default:
-		value = -value
+	if turn%6 >= 3 {
+		value = inputs.Negated(t, value)
 	}
 	return value + uint64(turn%3-1)
 }
@@ -184,13 +180,5 @@ func (a *aimer) bisect(t num.Type, from uint64, test func(uint64) bool) uint64 {
 	if i < 0 {
 		return from
 	}
-	same, changed := from, ends[i]
-	for max(same, changed)-min(same, changed) > 1 {
-		if middle := same/2 + changed/2 + same&changed&1; test(middle) == start {
-			same = middle
-		} else {
-			changed = middle
-		}
-	}
-	return a.r.Pick(same, changed)
+	return a.r.Pick(inputs.Bisect(from, ends[i], test))
 }

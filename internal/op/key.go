@@ -1,6 +1,7 @@
 package op
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -38,18 +39,16 @@ func (k Key) Stem() Key {
 
 // String returns the op's name, such as convert_int_sat_rtz_float.
 func (k Key) String() string {
-	words := append(make([]string, 0, 8), k.Function)
-	add := func(has bool, word string) {
-		if has && word != "" {
-			words = append(words, word)
-		}
+	words := []string{
+		k.Function, k.Variant, k.To.String(), when(k.Flushes, "ftz"), when(k.Saturates, "sat"), when(k.ReLU, "relu"),
+		when(k.NamesMode, k.Mode.String()), k.Type.String(),
 	}
-	add(true, k.Variant)
-	add(true, k.To.String())
-	add(k.Flushes, "ftz")
-	add(k.Saturates, "sat")
-	add(k.ReLU, "relu")
-	add(k.NamesMode, k.Mode.String())
-	add(true, k.Type.String())
-	return strings.Join(words, "_")
+	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), "_")
+}
+
+func when(present bool, word string) string {
+	if present {
+		return word
+	}
+	return ""
 }

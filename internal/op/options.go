@@ -52,11 +52,9 @@ func (r *Row) On(env Env, rule Rule) Rule {
 func (r *Row) converts() bool { return r.Args[0] != r.Result || r.Family == "conversions" }
 
 // unrounded returns the set of operands whose result needs no rounding.
-func (r *Row) unrounded() Domain { return r.alike(r.Rounded(num.RTN), r.Rounded(num.RTP)) }
-
-// alike returns the set of operands for which two forms of the op give the same value.
-func (r *Row) alike(one, other Ref) Domain {
-	return func(x Args) bool { return sameValue(r.Result, one(x), other(x)) }
+func (r *Row) unrounded() Domain {
+	down, up := r.Rounded(num.RTN), r.Rounded(num.RTP)
+	return func(x Args) bool { return sameValue(r.Result, down(x), up(x)) }
 }
 
 func sameValue(t num.Type, a, b uint64) bool { return t.Same(a, b) || t.IsZero(a) && t.IsZero(b) }

@@ -164,12 +164,10 @@ func ClauseOfOp(d dialect.Dialect, row *op.Row, label string) string {
 	switch {
 	case row.Family == "":
 		return "the program's own reference"
-	case d.Is(dialect.OpenCL) && row.Family == "half": // whose kernels call the function, though no form spells it
+	case d.Is(dialect.OpenCL) && (form != nil || row.Family == "half"): // whose calls no form spells
 		return SectionOf(d, row)
 	case form == nil || d == dialect.LLVM && form.Expr == "":
 		return "the definition of " + row.Name
-	case d.Is(dialect.OpenCL):
-		return SectionOf(d, row)
 	case d.Facts().Lowered:
 		var opcodes []string
 		for _, mnemonic := range Instructions(row, lanes) {

@@ -46,10 +46,7 @@ func (f function) of(c *calculator, operands []interval) interval {
 		return rough
 	}
 	finer := c.precisely(f.Key.Function, operands)
-	if !finer.isNumber() {
-		return rough
-	}
-	if rough.regular() && finer.hi.Cmp(rough.hi) > 0 && finer.lo.Cmp(rough.lo) < 0 {
+	if !finer.isNumber() || rough.regular() && finer.hi.Cmp(rough.hi) > 0 && finer.lo.Cmp(rough.lo) < 0 {
 		return rough
 	}
 	return finer

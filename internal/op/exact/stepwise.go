@@ -15,8 +15,8 @@ func Stepwise(body *op.Expr, find Find) (*op.Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	rule := func(d dialect.Dialect) op.Rule {
-		return op.Rule{
+	for _, d := range dialect.Where(func(f *dialect.Facts) bool { return !f.Binary }) {
+		r.SetRule(op.Rule{
 			Text: "any result that contraction, flushing or a zero's sign can lead to",
 			In: func(rule *op.Rule, env op.Env) {
 				steps := body.Steps(d, env)
@@ -26,10 +26,7 @@ func Stepwise(body *op.Expr, find Find) (*op.Row, error) {
 					allowAnswers(rule, newStep(steps, find))
 				}
 			},
-		}
-	}
-	for _, d := range dialect.Where(func(f *dialect.Facts) bool { return !f.Binary }) {
-		r.SetRule(rule(d), d)
+		}, d)
 	}
 	return r, nil
 }

@@ -46,13 +46,6 @@ func binades(dst, src num.Type) []binade {
 
 func narrows(dst, src num.Type) bool { return dst.Bits()-dst.Padding() < src.Bits() }
 
-func negated(t num.Type, x uint64) uint64 {
-	if t.IsFloat() {
-		return x ^ t.SignBit()
-	}
-	return -x
-}
-
 // Conversion is for a conversion: at every magnitude it tries both sides of a tie
 // and of a representable value, with an odd and an even last place, a carry into
 // the next magnitude, and one sticky bit at each depth.
@@ -63,7 +56,7 @@ func Conversion(p *Plan) {
 		return // Nothing rounds, and the powers of two hold the subnormals.
 	}
 	all := binades(dst, src)
-	add := func(x uint64) { p.Directed = append(p.Directed, Args{x}, Args{negated(src, x)}) }
+	add := func(x uint64) { p.Directed = append(p.Directed, Args{x}, Args{Negated(src, x)}) }
 	for i, b := range all {
 		last := uint64(1) << b.cut
 		tie := last >> 1
@@ -130,7 +123,7 @@ func EveryBoundary(mode num.Mode) Recipe {
 			}
 			x += i%3 - 1
 			if i%2 == 1 {
-				return negated(src, x)
+				return Negated(src, x)
 			}
 			return x
 		}}
@@ -165,7 +158,7 @@ func conversionLiterals(dst, src num.Type) []uint64 {
 		all := binades(dst, src)
 		for _, b := range []binade{all[len(all)/2], all[len(all)-2]} {
 			tie := uint64(1) << b.cut >> 1
-			values = append(values, b.base|tie, b.base|tie|1, negated(src, b.base|tie<<1|tie), b.base|ones(b.free))
+			values = append(values, b.base|tie, b.base|tie|1, Negated(src, b.base|tie<<1|tie), b.base|ones(b.free))
 		}
 	}
 	for i := range values {

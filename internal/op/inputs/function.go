@@ -68,15 +68,8 @@ func edgesOf(t, result num.Type, f func(x uint64) uint64, eighths int) (found []
 		for i, end := range grid[1:] {
 			// One interval may hold several edges, such as those of the subnormal results.
 			for low, last, n := grid[i], kindAt(end), 0; n < 4 && kindAt(low) != last; n++ {
-				first, high := kindAt(low), end
-				for high-low > 1 {
-					if middle := low + (high-low)/2; kindAt(middle) == first {
-						low = middle
-					} else {
-						high = middle
-					}
-				}
-				low, found = high, append(found, high|sign)
+				_, low = Bisect(low, end, kindAt)
+				found = append(found, low|sign)
 			}
 		}
 	}

@@ -106,18 +106,9 @@ func Product24(p *Plan) {
 // and the first operand beside either.
 func Range(p *Plan) {
 	t := p.Args[0]
-	rank := func(x uint64) uint64 {
-		if t.IsFloat() && x&t.SignBit() != 0 {
-			return ^x & t.Mask()
-		}
-		if t.IsFloat() || t.Signed() {
-			return x ^ t.SignBit()
-		}
-		return x
-	}
 	ordered := func(r *Rand) (a, b, c uint64) {
 		b, c = r.Value(t), r.Value(t)
-		if rank(b) > rank(c) {
+		if t.Rank(b) > t.Rank(c) {
 			b, c = c, b
 		}
 		return r.Near(r.Pick(b, c, b/2+c/2, r.Value(t))), b, c

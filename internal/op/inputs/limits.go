@@ -1,5 +1,18 @@
 package inputs
 
+// Bisect returns two neighbours between which a function changes the value that it has at one number, on the way to
+// another.
+func Bisect[T comparable](from, to uint64, f func(uint64) T) (same, changed uint64) {
+	for start := f(from); max(from, to)-min(from, to) > 1; {
+		if middle := from/2 + to/2 + from&to&1; f(middle) == start {
+			from = middle
+		} else {
+			to = middle
+		}
+	}
+	return from, to
+}
+
 // NearLimits is for a float op whose result is flushed or clamped. To the plain op's recipe, it adds operands
 // whose plain result lies at the least normal number or at 1, where the bits of one operand are found by bisection.
 func NearLimits(plain Recipe, f func(x Args) uint64) Recipe {
@@ -13,14 +26,7 @@ func NearLimits(plain Recipe, f func(x Args) uint64) Recipe {
 			}
 			j, sign := r.Below(len(x)), r.Bits()&t.SignBit()
 			reaches := func(magnitude uint64) bool { x[j] = sign | magnitude; return t.Abs(f(x)) >= limit }
-			low, high := uint64(1), t.Inf()-1
-			for atLow := reaches(low); high-low > 1; {
-				if middle := (low + high) / 2; reaches(middle) == atLow {
-					low = middle
-				} else {
-					high = middle
-				}
-			}
+			low, high := Bisect(1, t.Inf()-1, reaches)
 			for _, magnitude := range []uint64{low - 1, low, high, high + 1} {
 				x[j] = sign | magnitude
 				p.Directed = append(p.Directed, append(Args(nil), x...))

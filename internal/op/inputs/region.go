@@ -110,19 +110,14 @@ func (s *sampler) findEdges(r *Rand) {
 // toEdge returns an input with operand j at an edge of the region, on the way to the value that has a rank.
 func (s *sampler) toEdge(from Args, j int, outside uint64) Args {
 	x, t := slices.Clone(from), s.types[j]
-	inside := t.Rank(x[j])
-	for next := outside; next != inside; next = inside/2 + outside/2 + inside&outside&1 {
-		x[j] = t.Unrank(next)
-		if s.holds(x) {
-			inside = next
-		} else {
-			outside = next
-		}
-		if max(inside, outside)-min(inside, outside) <= 1 {
-			break
-		}
+	holdsAt := func(rank uint64) bool {
+		x[j] = t.Unrank(rank)
+		return s.holds(x)
 	}
-	x[j] = t.Unrank(inside)
+	if !holdsAt(outside) {
+		inside, _ := Bisect(t.Rank(from[j]), outside, holdsAt)
+		x[j] = t.Unrank(inside)
+	}
 	return x
 }
 

@@ -101,17 +101,21 @@ func edges(t num.Type) []uint64 {
 	}
 }
 
+// Negated returns the bits of -x. An integer's may reach beyond its type.
+func Negated(t num.Type, x uint64) uint64 {
+	if t.IsFloat() {
+		return x ^ t.SignBit()
+	}
+	return -x
+}
+
 // nearPowersOfTwo lists each power of two with its neighbours, in both signs. Every
 // limit of every type is among them. Double's vast middle range is thinned out.
 func nearPowersOfTwo(t num.Type) []uint64 {
 	var values []uint64
 	around := func(x uint64) {
 		for _, v := range []uint64{x - 1, x, x + 1} {
-			if t.IsFloat() {
-				values = append(values, v, v^t.SignBit())
-			} else {
-				values = append(values, v, -v)
-			}
+			values = append(values, v, Negated(t, v))
 		}
 	}
 	if !t.IsFloat() {
