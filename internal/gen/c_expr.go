@@ -87,7 +87,7 @@ func (p *cPrinter) term(e Expr) (text string, binds int) {
 }
 
 func (p *cPrinter) needVectors() {
-	if !p.vectors {
+	if !p.dialect.Facts().Vectors {
 		p.lacks("operations on vectors")
 	}
 }

@@ -20,8 +20,6 @@ type words struct {
 	// queries spells each question, given the number and the letter of its dimension. Others are derived.
 	queries map[Question]string
 	vector  func(t num.Type, lanes int) string
-	// vectors means that it has vloadn, vstoren, vector literals and numbered lanes.
-	vectors bool
 	// prelude returns the lines that start a file, given the types that it uses.
 	prelude func(uses map[num.Type]bool) string
 }
@@ -33,7 +31,7 @@ var openCLSpaces = map[Space]string{
 
 var openCLWords = words{
 	kernel: "__kernel ", restrict: "restrict ", barrier: "barrier(CLK_LOCAL_MEM_FENCE)",
-	pointee: openCLSpaces, storage: openCLSpaces, vectors: true,
+	pointee: openCLSpaces, storage: openCLSpaces,
 	queries: map[Question]string{
 		GlobalID: "get_global_id(%[1]d)", GlobalSize: "get_global_size(%[1]d)",
 		LocalID: "get_local_id(%[1]d)", LocalSize: "get_local_size(%[1]d)",

@@ -3,7 +3,6 @@ package gen
 import (
 	"strings"
 
-	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/ptx"
@@ -55,14 +54,11 @@ func (a array) at(i Expr) Element {
 func (k Kernel) Tree() *Func {
 	f := &Func{Name: k.Entry}
 	var outputs, operands []array
-	add := func(to *[]array, param func(string, Type) *Var, name string, t num.Type) {
-		*to = append(*to, newArray(param, name, operandType(t, k.Lanes)))
-	}
 	for r := range k.Row.Results() {
-		add(&outputs, f.Output, op.ResultName(r), k.Stored(r))
+		outputs = append(outputs, newArray(f.Output, op.ResultName(r), operandType(k.Stored(r), k.Lanes)))
 	}
 	for j, t := range k.Row.Args {
-		add(&operands, f.Input, op.OperandName(j), t)
+		operands = append(operands, newArray(f.Input, op.OperandName(j), operandType(t, k.Lanes)))
 	}
 	i, args := f.CountedItem(), make([]Expr, len(operands))
 	for j, a := range operands {

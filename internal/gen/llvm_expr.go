@@ -183,7 +183,7 @@ func (p *irPrinter) spell(spelling op.Spelling, operands []string) string {
 // An optimizer marks such a shift as exact, and the back end then selects other instructions for it.
 func shiftsOutZeros(e *op.Expr) bool {
 	withLiteral := func(e *op.Expr, name string) bool {
-		return e.Op != nil && e.Op.Name == name+"_"+e.Type.String() && e.Args[1].IsLiteral()
+		return e.Op != nil && e.Op.Key == op.Key{Function: name, Type: e.Type} && e.Args[1].IsLiteral()
 	}
 	return withLiteral(e, "shr") && withLiteral(e.Args[0], "and") &&
 		e.Args[1].Literal <= uint64(bits.TrailingZeros64(e.Args[0].Args[1].Literal))

@@ -87,7 +87,9 @@ func (p *ptxPrinter) call(c Compute, e *op.Expr, values []ptx.Operand) ptx.Opera
 	return p.lower(p.opForm(e.Op, c.Lanes), operands)
 }
 
-var ptxOperators = map[Operator]ptx.Opcode{Plus: ptx.Add, Minus: ptx.Sub, Over: ptx.Div, Modulo: ptx.Rem}
+var ptxOperators = map[Operator]ptx.Opcode{
+	Plus: ptx.Add, Minus: ptx.Sub, Over: ptx.Div, Modulo: ptx.Rem, And: ptx.And, Xor: ptx.Xor,
+}
 
 func (p *ptxPrinter) binary(b Binary) ptx.Operand {
 	t := b.operands()
@@ -108,10 +110,8 @@ func (p *ptxPrinter) binary(b Binary) ptx.Operand {
 		return p.Op(ptx.Setp, ptx.Modifier(comparisons[b.Op]), typed)(x, y)
 	case b.Op == Times:
 		return p.Op(ptx.Mul, ptx.Lo, typed)(x, y)
-	case b.Op == And:
-		return p.Op(ptx.And, lower.Bits(t.Scalar))(x, y)
-	case b.Op == Xor:
-		return p.Op(ptx.Xor, lower.Bits(t.Scalar))(x, y)
+	case b.Op == And || b.Op == Xor:
+		return p.Op(ptxOperators[b.Op], lower.Bits(t.Scalar))(x, y)
 	default:
 		return p.Op(ptxOperators[b.Op], typed)(x, y)
 	}

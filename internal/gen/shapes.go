@@ -68,9 +68,12 @@ const foldedCalls = 48
 // Folded returns the kernel of calls on literals alone. Every dialect specifies their
 // results, so no compiler may take one as licence to drop the kernel.
 func Folded(row *op.Row) manifest.Kernel {
-	return FoldedWhere(row, func(x op.Args) bool {
-		return !slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, x) })
-	})
+	return FoldedWhere(row, func(x op.Args) bool { return AlwaysSpecified(row, x) })
+}
+
+// AlwaysSpecified reports whether each of Dialects promises something of an op's results for some operands.
+func AlwaysSpecified(row *op.Row, x op.Args) bool {
+	return !slices.ContainsFunc(Dialects, func(d dialect.Dialect) bool { return !row.Specified(d, x) })
 }
 
 // FoldedWhere returns the kernel of calls on literals that belong to a set. It tries the given calls first.

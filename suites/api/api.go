@@ -26,7 +26,8 @@ func Build() gen.Bundle {
 	for _, s := range signatures() {
 		suite.Add(s.test(suite))
 	}
-	addBools(suite)
+	addBoolArguments(suite)
+	addBoolVariable(suite)
 	addImages(suite)
 	return suite.Bundle()
 }

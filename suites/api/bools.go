@@ -9,11 +9,7 @@ import (
 	"github.com/bitexact/bitexact/internal/suite/manifest"
 )
 
-// addBools adds tests that make bools from their arguments, since a bool cannot be one.
-func addBools(suite *gen.Draft) {
-	boolArguments(suite)
-	boolVariable(suite)
-}
+// These tests make bools from their arguments, since a bool cannot be one.
 
 // addBoolTest adds a kernel whose parameters are in and out.
 func addBoolTest(suite *gen.Draft, name string, f *gen.Func, in, out stated.Arg) {
@@ -23,9 +19,9 @@ func addBoolTest(suite *gen.Draft, name string, f *gen.Func, in, out stated.Arg)
 	suite.Add(test)
 }
 
-// boolArguments passes four bools to a function in all 16 ways. The true ones come
+// addBoolArguments passes four bools to a function in all 16 ways. The true ones come
 // from ints that a truncation to one bit or to one byte would make false.
-func boolArguments(suite *gen.Draft) {
+func addBoolArguments(suite *gen.Draft) {
 	truths := []uint64{2, 0x100, 0x10000, 0x80000000}
 	var ints []uint64
 	for i := range workItems {
@@ -50,8 +46,8 @@ func boolArguments(suite *gen.Draft) {
 		stated.Arg{Name: "out", Kind: stated.Buffer, Type: num.Int, Count: workItems, Want: counting})
 }
 
-// boolVariable keeps two comparisons in a bool, and branches on it.
-func boolVariable(suite *gen.Draft) {
+// addBoolVariable keeps two comparisons in a bool, and branches on it.
+func addBoolVariable(suite *gen.Draft) {
 	const limit = 8
 	var floats, ints stated.Contents
 	inputs := [workItems]float64{-1e9, -8.5, -8, -7.75, -3, -1.5, -0.25, 0, 0.75, 1, 2.5, 7.75, 8, 8.5, 100, 1e9}

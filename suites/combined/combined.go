@@ -137,7 +137,7 @@ func (s *draft) addFamilies(kind string, families []family) {
 func (s *draft) addIntrinsics() {
 	for _, row := range catalog.All() {
 		t, call := row.Args[0].String(), row.Call()
-		copies := strings.HasPrefix(row.Name, "convert_") && row.Result == row.Args[0]
+		copies := row.Key.Function == "convert" && row.Result == row.Args[0]
 		if copies || !row.In(dialect.LLVM) || call.Inexact(dialect.LLVM) != nil {
 			continue
 		}
@@ -159,10 +159,7 @@ func (s *draft) addFolded() {
 		catalog.Family("operators")) {
 		for _, d := range gen.Dialects {
 			s.addFoldedIn(d, row, func(x op.Args) bool {
-				leftOut := slices.ContainsFunc(gen.Dialects, func(d dialect.Dialect) bool {
-					return !row.Specified(d, x)
-				})
-				return row.Specified(d, x) && (leftOut || row.Family == "combined")
+				return row.Specified(d, x) && (!gen.AlwaysSpecified(row, x) || row.Family == "combined")
 			})
 		}
 	}

@@ -5,7 +5,6 @@ package conversions
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
@@ -26,7 +25,7 @@ func group(row *op.Row) string {
 }
 
 func shapes(row *op.Row) []manifest.Kernel {
-	if strings.HasPrefix(row.Name, "implicit_") {
+	if row.Key.Function == "implicit" {
 		return []manifest.Kernel{gen.Scalar}
 	}
 	return gen.WidthsAndContexts(row)

@@ -3,7 +3,6 @@ package narrow
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
@@ -30,7 +29,7 @@ var groups = []struct {
 	{"bf16", []num.Type{num.BF16}},
 }
 
-func isConversion(row *op.Row) bool { return strings.HasPrefix(row.Name, "convert_") }
+func isConversion(row *op.Row) bool { return row.Key.Function == "convert" }
 
 func group(row *op.Row) string {
 	kind := "_arithmetic"

@@ -45,7 +45,7 @@ func shapes(row *op.Row) []manifest.Kernel {
 			return k.Lanes() <= max(part, 1) || k.Lanes() == 3
 		})
 	}
-	kernels, operation := gen.Widths(), strings.TrimSuffix(row.Name, "_"+row.Args[0].String())
+	kernels, operation := gen.Widths(), row.Key.Function
 	for operations, labels := range contexts {
 		if slices.Contains(strings.Fields(operations), operation) {
 			kernels = append(kernels, slices.DeleteFunc(gen.Contexts(row),

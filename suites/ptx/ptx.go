@@ -3,7 +3,6 @@ package ptx
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/op"
@@ -28,7 +27,7 @@ func shapes(row *op.Row) []manifest.Kernel {
 const arithmetic = "arithmetic"
 
 func group(row *op.Row) string {
-	if strings.HasPrefix(row.Name, "cvt_") {
+	if row.Key.Function == "cvt" {
 		return "cvt_" + row.Result.String()
 	}
 	if row.Result.IsFloat() {

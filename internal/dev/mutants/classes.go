@@ -39,8 +39,8 @@ var scalarClasses = []class{
 		remainders.matching(`^signedness: (cvt|max|min|setp|shr)`, `^width: .* => cvt.rn.f32.u32`),
 	)},
 	{"equivalent: the gap between two exponents fits 16 bits", func(m mutant) bool {
-		_, instrs := kernelOf(m.row, m.lanes)
-		return remainders(m) && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" && instrs[m.at-1].Op == ptx.Sub
+		return remainders(m) && m.kind == "width" && m.after.Mnemonic() == "cvt.u16.u64" &&
+			m.kernel[m.at-1].Op == ptx.Sub
 	}},
 	{"equivalent: a later instruction drops or replaces the bits that change", anyOf(
 		of("bfi").matching(`^(signedness: bfe|.* => bfe.u32 \d 9)`),
@@ -140,15 +140,13 @@ func (m mutant) losesUnreadBits() bool {
 }
 
 func (m mutant) extendsInVain() bool {
-	_, instrs := kernelOf(m.row, m.lanes)
 	return m.kind == "signedness" &&
-		(upsamples(m) && instrs[m.at+1].Op == ptx.Shl || highSums(m) && m.is(ptx.Ld) && m.operand() == 2)
+		(upsamples(m) && m.kernel[m.at+1].Op == ptx.Shl || highSums(m) && m.is(ptx.Ld) && m.operand() == 2)
 }
 
 // operand returns which of the op's operands a load fetches.
 func (m mutant) operand() int {
-	_, instrs := kernelOf(m.row, m.lanes)
-	return len(slices.DeleteFunc(instrs[:m.at], func(in *ptx.Instr) bool { return !isLoad(in) }))
+	return len(slices.DeleteFunc(slices.Clone(m.kernel[:m.at]), func(in *ptx.Instr) bool { return !isLoad(in) }))
 }
 
 func (m mutant) roundsAlike() bool {

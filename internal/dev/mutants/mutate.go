@@ -15,7 +15,8 @@ type mutant struct {
 	row           *op.Row
 	lanes         int
 	kind          string
-	at            int // the instruction's place in the kernel
+	kernel        []*ptx.Instr // before the change
+	at            int          // the instruction's place in it
 	before, after *ptx.Instr
 }
 
@@ -76,7 +77,7 @@ func mutantsOf(row *op.Row, lanes int) (all []mutant) {
 					Operands: slices.Clone(in.Operands),
 				}
 				change(after)
-				all = append(all, mutant{row, lanes, kind, at, in, after})
+				all = append(all, mutant{row, lanes, kind, instrs, at, in, after})
 			}
 			mutateSuffixes(in, add)
 			mutateOperands(in, add)

@@ -51,7 +51,6 @@ func (m mutant) carriesInVain() bool {
 	if m.kind != "dropped cc" {
 		return false
 	}
-	_, instrs := kernelOf(m.row, m.lanes)
-	next := instrs[m.at+1]
+	next := m.kernel[m.at+1]
 	return next.Op == ptx.St || slices.Contains(next.Suffixes, ptx.Suffix(ptx.CC))
 }
