@@ -78,7 +78,7 @@ func (c *cursor) strided(active lanes) (_ run, proven bool) {
 	if step >= bufferGap || step&uint64(c.size-1) != 0 || c.space == ptx.Local {
 		return run{}, false
 	}
-	if int(last-first) == len(active)-1 {
+	if dense(active) {
 		if !counts(c.addresses[first:last+1], step) {
 			return run{}, false
 		}

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"math"
+	"slices"
 
 	"github.com/bitexact/bitexact/internal/target/sim/fp"
 	"github.com/bitexact/bitexact/ptx"
@@ -25,7 +26,6 @@ type Approximation struct {
 
 // approximation is one approximate instruction of a kernel.
 type approximation struct {
-	Approximation
 	estimator
 	format  fp.Format
 	dropped int    // low bits of the result that are always zero
@@ -45,8 +45,7 @@ func (d *decoder) approximate() {
 		a.dropped = 32
 	}
 	a.estimator = estimatorOf(d.in.Op, a.format, fast, a.dropped > 0)
-	a.Approximation = Approximation{Instruction: d.in.Mnemonic(), Recorded: a.recorded}
-	d.approximations = append(d.approximations, a)
+	d.approximations = append(d.approximations, Approximation{Instruction: d.in.Mnemonic(), Recorded: a.recorded})
 	if a.dropped > 0 {
 		d.finish(t, 1, a.coarse)
 		return
@@ -157,11 +156,9 @@ func scramble(x uint64) uint64 {
 }
 
 // Approximations lists each instruction that an entry point can reach, and whose last bits PTX leaves open.
-func (m *Module) Approximations(entry string) (all []Approximation) {
+func (m *Module) Approximations(entry string) []Approximation {
 	if k, err := m.decoded(entry); err == nil {
-		for _, a := range k.approximations {
-			all = append(all, a.Approximation)
-		}
+		return slices.Clone(k.approximations)
 	}
-	return all
+	return nil
 }

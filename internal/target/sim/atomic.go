@@ -47,16 +47,10 @@ func (d *decoder) atom() {
 
 func atomicUpdate(name string, t ptx.Type, flushes bool) func(old, b, c uint64) uint64 {
 	n, f, logic := integerOf(t), format(t), logicOps[name]
-	flush := func(x uint64) uint64 {
-		if flushes {
-			return f.Flush(x)
-		}
-		return x
-	}
 	if t.Float() {
-		return keepingNaN(f, func(old, b, _ uint64) uint64 {
-			return flush(f.Round(fp.Add(f.Value(flush(old)), f.Value(flush(b)), fp.Nearest), fp.Nearest))
-		})
+		return modified(t, flushes, keepingNaN(f, func(old, b, _ uint64) uint64 {
+			return f.Round(fp.Add(f.Value(old), f.Value(b), fp.Nearest), fp.Nearest)
+		}))
 	}
 	return func(old, b, c uint64) uint64 {
 		switch {

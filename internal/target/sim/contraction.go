@@ -41,7 +41,7 @@ func (d *decoder) forgetProducts(s *step) {
 	if s.calls {
 		clear(d.products)
 	}
-	for r := range s.outputs {
+	for _, r := range s.outputs() {
 		delete(d.products, r)
 	}
 }
@@ -62,7 +62,7 @@ func (d *decoder) floatSum() {
 		return
 	}
 	name := "mul." + form + " fused with " + d.in.Mnemonic()
-	d.approximations = append(d.approximations, &approximation{Approximation: Approximation{Instruction: name}})
+	d.approximations = append(d.approximations, Approximation{Instruction: name})
 	k, salt := d.kernel, uint64(len(d.approximations))
 	d.set(d.destination(), func(result, apart, first, second []uint64) {
 		choices := [...][]uint64{apart, first, second}
@@ -83,18 +83,8 @@ func (d *decoder) fusedSum(t ptx.Type, side int) compute {
 	if d.in.Op == ptx.Sub {
 		signs[1] = -1
 	}
-	flush := func(x uint64) uint64 {
-		if flushes {
-			return f.Flush(x)
-		}
-		return x
-	}
-	op := keepingNaN(f, func(a, b, c uint64) uint64 {
-		x, y, z := signs[side]*f.Value(flush(a)), f.Value(flush(b)), signs[1-side]*f.Value(flush(c))
-		return flush(f.Round(f.FMA(x, y, z, fp.Nearest), fp.Nearest))
-	})
-	if one, packed := element(t); packed {
-		op = pairwise(one.Bits(), op)
-	}
-	return ternary(op)
+	return ternary(modified(t, flushes, keepingNaN(f, func(a, b, c uint64) uint64 {
+		x, y, z := signs[side]*f.Value(a), f.Value(b), signs[1-side]*f.Value(c)
+		return f.Round(f.FMA(x, y, z, fp.Nearest), fp.Nearest)
+	})))
 }

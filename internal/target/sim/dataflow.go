@@ -3,7 +3,6 @@ package sim
 // This file holds what is worked out from a kernel's steps before it runs.
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/bitexact/bitexact/ptx"
@@ -27,48 +26,30 @@ func (b bitset) intersect(other bitset) (changed bool) {
 	return changed
 }
 
-// inputs yields each register that a step reads.
-func (s *step) inputs(yield func(reg) bool) {
-	own := [...]reg{s.guard, s.src[0], s.src[1], s.src[2], none}
+// inputs lists the registers that a step reads, and none for each that it could and does not.
+func (s *step) inputs() []reg {
+	base := none
 	if s.access != nil {
-		own[4] = s.access.base
+		base = s.access.base
 	}
-	for _, list := range [...][]reg{own[:], s.reads, s.controls} {
-		for _, r := range list {
-			if r != none && !yield(r) {
-				return
-			}
-		}
-	}
+	return slices.Concat([]reg{s.guard, base}, s.src[:], s.reads, s.controls)
 }
 
-// outputs yields each register that a step writes.
-func (s *step) outputs(yield func(reg) bool) {
-	if s.dst != none && !yield(s.dst) {
-		return
-	}
-	for _, r := range s.writes {
-		if !yield(r) {
-			return
-		}
-	}
-}
+// outputs is the same for the registers that it writes.
+func (s *step) outputs() []reg { return append([]reg{s.dst}, s.writes...) }
 
 // continues reports whether a thread may go on to the next step.
 func (s *step) continues() bool { return s.jump == nil || s.guard != none || s.calls }
 
-// successors yields the steps of its own function that can follow one.
-func (k *kernel) successors(pc int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for _, l := range k.code[pc].targets {
-			if !yield(l.pc) {
-				return
-			}
-		}
-		if k.code[pc].continues() {
-			yield(pc + 1)
-		}
+// successors lists the steps of its own function that can follow one.
+func (k *kernel) successors(pc int) (next []int) {
+	for _, l := range k.code[pc].targets {
+		next = append(next, l.pc)
 	}
+	if k.code[pc].continues() {
+		next = append(next, pc+1)
+	}
+	return next
 }
 
 // unwritten returns the registers of the function in hand that some path reads before it writes them.
@@ -89,7 +70,7 @@ func (d *decoder) unwritten(f *function) (regs []reg) {
 		flow.pending = flow.pending[1:]
 		for copy(now, flow.written[pc]); ; pc++ {
 			s := &d.code[pc]
-			for r := range s.inputs {
+			for _, r := range s.inputs() {
 				if d.names[r] != "" && !now.has(r) && !found.has(r) {
 					found.add(r)
 					regs = append(regs, r)
@@ -128,7 +109,7 @@ func (f *writtenFlow) reach(pc int, now bitset) {
 
 // pass adds what a step surely writes, and follows its branches.
 func (f *writtenFlow) pass(s *step, now bitset) {
-	for r := range s.outputs {
+	for _, r := range s.outputs() {
 		if s.guard == none {
 			now.add(r)
 		}
@@ -160,7 +141,7 @@ func (k *kernel) sourcesOf(roots func(*step) []reg) bitset {
 		var memory []reg
 		switch {
 		case s.access == nil && s.jump == nil:
-			link(slices.Collect(s.outputs), slices.Collect(s.inputs)...)
+			link(s.outputs(), s.inputs()...)
 		case s.access == nil || s.access.space == ptx.Local:
 			memory = []reg{local}
 		case s.access.space == ptx.Shared:
@@ -218,7 +199,7 @@ func (k *kernel) leadsTo(from, to int) bool {
 	if k.reached[from] == nil {
 		reached := make([]bool, len(k.code))
 		for pending := []int{from}; len(pending) > 0; pending = pending[1:] {
-			for next := range k.successors(pending[0]) {
+			for _, next := range k.successors(pending[0]) {
 				if !reached[next] {
 					reached[next], pending = true, append(pending, next)
 				}

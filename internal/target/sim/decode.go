@@ -62,7 +62,7 @@ type kernel struct {
 	// unspecified is the result of a division by zero in the launch under way.
 	unspecified uint64
 
-	approximations []*approximation
+	approximations []Approximation
 	skew           int // of the launch under way
 }
 

@@ -41,16 +41,21 @@ var floatInstructions = map[ptx.Opcode]func(*decoder){
 // floatOp computes one result from up to three bit patterns.
 type floatOp func(a, b, c uint64) uint64
 
-// finish emits a float instruction of n sources, with its .ftz, and on both halves of a pair.
-func (d *decoder) finish(t ptx.Type, n int, op floatOp) {
-	if f, plain := format(t), op; d.has("ftz") {
+// modified gives an operation the effect of .ftz if it flushes, and applies it to both halves of a pair.
+func modified(t ptx.Type, flushes bool, op floatOp) floatOp {
+	if f, plain := format(t), op; flushes {
 		op = func(a, b, c uint64) uint64 { return f.Flush(plain(f.Flush(a), f.Flush(b), f.Flush(c))) }
 	}
 	if one, packed := element(t); packed {
-		op = pairwise(one.Bits(), op)
+		return pairwise(one.Bits(), op)
 	}
+	return op
+}
+
+// finish emits a float instruction of n sources, with its .ftz.
+func (d *decoder) finish(t ptx.Type, n int, op floatOp) {
 	x := append(d.sources(slices.Repeat([]ptx.Type{t}, n)...), d.literal(0), d.literal(0))
-	d.set(d.destination(), ternary(op), x[:3]...)
+	d.set(d.destination(), ternary(modified(t, d.has("ftz"), op)), x[:3]...)
 }
 
 // keepingNaN has an operation on doubles return its first NaN operand, made quiet.

@@ -21,14 +21,16 @@ var flowInstructions = map[ptx.Opcode]func(*decoder){
 
 func end(*Machine, lanes) error { return nil }
 
-func (d *decoder) trap() {
-	opcode := d.in.Op
-	d.emit(step{jump: func(m *Machine, active lanes) error { return m.fault(active[0], false, "%s", opcode) }})
+func (d *decoder) trap() { d.emitFault(string(d.in.Op)) }
+
+// emitFault emits a step that no thread may reach.
+func (d *decoder) emitFault(message string) {
+	d.emit(step{jump: func(m *Machine, active lanes) error { return m.fault(active[0], false, "%s", message) }})
 }
 
 func (d *decoder) bra() {
 	d.has("uni")
-	to := d.label(nameOf(d.in.Operands[0]))
+	to := d.label(verify.NameOf(d.in.Operands[0]))
 	d.emit(step{targets: []*label{to}, jump: func(m *Machine, active lanes) error {
 		m.send(to.pc, active)
 		return nil
@@ -39,7 +41,7 @@ func (d *decoder) brx() {
 	d.need("idx")
 	d.has("uni")
 	var targets []*label
-	for _, name := range d.label(nameOf(d.in.Operands[1])).targets {
+	for _, name := range d.label(verify.NameOf(d.in.Operands[1])).targets {
 		targets = append(targets, d.label(name))
 	}
 	index := d.source(d.in.Operands[0], ptx.U32)
@@ -165,7 +167,7 @@ func (d *decoder) slots(o ptx.Operand, literalType ptx.Type) []slot {
 }
 
 func (d *decoder) slot(o ptx.Operand, literalType ptx.Type) slot {
-	if s, _ := d.lookup(nameOf(o)); s != nil && s.space == ptx.Local {
+	if s, _ := d.lookup(verify.NameOf(o)); s != nil && s.space == ptx.Local {
 		return slot{d.fn.frame, s.address, s.size, true}
 	}
 	if r := d.declared(o); r != none {
@@ -184,11 +186,9 @@ func (d *decoder) call() {
 		operands = operands[1:]
 	}
 	var formals []*ptx.Var
-	if callee, _ := d.lookup(nameOf(operands[0])); callee != nil && callee.code != nil {
+	if callee, _ := d.lookup(verify.NameOf(operands[0])); callee != nil && callee.code != nil {
 		if callee.code.Body == nil && callee.code.Name == "__assertfail" {
-			d.emit(step{jump: func(m *Machine, active lanes) error {
-				return m.fault(active[0], false, "an assertion fails")
-			}})
+			d.emitFault("an assertion fails")
 			return
 		}
 		formals = callee.code.Params
@@ -228,10 +228,10 @@ func registersOf(slots []slot) (regs []reg) {
 // formalsOf returns the parameters that a prototype, a list of functions or a table of them gives to a call through a
 // pointer.
 func (d *decoder) formalsOf(o ptx.Operand) []*ptx.Var {
-	if s, _ := d.lookup(nameOf(o)); s != nil {
-		return d.symbols[nameOf(s.Init.(ptx.Vector)[0])].code.Params
+	if s, _ := d.lookup(verify.NameOf(o)); s != nil {
+		return d.symbols[verify.NameOf(s.Init.(ptx.Vector)[0])].code.Params
 	}
-	l := d.label(nameOf(o))
+	l := d.label(verify.NameOf(o))
 	if l.targets != nil {
 		return d.symbols[l.targets[0]].code.Params
 	}

@@ -90,8 +90,7 @@ func (d *decoder) sumOfIntegers() {
 
 // onPairs decodes an instruction on two pairs of 16-bit integers.
 func (d *decoder) onPairs(f func(a, b uint64) uint64) {
-	both := pairwise(16, func(a, b, _ uint64) uint64 { return f(a, b) })
-	d.simple(binaryOp(func(a, b uint64) uint64 { return both(a, b, 0) }), ptx.B32, ptx.B32)
+	d.simple(ternary(pairwise(16, func(a, b, _ uint64) uint64 { return f(a, b) })), ptx.B32, ptx.B32)
 }
 
 // chain emits a sum or a difference that takes the carry flag, sets it, or both.

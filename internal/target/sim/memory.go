@@ -2,6 +2,7 @@ package sim
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/bitexact/bitexact/ptx"
 )
@@ -30,12 +31,7 @@ var windowed = [...]ptx.Space{1: ptx.Shared, ptx.Local, ptx.Const, ptx.Param}
 
 // window is what turns an address in a space into a generic one.
 func window(space ptx.Space) uint64 {
-	for i, s := range windowed {
-		if s == space {
-			return uint64(i) * windowSize
-		}
-	}
-	return 0
+	return uint64(max(slices.Index(windowed[:], space), 0)) * windowSize
 }
 
 // spaceOf returns the space that a generic address lies in.
@@ -96,7 +92,6 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 		return region{}, m.fault(lane, false, "write to the %s space", space)
 	}
 	var regions []region
-	var one [1]region
 	switch space {
 	case ptx.Global:
 		regions = m.globals
@@ -105,11 +100,9 @@ func (m *Machine) find(space ptx.Space, address uint64, size int, writes bool, l
 	case ptx.Shared:
 		regions = m.shared
 	case ptx.Param:
-		one[0] = region{name: "the parameters", base: gap, data: m.params}
-		regions = one[:]
+		regions = []region{{name: "the parameters", base: gap, data: m.params}}
 	case ptx.Local:
-		one[0] = region{name: "the thread's local memory", base: gap, data: m.threads[lane].stack}
-		regions = one[:]
+		regions = []region{{name: "the thread's local memory", base: gap, data: m.threads[lane].stack}}
 	}
 	var nearest region
 	distance := uint64(bufferGap)

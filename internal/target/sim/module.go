@@ -62,11 +62,9 @@ func Load(name string, text []byte) (*Module, error) {
 	if problem != nil {
 		return nil, m.errorOf(problem)
 	}
-	for _, word := range tree.Target {
-		if _, number, ok := strings.Cut(strings.TrimRight(word, "af"), "_"); ok && m.arch == 0 {
-			m.arch, _ = strconv.Atoi(number) // an option, such as texmode_unified, leaves it zero
-		}
-	}
+	// A verified .target starts with the architecture.
+	_, number, _ := strings.Cut(strings.TrimRight(tree.Target[0], "af"), "_")
+	m.arch, _ = strconv.Atoi(number)
 	for _, decl := range tree.Decls {
 		switch decl := decl.(type) {
 		case *ptx.Var:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/sim/verify"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -25,7 +26,7 @@ func (d *decoder) vectorSize() int {
 
 // partsOf returns how many parts an operand has, if it is a vector.
 func (d *decoder) partsOf(o ptx.Operand) int {
-	if s, rest := d.lookup(nameOf(o)); s != nil && s.regs != nil && !strings.Contains(rest, ".") {
+	if s, rest := d.lookup(verify.NameOf(o)); s != nil && s.regs != nil && !strings.Contains(rest, ".") {
 		return s.Vector
 	}
 	parts, _ := o.(ptx.Vector)

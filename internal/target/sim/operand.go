@@ -5,18 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/sim/verify"
 	"github.com/bitexact/bitexact/ptx"
 )
-
-func nameOf(o ptx.Operand) string {
-	switch o := o.(type) {
-	case ptx.Reg:
-		return string(o)
-	case ptx.Symbol:
-		return string(o)
-	}
-	return ""
-}
 
 // lookup finds a name's declaration, and the rest of the name: its number in a range, its component, or both.
 func (d *decoder) lookup(name string) (s *symbol, rest string) {
@@ -36,7 +27,7 @@ func (d *decoder) lookup(name string) (s *symbol, rest string) {
 
 // declared returns the register that an operand names, or none.
 func (d *decoder) declared(o ptx.Operand) reg {
-	s, rest := d.lookup(nameOf(o))
+	s, rest := d.lookup(verify.NameOf(o))
 	if s == nil || s.regs == nil {
 		return none
 	}
@@ -47,7 +38,7 @@ func (d *decoder) declared(o ptx.Operand) reg {
 	key := number + "." + strconv.Itoa(strings.Index("xyzwrgba", component)%4)
 	if s.regs[key] == none {
 		s.regs[key] = d.newReg(s.Type.Bits())
-		d.names[s.regs[key]] = nameOf(o)
+		d.names[s.regs[key]] = verify.NameOf(o)
 		d.fn.regs = append(d.fn.regs, s.regs[key])
 	}
 	return s.regs[key]
@@ -55,7 +46,7 @@ func (d *decoder) declared(o ptx.Operand) reg {
 
 // register returns the declared register that an operand names, or a new one for the sink.
 func (d *decoder) register(o ptx.Operand) reg {
-	if nameOf(o) == "_" {
+	if verify.NameOf(o) == "_" {
 		return d.temp()
 	}
 	r := d.declared(o)
@@ -70,7 +61,7 @@ func (d *decoder) source(o ptx.Operand, t ptx.Type) reg {
 	if not, ok := o.(ptx.Not); ok {
 		return d.value(unary(func(p uint64) uint64 { return p ^ 1 }), d.source(not.Pred, t))
 	}
-	name := nameOf(o)
+	name := verify.NameOf(o)
 	switch s, _ := d.lookup(name); {
 	case isAddress(o) || s != nil && s.regs == nil:
 		return d.sum(d.address(o), t)
@@ -98,9 +89,9 @@ func (d *decoder) elements(o ptx.Operand, n int) []ptx.Operand {
 	if !listed && n == 1 {
 		return []ptx.Operand{o}
 	}
-	if s, _ := d.lookup(nameOf(o)); !listed && s != nil && s.regs != nil {
+	if s, _ := d.lookup(verify.NameOf(o)); !listed && s != nil && s.regs != nil {
 		for _, component := range "xyzw"[:min(s.Vector, 4)] {
-			parts = append(parts, ptx.Symbol(nameOf(o)+"."+string(component)))
+			parts = append(parts, ptx.Symbol(verify.NameOf(o)+"."+string(component)))
 		}
 	}
 	return parts
@@ -134,7 +125,7 @@ func (d *decoder) address(o ptx.Operand) (at location) {
 		}
 		return at
 	}
-	s, _ := d.lookup(nameOf(o))
+	s, _ := d.lookup(verify.NameOf(o))
 	if s == nil || s.regs != nil {
 		return location{base: d.register(o)}
 	}

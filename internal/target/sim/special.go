@@ -34,35 +34,32 @@ func (d *decoder) special(name string) reg {
 	if len(component) != 1 || axis < 0 {
 		family = ""
 	}
-	var everywhere func(*Machine) uint64
-	var fillRow func(*Machine, []uint64)
+	r := d.newReg(32)
 	switch {
 	case name == "%dynamic_smem_size":
-		everywhere = func(m *Machine) uint64 { return uint64(m.Shared) }
+		d.uniforms = append(d.uniforms, uniform{r, func(m *Machine) uint64 { return uint64(m.Shared) }})
 	case family == "%ntid":
-		everywhere = func(m *Machine) uint64 { return uint64(m.Block[axis]) }
+		d.uniforms = append(d.uniforms, uniform{r, func(m *Machine) uint64 { return uint64(m.Block[axis]) }})
 	case family == "%nctaid":
-		everywhere = func(m *Machine) uint64 { return uint64(m.Grid[axis]) }
+		d.uniforms = append(d.uniforms, uniform{r, func(m *Machine) uint64 { return uint64(m.Grid[axis]) }})
 	case family == "%tid":
-		fillRow = func(m *Machine, row []uint64) { coordinates(row, m.first, 1, m.Block, axis) }
+		d.positions = append(d.positions, position{r, func(m *Machine, row []uint64) {
+			coordinates(row, m.first, 1, m.Block, axis)
+		}})
 	case family == "%ctaid":
-		fillRow = func(m *Machine, row []uint64) { coordinates(row, m.first, volume(m.Block), m.Grid, axis) }
+		d.positions = append(d.positions, position{r, func(m *Machine, row []uint64) {
+			coordinates(row, m.first, volume(m.Block), m.Grid, axis)
+		}})
 	case ofThread[name] != nil:
-		fillRow = func(m *Machine, row []uint64) {
+		d.positions = append(d.positions, position{r, func(m *Machine, row []uint64) {
 			for lane := range row {
 				row[lane] = ofThread[name](uint64((m.first + lane) % volume(m.Block)))
 			}
-		}
+		}})
 	default:
 		d.lacks("the special register %s", name)
 	}
-	r := d.newReg(32)
 	d.specials[name] = r
-	if everywhere != nil {
-		d.uniforms = append(d.uniforms, uniform{r, everywhere})
-	} else {
-		d.positions = append(d.positions, position{r, fillRow})
-	}
 	return r
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/bitexact/bitexact/internal/target/sim/verify"
 	"github.com/bitexact/bitexact/ptx"
 )
 
@@ -32,7 +33,7 @@ func videoInstructions() map[ptx.Opcode]func(*decoder) {
 // selected returns an operand's register, and where the parts that its selector names begin, the
 // last of them first. Without a selector they are those of the word that begins at the given bit.
 func (d *decoder) selected(o ptx.Operand, width, word int) (r reg, places []int) {
-	name, selector, _ := strings.Cut(nameOf(o), ".")
+	name, selector, _ := strings.Cut(verify.NameOf(o), ".")
 	for i := len(selector) - 1; i > 0; i-- {
 		places = append(places, int(selector[i]-'0')*width)
 	}

@@ -1,12 +1,15 @@
 package race
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // team is the detectors that follow the parts of one launch at the same time.
 type team struct {
 	mu      sync.Mutex
-	claims  []claim // of all the parts, for each region
-	running sync.WaitGroup
+	claims  []claim        // of all the parts, for each region
+	running sync.WaitGroup // the parts that have neither paused nor ended
 }
 
 // part is a detector's place in a team.
@@ -21,37 +24,26 @@ type part struct {
 // Each part has a goroutine and a detector of its own. They run at once for as long as none can race with another.
 // Those that might then take turns.
 func (d *Detector) Parallel(parts []*Detector, run func(part int)) {
-	t, done := &team{claims: make([]claim, len(d.regions))}, make([]chan struct{}, len(parts))
-	t.running.Add(len(parts))
+	t := &team{claims: make([]claim, len(d.regions))}
 	for i, p := range parts {
 		p.Start(d.launch)
 		for _, r := range d.regions {
 			p.Add(r.size, r.perBlock)
 		}
-		p.part, done[i] = part{team: t, turn: make(chan struct{})}, make(chan struct{})
-		go func() {
-			defer close(done[i])
-			run(i)
-			if !p.paused {
-				t.running.Done()
-			}
-		}()
+		p.part = part{team: t, turn: make(chan struct{})}
+		t.running.Go(func() { run(i) })
 	}
 	t.running.Wait()
-	adopted := false
-	for i, p := range parts {
-		if !p.paused {
-			<-done[i]
-			continue
-		}
-		if !adopted {
-			d.adopt(parts)
-			adopted = true
-		}
+	paused := slices.DeleteFunc(slices.Clone(parts), func(p *Detector) bool { return !p.paused })
+	if len(paused) > 0 {
+		d.adopt(parts)
+	}
+	for _, p := range paused {
 		own := p.regions
 		p.regions, p.team = d.regions, nil
+		t.running.Add(1)
 		close(p.turn)
-		<-done[i]
+		t.running.Wait()
 		p.regions = own
 	}
 }

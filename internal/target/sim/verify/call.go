@@ -8,7 +8,7 @@ import (
 
 // targets returns the names in the list of the given kind that an operand is the label of, or nil.
 func (c *checker) targets(o ptx.Operand, kind string) []string {
-	if s := c.lookup(nameOf(o)); s != nil && s.reached {
+	if s := c.lookup(NameOf(o)); s != nil && s.reached {
 		if d, ok := s.marks.(*ptx.Directive); ok && d.Name == kind {
 			return strings.Fields(strings.ReplaceAll(d.Args, ",", " "))
 		}
@@ -49,7 +49,7 @@ func (u use) call() *Problem {
 
 // signature finds the parameters and results of what is called. A pointer needs one more operand to tell them.
 func (u use) signature(callee ptx.Operand, rest []ptx.Operand) (*ptx.Prototype, *Problem) {
-	s := u.lookup(nameOf(callee))
+	s := u.lookup(NameOf(callee))
 	switch {
 	case s != nil && s.fn != nil && !s.fn.Entry && len(rest) == 0:
 		return &ptx.Prototype{Results: s.fn.Results, Params: s.fn.Params}, nil
@@ -58,7 +58,7 @@ func (u use) signature(callee ptx.Operand, rest []ptx.Operand) (*ptx.Prototype, 
 	case u.named(callee, operand{t: ptx.U64}) != nil && (u.wide || u.named(callee, operand{t: ptx.U32}) != nil):
 		return nil, doubt("a call through %s", callee)
 	}
-	described := u.lookup(nameOf(rest[0]))
+	described := u.lookup(NameOf(rest[0]))
 	if names := u.targets(rest[0], "calltargets"); names != nil {
 		return u.signature(ptx.Symbol(names[0]), nil)
 	} else if described.inMemory() {
@@ -91,11 +91,11 @@ func (u use) passed(actual ptx.List, formal []*ptx.Var, written bool) (p *Proble
 }
 
 func (u use) argument(o ptx.Operand, formal *ptx.Var, written bool) *Problem {
-	s, want := u.lookup(nameOf(o)), operand{t: formal.Type, written: written}
+	s, want := u.lookup(NameOf(o)), operand{t: formal.Type, written: written}
 	switch {
-	case s == nil && nameOf(o) != "" && nameOf(o) != "_" && nameOf(o) != warpSize:
+	case s == nil && NameOf(o) != "" && NameOf(o) != "_" && NameOf(o) != warpSize:
 		return illegal("%s is not a declared register", o)
-	case s == nil || s.Var == nil || strings.Contains(nameOf(o), "."):
+	case s == nil || s.Var == nil || strings.Contains(NameOf(o), "."):
 		if written || formal.Dims != nil || formal.Vector > 0 || u.scalar(o, want) != nil {
 			return doubt("%s in a call", o)
 		}

@@ -206,7 +206,7 @@ func (u use) vectorSize() *Problem {
 func (u use) operand(o ptx.Operand, kind string) *Problem {
 	kind, limit, limited := strings.Cut(kind, "<")
 	n, constant := o.(ptx.Int)
-	if nameOf(o) == warpSize {
+	if NameOf(o) == warpSize {
 		n, constant = 32, true
 	}
 	if most, _ := strconv.ParseUint(limit, 10, 64); limited && constant && uint64(n) >= most {
@@ -216,8 +216,8 @@ func (u use) operand(o ptx.Operand, kind string) *Problem {
 	case "[]":
 		return u.address(o)
 	case "label":
-		if s := u.lookup(nameOf(o)); s == nil || s.role != asLabel || s.marks != nil ||
-			strings.Contains(nameOf(o), ".") {
+		if s := u.lookup(NameOf(o)); s == nil || s.role != asLabel || s.marks != nil ||
+			strings.Contains(NameOf(o), ".") {
 			return illegal("%s is not a label", o)
 		}
 		return nil
@@ -267,18 +267,18 @@ func (u use) value(o ptx.Operand, want operand, constant bool) *Problem {
 	// It hardly looks at the operands of some forms that have bf16.
 	loose := u.has("bf16", "bf16x2") && (u.Op == ptx.Set || u.Op == ptx.Setp) ||
 		strings.HasPrefix(string(want.t), "bf16") && (u.has("ue8m0x2") || u.Op != ptx.Cvt && u.has("f32"))
-	switch s := u.lookup(nameOf(o)); {
-	case u.Op == "elect" && want.paired && (!paired || nameOf(pair.Second) == "_"):
+	switch s := u.lookup(NameOf(o)); {
+	case u.Op == "elect" && want.paired && (!paired || NameOf(pair.Second) == "_"):
 		return illegal("%s lacks the predicate", o)
 	case double && u.has("rna"):
 		return illegal("%s does not suit .rna", o)
 	case u.Op == ptx.Setp && want.paired && !paired && u.has("f16x2", "bf16x2") && (loose || u.scalar(o, want) == nil):
 		return doubt("one result for a pair")
-	case expanded && (offset || s != nil && strings.Contains(nameOf(o), ".")),
+	case expanded && (offset || s != nil && strings.Contains(NameOf(o), ".")),
 		u.Op == ptx.Cvt && want.t == ptx.F32 && u.types[1] == ptx.F64 && s.in(ptx.RegSpace) && s.Type.Bits() > 32:
 		return worse(u.scalar(o, want), doubt("%s as this operand", o))
 	case u.space == ptx.Param &&
-		slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(nameOf(o), ".") }):
+		slices.ContainsFunc(list, func(o ptx.Operand) bool { return strings.Contains(NameOf(o), ".") }):
 		return doubt("a vector's element in braces")
 	case loose && (constant || u.scalar(o, want) != nil):
 		return doubt("%s as this operand", o)
@@ -296,7 +296,7 @@ var selectors = map[string]*regexp.Regexp{
 }
 
 func (u use) video(o ptx.Operand, kind string) *Problem {
-	name, selector, selects := strings.Cut(nameOf(o), ".")
+	name, selector, selects := strings.Cut(NameOf(o), ".")
 	if allowed := selectors[kind+string(u.Op[len(u.Op)-1:])]; selects &&
 		(allowed == nil || !allowed.MatchString(selector)) {
 		return illegal("%s cannot have the selector .%s here", name, selector)

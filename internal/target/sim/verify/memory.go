@@ -15,21 +15,21 @@ func (u use) address(o ptx.Operand) *Problem {
 	} else if ok {
 		return worse(u.element(e), doubt("%s as an address", o))
 	}
-	s := u.lookup(nameOf(a.Base))
-	_, isSpecial := specialOf(nameOf(a.Base))
+	s := u.lookup(NameOf(a.Base))
+	_, isSpecial := specialOf(NameOf(a.Base))
 	switch {
-	case nameOf(o) == "_" && u.Op == ptx.Red:
+	case NameOf(o) == "_" && u.Op == ptx.Red:
 		return doubt("the sink as an address")
 	case !bracketed || a.Rest != nil:
 		return illegal("%s is not an address", o)
 	case a.Unified:
 		return doubt("%s", o)
-	case a.Base == nil || nameOf(a.Base) == warpSize:
+	case a.Base == nil || NameOf(a.Base) == warpSize:
 		if u.space != ptx.Local {
 			return illegal("only a .local address may be a constant")
 		}
 		return doubt("the constant address %s", o)
-	case strings.Contains(nameOf(a.Base), "."), s == nil && !isSpecial, s != nil && s.Var == nil:
+	case strings.Contains(NameOf(a.Base), "."), s == nil && !isSpecial, s != nil && s.Var == nil:
 		return illegal("%s is neither a register nor a variable", a.Base)
 	case s.inMemory():
 		return u.accessed(s)
@@ -64,14 +64,14 @@ func (u use) accessed(s *symbol) *Problem {
 }
 
 func (c *checker) element(e ptx.Element) *Problem {
-	array, index := c.lookup(string(e.Array)), c.lookup(nameOf(e.Index))
-	_, isSpecial := specialOf(nameOf(e.Index))
+	array, index := c.lookup(string(e.Array)), c.lookup(NameOf(e.Index))
+	_, isSpecial := specialOf(NameOf(e.Index))
 	switch {
 	case !array.inMemory() || array.Dims == nil:
 		return illegal("%s is not an array", e.Array)
 	case e.Index == nil:
 		return nil
-	case index == nil && !isSpecial && nameOf(e.Index) != warpSize:
+	case index == nil && !isSpecial && NameOf(e.Index) != warpSize:
 		return illegal("%s is not a declared register", e.Index)
 	case !index.in(ptx.RegSpace) || c.named(e.Index, operand{t: ptx.S32, wider: true}) != nil || index.Type == ptx.B128:
 		return doubt("the index of %s", e)
@@ -87,10 +87,10 @@ func (c *checker) variableIn(o ptx.Operand) (*symbol, *Problem) {
 	case ptx.Element:
 		return c.lookup(string(o.Array)), c.element(o)
 	}
-	switch s := c.lookup(nameOf(o)); {
+	switch s := c.lookup(NameOf(o)); {
 	case !s.inMemory():
 		return nil, nil
-	case strings.Contains(nameOf(o), "."):
+	case strings.Contains(NameOf(o), "."):
 		return s, doubt("%s", o)
 	case s.in(ptx.Param) && s.role == inBlock:
 		return s, illegal("%s is for a call, and has no address", s.Name)
@@ -101,7 +101,7 @@ func (c *checker) variableIn(o ptx.Operand) (*symbol, *Problem) {
 
 // partsOf returns how many elements an operand has, or 0 for a scalar.
 func (c *checker) partsOf(o ptx.Operand) int {
-	if s := c.lookup(nameOf(o)); s.in(ptx.RegSpace) && !strings.Contains(nameOf(o), ".") {
+	if s := c.lookup(NameOf(o)); s.in(ptx.RegSpace) && !strings.Contains(NameOf(o), ".") {
 		return s.Vector
 	}
 	list, _ := o.(ptx.Vector)
@@ -134,10 +134,10 @@ func (u use) mov() *Problem {
 func (u use) moved(o ptx.Operand, t ptx.Type) *Problem {
 	s, p := u.variableIn(o)
 	_, offset := o.(ptx.Offset)
-	switch f := u.lookup(nameOf(o)); {
+	switch f := u.lookup(NameOf(o)); {
 	case p != nil:
 		return p
-	case f != nil && f.fn != nil && !t.Float() && t.Bits() >= 32 && !strings.Contains(nameOf(o), "."):
+	case f != nil && f.fn != nil && !t.Float() && t.Bits() >= 32 && !strings.Contains(NameOf(o), "."):
 		return nil
 	case s == nil:
 		return u.scalar(o, operand{t: t, special: true})

@@ -34,13 +34,13 @@ func (c *checker) scalar(o ptx.Operand, want operand) *Problem {
 			return c.named(o.Pred, want)
 		}
 	case ptx.Pair:
-		if nameOf(o.Second) == "_" && (!want.paired || nameOf(o.First) == "_") {
+		if NameOf(o.Second) == "_" && (!want.paired || NameOf(o.First) == "_") {
 			return doubt("%s", o)
 		} else if want.paired {
 			return worse(c.named(o.First, want), c.named(o.Second, operand{t: ptx.Pred, written: true, sink: true}))
 		}
 	case ptx.Offset:
-		s := c.lookup(nameOf(o.Base))
+		s := c.lookup(NameOf(o.Base))
 		if !want.written && s.in(ptx.RegSpace) && s.Vector == 0 && s.Type.Bits() >= 32 &&
 			s.Type.Bits() == want.t.Bits() && !s.Type.Float() && !want.t.Float() {
 			return c.named(o.Base, want)
@@ -69,7 +69,7 @@ func constantFits(o ptx.Operand, t ptx.Type) bool {
 
 // named checks a name that must stand for a scalar.
 func (c *checker) named(o ptx.Operand, want operand) *Problem {
-	name := nameOf(o)
+	name := NameOf(o)
 	s := c.lookup(name)
 	_, component, _ := strings.Cut(name, ".")
 	switch lane := strings.Index("xyzwrgba", component) % 4; {
@@ -115,8 +115,8 @@ func suits(name string, have ptx.Type, want operand) *Problem {
 // elements checks a vector of n, in braces or in one register.
 func (c *checker) elements(o ptx.Operand, n int, want operand) (p *Problem) {
 	list, listed := o.(ptx.Vector)
-	if s := c.lookup(nameOf(o)); s.in(ptx.RegSpace) && s.Vector == n && !strings.Contains(nameOf(o), ".") {
-		return suits(nameOf(o), s.Type, want)
+	if s := c.lookup(NameOf(o)); s.in(ptx.RegSpace) && s.Vector == n && !strings.Contains(NameOf(o), ".") {
+		return suits(NameOf(o), s.Type, want)
 	} else if !listed || len(list) != n {
 		return illegal("%s is not a vector of %d", o, n)
 	}
@@ -124,7 +124,7 @@ func (c *checker) elements(o ptx.Operand, n int, want operand) (p *Problem) {
 	want.sink, want.special = want.written, false
 	widths, sinks, odd := map[int]bool{}, 0, false
 	for _, element := range list {
-		name := nameOf(element)
+		name := NameOf(element)
 		s, problem := c.lookup(name), c.scalar(element, want)
 		switch _, isSpecial := specialOf(name); {
 		case name == "_":

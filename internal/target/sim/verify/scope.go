@@ -86,7 +86,8 @@ func (c *checker) define(name string, s *symbol) *Problem {
 	return nil
 }
 
-func nameOf(o ptx.Operand) string {
+// NameOf returns the name that an operand is, or "".
+func NameOf(o ptx.Operand) string {
 	switch o := o.(type) {
 	case ptx.Reg:
 		return string(o)

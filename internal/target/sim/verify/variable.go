@@ -161,9 +161,9 @@ func (c *checker) initialScalar(v *ptx.Var, value ptx.Operand) *Problem {
 	case ptx.Generic:
 		return c.initialScalar(v, ptx.Symbol(o))
 	default:
-		s := c.lookup(nameOf(o))
-		if nameOf(o) == warpSize ||
-			s != nil && (s.fn != nil || s.in(ptx.Global) || s.in(ptx.Const)) && !strings.Contains(nameOf(o), ".") {
+		s := c.lookup(NameOf(o))
+		if NameOf(o) == warpSize ||
+			s != nil && (s.fn != nil || s.in(ptx.Global) || s.in(ptx.Const)) && !strings.Contains(NameOf(o), ".") {
 			if v.Type != ptx.U32 && v.Type != ptx.U64 {
 				return doubt("an address as the value of %s", v.Name)
 			}
