@@ -18,17 +18,14 @@ func RequireEvidence(r *result.Result, d target.Device) {
 	if r.Status != result.Pass || !few && r.Inputs >= r.Unchecked[result.Undecided] {
 		return
 	}
-	switch loosened := d.Math&^mathopt.RoundedDivide != 0; {
-	case loosened && r.Inputs == 0:
-		*r = result.Result{
-			Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave no result specified",
-		}
-	case loosened && few:
-		*r = result.Result{
-			Status: result.Skip, Skip: result.SkipUser, Reason: "the build options leave few results specified",
-		}
-	default:
+	if !few || d.Math&^mathopt.RoundedDivide == 0 {
 		made := r.Inputs + r.Unchecked.Total()
 		r.MarkNotChecked(fmt.Sprintf("only %d of %d inputs could be judged, with %s", r.Inputs, made, r.Unchecked))
+		return
 	}
+	reason := "the build options leave few results specified"
+	if r.Inputs == 0 {
+		reason = "the build options leave no result specified"
+	}
+	*r = result.Result{Status: result.Skip, Skip: result.SkipUser, Reason: reason}
 }

@@ -253,12 +253,13 @@ func (r *Rule) within(c Call) bool {
 		return false
 	case bound.Absolute > 0 && c.Exact.Distance(t.Float64(c.Got)) <= bound.Absolute:
 		return true // near zero, a double's ulp is too small to count this in
-	case bound.InULP(t, c.Exact) <= 0.5: // correctly rounded, so a tie goes to even
+	}
+	ulp := bound.InULP(t, c.Exact)
+	if ulp <= 0.5 { // correctly rounded, so a tie goes to even
 		nearest := softfloat.FromReal(t, num.RTE, c.Exact)
 		return c.Got == nearest || t.IsZero(c.Got) && t.IsZero(nearest)
 	}
-	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps ||
-		t.ULPError(c.Got, c.Exact) <= bound.InULP(t, c.Exact)
+	return bound.FromRounded && t.Steps(c.Got, c.Want) <= bound.Steps || t.ULPError(c.Got, c.Exact) <= ulp
 }
 
 // flushes reports whether a result is allowed once a tiny result, or subnormal operands from
