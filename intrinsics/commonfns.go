@@ -130,13 +130,17 @@ func scalingRow(t num.Type, name, doc string, factor *big.Float) *op.Row {
 	ref := func(x op.Args) uint64 { return softfloat.MulConstant(t, num.RTE, x[0], hi, lo, exp) }
 	r := commonRow(name, t, 1, doc, ref, withinULP(2, 2, exactZero))
 	by := softfloat.RealOf(factor)
-	r.Exact = func(x op.Args) num.Real {
-		a, exp := math.Frexp(t.Float64(x[0]))
-		if t.IsZero(x[0]) || !t.IsFinite(x[0]) {
+	scaled := unary(func(_ num.Type, x float64) num.Real {
+		a, exp := math.Frexp(x)
+		if (num.Real{Hi: a}).Special() {
 			return num.Real{Hi: a}
 		}
 		hi := float64(a * by.Hi)
 		return num.Real{Hi: hi, Lo: math.FMA(a, by.Lo, math.FMA(a, by.Hi, -hi)), Exp: exp + by.Exp}
+	})
+	r.Exact = func(x op.Args) num.Real { return scaled.exact(t, x) }
+	if t == num.Float {
+		r.Estimate = scaled.smooth.Estimate
 	}
 	rounded := ref(op.Args{t.One()})
 	r.Inputs = inputs.Scaling(rounded)

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -117,10 +118,18 @@ func (o rounded) in(t num.Type) func(num.Mode) op.Ref {
 	return func(mode num.Mode) op.Ref { return func(x op.Args) uint64 { return o.ref(t, mode, x) } }
 }
 
+// fast returns the fast form of an operation on one float, or nil.
+func (o rounded) fast(t num.Type, mode num.Mode, flushes bool) fast.Batch {
+	if t != num.Float || o.arity != 1 {
+		return nil
+	}
+	return fast.Rounded{Reciprocal: o.opcode == ptx.Rcp, Mode: mode, Flushes: flushes}.Batch
+}
+
 func (o rounded) row(t num.Type, mode num.Mode) *op.Row {
 	key := op.Key{Function: string(o.opcode), Type: t}.In(mode)
 	r := keyedRow("float", key, o.arity, o.exact+", rounded once, "+modeText[mode]+".", o.in(t)(mode))
-	r.Rounded, r.Inputs = o.in(t), o.inputs
+	r.Rounded, r.Inputs, r.Fast = o.in(t), o.inputs, o.fast(t, mode, false)
 	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), lower.Type(t))
 	r.Set(op.Intrinsic(names{num.Float: o.floatName, num.Double: o.doubleName}[t]+cudaMode[mode], o.arity),
 		dialect.CUDA)

@@ -89,8 +89,7 @@ func ilogbRow(t num.Type) *op.Row {
 func Logb[F AnyFloat](x F) F { return through(math.Logb, x) }
 
 func logbRow(t num.Type) *op.Row {
-	r := exactRow("logb", t, 1, "The exponent of a, as a float: negative infinity for a zero.", lifted(t, math.Logb))
-	return speedUp(r, math.Logb)
+	return exactRow("logb", t, 1, "The exponent of a, as a float: negative infinity for a zero.", lifted(t, math.Logb))
 }
 
 // Ldexp returns x * 2^n, rounded once.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -77,10 +76,3 @@ func lifted(t num.Type, f func(float64) float64) op.Ref {
 	return func(x op.Args) uint64 { return number(t, f(t.Float64(x[0]))) }
 }
 
-// speedUp gives a row whose reference is lifted from f the same function for long sweeps, if it is on floats.
-func speedUp(r *op.Row, f func(float64) float64) *op.Row {
-	if r.Result == num.Float {
-		r.Fast = fast.Through(f)
-	}
-	return r
-}

@@ -50,7 +50,7 @@ func wholeRows(t num.Type) (rows []*op.Row) {
 		if f.name == "rint" {
 			also(r, "nearbyint")
 		}
-		rows = append(rows, speedUp(r, f.whole))
+		rows = append(rows, r)
 		if t != num.Half && f.name[0] == 'r' {
 			rows = append(rows, longRow(f.name, t, ref))
 		}
@@ -88,8 +88,8 @@ func fractionOf(v float64) float64 {
 func modfRow(t num.Type) *op.Row {
 	r := exactRow("modf", t, 1, "The fraction of a, with its sign, and trunc(a) in out2.", lifted(t, fractionOf))
 	r.Inputs = inputs.Whole
-	speedUp(storing(r, t, lifted(t, math.Trunc)), math.Trunc)
-	return speedUp(r, fractionOf)
+	storing(r, t, lifted(t, math.Trunc))
+	return r
 }
 
 // Fract returns x - Floor(x), rounded but never to 1, and Floor(x). A zero or an infinity gives a zero of its sign.
@@ -113,7 +113,7 @@ func fractRow(t num.Type) *op.Row {
 		nil)
 	roundsByDefault(r, func(mode num.Mode, x op.Args) uint64 { return fract(t, mode, x[0]) })
 	r.Inputs = inputs.Whole
-	speedUp(storing(r, t, lifted(t, math.Floor)), math.Floor)
+	storing(r, t, lifted(t, math.Floor))
 	onlyOpenCL(r)
 	return r
 }

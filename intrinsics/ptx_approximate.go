@@ -95,6 +95,9 @@ func (in approx) row(t num.Type, ftz bool) *op.Row {
 	}
 	r := approximated(name, t, doc, f, in.inputs)
 	r.Key.Flushes = ftz
+	if ftz && t == num.Float && in.real.smooth != nil {
+		r.Estimate = in.real.smooth.Flushing
+	}
 	r.Edit(dialect.PTX).Lower = lower.Instruction(in.opcode, append(suffixes, lower.Type(t))...)
 	rule := op.Rule{Text: in.text, Clause: "PTX ISA, " + string(in.opcode), Bound: in.bound}
 	special := func(x uint64) bool { return t.IsZero(flush(x)) || !t.IsFinite(x) }

@@ -46,8 +46,17 @@ func part(families ...func() []*op.Row) func() []*op.Row {
 		for _, r := range rows {
 			spellInLLVM(r)
 			noteHIPRanges(r)
+			noteSteps(r)
 		}
 		return named(rows)
+	}
+}
+
+// noteSteps marks each result of an op of one float that only rounds, classifies or moves bits. Any other approximates
+// a real function, or has a fast form of its own.
+func noteSteps(r *op.Row) {
+	for _, result := range r.Results() {
+		result.Stepwise = slices.Equal(r.Args, []num.Type{num.Float}) && result.Exact == nil && result.Fast == nil
 	}
 }
 

@@ -30,7 +30,7 @@ type binade struct {
 
 // Estimator returns nil if the op has no estimate, or one cannot tell what the rule allows.
 func (r *Rule) Estimator() *Estimator {
-	if r.Row.Estimate == nil || !r.AnyNaN() {
+	if r.Row.Estimate == nil || r.fixesNaN() {
 		return nil
 	}
 	t := r.Row.Result

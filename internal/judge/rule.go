@@ -173,9 +173,9 @@ func (r *Rule) Narrows() bool { return r.Domain != nil || r.finiteOnly }
 func (r *Rule) Measures() bool { return r.Bound != nil }
 
 // AnyNaN reports whether every NaN is as good as the reference's.
-func (r *Rule) AnyNaN() bool {
-	return r.Requires == nil && !r.NaNBits && (r.Advice == nil || !r.Advice.NaNBits)
-}
+func (r *Rule) AnyNaN() bool { return r.Requires == nil && !r.fixesNaN() }
+
+func (r *Rule) fixesNaN() bool { return r.NaNBits || r.Advice != nil && r.Advice.NaNBits }
 
 // Expect returns the call with the reference's answer, and no result yet.
 func (r *Rule) Expect(x op.Args) Call {

@@ -27,6 +27,9 @@ func (e *Estimator) Screen(block Estimated, poison, got []byte) (listed, wrong [
 			s.element(i)
 		}
 	}
+	if e.Requires != nil {
+		s.doubtUnflushed()
+	}
 	for _, i := range s.worst() {
 		// An error that is not measured does not stand for those that are. That of a zero is too small to matter.
 		s.x[0] = t.Load(block.Operand, i)
@@ -159,6 +162,18 @@ func (s *screening) floats() {
 		}
 	}
 	slices.Sort(s.wrong)
+}
+
+// doubtUnflushed lists the floats that the rule's Requires may refuse, however small their errors are.
+func (s *screening) doubtUnflushed() {
+	const sign, leastNormal = 1 << 31, 1 << 23
+	wants := num.View[uint32](s.Want)
+	for i, got := range num.View[uint32](s.got)[:len(wants)] {
+		if (got&^sign-1 < leastNormal-1 || got^wants[i] >= sign) && !s.t.IsNaN(uint64(got)) &&
+			(len(s.Open) == 0 || !s.Open[i]) {
+			s.doubtful = append(s.doubtful, i)
+		}
+	}
 }
 
 // pass screens one of some results and as many more as it can, which are the start of a run. It returns how many.

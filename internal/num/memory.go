@@ -43,6 +43,12 @@ func View[T Integer | float32 | float64](array []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(array))), len(array)/int(unsafe.Sizeof(T(0))))
 }
 
+// Bytes is the inverse of View.
+func Bytes[T Integer | bool](values []T) []byte {
+	var one T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
+}
+
 // StoreAll writes values to the start of an array of t.
 func (t Type) StoreAll(array []byte, values []uint64) {
 	switch t.Size() {

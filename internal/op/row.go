@@ -54,11 +54,14 @@ type Row struct {
 	Exact func(x Args) num.Real
 	// Fast, if set, gives Ref's results sooner.
 	Fast fast.Batch
+	// Stepwise means that the op has one float operand, and that Ref and Domain are as fast.Stepwise needs them.
+	Stepwise bool
 	// Meaning, if set, is the same for ops whose references and domains are the same, under other names.
 	Meaning string
 	// Estimate, on an op of one float that rounds to nearest, makes a faster source of Ref's results and errors.
 	// The judge then asks of domains and bounds at the two ends of each finite binade alone, so between those ends no
-	// bound may be tighter than at both, and no domain may differ from what it is at both.
+	// bound may be tighter than at both, and no domain may differ from what it is at both. A rule's Requires may
+	// refuse only a subnormal result, or one whose sign is not the reference's.
 	Estimate func() fast.Estimate
 	// Smooth is set in a function of one operand that a formula's estimate can be made of.
 	Smooth *fast.Function
@@ -90,6 +93,17 @@ func (r *Row) RoundFrom(exact func(x Args) num.Real) {
 		return func(x Args) uint64 { return softfloat.FromReal(t, mode, exact(x)) }
 	}
 	r.Ref, r.Exact, r.Estimate, r.Smooth, r.roundsExact = r.Rounded(num.RTE), exact, nil, nil, true
+}
+
+// Steps returns a new fast form of an op that is Stepwise.
+func (r *Row) Steps() fast.Batch {
+	return fast.Stepwise(r.Result, func() fast.Exact {
+		x := make(Args, 1)
+		return func(operand uint32) (uint64, bool) {
+			x[0] = uint64(operand)
+			return r.Ref(x), r.Domain != nil && !r.Domain(x)
+		}
+	})
 }
 
 // Both returns the results of Ref and of Exact, at the cost of one where it can.

@@ -19,7 +19,7 @@ type trials []*tally
 func (b *block) submit(i int) error {
 	k := b.kernels[i]
 	if k.approximations == nil {
-		b.live = append(b.live, i)
+		b.keep(i)
 		return nil
 	}
 	outputs, departs := make([]trials, len(b.Outputs)), false
@@ -36,9 +36,7 @@ func (b *block) submit(i int) error {
 		if skew == target.SkewNearest && !departs {
 			continue
 		}
-		for n, out := range b.out[i] {
-			out.Set(b.expected[n].Poison)
-		}
+		b.poison(i)
 		if err := b.launch(i, skew); err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -26,7 +25,9 @@ type block struct {
 	repeats  []bool
 	expected []Expected // for each output
 	in       judge.Buffers
-	out      []judge.Buffers // for each kernel
+	pools    []pool // for each output
+	// out has the buffers that each kernel's outputs are in. Kernels whose bytes are the same have the same.
+	out []judge.Buffers
 
 	// live lists the kernels that ran on this block.
 	live []int
@@ -49,10 +50,15 @@ func (b *block) reserve(s *sweep) (err error) {
 	for j, t := range s.Row.Args {
 		reserve(&b.in[j], "operand "+op.OperandName(j), t.Size(), 16)
 	}
+	lanes := 1
 	for k, kernel := range s.kernels {
-		b.out[k] = grown(b.out[k], len(s.Outputs))
-		for i, o := range s.Outputs {
-			reserve(&b.out[k][i], outputName(i), o.Stored.Size()*len(s.Calls), kernel.Shape.Lanes)
+		b.out[k], lanes = grown(b.out[k], len(s.Outputs)), max(lanes, kernel.Shape.Lanes)
+	}
+	b.pools = grown(b.pools, len(s.Outputs))
+	for i, o := range s.Outputs {
+		b.pools[i].buffers = grown(b.pools[i].buffers, len(s.kernels))
+		for k := range s.kernels {
+			reserve(&b.pools[i].buffers[k], outputName(i), o.Stored.Size()*len(s.Calls), lanes)
 		}
 	}
 	return err
@@ -100,34 +106,25 @@ func (b *block) prepare(number uint64) {
 		b.Expect(&b.expected[i], o, b.operands, b.n)
 		// A thread too many computes the op of the operands' guards. The output's guard must not hold that already.
 		next := b.Calls[0].Wrap(o.Row.Ref(b.Reader(beyond)(0)))
-		for _, out := range b.out {
-			if guard := out[i].BackGuard(); o.Stored.Load(guard, 0) == next {
+		for _, out := range b.pools[i].buffers {
+			if guard := out.BackGuard(); o.Stored.Load(guard, 0) == next {
 				guard[0] ^= 0x11
 			}
 		}
-	}
-}
-
-// poison readies a kernel's outputs for a launch.
-func (b *block) poison(kernel int) {
-	for i, out := range b.out[kernel] {
-		out.Set(b.expected[i].Poison)
+		b.pools[i].reset(b.expected[i].Poison)
 	}
 }
 
 // judgeAndRefill judges what ran on the block, then makes it the first of the next ones, all in the background.
 func (b *block) judgeAndRefill(next []uint64) {
 	b.background(func() {
-		tallies := make([][]*tally, len(b.kernels))
-		for n, k := range b.live {
+		tallies, judged := make([][]*tally, len(b.kernels)), map[*judge.Buffer]*tally{}
+		for _, k := range b.live {
 			for i, out := range b.out[k] {
-				// The same bytes get the same verdicts.
-				agrees := func(other int) bool { return bytes.Equal(b.out[other][i].Bytes(), out.Bytes()) }
-				if same := slices.IndexFunc(b.live[:n], agrees); same >= 0 {
-					tallies[k] = append(tallies[k], tallies[b.live[same]][i])
-				} else {
-					tallies[k] = append(tallies[k], b.compare(i, out.Bytes(), nil))
+				if judged[out] == nil {
+					judged[out] = b.compare(i, out.Bytes(), nil)
 				}
+				tallies[k] = append(tallies[k], judged[out])
 			}
 			b.kernels[k].add(b, tallies[k])
 		}
@@ -174,7 +171,7 @@ func (b *block) launchAll() error {
 		if k.err == nil && k.stray == "" {
 			k.err = b.submit(i)
 		} else if k.err == nil {
-			b.live = append(b.live, i)
+			b.keep(i)
 		}
 		if fault := fatal(k.err); fault != nil {
 			return fault

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/op"
 )
 
@@ -124,6 +124,4 @@ func (b *block) check(output, i int, x op.Args, stored uint64) (judge.Call, judg
 }
 
 // count counts the flags that are set.
-func count(flags []bool) int {
-	return bytes.Count(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(flags))), len(flags)), []byte{1})
-}
+func count(flags []bool) int { return bytes.Count(num.Bytes(flags), []byte{1}) }

@@ -15,7 +15,6 @@ package sweep
 import (
 	"crypto/sha256"
 	"math/rand/v2"
-	"unsafe"
 
 	"github.com/bitexact/bitexact/internal/num"
 )
@@ -33,10 +32,6 @@ func newKeys(rows int) (keys []uint32) {
 		}
 	}
 	return keys
-}
-
-func bytesOf[T uint32 | uint64](words []T) []byte {
-	return unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), len(words)*int(unsafe.Sizeof(words[0])))
 }
 
 // piece returns the type of an output's pieces, and how many an element has.
@@ -72,7 +67,7 @@ func (s sums) digest(ignored string) digest {
 			s.all[i] = 0
 		}
 	}
-	return sha256.Sum256(bytesOf(s.all))
+	return sha256.Sum256(num.Bytes(s.all))
 }
 
 // digestOf returns the digest of a whole block's outputs.

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"unique"
-	"unsafe"
+
+	"github.com/bitexact/bitexact/internal/num"
 )
 
 // expectedBlock is what the reference makes of a block.
@@ -82,8 +83,7 @@ type openColumns struct {
 // add takes the flags of some rows.
 func (c *openColumns) add(open []bool, columns int) {
 	c.count += uint64(count(open))
-	flags := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(open))), len(open))
-	for row := range slices.Chunk(flags, columns) {
+	for row := range slices.Chunk(num.Bytes(open), columns) {
 		if c.always == nil {
 			c.always, c.last = slices.Clone(row), slices.Clone(row)
 		} else if !bytes.Equal(row, c.last) {

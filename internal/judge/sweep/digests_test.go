@@ -1,22 +1,11 @@
 package sweep
 
 import (
-	"fmt"
-	"maps"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"testing"
 
-	"golang.org/x/sys/unix"
-
-	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/op/catalog"
-	"github.com/bitexact/bitexact/internal/op/dialect"
-	"github.com/bitexact/bitexact/internal/op/inputs"
-	"github.com/bitexact/bitexact/internal/suite/manifest"
-	"github.com/bitexact/bitexact/internal/target"
 )
 
 func noise(rows int) []byte {
@@ -73,55 +62,5 @@ func TestEveryChangeOfOneOrTwoPlacesShows(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-// hostTime returns the nanoseconds that the host takes for each input, on a few blocks. Where those are read back, it
-// leaves out the comparison.
-func hostTime(s *Stream) float64 {
-	const sample = 7
-	x, drawn := &expecter{Stream: s, keys: newKeys(s.Size / rowLength)}, &block{sweep: &sweep{Stream: s}}
-	compute, blocks := func(n uint64) { x.block(n) }, uint64(sample)
-	if !s.Source.Exhaustive {
-		blocks, compute = 1, func(n uint64) {
-			drawn.fillInputs(n)
-			s.Expect(&drawn.expected[0], s.Outputs[0], drawn.operands, drawn.n)
-		}
-	}
-	compute(s.Blocks / 3)
-	start := nanoseconds(unix.CLOCK_THREAD_CPUTIME_ID)
-	for n := range blocks {
-		compute((2*n + 1) * s.Blocks / (2 * blocks))
-	}
-	return (nanoseconds(unix.CLOCK_THREAD_CPUTIME_ID) - start) / float64(blocks) / float64(s.Size)
-}
-
-// BenchmarkHostTimeOfConversions prints the host's CPU time for each input of each long sweep of a conversion in PTX.
-// Spellings of one meaning have one line, as they have one computation.
-func BenchmarkHostTimeOfConversions(b *testing.B) {
-	for _, bits := range []int{32, 64} {
-		b.Run(fmt.Sprint("from", bits), func(b *testing.B) {
-			runtime.LockOSThread()
-			times, done := map[string]float64{}, map[string]bool{}
-			for _, row := range catalog.Family("conversions") {
-				if row.Args[0].Bits() != bits || done[row.Meaning] {
-					continue
-				}
-				done[row.Meaning] = true
-				contexts := gen.Contexts(row)
-				for _, k := range []manifest.Kernel{gen.Scalar, contexts[len(contexts)-1]} {
-					s := NewStream(k.Shape(row), dialect.PTX, target.Device{}, Options{Level: inputs.Exhaustive})
-					times[row.Name+"/"+k.Label] = hostTime(s)
-				}
-			}
-			var sum, most float64
-			for _, name := range slices.Sorted(maps.Keys(times)) {
-				fmt.Printf("%-40s %6.2f ns\n", name, times[name])
-				sum, most = sum+times[name], max(most, times[name])
-			}
-			b.ReportMetric(sum/float64(len(times)), "mean-ns/input")
-			b.ReportMetric(most, "worst-ns/input")
-			b.ReportMetric(sum*(1<<32)/1e9, "host-s")
-		})
 	}
 }

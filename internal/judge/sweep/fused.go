@@ -153,9 +153,9 @@ func (f *fusedSweep) reserve() error {
 }
 
 func (f *fusedSweep) addInput(name string, words []uint32) error {
-	b, err := f.buffers.Add(f.Target, name, bytesOf(words), 0)
+	b, err := f.buffers.Add(f.Target, name, num.Bytes(words), 0)
 	if err == nil {
-		b.SetInput(bytesOf(words))
+		b.SetInput(num.Bytes(words))
 	}
 	return err
 }

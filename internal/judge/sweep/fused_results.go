@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/judge"
+	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/result"
 )
 
@@ -75,11 +76,11 @@ func (b *block) fusedResults(k *running) (outputs [][]byte, err error) {
 	for row := range f.keys {
 		only := make([]uint32, len(f.keys))
 		only[row] = 1
-		keys.SetInput(bytesOf(only))
+		keys.SetInput(num.Bytes(only))
 		if err := f.launch(k, b.number, 1); err != nil {
 			return nil, err
 		}
-		keys.SetInput(bytesOf(f.keys))
+		keys.SetInput(num.Bytes(f.keys))
 		if k.err != nil {
 			return nil, nil
 		}

@@ -120,6 +120,8 @@ func TestEstimatesChangeNoResultInOrder(t *testing.T) {
 		{"fast_sin_float", dialect.CUDA, sweep.Options{}},
 		{"half_cos_float", dialect.OpenCL, sweep.Options{}},
 		{"log_float", dialect.OpenCL, sweep.Options{MaxULP: 0.5}},
+		{"sin_approx_ftz_float", dialect.PTX, sweep.Options{}},
+		{"degrees_float", dialect.OpenCL, sweep.Options{}},
 		{"exp_float", dialect.OpenCL, sweep.Options{Atol: 1e-6, Rtol: 3e-7, Suggest: true}},
 	} {
 		for n, what := range slices.Sorted(maps.Keys(faults)) {
@@ -132,6 +134,33 @@ func TestEstimatesChangeNoResultInOrder(t *testing.T) {
 	sameAsPlain(t, "under a tolerance", formula(t, "silu(a)", op.Bound{Atol: 1e-6, Rtol: 3e-7}), func(row *op.Row) result.Result {
 		return around(t, row, 1, dialect.CUDA, sweep.Options{Suggest: true}, roundingFaults()["about a hundred steps"], 0x40490fdb)
 	})
+}
+
+func TestAResultThatIsNotFlushedIsFoundInOrder(t *testing.T) {
+	sweep.BlocksOf(t, 20_000)
+	// These give results at and below the least normal number, whose errors are within each bound.
+	for name, at := range map[string][]uint64{
+		"sin_approx": {0x00400000, 0x80800000}, "ex2_approx": {0xc2fc0000, 0xc3100000}, "rcp_approx": {0x7e800000, 0xff000000},
+	} {
+		keeps := find(name + "_float").Ref
+		for what, f := range map[string]fault{
+			"none":      never,
+			"unflushed": func(m memory, i int, x op.Args) bool { m.store(0, i, keeps(x)); return true },
+			"one step down": func(m memory, i int, x op.Args) bool {
+				want := m.shape.Row.Ref(x)
+				m.store(0, i, want-1)
+				return num.Float.Abs(want) == num.Float.MinNormal()
+			},
+		} {
+			sameAsPlain(t, what, find(name+"_ftz_float"), func(row *op.Row) result.Result {
+				r := around(t, row, 1, dialect.PTX, sweep.Options{}, f, at...)
+				if (r.Status == result.Pass) != (what == "none") {
+					t.Errorf("%s, %s: %s", name, what, r.Status)
+				}
+				return r
+			})
+		}
+	}
 }
 
 func TestOneWrongInputIsFoundInOrder(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/bitexact/bitexact/internal/judge"
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/inputs"
@@ -60,6 +61,8 @@ type Output struct {
 	Stored num.Type
 	// estimator is set in a long sweep of an op that has an estimate.
 	estimator *judge.Estimator
+	// fast is the op's own, or else its steps in a sweep of all floats.
+	fast fast.Batch
 }
 
 // NewStream returns the stream of a kernel.
@@ -74,7 +77,8 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 	}
 	env := judge.Env{Dialect: d, Device: device, MaxULP: o.MaxULP, Atol: o.Atol, Rtol: o.Rtol, Suggest: o.Suggest}
 	for i, row := range s.Row.Results() {
-		s.Outputs = append(s.Outputs, Output{Rule: judge.NewRule(row, env, !s.IsPlain()), Stored: s.Stored(i)})
+		rule := judge.NewRule(row, env, !s.IsPlain())
+		s.Outputs = append(s.Outputs, Output{Rule: rule, Stored: s.Stored(i), fast: row.Fast})
 		each += maxSharing * s.Stored(i).Size() * len(s.Calls)
 	}
 	if len(s.Calls) > 1 || !s.Calls[0].Subject().IsPlain() {
@@ -95,10 +99,21 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 	}
 	needed := (s.Source.Count + uint64(unit) - 1) / uint64(unit)
 	s.cut(unit * int(min(needed, uint64(max(sizes.block/each/unit, 1)))))
-	for i := 0; i < len(s.Outputs) && s.Blocks > 1 && s.IsPlain(); i++ {
-		s.Outputs[i].estimator = s.Outputs[i].Estimator()
-	}
+	s.findShortcuts()
 	return s
+}
+
+// findShortcuts gives the outputs of a long stream what takes time to make, and then saves more.
+func (s *Stream) findShortcuts() {
+	for i := range s.Outputs {
+		o := &s.Outputs[i]
+		if s.Blocks > 1 && s.IsPlain() {
+			o.estimator = o.Estimator()
+		}
+		if s.Source.Exhaustive && o.Row.Stepwise {
+			o.fast = o.Row.Steps()
+		}
+	}
 }
 
 // InWholeBlocks cuts the stream for a kernel that has no count, and handles n inputs in each work-group.
@@ -220,13 +235,13 @@ func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
 		return
 	case o.Measures():
 		e.exact = sized(e.exact, n)
-	case o.Row.Fast == nil || o.Narrows() || len(s.Calls) > 1:
+	case o.fast == nil || o.Narrows() || len(s.Calls) > 1:
 	case call.IsPlain():
-		o.Row.Fast(e.Want, open, operands)
+		o.fast(e.Want, open, operands)
 		return
 	case call.Undo != nil && call.Op.Fast != nil && call.Args[0].IsPlain() && o.InContext == nil:
 		inner := e.Poison[:n*o.Row.Result.Size()]
-		o.Row.Fast(inner, open, operands)
+		o.fast(inner, open, operands)
 		call.Op.Fast(e.Want, nil, [][]byte{inner})
 		return
 	}

@@ -221,11 +221,9 @@ func Negation(t num.Type) Batch {
 }
 
 // Flip copies words, with the bits of a mask flipped in each.
-func Flip(dst, src []byte, mask uint32) {
-	done := flipVectors(dst, src, uint64(mask)*(1<<32|1), 0)
-	out := num.View[uint32](dst[done:])
-	for i, x := range num.View[uint32](src[done:])[:len(out)] {
-		out[i] = x ^ mask
+func Flip(dst, src []uint32, mask uint32) {
+	for i := flipVectors(num.Bytes(dst), num.Bytes(src), uint64(mask)*(1<<32|1), 0) / 4; i < len(dst); i++ {
+		dst[i] = src[i] ^ mask
 	}
 }
 

@@ -24,6 +24,9 @@ func compare(t *testing.T, row *op.Row, source *inputs.Source) {
 	for first := uint64(0); first < source.Count; first += block {
 		source.Fill([][]byte{in}, first, block)
 		row.Fast(out, open, [][]byte{in})
+		for i, size := 0, row.Result.Size(); first < 1<<15 && i < block-7; i += 14 { // too few for the vector loops
+			row.Fast(out[i*size:][:7*size], open[min(i, len(open)):min(i+7, len(open))], [][]byte{in[i*row.Args[0].Size():]})
+		}
 		row.Args[0].LoadAll(args, in)
 		row.Result.LoadAll(results, out)
 		for i, a := range args {
@@ -52,8 +55,8 @@ func TestFastPathsMatchTheReferences(t *testing.T) {
 			})
 		}
 	}
-	if checked != 1055 {
-		t.Errorf("%d have a fast path; want 1000 conversions without half, 46 to half, and 9 results of functions", checked)
+	if checked != 1062 {
+		t.Errorf("%d have a fast path; want 1000 conversions without half, 46 to half, and 16 roots and reciprocals", checked)
 	}
 }
 

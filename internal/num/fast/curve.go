@@ -32,7 +32,9 @@ type curve struct {
 	// along returns the function of a run's operands.
 	along    func(operand Model) Model
 	function Function
-	binades  [binades]struct {
+	// flushes means that a subnormal operand or result counts as a zero of its sign.
+	flushes bool
+	binades [binades]struct {
 		once   sync.Once
 		pieces []piece
 	}
@@ -40,6 +42,12 @@ type curve struct {
 
 // Estimate returns a new estimate of the function on floats.
 func (f *Function) Estimate() Estimate { return (&curve{along: f.Of, function: *f}).estimate }
+
+// Flushing returns a new estimate of the function with subnormal operands and results flushed to zeros of their sign.
+// It is unsure of any result near the least normal number.
+func (f *Function) Flushing() Estimate {
+	return (&curve{along: f.Of, function: *f, flushes: true}).estimate
+}
 
 // EstimateOf returns a new estimate on floats of a formula, given its model along a run and its value at a NaN.
 func EstimateOf(along func(operand Model) Model, at func(x float64) num.Real) Estimate {
@@ -130,6 +138,8 @@ func (c *curve) fit(first, n uint32) piece {
 	x, last := float64(math.Float32frombits(first)), float64(math.Float32frombits(first+n-1))
 	exp := max(int(first&^signBit>>fracBits), 1) - 127 - fracBits
 	switch f := c.function; {
+	case c.flushes && first&floatInf == 0 && x != 0:
+		return constant(f.At(math.Copysign(0, x)))
 	case x == 0 || math.IsInf(x, 0):
 		return piece{}
 	case math.IsNaN(x), f.Gamma && x < 0 && exp >= 0, f.Wave != nil && f.Wave.Phase(exp) == [2]float64{}:
@@ -141,7 +151,7 @@ func (c *curve) fit(first, n uint32) piece {
 	if wave := c.function.Wave; wave != nil && math.Abs(x) >= wave.From {
 		p = wave.along(operand, exp)
 	} else {
-		p = smooth(c.along(operand), n)
+		p = c.smooth(c.along(operand), n)
 	}
 	p.centre, p.scale = centre, 1/radius
 	return p
@@ -158,7 +168,7 @@ func constant(value num.Real) piece {
 }
 
 // smooth returns the piece that follows a model of n floats.
-func smooth(m Model, n uint32) piece {
+func (c *curve) smooth(m Model, n uint32) piece {
 	least, most := m.magnitudes()
 	m = m.flat()
 	switch {
@@ -166,6 +176,8 @@ func smooth(m Model, n uint32) piece {
 		return constant(num.Real{Hi: math.NaN()})
 	case most == 0:
 		return constant(num.Real{})
+	case c.flushes && most < 0x1.fffp-127:
+		return constant(num.Real{Hi: math.Copysign(0, m.p[0])})
 	case most < 0x1p-170:
 		return constant(num.Real{Hi: math.Copysign(0x1p-200, m.p[0])})
 	case least > 0x1.01p128:
@@ -174,6 +186,9 @@ func smooth(m Model, n uint32) piece {
 	floor := math.FMA(2*rounding, size(m.p[:]), m.err) / accuracy
 	if floor < 0x1p-126 { // below which the last place grows no finer
 		floor = 0
+	}
+	if c.flushes {
+		floor = max(floor, 0x1.001p-126)
 	}
 	if m.kind != finite || !(floor <= least && most < math.MaxFloat32 || n <= short && floor <= most/8) {
 		return piece{}

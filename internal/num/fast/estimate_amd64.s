@@ -134,28 +134,48 @@ TEXT ·pass256(SB), NOSPLIT, $0-40
 	VPXOR        Y8, Y8, Y8
 	VPXOR        Y9, Y9, Y9
 
-next:
-	// Y0 and Y1 become the magnitudes of got and want, Y2 is set where they are the same, and the sign of Y3 where
-	// an element is left out.
-	VMOVDQU  (R10)(AX*4), Y0
-	VMOVDQU  (DI)(AX*4), Y1
-	VPCMPEQD (R9)(AX*4), Y0, Y7
-	VPCMPEQD Y0, Y1, Y2
-	VPXOR    Y0, Y1, Y3
-	VPAND    Y11, Y0, Y0
-	VPAND    Y11, Y1, Y1
-	VPMINUD  Y0, Y1, Y4
-	VPCMPGTD Y12, Y4, Y4
-	VPOR     Y4, Y2, Y2
+// COMPARE makes Y0 and Y1 the magnitudes of got and want, and Y3 their difference in bits. It sets Y2 where they are the
+// same, and Y7 where an element is poison or has another binade.
+#define COMPARE \
+	VMOVDQU  (R10)(AX*4), Y0; \
+	VMOVDQU  (DI)(AX*4), Y1; \
+	VPCMPEQD (R9)(AX*4), Y0, Y7; \
+	VPCMPEQD Y0, Y1, Y2; \
+	VPXOR    Y0, Y1, Y3; \
+	VPAND    Y11, Y0, Y0; \
+	VPAND    Y11, Y1, Y1; \
+	VPMINUD  Y0, Y1, Y4; \
+	VPCMPGTD Y12, Y4, Y4; \
+	VPOR     Y4, Y2, Y2; \
+	VPXOR    (SI)(AX*4), Y10, Y4; \
+	VPSRLD   $const_fracBits, Y4, Y4; \
+	VPCMPGTD Y15, Y4, Y4; \
+	VPOR     Y4, Y7, Y7
+
+	VBROADCASTSS Allowance_ULP(R8), Y6
+
+same: // As long as every result is the wanted one, its error is the rest.
+	COMPARE
+	VANDPS  (DX)(AX*4), Y11, Y0
+	VCMPPS  $0x11, Y6, Y0, Y5 // less
+	VPAND   Y5, Y2, Y2
+	VPANDN  Y2, Y7, Y2
+	VMOVMSKPS Y2, R11
+	CMPL    R11, $0xff
+	JNE     next
+	VPMAXUD Y0, Y8, Y8
+	ADDQ    $const_Lanes, AX
+	CMPQ    AX, CX
+	JLT     same
+	JMP     done
+
+next: // The sign of Y3 is set where an element is left out.
+	COMPARE
 	VPSLLD   $9, Y1, Y4
 	VPCMPEQD Y15, Y4, Y4
 	VPOR     Y4, Y3, Y3
 	VPANDN   Y3, Y2, Y3
 	VPOR     Y7, Y3, Y3
-	VPXOR    (SI)(AX*4), Y10, Y4
-	VPSRLD   $const_fracBits, Y4, Y4
-	VPCMPGTD Y15, Y4, Y4
-	VPOR     Y4, Y3, Y3
 
 	// Y7 is the steps, Y4 the scale, and Y0 becomes the error.
 	VPSUBD  Y1, Y0, Y7

@@ -22,18 +22,46 @@ type settings struct {
 	lowest, highest uint64
 }
 
-// vectorized returns a conversion in AVX2, or nil. That leaves the last few elements, and returns how many it has done.
-// It has those from floats, and from integers of up to 32 bits. Every CPU with AVX2 converts to half too.
+// controls has the value of MXCSR for each mode.
+var controls = [...]uint32{num.RTE: 0x1f80, num.RTN: 0x3f80, num.RTP: 0x5f80, num.RTZ: 0x7f80}
+
+// vectorLoop converts n elements, which is a multiple of eight and not zero. open may be nil.
+type vectorLoop func(dst, src *byte, open *bool, n int)
+
+// vectorized returns a conversion in vector instructions, or nil. That leaves the last few elements, and returns how
+// many it has done.
 func (c Conversion) vectorized() func(dst []byte, open []bool, src []byte) int {
-	if !cpu.X86.HasAVX2 || c.Src.Size() > 4 || c.loop() == nil {
+	var convert vectorLoop
+	switch {
+	case c.loop() == nil:
+	case c.Src.Size() > 4:
+		convert = c.wideLoop()
+	case cpu.X86.HasAVX2:
+		convert = c.wordLoop()
+	}
+	if convert == nil {
 		return nil
 	}
+	from, to := c.Src.Size(), c.Dst.Size()
+	return func(dst []byte, open []bool, src []byte) int {
+		n := len(dst) / to &^ 7
+		if len(open) > 0 && n > 0 {
+			convert(&dst[0], &src[:n*from][0], &open[:n][0], n)
+		} else if n > 0 {
+			convert(&dst[0], &src[:n*from][0], nil, n)
+		}
+		return n
+	}
+}
+
+// wordLoop returns a conversion from up to 32 bits in AVX2. Every CPU with that converts to half too.
+func (c Conversion) wordLoop() vectorLoop {
 	s := &settings{
-		control: [...]uint32{num.RTE: 0x1f80, num.RTN: 0x3f80, num.RTP: 0x5f80, num.RTZ: 0x7f80}[c.Mode],
+		control: controls[c.Mode],
 		from:    c.Src.Size(), to: c.Dst.Size(), fromFloat: c.Src.IsFloat(), toFloat: c.Dst.IsFloat(),
 	}
 	if c.Dst == num.Double { // which is exact, but whose zero would be negative after a sum that rounds down
-		s.control = 0x1f80
+		s.control = controls[num.RTE]
 	}
 	if !s.fromFloat {
 		low, high := c.bounds()
@@ -47,15 +75,7 @@ func (c Conversion) vectorized() func(dst []byte, open []bool, src []byte) int {
 		s.lowest, s.highest = c.Dst.Extend(c.Dst.Min()), c.Dst.Max()
 		s.least, s.beyond = float32(int64(s.lowest)), 2*float32(s.highest/2+1)
 	}
-	return func(dst []byte, open []bool, src []byte) int {
-		n := len(dst) / s.to &^ 7
-		if len(open) > 0 && n > 0 {
-			convertVectors(&dst[0], &src[:n*s.from][0], &open[:n][0], n, s)
-		} else if n > 0 {
-			convertVectors(&dst[0], &src[:n*s.from][0], nil, n, s)
-		}
-		return n
-	}
+	return func(dst, src *byte, open *bool, n int) { convertVectors(dst, src, open, n, s) }
 }
 
 //go:noescape
@@ -73,3 +93,16 @@ func flipVectors(dst, src []byte, flip, carry uint64) int {
 
 //go:noescape
 func flipAndAdd(dst, src *byte, n int, flip, carry uint64)
+
+// vectors leaves the last few elements, and returns how many it has done.
+func (r Rounded) vectors(out, in []uint32) int {
+	n := len(out) &^ 7
+	if n == 0 || !cpu.X86.HasAVX2 {
+		return 0
+	}
+	roundVectors(&out[0], &in[:n][0], n, controls[r.Mode], r.least(), r.Reciprocal)
+	return n
+}
+
+//go:noescape
+func roundVectors(dst, src *uint32, n int, control, least uint32, reciprocal bool)

@@ -227,3 +227,45 @@ loop:
 	JL      loop
 	VZEROUPPER
 	RET
+
+// FLUSH leaves only the sign of each lane of Y0 whose magnitude is below Y14.
+#define FLUSH \
+	VPAND Y13, Y0, Y1; VPCMPGTD Y1, Y14, Y2; VPAND Y2, Y1, Y1; VPXOR Y1, Y0, Y0
+
+// func roundVectors(dst, src *uint32, n int, control, least uint32, reciprocal bool)
+TEXT ·roundVectors(SB), NOSPLIT, $8-33
+	MOVQ    dst+0(FP), DI
+	MOVQ    src+8(FP), SI
+	MOVQ    n+16(FP), CX
+	MOVBLZX reciprocal+32(FP), DX
+	MOVL    least+28(FP), BX
+	SPREAD(BX, Y14)
+	SPREAD($0x7fffffff, Y13)
+	SPREAD($0x3f800000, Y12) // one
+	SPREAD($0x7fc00000, Y11) // the reference's NaN
+	STMXCSR old-8(SP)
+	LDMXCSR control+24(FP)
+	XORQ    AX, AX
+
+next:
+	VMOVDQU (SI)(AX*4), Y0
+	FLUSH
+	TESTL   DX, DX
+	JNE     divide
+	VSQRTPS Y0, Y0
+	JMP     store
+
+divide:
+	VDIVPS Y0, Y12, Y0
+
+store:
+	FLUSH
+	VCMPPS    $3, Y0, Y0, Y1 // NaN
+	VBLENDVPS Y1, Y11, Y0, Y0
+	VMOVDQU   Y0, (DI)(AX*4)
+	ADDQ      $8, AX
+	CMPQ      AX, CX
+	JL        next
+	LDMXCSR   old-8(SP)
+	VZEROUPPER
+	RET

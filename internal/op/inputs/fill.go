@@ -1,11 +1,6 @@
 package inputs
 
-import (
-	"slices"
-
-	"github.com/bitexact/bitexact/internal/num"
-	"github.com/bitexact/bitexact/internal/num/fast"
-)
+import "github.com/bitexact/bitexact/internal/num"
 
 // chunk is how many inputs Fill makes at a time: few enough to stay in the cache.
 const chunk = 512
@@ -34,44 +29,79 @@ func (s *Source) fill(operands [][]byte, first uint64, n int) {
 	if done == n {
 		return
 	}
-	columns, x, r := make([][chunk]uint64, len(operands)), make(Args, len(s.spec.Args)), new(Rand)
+	d := drawing{Source: s, columns: make([]column, len(operands)), x: make(Args, len(s.spec.Args))}
+	for _, t := range s.spec.Args {
+		d.varied = append(d.varied, variedBits(t))
+	}
 	for ; done < n; done += chunk {
 		size := min(chunk, n-done)
-		for k := 0; k < size; k++ {
-			i := first + uint64(done+k)
-			run, input := i/drawRun, x
-			switch draw := s.draws[run%uint64(len(s.draws))]; {
-			case i < s.chosen:
-				input = s.choose(i%s.period, x)
-			case run < ownDraws:
-				r.state = s.key + i*inputStride
-				draw(r, x)
-			default:
-				r.state = s.key + run*drawRun*inputStride
-				draw(r, x)
-				end := min(size, k+int(drawRun-i%drawRun))
-				for j, t := range s.spec.Args {
-					vary(columns[j][k:end], x[j], r.Bits(), i%drawRun, t)
-				}
-				k = end - 1
-				continue
-			}
-			for j := range x {
-				columns[j][k] = input[j]
-			}
-		}
-		for k := 0; s.confine != nil && k < size; k++ {
-			for j := range x {
-				x[j] = columns[j][k]
-			}
-			s.confine(x)
-			for j := range x {
-				columns[j][k] = x[j]
-			}
-		}
+		d.fill(first+uint64(done), size)
 		for j, t := range s.spec.Args {
-			t.StoreAll(operands[j][done*t.Size():], columns[j][:size])
+			t.StoreAll(operands[j][done*t.Size():], d.columns[j][drawRun:][:size])
 		}
+	}
+}
+
+// column holds one operand of a chunk's inputs, from place drawRun on. A run may reach past either end of those.
+type column [chunk + 2*drawRun]uint64
+
+// drawing makes the inputs that are not enumerated.
+type drawing struct {
+	*Source
+	columns []column
+	varied  []*[drawRun]uint64
+	x       Args
+	random  Rand
+}
+
+// fill makes a chunk of inputs.
+func (d *drawing) fill(first uint64, n int) {
+	k := 0
+	for ; k < n && first+uint64(k) < max(d.chosen, ownDraws*drawRun); k++ {
+		i, input := first+uint64(k), d.x
+		if i < d.chosen {
+			input = d.choose(i%d.period, d.x)
+		} else {
+			d.random.state = d.key + i*inputStride
+			d.draws[i/drawRun%uint64(len(d.draws))](&d.random, d.x)
+		}
+		for j := range d.x {
+			d.columns[j][drawRun+k] = input[j]
+		}
+	}
+	if k < n {
+		d.fillRuns(first+uint64(k), k, n)
+	}
+	for k := drawRun; d.confine != nil && k < drawRun+n; k++ {
+		for j := range d.x {
+			d.x[j] = d.columns[j][k]
+		}
+		d.confine(d.x)
+		for j := range d.x {
+			d.columns[j][k] = d.x[j]
+		}
+	}
+}
+
+// fillRuns makes a chunk's inputs from k up to n, the first of which has a number, from one draw for each run.
+func (d *drawing) fillRuns(number uint64, k, n int) {
+	run, member := number/drawRun, int(number%drawRun)
+	before := make([][drawRun]uint64, 0, 4) // what the start of the first run covers
+	for j := range d.x {
+		before = append(before, [drawRun]uint64(d.columns[j][k:]))
+	}
+	for at, turn := k-member, int(run%uint64(len(d.draws))); at < n; at, run = at+drawRun, run+1 {
+		d.random.state = d.key + run*drawRun*inputStride
+		d.draws[turn](&d.random, d.x)
+		for j, value := range d.x {
+			vary((*[drawRun]uint64)(d.columns[j][drawRun+at:]), value, d.random.Bits(), d.varied[j])
+		}
+		if turn++; turn == len(d.draws) {
+			turn = 0
+		}
+	}
+	for j := range before {
+		copy(d.columns[j][k:], before[j][:])
 	}
 }
 
@@ -101,90 +131,20 @@ func (s *Source) choose(i uint64, x Args) Args {
 // A draw costs more than most kernels do, so each later run varies a single one.
 const ownDraws = 160_000
 
-// vary fills a run, from its member first on, with a value whose lowest bits change:
-// none in member 0, and more and more of them up to three quarters.
-func vary(run []uint64, value, noise, first uint64, t num.Type) {
-	step := uint64(t.Bits())
-	for k := range run {
-		member := first + uint64(k)
-		run[k] = value ^ noise>>(member&63)&(1<<(member*step/16&63)-1)
+// variedBits returns the lowest bits that change in each member of a run: none in the first, and more and more of
+// them up to three quarters.
+func variedBits(t num.Type) *[drawRun]uint64 {
+	var masks [drawRun]uint64
+	for member := range masks {
+		masks[member] = ones(member * t.Bits() / 16)
 	}
+	return &masks
 }
 
-// Period is the number of enumerated inputs after which their masks repeat.
-const Period = 128
-
-// masks is what the number of an enumerated input is XORed with, by its place in the period. An input whose mask is
-// zero stays among its neighbours. No mask changes the place, so every input still comes once.
-type masks [Period]uint32
-
-// mixing returns the masks that move the last inputs of each group.
-func mixing(last, group int) *masks {
-	m, r := new(masks), NewRand(0)
-	for i := range m {
-		if i%group >= group-last {
-			m[i] = uint32(r.Bits()) &^ (Period - 1)
-		}
-	}
-	return m
+// vary fills a run with a value, some of whose bits take noise. It is written out, since a loop takes twice as long.
+func vary(run *[drawRun]uint64, value, noise uint64, bits *[drawRun]uint64) {
+	member := func(i int) uint64 { return value ^ noise>>i&bits[i] }
+	run[0], run[1], run[2], run[3], run[4] = value, member(1), member(2), member(3), member(4)
+	run[5], run[6], run[7], run[8] = member(5), member(6), member(7), member(8)
+	run[9], run[10], run[11], run[12] = member(9), member(10), member(11), member(12)
 }
-
-// One slow lane slows its whole vector, so the sweeps that only the deepest level makes mix fewer.
-var halfMixed, sixteenthMixed = mixing(32, 64), mixing(Period/16, Period)
-
-func (s *Source) masks() *masks {
-	if s.period > 1<<fullBits {
-		return sixteenthMixed
-	}
-	return halfMixed
-}
-
-// enumerate deals the bits of each input's number out to the operands.
-func (s *Source) enumerate(operands [][]byte, first uint64, n int) {
-	shift, m := 0, s.masks()
-	for j, t := range s.spec.Args {
-		array := operands[j][:n*t.Size()]
-		switch {
-		case slices.Contains(s.spec.Fixed, j):
-			clear(array)
-			continue
-		case t.Size() == 1:
-			count(array, m, first, shift)
-			t.Trim(array)
-		case t.Size() == 2:
-			count(num.View[uint16](array), m, first, shift)
-		default: // no level enumerates a word and another operand
-			countWords(array, m, uint32(first))
-		}
-		shift += t.Bits()
-	}
-}
-
-func count[T num.Integer](array []T, m *masks, first uint64, shift int) {
-	for i := range array {
-		number := first + uint64(i)
-		array[i] = T((number ^ uint64(m[number%Period])) >> (shift & 63))
-	}
-}
-
-// countWords is count for the long sweeps. It makes each period of words from the first.
-func countWords(array []byte, m *masks, first uint32) {
-	var start [4 * Period]byte
-	count(num.View[uint32](start[:]), m, 0, 0)
-	for ; first%Period == 0 && len(array) >= len(start); array, first = array[len(start):], first+Period {
-		fast.Flip(array[:len(start)], start[:], first)
-	}
-	count(num.View[uint32](array), m, uint64(first), 0)
-}
-
-// Enumerated returns how many of the first inputs are made from their numbers, and are all there are.
-func (s *Source) Enumerated() uint64 {
-	if !s.Exhaustive || s.Restricted() {
-		return 0
-	}
-	return s.period
-}
-
-// Mask returns what the number of an enumerated input is XORed with. The operands that are not fixed take the bits of
-// that in turn, from the lowest up.
-func (s *Source) Mask(number uint64) uint32 { return s.masks()[number%Period] }

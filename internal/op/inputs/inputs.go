@@ -65,7 +65,9 @@ func (p *Plan) add(draws ...func(r *Rand) (a, b, c uint64)) {
 	for _, draw := range draws {
 		p.Draws = append(p.Draws, func(r *Rand, x Args) {
 			a, b, c := draw(r)
-			copy(x, Args{a, b, c})
+			if x[0] = a; len(x) > 1 {
+				copy(x[1:], Args{b, c})
+			}
 		})
 	}
 }

@@ -2,12 +2,16 @@ package sweep
 
 import (
 	"context"
+	"fmt"
+	"maps"
 	"math"
 	"runtime"
+	"slices"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
+	"github.com/bitexact/bitexact/internal/gen"
 	"github.com/bitexact/bitexact/internal/num"
 	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/op"
@@ -16,6 +20,7 @@ import (
 	"github.com/bitexact/bitexact/internal/op/exact"
 	"github.com/bitexact/bitexact/internal/op/inputs"
 	"github.com/bitexact/bitexact/internal/result"
+	"github.com/bitexact/bitexact/internal/suite/manifest"
 	"github.com/bitexact/bitexact/internal/target"
 	"github.com/bitexact/bitexact/internal/target/targets"
 )
@@ -43,7 +48,7 @@ func (k *nearlyRight) Launch(_ context.Context, l target.Launch) error {
 	k.nanoseconds -= nanoseconds(unix.CLOCK_THREAD_CPUTIME_ID)
 	memory := &l.Args[0].(target.Pointer).Buffer.Bytes()[0]
 	for _, b := range k.ring {
-		for i := 0; i < len(b.out[0]) && &b.out[0][0].Pointer().Buffer.Bytes()[0] == memory; i++ {
+		for i := 0; i < len(b.pools) && &b.pools[0].buffers[0].Pointer().Buffer.Bytes()[0] == memory; i++ {
 			out := num.View[int32](b.out[0][i].Bytes())
 			copy(out, num.View[int32](b.expected[i].Want))
 			for n, rest := range b.expected[i].rest {
@@ -58,10 +63,11 @@ func (k *nearlyRight) Launch(_ context.Context, l target.Launch) error {
 }
 
 // BenchmarkFloatFunctions gives the host's CPU time for each input of a sweep of all floats, with all that it does but
-// the launch. It runs a block from each binade, and spreads the time to fit all pieces over 2^32 inputs.
+// the launch. It runs a block from each binade, and spreads the time to fit all pieces over 2^32 inputs. An exact
+// function is checked by digests.
 func BenchmarkFloatFunctions(b *testing.B) {
 	for _, row := range catalog.All() {
-		if row.Family == "math" && row.Fast != nil || row.Estimate != nil && row.Result == num.Float {
+		if slices.Equal(row.Args, []num.Type{num.Float}) && row.Key.To == (num.Type{}) {
 			b.Run(row.Name, func(b *testing.B) { timeSweep(b, row, Options{}) })
 		}
 	}
@@ -95,18 +101,83 @@ func timeSweep(b *testing.B, row *op.Row, o Options) {
 	fitting := nanoseconds(unix.CLOCK_PROCESS_CPUTIME_ID) - start
 	p := new(nearlyRight)
 	p.sweep = sweepOfAll(b, targets.OpenSim(), Kernel{Shape: once.Shape(1), Dialect: d, Program: p}, o)
-	var numbers []uint64
-	for i := range uint64(binades) {
-		numbers = append(numbers, (i<<23+i*0x9e3779b9%(1<<23))/uint64(p.Size))
+	b.ReportMetric(0, "ns/op")
+	if p.isExact() {
+		b.ReportMetric(hostTime(p.Stream), "ns/input")
+		return
 	}
 	start = nanoseconds(unix.CLOCK_PROCESS_CPUTIME_ID)
-	if err, k := p.readBack(numbers), p.kernels[0]; err != nil || k.wrong() || k.blocks != binades {
+	if err, k := p.readBack(spread(p.Stream, binades)), p.kernels[0]; err != nil || k.wrong() || k.blocks != binades {
 		b.Fatal(err, k.result(false))
 	}
 	spent := nanoseconds(unix.CLOCK_PROCESS_CPUTIME_ID) - start - p.nanoseconds
 	b.ReportMetric(spent/float64(binades*p.Size)+fitting/(1<<32), "ns/input")
 	b.ReportMetric(fitting/1e9, "s-fitting")
-	b.ReportMetric(0, "ns/op")
+}
+
+// spread returns the numbers of some blocks that lie all over a stream: if they are 512, one in each binade.
+func spread(s *Stream, blocks uint64) (numbers []uint64) {
+	for i, apart := uint64(0), s.Source.Count/blocks; i < blocks; i++ {
+		numbers = append(numbers, (i*apart+i*0x9e3779b9%apart)/uint64(s.Size))
+	}
+	return numbers
+}
+
+// hostTime returns the nanoseconds that the host takes for each input of an exact op. Where blocks are read back, it
+// leaves out the comparison. What only the first pass over them costs is spread over the whole sweep.
+func hostTime(s *Stream) float64 {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	x, drawn := &expecter{Stream: s, keys: newKeys(s.Size / rowLength)}, &block{sweep: &sweep{Stream: s}}
+	compute, numbers := func(n uint64) { x.block(n) }, spread(s, 16)
+	if s.Row.Stepwise {
+		x.keys, numbers = x.keys[:len(x.keys)/4], spread(s, 512)
+	}
+	size := len(x.keys) * rowLength
+	if !s.Source.Exhaustive {
+		size, numbers, compute = s.Size, numbers[12:], func(n uint64) {
+			drawn.fillInputs(n)
+			s.Expect(&drawn.expected[0], s.Outputs[0], drawn.operands, drawn.n)
+		}
+	}
+	var passes [2]float64
+	for i := range passes {
+		passes[i] -= nanoseconds(unix.CLOCK_THREAD_CPUTIME_ID)
+		for _, n := range numbers {
+			compute(n)
+		}
+		passes[i] += nanoseconds(unix.CLOCK_THREAD_CPUTIME_ID)
+	}
+	return passes[1]/float64(len(numbers)*size) + max(passes[0]-passes[1], 0)/(1<<32)
+}
+
+// BenchmarkHostTimeOfConversions prints the host's CPU time for each input of each long sweep of a conversion in PTX.
+// Spellings of one meaning have one line, as they have one computation.
+func BenchmarkHostTimeOfConversions(b *testing.B) {
+	for _, bits := range []int{32, 64} {
+		b.Run(fmt.Sprint("from", bits), func(b *testing.B) {
+			times, done := map[string]float64{}, map[string]bool{}
+			for _, row := range catalog.All() {
+				if row.Key.To == (num.Type{}) || len(row.Args) > 1 || row.Args[0].Bits() != bits || done[row.Meaning] {
+					continue
+				}
+				done[row.Meaning] = row.Meaning != ""
+				contexts := gen.Contexts(row)
+				for _, k := range []manifest.Kernel{gen.Scalar, contexts[len(contexts)-1]} {
+					s := NewStream(k.Shape(row), dialect.PTX, target.Device{}, Options{Level: inputs.Exhaustive})
+					times[row.Name+"/"+k.Label] = hostTime(s)
+				}
+			}
+			var sum, most float64
+			for _, name := range slices.Sorted(maps.Keys(times)) {
+				fmt.Printf("%-40s %6.2f ns\n", name, times[name])
+				sum, most = sum+times[name], max(most, times[name])
+			}
+			b.ReportMetric(sum/float64(len(times)), "mean-ns/input")
+			b.ReportMetric(most, "worst-ns/input")
+			b.ReportMetric(sum*(1<<32)/1e9, "host-s")
+		})
+	}
 }
 
 // sweepOfAll returns a kernel's sweep of every input, which is ready for any of its blocks.

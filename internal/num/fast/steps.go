@@ -1,0 +1,143 @@
+package fast
+
+// This file speeds up the exact functions of one float, whose results change seldom or evenly.
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/bitexact/bitexact/internal/num"
+)
+
+// Exact is a function of a float's bits, for one goroutine. It also reports whether the operand lies outside its domain.
+type Exact func(operand uint32) (result uint64, open bool)
+
+// step is a run of floats whose results are value, value+slope and so on, modulo 2^64.
+type step struct {
+	first, length uint32
+	value, slope  uint64
+	open          bool
+}
+
+// staircase is a function's steps for each sign and exponent, which are found when they are first needed.
+type staircase struct {
+	function func() Exact
+	binades  [binades]struct {
+		once sync.Once
+		// steps is empty if the function must be called on each float.
+		steps []step
+	}
+}
+
+// Stepwise returns a new fast form of a function, for operands that come mostly in order. It calls the function at a
+// few floats of each step, so in a binade of normal floats, two things must hold:
+//
+//   - A result that has ended does not come back within as many floats as it has lasted.
+//   - If the results lie on a line at the first floats and the last, and at some between, they all do.
+func Stepwise(result num.Type, function func() Exact) Batch {
+	s := &staircase{function: function}
+	return map[int]Batch{
+		1: walkSteps[uint8]{s}.batch, 2: walkSteps[uint16]{s}.batch, 4: walkSteps[uint32]{s}.batch,
+		8: walkSteps[uint64]{s}.batch,
+	}[result.Size()]
+}
+
+type walkSteps[T num.Integer] struct{ *staircase }
+
+func (w walkSteps[T]) batch(dst []byte, open []bool, operands [][]byte) {
+	out, in, f := num.View[T](dst), num.View[uint32](operands[0]), w.function()
+	var recent [binades]*step
+	for i := followSteps(out, open, in, 0, &recent); i < len(out); i = followSteps(out, open, in, i, &recent) {
+		if recent[in[i]>>fracBits] = w.find(f, in[i]); recent[in[i]>>fracBits] != nil {
+			continue
+		}
+		for its := in[i] >> fracBits; i < len(out) && in[i]>>fracBits == its; i++ {
+			result, outside := f(in[i])
+			if out[i] = T(result); len(open) > 0 {
+				open[i] = outside
+			}
+		}
+	}
+}
+
+// followSteps does the elements from i on, as long as they lie on the recent steps. It returns the next.
+func followSteps[T num.Integer](out []T, open []bool, in []uint32, i int, recent *[binades]*step) int {
+	for in = in[:len(out)]; i < len(out); i++ {
+		s := recent[in[i]>>fracBits]
+		if s == nil || in[i]-s.first >= s.length {
+			break
+		}
+		if out[i] = T(s.value + uint64(in[i]-s.first)*s.slope); i < len(open) {
+			open[i] = s.open
+		}
+	}
+	return i
+}
+
+// find returns the step that holds an operand, or nil if its binade has none.
+func (s *staircase) find(f Exact, operand uint32) *step {
+	b := &s.binades[operand>>fracBits]
+	b.once.Do(func() { b.steps = f.steps(operand &^ (binade - 1)) })
+	if len(b.steps) == 0 {
+		return nil
+	}
+	i, _ := slices.BinarySearchFunc(b.steps, operand, func(s step, operand uint32) int {
+		return int(s.first+s.length-1) - int(operand)
+	})
+	return &b.steps[i]
+}
+
+// steps returns those of a binade, unless they are too short to be worth finding.
+func (f Exact) steps(first uint32) (steps []step) {
+	if exp := first & floatInf; exp == 0 || exp == floatInf {
+		return nil
+	}
+	if line, is := f.line(first); is {
+		return []step{line}
+	}
+	const spare = 4 // steps, since a binade may start with short ones
+	for at := first; at < first+binade; at += steps[len(steps)-1].length {
+		if len(steps) > spare+int(at-first)/shortest {
+			return nil
+		}
+		steps = append(steps, f.level(at, first+binade-at))
+	}
+	return steps
+}
+
+// line returns the step from a binade's first float, and reports whether that rises or falls to the binade's end.
+func (f Exact) line(first uint32) (step, bool) {
+	s := step{first: first, length: binade}
+	s.value, s.open = f(first)
+	second, _ := f(first + 1)
+	s.slope = second - s.value
+	for _, n := range []uint32{1, 2, 3, binade / 3, binade / 2, binade - 2, binade - 1} {
+		if result, open := f(first + n); result != s.value+uint64(n)*s.slope || open != s.open {
+			return s, false
+		}
+	}
+	return s, s.slope != 0
+}
+
+// level returns the step of one result that starts at a float, and is no longer than most. It doubles its length until
+// that is too much, and then bisects.
+func (f Exact) level(first, most uint32) step {
+	s := step{first: first, length: 1}
+	s.value, s.open = f(first)
+	reaches := func(length uint32) bool {
+		if length > most {
+			return false
+		}
+		result, open := f(first + length - 1)
+		return result == s.value && open == s.open
+	}
+	for reaches(2 * s.length) {
+		s.length *= 2
+	}
+	for more := s.length / 2; more > 0; more /= 2 {
+		if reaches(s.length + more) {
+			s.length += more
+		}
+	}
+	return s
+}
