@@ -62,13 +62,16 @@ func limit[T Integer](low bool) T {
 func isFloat[T Number]() bool { return T(1)/2 != 0 }
 
 func typeOf[T Number]() num.Type {
-	switch {
-	case isFloat[T]() && width[T]() == 32:
-		return num.Float
-	case isFloat[T]():
-		return num.Double
+	if T(1)/2 != 0 { // as in isFloat, whose call would keep this from being inlined
+		return wideFloats[unsafe.Sizeof(T(0))/8]
 	}
-	switch any(T(0)).(type) {
+	return integerBacked(T(0))
+}
+
+var wideFloats = [2]num.Type{num.Float, num.Double}
+
+func integerBacked[T Number](zero T) num.Type {
+	switch any(zero).(type) {
 	case Half:
 		return num.Half
 	case BF16:

@@ -173,13 +173,14 @@ func allFinite(floats []byte) bool {
 
 func markOpen[T uint32 | uint64](e *Estimator, block Estimated) {
 	frac, x, wants := e.Row.Result.FracBits()%64, make(op.Args, 1), num.View[T](block.Want)
-	for i, operand := range num.View[T](block.Operand)[:len(block.Open)] {
-		switch e.binades[operand>>frac].specified {
-		case 0:
-			block.Open[i] = true
-		case 1:
-			x[0] = uint64(operand)
-			block.Open[i] = len(block.Repeats) > 0 && block.Repeats[i] || !e.Specified(x, uint64(wants[i]))
+	open, binades, operands, asks := block.Open, e.binades, num.View[T](block.Operand), 0
+	for i, operand := range operands[:len(open)] { // which makes no call, and so keeps its values in registers
+		specified := binades[operand>>frac].specified
+		open[i], asks = specified == 0, asks|specified
+	}
+	for i := 0; i < len(open) && asks&1 != 0; i++ {
+		if x[0] = uint64(operands[i]); binades[operands[i]>>frac].specified == 1 {
+			open[i] = len(block.Repeats) > 0 && block.Repeats[i] || !e.Specified(x, uint64(wants[i]))
 		}
 	}
 }

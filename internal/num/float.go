@@ -34,7 +34,7 @@ func (t Type) padded(bits int) Type {
 }
 
 // Padding is how many of a float type's lowest bits are zero in every number.
-func (t Type) Padding() int { return t.padding }
+func (t Type) Padding() int { return t.padding & 63 }
 
 // IsScale reports whether t holds powers of two alone, with no sign, no zero and no subnormal numbers.
 func (t Type) IsScale() bool { return t.signBit == 0 }
@@ -46,7 +46,7 @@ func (t Type) Greatest() uint64 { return t.limit - 1<<t.padding }
 func (t Type) Beyond() Beyond { return t.beyond }
 
 // FracBits is the number of stored significand bits of a float type.
-func (t Type) FracBits() int { return t.fracBits }
+func (t Type) FracBits() int { return t.fracBits & 63 }
 
 // Bias is the exponent bias of a float type.
 func (t Type) Bias() int { return t.bias }

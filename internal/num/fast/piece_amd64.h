@@ -12,11 +12,12 @@
 	XORL         AX, AX
 
 next:
-	// F10 is zero while every lane is within its range.
 	VMOVDQU (SI)(AX*4), F0
 	VPSUBD  F15, F0, F10
 	VPMAXUD F14, F10, F10
 	VPXOR   F14, F10, F10
+	VPTEST  F10, F10 // whether any lane is outside the run
+	JNZ     done
 	CMPL    BX, $const_constantForm
 	JEQ     constant
 
@@ -49,11 +50,10 @@ split:
 	VPMAXUD F13, F5, F6
 	VPMINUD F12, F6, F6
 	VPXOR   F5, F6, F6
-	VPOR    F6, F10, F10
+	VPTEST  F6, F6 // whether it does not vouch for any
+	JNZ     done
 
 store:
-	VPTEST  F10, F10
-	JNZ     done
 	VMOVDQU F3, (DI)(AX*4)
 	VMOVDQU F4, (DX)(AX*4)
 	ADDQ    $WIDTH, AX

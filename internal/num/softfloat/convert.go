@@ -66,7 +66,8 @@ func ToInteger(dst, src num.Type, mode num.Mode, x uint64) (result uint64, inRan
 	case f.exp >= 0:
 		whole = f.sig << f.exp
 	default:
-		whole = shiftRound(f.sig, -f.exp, f.neg, mode)
+		above, below := split(f.sig, -f.exp)
+		whole = roundWhole(above, below, f.neg, mode)
 	}
 	// The bit pattern of a type's least value is also that value's magnitude.
 	if whole > limit {

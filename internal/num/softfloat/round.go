@@ -4,6 +4,7 @@
 package softfloat
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -18,19 +19,16 @@ type finite struct {
 
 // unpack splits a finite number.
 func unpack(t num.Type, x uint64) finite {
-	frac := t.FracBits()
-	f := finite{neg: x&t.SignBit() != 0, exp: 1 - t.Bias() - frac, sig: x & (t.MinNormal() - 1)}
-	if biased := int(t.Abs(x) >> frac); biased != 0 || t.IsScale() {
-		f.exp += biased - 1
-		f.sig |= t.MinNormal()
-	}
-	return f
+	// A subnormal number has the exponent of the least normal one. A scale, which has no sign, has none.
+	frac, abs := t.FracBits(), t.Abs(x)
+	above := max(abs>>frac, min(t.SignBit(), 1)) - 1
+	return finite{abs != x, int(above) + 1 - t.Bias() - frac, abs - above<<frac}
 }
 
 // normalized moves the leading one of a nonzero significand to bit top.
 func (f finite) normalized(top int) finite {
 	shift := top + 1 - bits.Len64(f.sig)
-	return finite{f.neg, f.exp - shift, f.sig << shift}
+	return finite{f.neg, f.exp - shift, f.sig << (shift & 63)}
 }
 
 // signed gives a magnitude its sign. A type may have only one zero.
@@ -56,33 +54,36 @@ func sign(t num.Type, neg bool) uint64 {
 	return 0
 }
 
-// awayFromZero reports whether a directed mode makes an inexact magnitude grow.
-func awayFromZero(mode num.Mode, neg bool) bool {
-	return mode == num.RTP && !neg || mode == num.RTN && neg
+// half is that of the last place, in the 64 bits below it.
+const half = 1 << 63
+
+// mostDropped has, for each mode, the most below the last place that a positive number and a negative one lose without
+// growing. To nearest even, it is one less for an odd number.
+var mostDropped = [8]struct{ positive, negative, lessIfOdd uint64 }{
+	num.RTE: {half, half, 1}, num.TiesAway: {half - 1, half - 1, 0}, num.TiesToZero: {half, half, 0},
+	num.RTZ: {math.MaxUint64, math.MaxUint64, 0}, num.RTP: {0, math.MaxUint64, 0}, num.RTN: {math.MaxUint64, 0, 0},
 }
 
-// shiftRound divides a magnitude by 2^shift and rounds it to a whole number.
-func shiftRound(sig uint64, shift int, neg bool, mode num.Mode) uint64 {
-	const half = 1 << 63
-	whole, rest := uint64(0), min(sig, 1)
-	if shift <= 64 {
-		whole, rest = sig>>shift, sig<<(64-shift)
+// roundWhole rounds a magnitude, given the 64 bits below its point.
+func roundWhole(whole, rest uint64, neg bool, mode num.Mode) uint64 {
+	most := &mostDropped[mode&7]
+	limit := most.positive
+	if neg {
+		limit = most.negative
 	}
-	var up bool
-	switch mode {
-	case num.RTE:
-		up = rest > half-whole&1
-	case num.TiesAway:
-		up = rest >= half
-	case num.TiesToZero:
-		up = rest > half
-	default:
-		up = rest != 0 && awayFromZero(mode, neg)
+	_, up := bits.Sub64(limit-whole&most.lessIfOdd, rest, 0)
+	return whole + up
+}
+
+// split divides a magnitude by 2^shift, which is more than one. It returns the 64 bits on either side of the point.
+func split(sig uint64, shift int) (whole, rest uint64) {
+	switch {
+	case shift < 64:
+		return sig >> (shift & 63), sig << (-shift & 63)
+	case shift == 64:
+		return 0, sig
 	}
-	if up {
-		whole++
-	}
-	return whole
+	return 0, sticky(sig)
 }
 
 // round returns f in type t. If f was cut short, its lowest bit must be set and
@@ -93,17 +94,18 @@ func round(t num.Type, f finite, mode num.Mode) uint64 {
 	}
 	f = f.normalized(63)
 	frac := t.FracBits()
-	biased, shift := f.exp+63+t.Bias(), 63-frac
+	above, shift := f.exp+62+t.Bias(), 63-frac+t.Padding() // above the least normal exponent
 	switch {
-	case t.IsScale() && biased < 0:
+	case t.IsScale() && above < -1:
 		return 0 // its least value
 	case t.IsScale():
 		f.neg = false
-	case biased < 1:
-		biased, shift = 1, shift+1-biased
+	case above < 0:
+		above, shift = 0, shift-above
 	}
 	// The leading one, and a carry out of the significand, add to the exponent.
-	abs := uint64(min(biased-1, 2*t.Bias()+2))<<frac + shiftRound(f.sig, shift+t.Padding(), f.neg, mode)<<t.Padding()
+	whole, rest := split(f.sig, shift)
+	abs := uint64(min(above, 2*t.Bias()+2))<<frac + roundWhole(whole, rest, f.neg, mode)<<t.Padding()
 	if abs >= t.Inf() {
 		if mode == num.RTZ || mode == num.RTP && f.neg || mode == num.RTN && !f.neg {
 			return sign(t, f.neg) | t.Greatest()
