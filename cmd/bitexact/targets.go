@@ -42,27 +42,27 @@ func describeKind(ctx context.Context, kind targets.Kind) string {
 	if kind.Custom {
 		return out.String() + "  needs --source and --compiler\n"
 	}
+	timeout := session.Default().Timeout
 	if !kind.HasDevices() { // only opening it tells whether it is here
-		if err := describeTarget(ctx, out, kind.Name); err != nil {
+		if err := describeTarget(ctx, out, worker.New(kind.Name, targets.Options{}, timeout)); err != nil {
 			why := strings.TrimPrefix(err.Error(), "target "+kind.Name+": ")
 			fmt.Fprintf(out, "  not here: %s\n", usertext.Line(why))
 		}
 		return out.String()
 	}
-	specs, err := worker.Devices(ctx, kind.Name)
+	workers, err := worker.OfKind(ctx, kind.Name, timeout)
 	if err != nil {
 		fmt.Fprintf(out, "  not here: %s\n", usertext.Line(err.Error()))
 	}
-	for _, spec := range specs {
-		if err := describeTarget(ctx, out, spec); err != nil {
+	for _, w := range workers {
+		if err := describeTarget(ctx, out, w); err != nil {
 			fmt.Fprintf(out, "  unusable: %s\n", usertext.Line(err.Error()))
 		}
 	}
 	return out.String()
 }
 
-func describeTarget(ctx context.Context, out io.Writer, spec string) error {
-	w := worker.New(spec, targets.Options{}, session.Default().Timeout)
+func describeTarget(ctx context.Context, out io.Writer, w *worker.Worker) error {
 	defer w.Close()
 	device, err := w.Device(ctx)
 	if err != nil {

@@ -28,6 +28,7 @@ type process struct {
 	output   tail
 	echo     echo
 	tempDir  *tempDir
+	opened   bool // its target
 }
 
 // withoutCaches returns the variables that turn drivers' caches off. PoCL still compiles in a folder, and leaves files

@@ -36,16 +36,23 @@ func New(spec string, options targets.Options, timeout time.Duration) *Worker {
 	return &Worker{spec: spec, options: options, timeout: timeout, noDigests: map[string]string{}}
 }
 
-// Devices lists the targets of a kind that this machine has.
-func Devices(ctx context.Context, kind string) ([]string, error) {
+// OfKind returns a worker for each target of a kind that this machine has. The first takes over the process that has
+// listed them, in which the driver is loaded already.
+func OfKind(ctx context.Context, kind string, timeout time.Duration) (workers []*Worker, _ error) {
 	p, err := start(false)
 	if err != nil {
 		return nil, err
 	}
-	w := Worker{process: p}
-	defer w.Close()
-	answer, err := w.ask(ctx, request{List: kind}, nil)
-	return answer.Names, err
+	lister := Worker{process: p}
+	defer lister.Close()
+	answer, err := lister.ask(ctx, request{List: kind}, nil)
+	for _, spec := range answer.Names {
+		workers = append(workers, New(spec, targets.Options{}, timeout))
+	}
+	if workers != nil {
+		workers[0].process, lister.process = lister.process, nil
+	}
+	return workers, err
 }
 
 // OpenError says why a worker could not open its target.
@@ -56,11 +63,11 @@ func (e *OpenError) Unwrap() error { return e.error }
 
 // Device opens the target, unless it is open, and describes it. The error is an *OpenError.
 func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
-	if w.process != nil {
+	if w.process != nil && w.process.opened {
 		return w.device, nil
 	}
 	ops, err := Fingerprints()
-	if err == nil {
+	if err == nil && w.process == nil {
 		w.process, err = start(w.Uncached)
 	}
 	if err != nil {
@@ -75,7 +82,7 @@ func (w *Worker) Device(ctx context.Context) (_ target.Device, err error) {
 		w.Close()
 		return target.Device{}, &OpenError{err}
 	}
-	w.device, w.sent = answer.Device, map[int]bool{}
+	w.device, w.sent, w.process.opened = answer.Device, map[int]bool{}, true
 	return w.device, nil
 }
 
