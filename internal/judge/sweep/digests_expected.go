@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"unique"
 
 	"github.com/bitexact/bitexact/internal/num"
@@ -70,6 +72,55 @@ func (x *expecter) block(number uint64) *expectedBlock {
 	}
 	b.digest, b.checked = sums.digest(b.ignored.Value()), uint64(x.Size*len(x.Calls))-open[0].count
 	return b
+}
+
+// expectedChunks computes a stream's expected blocks in the background, in order, as far ahead of the device as it can.
+type expectedChunks struct {
+	*Stream
+	keys   []uint32
+	chunks [][]*expectedBlock
+	// done has a channel for each chunk, which is closed once that is filled. taken counts those that have been begun.
+	done    []chan struct{}
+	taken   atomic.Int64
+	workers sync.WaitGroup
+}
+
+// expectChunks returns what fills the blocks that are nil, some at a time, once it is started.
+func (s *Stream) expectChunks(blocks []*expectedBlock, length int, keys []uint32) *expectedChunks {
+	c := &expectedChunks{Stream: s, keys: keys, chunks: slices.Collect(slices.Chunk(blocks, length))}
+	for range c.chunks {
+		c.done = append(c.done, make(chan struct{}))
+	}
+	return c
+}
+
+// start sets more goroutines to work.
+func (c *expectedChunks) start(n int) {
+	for range n {
+		c.workers.Go(func() {
+			x := &expecter{Stream: c.Stream, keys: c.keys}
+			for i := int(c.taken.Add(1) - 1); i < len(c.chunks); i = int(c.taken.Add(1) - 1) {
+				for j, known := range c.chunks[i] {
+					if known == nil {
+						c.chunks[i][j] = x.block(uint64(i*len(c.chunks[0]) + j))
+					}
+				}
+				close(c.done[i])
+			}
+		})
+	}
+}
+
+// chunk waits for one.
+func (c *expectedChunks) chunk(i int) []*expectedBlock {
+	<-c.done[i]
+	return c.chunks[i]
+}
+
+// stop waits for the chunks that have been begun, and leaves the others.
+func (c *expectedChunks) stop() {
+	c.taken.Store(int64(len(c.chunks)))
+	c.workers.Wait()
 }
 
 // openColumns is where the rows of an output have unspecified results.

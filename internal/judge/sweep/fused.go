@@ -65,6 +65,11 @@ func (s *sweep) fuse() (next uint64, err error) {
 			f.close()
 		}
 	}()
+	expected := s.expectChunks(s.digestCache.of(s.Stream)[:end], f.length, f.keys)
+	defer expected.stop()
+	if slices.ContainsFunc(s.kernels, func(k *running) bool { return k.Fused != nil }) {
+		expected.start(1) // on a core that the driver's compiler leaves idle
+	}
 	for i, k := range s.kernels {
 		if k.Fused != nil && (i > 0 || s.isExact()) { // or else it has no digest to agree with
 			f.open(k)
@@ -73,27 +78,11 @@ func (s *sweep) fuse() (next uint64, err error) {
 			return 0, ErrStray
 		}
 	}
-	// The host computes the digests of a few chunks ahead of the device.
-	all, ahead, length := s.digestCache.of(s.Stream)[:end], make([]chan *expecter, maxDepth), uint64(f.length)
-	precompute := func(x *expecter, first uint64, done chan<- *expecter) {
-		for n := first; n < min(first+length, end); n++ {
-			if all[n] == nil {
-				all[n] = x.block(n)
-			}
-		}
-		done <- x
+	if f.isInUse() {
+		expected.start(maxDepth - 1)
 	}
-	for i := 0; i < maxDepth && f.isInUse(); i++ {
-		ahead[i] = make(chan *expecter, 1)
-		go precompute(&expecter{Stream: s.Stream, keys: f.keys}, uint64(i)*length, ahead[i])
-		defer func() { <-ahead[i] }()
-	}
-	for i := 0; next < end && err == nil && f.isInUse(); i, next = (i+1)%maxDepth, min(next+length, end) {
-		go precompute(<-ahead[i], next+maxDepth*length, ahead[i])
-		if !s.alive() {
-			break
-		}
-		f.first, f.expected = next, all[next:min(next+length, end)]
+	for ; next < end && err == nil && f.isInUse() && s.alive(); next += uint64(len(f.expected)) {
+		f.first, f.expected = next, expected.chunk(int(next)/f.length)
 		err = f.runChunk()
 	}
 	return next, err

@@ -143,23 +143,38 @@ func (s *Stream) Extent(block uint64) (first uint64, n int) {
 // Reader returns the function that gives the op's operands behind element i of an output.
 // They last until it is called again, by one goroutine at a time.
 func (s *Stream) Reader(operands [][]byte) func(i int) op.Args {
-	calls := result.Map(s.Calls, func(e *op.Expr) func(op.Args) op.Args { return e.Subject().Operands() })
-	types, group := s.Row.Args, s.Row.Group
-	loaded, current := make(op.Args, len(types)*(1+group)+min(group, 1)), -1
+	calls, loaded, current := s.callOperands(), make(op.Args, s.loadedLength()), -1
 	return func(i int) op.Args {
 		input, call := i, 0
 		if len(calls) > 1 {
 			input, call = i/len(calls), i%len(calls)
 		}
-		for j := 0; j < len(types) && input != current; j++ {
-			loaded[j] = types[j].Load(operands[j], input)
-			for lane := range group {
-				loaded[(1+lane)*len(types)+j] = types[j].Load(operands[j], input/group*group+lane)
-				loaded[len(loaded)-1] = uint64(input % group)
-			}
+		if input != current {
+			s.load(loaded, operands, input)
+			current = input
 		}
-		current = input
 		return calls[call](loaded)
+	}
+}
+
+// callOperands returns, for each call, what computes the op's operands from those that are loaded.
+func (s *Stream) callOperands() []func(loaded op.Args) op.Args {
+	return result.Map(s.Calls, func(e *op.Expr) func(op.Args) op.Args { return e.Subject().Operands() })
+}
+
+func (s *Stream) loadedLength() int { return len(s.Row.Args)*(1+s.Row.Group) + min(s.Row.Group, 1) }
+
+// load reads an input, and what else the op's reference takes of its group of lanes.
+func (s *Stream) load(loaded op.Args, operands [][]byte, input int) {
+	types, group := s.Row.Args, s.Row.Group
+	for j, t := range types {
+		loaded[j] = t.Load(operands[j], input)
+	}
+	for lane := range group {
+		for j, t := range types {
+			loaded[(1+lane)*len(types)+j] = t.Load(operands[j], input/group*group+lane)
+		}
+		loaded[len(loaded)-1] = uint64(input % group)
 	}
 }
 
@@ -172,103 +187,6 @@ func (s *Stream) Check(o Output, i int, c judge.Call, stored uint64) (judge.Call
 		return c, judge.Wrong
 	}
 	return c, o.Check(c)
-}
-
-// Expected is what the reference makes of a block's inputs, for one output.
-type Expected struct {
-	Want, Poison []byte
-	// open is true for each element whose result is unspecified, and empty if none is.
-	open []bool
-	// repeats marks the inputs that only hold a place. Their elements are open.
-	repeats []bool
-	// exact has each element's exact value, if errors are measured.
-	exact []num.Real
-	// rest takes its place in a long sweep of an op that has an Estimate.
-	rest []float32
-	// noise is how many bytes of Poison are there that owe nothing to Want.
-	noise int
-}
-
-func (e *Expected) estimated(operand []byte) judge.Estimated {
-	return judge.Estimated{Operand: operand, Want: e.Want, Rest: e.rest, Open: e.open, Repeats: e.repeats}
-}
-
-// judged reports whether the result in element i is specified.
-func (e *Expected) judged(i int) bool { return len(e.open) == 0 || !e.open[i] }
-
-// storeLength is how many elements Expect stores at a time: few enough to stay in the cache.
-const storeLength = 256
-
-// Expect computes an output for n inputs.
-func (s *Stream) Expect(e *Expected, o Output, operands [][]byte, n int) {
-	noise := e.noise
-	s.expect(e, o, operands, n)
-	if len(e.rest) == 0 {
-		judge.Poison(o.Stored, e.Poison, e.Want, false)
-		return
-	}
-	// The screen doubts any result that equals its poison, so the same poison serves every block.
-	if noise < len(e.Poison) {
-		judge.Poison(o.Stored, e.Poison, nil, false)
-	}
-	e.noise = len(e.Poison)
-}
-
-// expect is Expect, but leaves the poison to its caller.
-func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
-	n *= len(s.Calls)
-	e.Want, e.Poison = sized(e.Want, n*o.Stored.Size()), sized(e.Poison, n*o.Stored.Size())
-	e.open, e.exact, e.rest, e.noise = e.open[:0], e.exact[:0], e.rest[:0], 0
-	var open []bool
-	if !o.Total() {
-		e.open = sized(e.open, n)
-		open = e.open
-	}
-	read, ref, call := s.Reader(operands), o.Row.Ref, s.Calls[0]
-	switch {
-	case o.estimator != nil && s.Blocks > 1:
-		e.rest = sized(e.rest, n)
-		o.estimator.Expect(e.estimated(operands[0]))
-		if !o.Measures() {
-			e.rest = e.rest[:0]
-		}
-		return
-	case o.Measures():
-		e.exact = sized(e.exact, n)
-	case o.fast == nil || o.Narrows() || len(s.Calls) > 1:
-	case call.IsPlain():
-		o.fast(e.Want, open, operands)
-		return
-	case call.Undo != nil && call.Op.Fast != nil && call.Args[0].IsPlain() && o.InContext == nil:
-		inner := e.Poison[:n*o.Row.Result.Size()]
-		o.fast(inner, open, operands)
-		call.Op.Fast(e.Want, nil, [][]byte{inner})
-		return
-	}
-	var wants [storeLength]uint64
-	wraps := call.Undo != nil
-	for done := 0; done < n; done += storeLength {
-		part := wants[:min(storeLength, n-done)]
-		for k := range part {
-			if len(e.repeats) > 0 && e.repeats[(done+k)/len(s.Calls)] {
-				part[k], open[done+k] = 0, true
-				continue
-			}
-			x := read(done + k)
-			if len(e.exact) > 0 {
-				part[k], e.exact[done+k] = o.Row.Both(x)
-			} else {
-				part[k] = ref(x)
-			}
-			if open != nil {
-				open[done+k] = !o.Specified(x, part[k])
-			}
-			if wraps {
-				part[k] = s.Calls[(done+k)%len(s.Calls)].Wrap(part[k])
-			}
-		}
-		o.Stored.StoreAll(e.Want[done*o.Stored.Size():], part)
-	}
 }
 
 // Place says where element i of a block's output stands, in a kernel of some width.
