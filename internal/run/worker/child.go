@@ -33,6 +33,8 @@ func serveIfChild() {
 	unbufferIfEchoed()
 	// The thread that feeds the device must never wait for the goroutines that judge.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 3)
+	// Little outlives a test, so the heap would be collected every few megabytes. This counts, and is never touched.
+	defer runtime.KeepAlive(make([]byte, 64<<20))
 	c := &child{
 		replies: gob.NewEncoder(os.NewFile(4, "replies")), notes: os.NewFile(5, "steps"), programs: map[int]*built{},
 	}
