@@ -4,6 +4,7 @@ package intrinsics
 
 import (
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 	"github.com/bitexact/bitexact/internal/op/lower"
@@ -21,7 +22,7 @@ func bitCastRows() (rows []*op.Row) {
 	} {
 		r := bitCastRow("as", c.dst, c.src, 1, "The bits of a, as another type.",
 			func(x op.Args) uint64 { return x[0] }, c.function)
-		r.Key.To = c.dst
+		r.Key.To, r.Fast = c.dst, fast.Copy
 		r.Edit(dialect.OpenCL).Expr = "as_" + c.dst.String() + "$N($0)"
 		r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Mov, lower.Bits(c.dst))
 		rows = append(rows, r)

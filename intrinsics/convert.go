@@ -139,11 +139,14 @@ func (c conversion) key(function string) op.Key {
 	return op.Key{Function: function, To: c.dst, Saturates: c.sat, Type: c.src}
 }
 
+func (c conversion) onHost() fast.Conversion {
+	return fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}
+}
+
 func (c conversion) row(key op.Key) *op.Row {
 	r := keyedRow("conversions", key, 1, c.doc(), c.ref())
 	r.Result, r.Domain, r.Edit(dialect.PTX).Lower, r.Inputs = c.dst, c.domain(), c.lower, inputs.Conversion
-	host := fast.Conversion{Dst: c.dst, Src: c.src, Mode: c.mode, Sat: c.sat}
-	r.Fast, r.Meaning = host.Batch(), host.Meaning()
+	r.Fast, r.Meaning = c.onHost().Batch(), c.onHost().Meaning()
 	if c.dst.IsFloat() || c.src.IsFloat() {
 		r.Rounded = func(mode num.Mode) op.Ref { return conversion{c.dst, c.src, mode, c.sat}.ref() }
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/num/softfloat"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
@@ -86,6 +87,9 @@ func (c narrowConversion) row() *op.Row {
 		r.Aliases = []string{short.String()}
 	}
 	r.Result, r.Domain, r.Inputs = c.dst, c.domain(), c.inputs()
+	if c.src.Size() >= 4 && c.src != num.TF32 {
+		r.Shortcut = fast.ByClass(c.dst, c.src)
+	}
 	r.Rounded = func(mode num.Mode) op.Ref {
 		in := c
 		in.mode = mode

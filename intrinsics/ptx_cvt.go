@@ -41,6 +41,11 @@ func cvtIntegerRow(c conversion) *op.Row {
 		return ofNaN
 	})
 	r.Result, r.Inputs = c.dst, inputs.Conversion
+	if c.src == num.Double {
+		r.Fast = c.onHost().WithNaN(ofNaN)
+	} else if c.src == num.Float && ofNaN == 0 {
+		r.Fast = c.onHost().Batch()
+	}
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, lower.WholeRounding(c.mode), lower.Type(c.dst),
 		lower.Type(c.src))
 	r.Share(op.Advisory(
@@ -109,6 +114,9 @@ func (c cvt) row() *op.Row {
 		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 	}
 	r.Result, r.Inputs = c.dst, inputs.Conversion
+	if c.dst.IsFloat() && !(c.ftz && c.src == num.Float) {
+		r.Fast = c.onHost().Finished(c.ftz && c.dst == num.Float, c.unit)
+	}
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)
 	r.SetRule(op.Rule{
 		Text: "the PTX ISA leaves open the sign of a clamped zero, and whether a result is flushed before " +

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/bitexact/bitexact/internal/num"
+	"github.com/bitexact/bitexact/internal/num/fast"
 	"github.com/bitexact/bitexact/internal/op"
 	"github.com/bitexact/bitexact/internal/op/dialect"
 )
@@ -46,17 +47,20 @@ func part(families ...func() []*op.Row) func() []*op.Row {
 		for _, r := range rows {
 			spellInLLVM(r)
 			noteHIPRanges(r)
-			noteSteps(r)
+			addSteps(r)
 		}
 		return named(rows)
 	}
 }
 
-// noteSteps marks each result of an op of one float that only rounds, classifies or moves bits. Any other approximates
-// a real function, or has a fast form of its own.
-func noteSteps(r *op.Row) {
+// addSteps gives a shortcut to each exact result of an op of one float that has no other. Those only round, classify
+// or move bits.
+func addSteps(r *op.Row) {
 	for _, result := range r.Results() {
-		result.Stepwise = slices.Equal(r.Args, []num.Type{num.Float}) && result.Exact == nil && result.Fast == nil
+		if slices.Equal(r.Args, []num.Type{num.Float}) && result.Exact == nil && result.Fast == nil &&
+			result.Shortcut == nil {
+			result.Shortcut = fast.Stepwise
+		}
 	}
 }
 

@@ -80,7 +80,7 @@ func (r *Row) changed(change func(result *Row)) *Row {
 }
 
 // dropShortcuts takes away what knows the catalog's domain and rule alone.
-func (r *Row) dropShortcuts() { r.Fast, r.Stepwise, r.Meaning = nil, false, "" }
+func (r *Row) dropShortcuts() { r.Fast, r.Shortcut, r.Meaning = nil, nil, "" }
 
 // Within returns the op with a user's bound in place of every dialect's, on each result that
 // has an exact value. What a dialect leaves unspecified, or fixes in a special case, stays.

@@ -54,8 +54,8 @@ type Row struct {
 	Exact func(x Args) num.Real
 	// Fast, if set, gives Ref's results sooner.
 	Fast fast.Batch
-	// Stepwise means that the op has one float operand, and that Ref and Domain are as fast.Stepwise needs them.
-	Stepwise bool
+	// Shortcut, if set, suits Ref with the domain of any dialect. It is for an exact op of one operand.
+	Shortcut fast.Shortcut
 	// Meaning, if set, is the same for ops whose references and domains are the same, under other names.
 	Meaning string
 	// Estimate, on an op of one float that rounds to nearest, makes a faster source of Ref's results and errors.
@@ -93,17 +93,6 @@ func (r *Row) RoundFrom(exact func(x Args) num.Real) {
 		return func(x Args) uint64 { return softfloat.FromReal(t, mode, exact(x)) }
 	}
 	r.Ref, r.Exact, r.Estimate, r.Smooth, r.roundsExact = r.Rounded(num.RTE), exact, nil, nil, true
-}
-
-// Steps returns a new fast form of an op that is Stepwise.
-func (r *Row) Steps() fast.Batch {
-	return fast.Stepwise(r.Result, func() fast.Exact {
-		x := make(Args, 1)
-		return func(operand uint32) (uint64, bool) {
-			x[0] = uint64(operand)
-			return r.Ref(x), r.Domain != nil && !r.Domain(x)
-		}
-	})
 }
 
 // Both returns the results of Ref and of Exact, at the cost of one where it can.

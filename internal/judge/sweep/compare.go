@@ -84,6 +84,9 @@ func (b *block) judgeElement(output int, t *tally, read func(int) op.Args, i int
 		return
 	}
 	c, verdict := b.check(output, i, read(i), got)
+	if verdict == judge.Wrong && o.isFast() && !o.Specified(c.Args, c.Want) {
+		return
+	}
 	switch verdict {
 	case judge.Wrong:
 		t.wrong = append(t.wrong, i)
@@ -114,6 +117,8 @@ func (b *block) call(output, i int, x op.Args, got uint64) judge.Call {
 			o.Stored.Store(e.Want, i, c.Want)
 			e.rest[i] = float32(math.NaN())
 		}
+	} else if o.isFast() {
+		c.Want = o.Row.Ref(x)
 	}
 	return c
 }

@@ -68,13 +68,16 @@ func (s *Stream) expect(e *Expected, o Output, operands [][]byte, n int) {
 		return
 	case o.Measures():
 		e.exact = sized(e.exact, n)
-	case o.fast == nil || o.Narrows() || len(s.Calls) > 1:
+	case o.shortcut != nil:
+		o.shortcut(e.Want, open, operands)
+		return
+	case o.Row.Fast == nil || o.Narrows() || len(s.Calls) > 1:
 	case call.IsPlain():
-		o.fast(e.Want, open, operands)
+		o.Row.Fast(e.Want, open, operands)
 		return
 	case call.Undo != nil && call.Op.Fast != nil && call.Args[0].IsPlain() && o.InContext == nil:
 		inner := e.Poison[:n*o.Row.Result.Size()]
-		o.fast(inner, open, operands)
+		o.Row.Fast(inner, open, operands)
 		call.Op.Fast(e.Want, nil, [][]byte{inner})
 		return
 	}

@@ -130,8 +130,8 @@ func hostTime(s *Stream) float64 {
 	defer runtime.UnlockOSThread()
 	x, drawn := &expecter{Stream: s, keys: newKeys(s.Size / rowLength)}, &block{sweep: &sweep{Stream: s}}
 	compute, numbers := func(n uint64) { x.block(n) }, spread(s, 16)
-	if s.Row.Stepwise {
-		x.keys, numbers = x.keys[:len(x.keys)/4], spread(s, 512)
+	if s.Row.Shortcut != nil && s.Source.Exhaustive {
+		x.keys, numbers = x.keys[:len(x.keys)/16], spread(s, 512)
 	}
 	size := len(x.keys) * rowLength
 	if !s.Source.Exhaustive {

@@ -240,3 +240,13 @@ func TestAPanicInTheBackgroundReachesTheCaller(t *testing.T) {
 		})
 	}
 }
+
+func TestAWrongFastFormAccusesNoKernel(t *testing.T) {
+	row := *find("convert_int_rtz_float")
+	row.Fast = func(dst []byte, open []bool, _ [][]byte) { clear(dst); clear(open) }
+	anythingOutside := func(m memory, i int, x op.Args) bool { m.store(0, i, 7); return !row.Domain(x) }
+	p := &program{memory: memory{shape: row.Shape(1)}, body: unless(anythingOutside)}
+	if r := run(p, dialect.OpenCL, inputs.Quick); r.Status != result.Pass {
+		t.Errorf("%+v", r)
+	}
+}

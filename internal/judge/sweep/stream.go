@@ -61,9 +61,12 @@ type Output struct {
 	Stored num.Type
 	// estimator is set in a long sweep of an op that has an estimate.
 	estimator *judge.Estimator
-	// fast is the op's own, or else its steps in a sweep of all floats.
-	fast fast.Batch
+	// shortcut, likewise, gives what the kernel should store, and where the rule leaves that open.
+	shortcut fast.Batch
 }
+
+// isFast reports whether what is expected may not have come from the plain reference, which alone accuses a kernel.
+func (o Output) isFast() bool { return o.Row.Fast != nil || o.shortcut != nil }
 
 // NewStream returns the stream of a kernel.
 func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Options) *Stream {
@@ -77,8 +80,7 @@ func NewStream(shape op.Shape, d dialect.Dialect, device target.Device, o Option
 	}
 	env := judge.Env{Dialect: d, Device: device, MaxULP: o.MaxULP, Atol: o.Atol, Rtol: o.Rtol, Suggest: o.Suggest}
 	for i, row := range s.Row.Results() {
-		rule := judge.NewRule(row, env, !s.IsPlain())
-		s.Outputs = append(s.Outputs, Output{Rule: rule, Stored: s.Stored(i), fast: row.Fast})
+		s.Outputs = append(s.Outputs, Output{Rule: judge.NewRule(row, env, !s.IsPlain()), Stored: s.Stored(i)})
 		each += maxSharing * s.Stored(i).Size() * len(s.Calls)
 	}
 	if len(s.Calls) > 1 || !s.Calls[0].Subject().IsPlain() {
@@ -110,9 +112,18 @@ func (s *Stream) findShortcuts() {
 		if s.Blocks > 1 && s.IsPlain() {
 			o.estimator = o.Estimator()
 		}
-		if s.Source.Exhaustive && o.Row.Stepwise {
-			o.fast = o.Row.Steps()
+		call := s.Calls[0]
+		if s.Source.Count <= sizes.unfused || o.Row.Shortcut == nil || len(s.Calls) > 1 || !call.Subject().IsPlain() {
+			continue
 		}
+		o.shortcut = o.Row.Shortcut(o.Stored, func() fast.Exact {
+			x := make(op.Args, 1)
+			return func(operand uint64) (uint64, bool) {
+				x[0] = operand
+				want := o.Row.Ref(x)
+				return call.Wrap(want), !o.Specified(x, want)
+			}
+		})
 	}
 }
 

@@ -9,9 +9,6 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 )
 
-// Exact is a function of a float's bits, for one goroutine. It also reports whether the operand lies outside its domain.
-type Exact func(operand uint32) (result uint64, open bool)
-
 // step is a run of floats whose results are value, value+slope and so on, modulo 2^64.
 type step struct {
 	first, length uint32
@@ -29,17 +26,15 @@ type staircase struct {
 	}
 }
 
-// Stepwise returns a new fast form of a function, for operands that come mostly in order. It calls the function at a
-// few floats of each step, so in a binade of normal floats, two things must hold:
+// Stepwise is the Shortcut of a function of one float, for operands that come mostly in order. It calls the function at
+// a few floats of each step, so in a binade of normal floats, two things must hold:
 //
 //   - A result that has ended does not come back within as many floats as it has lasted.
 //   - If the results lie on a line at the first floats and the last, and at some between, they all do.
 func Stepwise(result num.Type, function func() Exact) Batch {
 	s := &staircase{function: function}
-	return map[int]Batch{
-		1: walkSteps[uint8]{s}.batch, 2: walkSteps[uint16]{s}.batch, 4: walkSteps[uint32]{s}.batch,
-		8: walkSteps[uint64]{s}.batch,
-	}[result.Size()]
+	return bySize(result, walkSteps[uint8]{s}.batch, walkSteps[uint16]{s}.batch, walkSteps[uint32]{s}.batch,
+		walkSteps[uint64]{s}.batch)
 }
 
 type walkSteps[T num.Integer] struct{ *staircase }
@@ -48,12 +43,12 @@ func (w walkSteps[T]) batch(dst []byte, open []bool, operands [][]byte) {
 	out, in, f := num.View[T](dst), num.View[uint32](operands[0]), w.function()
 	var recent [binades]*step
 	for i := followSteps(out, open, in, 0, &recent); i < len(out); i = followSteps(out, open, in, i, &recent) {
-		if recent[in[i]>>fracBits] = w.find(f, in[i]); recent[in[i]>>fracBits] != nil {
-			continue
-		}
-		for its := in[i] >> fracBits; i < len(out) && in[i]>>fracBits == its; i++ {
-			result, outside := f(in[i])
-			if out[i] = T(result); len(open) > 0 {
+		its := in[i] >> fracBits
+		recent[its] = w.find(f, in[i])
+		for ; recent[its] == nil && i < len(out) && in[i]>>fracBits == its; i++ {
+			result, outside := f(uint64(in[i]))
+			out[i] = T(result)
+			if i < len(open) {
 				open[i] = outside
 			}
 		}
@@ -67,7 +62,8 @@ func followSteps[T num.Integer](out []T, open []bool, in []uint32, i int, recent
 		if s == nil || in[i]-s.first >= s.length {
 			break
 		}
-		if out[i] = T(s.value + uint64(in[i]-s.first)*s.slope); i < len(open) {
+		out[i] = T(s.value + uint64(in[i]-s.first)*s.slope)
+		if i < len(open) {
 			open[i] = s.open
 		}
 	}
@@ -108,11 +104,11 @@ func (f Exact) steps(first uint32) (steps []step) {
 // line returns the step from a binade's first float, and reports whether that rises or falls to the binade's end.
 func (f Exact) line(first uint32) (step, bool) {
 	s := step{first: first, length: binade}
-	s.value, s.open = f(first)
-	second, _ := f(first + 1)
+	s.value, s.open = f(uint64(first))
+	second, _ := f(uint64(first + 1))
 	s.slope = second - s.value
 	for _, n := range []uint32{1, 2, 3, binade / 3, binade / 2, binade - 2, binade - 1} {
-		if result, open := f(first + n); result != s.value+uint64(n)*s.slope || open != s.open {
+		if result, open := f(uint64(first + n)); result != s.value+uint64(n)*s.slope || open != s.open {
 			return s, false
 		}
 	}
@@ -123,12 +119,12 @@ func (f Exact) line(first uint32) (step, bool) {
 // that is too much, and then bisects.
 func (f Exact) level(first, most uint32) step {
 	s := step{first: first, length: 1}
-	s.value, s.open = f(first)
+	s.value, s.open = f(uint64(first))
 	reaches := func(length uint32) bool {
 		if length > most {
 			return false
 		}
-		result, open := f(first + length - 1)
+		result, open := f(uint64(first + length - 1))
 		return result == s.value && open == s.open
 	}
 	for reaches(2 * s.length) {
