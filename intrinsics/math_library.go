@@ -75,4 +75,3 @@ func through[F AnyFloat](f func(float64) float64, x F) F {
 func lifted(t num.Type, f func(float64) float64) op.Ref {
 	return func(x op.Args) uint64 { return number(t, f(t.Float64(x[0]))) }
 }
-

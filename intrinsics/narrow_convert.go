@@ -87,7 +87,10 @@ func (c narrowConversion) row() *op.Row {
 		r.Aliases = []string{short.String()}
 	}
 	r.Result, r.Domain, r.Inputs = c.dst, c.domain(), c.inputs()
-	if c.src.Size() >= 4 && c.src != num.TF32 {
+	switch c.src {
+	case num.Int, num.UInt, num.Float:
+		r.Shortcut = fast.Stepwise
+	case num.Long, num.ULong, num.Double:
 		r.Shortcut = fast.ByClass(c.dst, c.src)
 	}
 	r.Rounded = func(mode num.Mode) op.Ref {

@@ -114,7 +114,7 @@ func (c cvt) row() *op.Row {
 		suffixes[0], r.Domain = lower.WholeRounding(c.mode), func(x op.Args) bool { return !c.src.IsNaN(x[0]) }
 	}
 	r.Result, r.Inputs = c.dst, inputs.Conversion
-	if c.dst.IsFloat() && !(c.ftz && c.src == num.Float) {
+	if flushesOperand := c.ftz && c.src == num.Float; c.dst.IsFloat() && !flushesOperand {
 		r.Fast = c.onHost().Finished(c.ftz && c.dst == num.Float, c.unit)
 	}
 	r.Edit(dialect.PTX).Lower = lower.Instruction(ptx.Cvt, append(suffixes, lower.Type(c.dst), lower.Type(c.src))...)

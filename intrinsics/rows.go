@@ -57,8 +57,7 @@ func part(families ...func() []*op.Row) func() []*op.Row {
 // or move bits.
 func addSteps(r *op.Row) {
 	for _, result := range r.Results() {
-		if slices.Equal(r.Args, []num.Type{num.Float}) && result.Exact == nil && result.Fast == nil &&
-			result.Shortcut == nil {
+		if slices.Equal(r.Args, []num.Type{num.Float}) && result.Exact == nil && result.Fast == nil {
 			result.Shortcut = fast.Stepwise
 		}
 	}

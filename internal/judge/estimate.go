@@ -179,7 +179,8 @@ func markOpen[T uint32 | uint64](e *Estimator, block Estimated) {
 		open[i], asks = specified == 0, asks|specified
 	}
 	for i := 0; i < len(open) && asks&1 != 0; i++ {
-		if x[0] = uint64(operands[i]); binades[operands[i]>>frac].specified == 1 {
+		if binades[operands[i]>>frac].specified == 1 {
+			x[0] = uint64(operands[i])
 			open[i] = len(block.Repeats) > 0 && block.Repeats[i] || !e.Specified(x, uint64(wants[i]))
 		}
 	}

@@ -158,7 +158,7 @@ func BenchmarkHostTimeOfConversions(b *testing.B) {
 		b.Run(fmt.Sprint("from", bits), func(b *testing.B) {
 			times, done := map[string]float64{}, map[string]bool{}
 			for _, row := range catalog.All() {
-				if row.Key.To == (num.Type{}) || len(row.Args) > 1 || row.Args[0].Bits() != bits || done[row.Meaning] {
+				if !slices.Contains([]string{"convert", "cvt"}, row.Key.Function) || len(row.Args) > 1 || row.Args[0].Bits() != bits || done[row.Meaning] {
 					continue
 				}
 				done[row.Meaning] = row.Meaning != ""

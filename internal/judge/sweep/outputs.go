@@ -37,8 +37,8 @@ func (p *pool) reset(poison []byte) {
 // keep returns a buffer that holds the last launch's result until the reset.
 func (p *pool) keep() *judge.Buffer {
 	last := p.buffers[p.kept]
-	i := slices.IndexFunc(p.buffers[:p.kept], func(b *judge.Buffer) bool { return bytes.Equal(b.Bytes(), last.Bytes()) })
-	if i >= 0 {
+	agrees := func(b *judge.Buffer) bool { return bytes.Equal(b.Bytes(), last.Bytes()) }
+	if i := slices.IndexFunc(p.buffers[:p.kept], agrees); i >= 0 {
 		return p.buffers[i]
 	}
 	p.kept++

@@ -1,6 +1,6 @@
 package fast
 
-// This file speeds up the conversions to narrow floats, which have few results.
+// This file speeds up the conversions to narrow floats whose operands are drawn, and so come in no order.
 
 import (
 	"math/bits"
@@ -9,20 +9,20 @@ import (
 	"github.com/bitexact/bitexact/internal/num"
 )
 
-// ByClass returns the Shortcut of a conversion from 32 or 64 bits to a float whose range is no wider than a float's.
-// Operands are of one class if they agree in their sign, their exponent, the places that the destination has, the next
-// one, and whether any further one is set. No rounding tells those apart, so the function is called once for each class.
+// ByClass returns the Shortcut of a conversion from 64 bits to a narrow float. Operands are of one class if they agree
+// in their sign, their exponent, the places that the destination has, the next one, and whether any further one is set.
+// No rounding tells those apart, so the function is called once for each class.
 func ByClass(dst, src num.Type) Shortcut {
 	return func(result num.Type, function func() Exact) Batch {
-		c := &classes{src: src, places: uint(dst.FracBits()-dst.Padding()) + 1, function: function}
-		c.known = make([]atomic.Uint64, 2*exponents<<(c.places+1))
+		c := &classes{src: src, kept: 2 << (dst.FracBits() - dst.Padding()), function: function}
+		c.known = make([]atomic.Uint64, 2*exponents*c.kept*2)
 		return bySize(result, lookUp[uint8]{c}.batch, lookUp[uint16]{c}.batch, lookUp[uint32]{c}.batch, nil)
 	}
 }
 
 type classes struct {
 	src      num.Type
-	places   uint
+	kept     uint64
 	function func() Exact
 	// known has each class's result in its lower half, with these flags.
 	known []atomic.Uint64
@@ -33,49 +33,43 @@ const (
 	isOpen
 )
 
-// A double's exponents have a class each from the one to the other. Those beyond share one on either side, but for that
-// of zero and that of infinity.
+// A double's exponents from the one to the other, which lie past a float's, have classes of their own. Those
+// beyond share them on either side, but for that of zero and that of infinity.
 const (
 	leastExponent, greatestExponent = 1023 - 160, 1023 + 129
 	exponents                       = greatestExponent - leastExponent + 3
 )
 
-// class returns that of a number, given its sign, its exponent and the places below its leading one, from the top down.
-func (c *classes) class(sign, exponent, fraction uint64) uint32 {
-	places := c.places & 31
-	return uint32(((sign*exponents+exponent)<<places|fraction>>(-places&63))<<1 | min(fraction<<places, 1))
+var exponentClasses = func() (all [1 << 11]uint16) {
+	for exp := 1; exp < len(all); exp++ {
+		all[exp] = uint16(1 + min(max(exp, leastExponent), greatestExponent) - leastExponent)
+	}
+	all[len(all)-1]++
+	return all
+}()
+
+// class returns that of a number, given its sign, its exponent, the places below its leading one from the top down,
+// and how many values the places that count can take.
+func class(sign, exponent, fraction, kept uint64) uint32 {
+	whole, rest := bits.Mul64(fraction, kept)
+	return uint32(((sign*exponents+exponent)*kept+whole)<<1 | (rest|-rest)>>63)
 }
 
 // classify fills in the classes of an array's first operands.
 func (c *classes) classify(all []uint32, operands []byte) {
-	switch c.src {
-	case num.Float:
-		for i, x := range num.View[uint32](operands)[:len(all)] {
-			all[i] = c.class(0, uint64(x>>fracBits), uint64(x)<<(64-fracBits))
+	kept, in := c.kept, num.View[uint64](operands)[:len(all)]
+	if c.src == num.Double {
+		for i, x := range in {
+			all[i] = class(x>>63, uint64(exponentClasses[x>>52&0x7ff]), x<<12, kept)
 		}
-	case num.Double:
-		for i, x := range num.View[uint64](operands)[:len(all)] {
-			exp := x >> 52 & 0x7ff
-			shared := min(max(exp, leastExponent), greatestExponent) - leastExponent
-			all[i] = c.class(x>>63, shared+min(exp, 1)+(exp+1)>>11, x<<12)
-		}
-	case num.Int:
-		classifyIntegers(c, all, num.View[int32](operands))
-	case num.UInt:
-		classifyIntegers(c, all, num.View[uint32](operands))
-	case num.Long:
-		classifyIntegers(c, all, num.View[int64](operands))
-	default:
-		classifyIntegers(c, all, num.View[uint64](operands))
+		return
 	}
-}
-
-func classifyIntegers[T num.Integer](c *classes, all []uint32, operands []T) {
-	for i, x := range operands[:len(all)] {
-		sign := uint64(truth(x < 0))
-		magnitude := uint64(x) ^ -sign + sign
-		zeros := uint64(bits.LeadingZeros64(magnitude))
-		all[i] = c.class(sign, zeros, magnitude<<(zeros&63)<<1)
+	signed := uint64(truth(c.src.Signed()))
+	for i, x := range in {
+		sign := x >> 63 & signed
+		magnitude := x ^ -sign + sign
+		length := uint64(bits.Len64(magnitude))
+		all[i] = class(sign, length, magnitude<<(-length&63)<<1, kept)
 	}
 }
 
@@ -88,7 +82,8 @@ func (l lookUp[T]) batch(dst []byte, open []bool, operands [][]byte) {
 		all := some[:min(len(some), len(out)-done)]
 		l.classify(all, operands[0][done*l.src.Size():])
 		for i := 0; i < len(all); {
-			if i = recall(out[done:], open[min(done, len(open)):], all, i, l.known); i < len(all) {
+			i = recall(out[done:], open[min(done, len(open)):], all, i, l.known)
+			if i < len(all) {
 				result, outside := f(l.src.Load(operands[0], done+i))
 				l.known[all[i]].Store(result | isKnown | isOpen*uint64(truth(outside)))
 			}

@@ -33,12 +33,33 @@ func TestShortcutsMatchTheReferences(t *testing.T) {
 				checked++
 				made := taken(result, new(int))
 				made.Name, made.Inputs = row.Name, row.Inputs
-				compareAtEachLevel(t, made)
+				if row.Result != num.TF32 || checked%4 == 0 || *sweep != "" { // or it has many steps
+					compareAtEachLevel(t, made)
+				}
 			}
 		}
 	}
 	if checked < 200 {
 		t.Errorf("only %d results have a shortcut", checked)
+	}
+}
+
+func TestShortcutsMatchTheReferencesInOrder(t *testing.T) {
+	const n = 3 << 12
+	for _, name := range []string{"convert_half_sat_relu_rte_float", "convert_bf16_rtn_int", "cvt_long_ftz_rtp_float"} {
+		row, _ := catalog.Find(name)
+		made, in := taken(row, new(int)), make([]byte, 4*n)
+		for _, first := range []uint64{0x3f7fe000, 0x4a7fe003, 0x7f7fe000, 0xc6ffe000} {
+			inputs.New(row.InputSpec(), inputs.Exhaustive, 0).Fill([][]byte{in}, first, n)
+			out, open := make([]byte, n*row.Result.Size()), make([]bool, n)
+			made.Fast(out, open, [][]byte{in})
+			for i := range n {
+				x := op.Args{num.UInt.Load(in, i)}
+				if row.Result.Load(out, i) != row.Ref(x) || open[i] != (row.Domain != nil && !row.Domain(x)) {
+					t.Fatalf("%s(%#x) = %#x, %v", name, x[0], row.Result.Load(out, i), open[i])
+				}
+			}
+		}
 	}
 }
 

@@ -16,6 +16,8 @@ type step struct {
 	open          bool
 }
 
+func (s *step) has(operand uint32) bool { return operand-s.first < s.length }
+
 // staircase is a function's steps for each sign and exponent, which are found when they are first needed.
 type staircase struct {
 	function func() Exact
@@ -26,11 +28,11 @@ type staircase struct {
 	}
 }
 
-// Stepwise is the Shortcut of a function of one float, for operands that come mostly in order. It calls the function at
-// a few floats of each step, so in a binade of normal floats, two things must hold:
+// Stepwise is the Shortcut of a function of one float, or of an integer with a float's bits, for operands that come
+// mostly in order. It calls the function at a few floats of each step, so in each binade of normal floats:
 //
-//   - A result that has ended does not come back within as many floats as it has lasted.
-//   - If the results lie on a line at the first floats and the last, and at some between, they all do.
+//   - A result that has ended must not come back within as many floats as it has lasted.
+//   - If the results lie on a line at the first floats and the last, and at some between, they all must.
 func Stepwise(result num.Type, function func() Exact) Batch {
 	s := &staircase{function: function}
 	return bySize(result, walkSteps[uint8]{s}.batch, walkSteps[uint16]{s}.batch, walkSteps[uint32]{s}.batch,
@@ -57,14 +59,39 @@ func (w walkSteps[T]) batch(dst []byte, open []bool, operands [][]byte) {
 
 // followSteps does the elements from i on, as long as they lie on the recent steps. It returns the next.
 func followSteps[T num.Integer](out []T, open []bool, in []uint32, i int, recent *[binades]*step) int {
-	for in = in[:len(out)]; i < len(out); i++ {
+	for in = in[:len(out)]; i < len(out); {
 		s := recent[in[i]>>fracBits]
-		if s == nil || in[i]-s.first >= s.length {
+		if s == nil || !s.has(in[i]) {
 			break
+		}
+		if s.slope == 0 && i+Lanes <= len(out) && s.has(in[i+Lanes-1]) {
+			if next := followLevel(out, open, in, i, s); next > i {
+				i = next
+				continue
+			}
 		}
 		out[i] = T(s.value + uint64(in[i]-s.first)*s.slope)
 		if i < len(open) {
 			open[i] = s.open
+		}
+		i++
+	}
+	return i
+}
+
+// followLevel does groups of elements from i on, as long as they lie on a step of one result. It returns the next.
+func followLevel[T num.Integer](out []T, open []bool, in []uint32, i int, s *step) int {
+	first, v, o := s.first, T(s.value), s.open
+	values, flags := [Lanes]T{v, v, v, v, v, v, v, v}, [Lanes]bool{o, o, o, o, o, o, o, o}
+	for ; i+Lanes <= len(out); i += Lanes {
+		x := (*[Lanes]uint32)(in[i:])
+		if max(x[0]-first, x[1]-first, x[2]-first, x[3]-first) >= s.length ||
+			max(x[4]-first, x[5]-first, x[6]-first, x[7]-first) >= s.length {
+			break
+		}
+		*(*[Lanes]T)(out[i:]) = values
+		if i < len(open) {
+			*(*[Lanes]bool)(open[i:]) = flags
 		}
 	}
 	return i

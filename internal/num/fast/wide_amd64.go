@@ -21,7 +21,9 @@ func (c Conversion) wideLoop() vectorLoop {
 	if !hasAVX512 || !cpu.X86.HasAVX512VL || !cpu.X86.HasAVX512BW {
 		return nil
 	}
-	s := &wideSettings{control: controls[c.Mode], to: c.Dst.Size(), fromFloat: c.Src.IsFloat(), toFloat: c.Dst.IsFloat()}
+	s := &wideSettings{
+		control: controls[c.Mode], to: c.Dst.Size(), fromFloat: c.Src.IsFloat(), toFloat: c.Dst.IsFloat(),
+	}
 	if !s.fromFloat {
 		low, high := c.bounds()
 		s.signed, s.low, s.high = c.Src.Signed(), uint64(low), high

@@ -96,7 +96,8 @@ func (d *drawing) fillRuns(number uint64, k, n int) {
 		for j, value := range d.x {
 			vary((*[drawRun]uint64)(d.columns[j][drawRun+at:]), value, d.random.Bits(), d.varied[j])
 		}
-		if turn++; turn == len(d.draws) {
+		turn++
+		if turn == len(d.draws) {
 			turn = 0
 		}
 	}

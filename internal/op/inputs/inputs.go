@@ -65,7 +65,8 @@ func (p *Plan) add(draws ...func(r *Rand) (a, b, c uint64)) {
 	for _, draw := range draws {
 		p.Draws = append(p.Draws, func(r *Rand, x Args) {
 			a, b, c := draw(r)
-			if x[0] = a; len(x) > 1 {
+			x[0] = a
+			if len(x) > 1 {
 				copy(x[1:], Args{b, c})
 			}
 		})
