@@ -53,6 +53,8 @@ func (e *Misfit) Error() string {
 // fault of the code under test. The kernel is skipped.
 type Unsupported struct {
 	Reason string
+	// Intrinsic means that the back end lacks one that LLVM leaves optional.
+	Intrinsic bool
 }
 
 func (e *Unsupported) Error() string { return e.Reason }

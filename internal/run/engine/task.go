@@ -187,7 +187,7 @@ func (t *task) record(a *attempt, o worker.Outcome, hurried bool) {
 	if o.Fatal {
 		t.files[a.File].crashed = true
 	}
-	if o.BuildFailed && t.lacksIntrinsic(a.Kernel, o.Result) {
+	if o.BuildFailed && t.lacksIntrinsic(a.Kernel, o) {
 		o.Result = result.Result{Status: result.Skip, Skip: result.SkipDialect, Reason: compilers.LacksIntrinsic}
 	} else if o.BuildFailed && a.scope != alone {
 		t.narrow(a.Kernel, a.scope)
@@ -206,9 +206,9 @@ func (t *task) record(a *attempt, o worker.Outcome, hurried bool) {
 
 // lacksIntrinsic reports whether a built-in kernel did not build for want of an intrinsic that LLVM leaves optional.
 // Each of those has a file to itself. A back end that lacks one may well abort, and take its worker with it.
-func (t *task) lacksIntrinsic(k *Kernel, r result.Result) bool {
+func (t *task) lacksIntrinsic(k *Kernel, o worker.Outcome) bool {
 	return k.Dialect == dialect.LLVM && !t.plan.Suite.Own() &&
-		(r.Reason == compilers.LacksIntrinsic || compilers.RefusesIntrinsic(t.files[k.File].Text, r.Log))
+		(o.LacksIntrinsic || compilers.RefusesIntrinsic(t.files[k.File].Text, o.Result.Log))
 }
 
 // hung reports whether a launch did not end in time.

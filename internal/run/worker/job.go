@@ -143,6 +143,7 @@ func (c *child) finish(o Outcome, err error) error {
 	o.BuildFailed = o.BuildFailed || errors.As(err, new(lateBuildError))
 	if unsupported, ok := errors.AsType[*target.Unsupported](err); ok {
 		r.Status, r.Skip, r.Reason = result.Skip, result.SkipDialect, unsupported.Reason
+		o.LacksIntrinsic = unsupported.Intrinsic
 	} else if _, ok := errors.AsType[*target.Unimplemented](err); ok {
 		r.MarkNotChecked(r.Reason)
 	} else if errors.Is(err, errTimeout) {

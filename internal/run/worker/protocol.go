@@ -65,6 +65,8 @@ type Outcome struct {
 	Result result.Result
 	// BuildFailed means that the fault came while its unit was built, and may be a neighbour's.
 	BuildFailed bool
+	// LacksIntrinsic is target.Unsupported's Intrinsic.
+	LacksIntrinsic bool
 	// Misfit means that the kernel was not judged, since it is not what its test takes it for.
 	Misfit bool
 	// Fatal means that the kernel cost the worker its life.

@@ -33,7 +33,7 @@ func IntrinsicGap(src target.Source, code []byte) error {
 		undefined = append(undefined, f.Name)
 	}
 	if namesIntrinsic(src.Text, undefined) {
-		return &target.Unsupported{Reason: LacksIntrinsic}
+		return &target.Unsupported{Reason: LacksIntrinsic, Intrinsic: true}
 	}
 	return nil
 }
