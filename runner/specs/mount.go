@@ -32,10 +32,16 @@ func Mount(o runner.Options, suites ...string) bool {
 			ginkgo.Fail(literally(err.Error()))
 		}
 		ginkgo.BeforeAll(m.start)
-		ginkgo.AfterAll(m.end)
+		var last result.ID
 		for _, p := range m.Plans {
-			declare(p, m.resultOf)
+			last = cmp.Or(declare(p, m.resultOf), last)
 		}
+		// With an AfterAll, Ginkgo would search all specs after each. It reports on the last even if it skips that.
+		ginkgo.ReportAfterEach(func(spec ginkgo.SpecReport) {
+			if result.ID(spec.LeafNodeText) == last && m.stop != nil {
+				m.end()
+			}
+		})
 	})
 }
 

@@ -46,8 +46,9 @@ func labelsOf(r result.Result) []string {
 	}, r.ID.Suite()))
 }
 
-// declare makes a spec of each of a plan's kernels. await returns a kernel's result, unless the spec is interrupted.
-func declare(p *engine.Plan, await func(context.Context, result.ID) (result.Result, bool)) {
+// declare makes a spec of each of a plan's kernels, and returns the last one's id. await returns a kernel's result,
+// unless the spec is interrupted.
+func declare(p *engine.Plan, await func(context.Context, result.ID) (result.Result, bool)) (last result.ID) {
 	folder, files := folderOf(p.Suite), map[string]types.CodeLocation{}
 	for _, test := range p.Tests {
 		for _, k := range test.Kernels {
@@ -60,8 +61,10 @@ func declare(p *engine.Plan, await func(context.Context, result.ID) (result.Resu
 					check(r, place)
 				}
 			})
+			last = k.Planned.ID
 		}
 	}
+	return last
 }
 
 // expect makes room for the results of the planned kernels.
