@@ -87,7 +87,7 @@ func (o rounded) modifiedRow(t num.Type, mode num.Mode, ftz, clamp ptx.Modifier)
 		doc, ref = doc+" A negative result becomes 0.", func(x op.Args) uint64 { return relu(t, unclamped(x)) }
 	}
 	r := keyedRow("ptx", key, o.arity, doc, ref)
-	r.Inputs, r.Fast = inputs.NearLimits(o.inputs, plain.Ref), o.fast(t, mode, true) // none of those clamps
+	r.Inputs, r.Fast = inputs.NearLimits(o.inputs, plain.Ref), o.fast(t, mode, key.Flushes) // none that has one clamps
 	r.Edit(dialect.PTX).Lower = lower.Instruction(o.opcode, lower.Rounding(mode), ftz, clamp, lower.Type(t))
 	if t == num.Half {
 		(&halves{t: t}).instruction(r, map[bool]op.Needs{true: ptx70sm80}[key.ReLU], o.opcode, ptx.RN, ftz, clamp)

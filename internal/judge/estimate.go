@@ -172,7 +172,7 @@ func allFinite(floats []byte) bool {
 }
 
 func markOpen[T uint32 | uint64](e *Estimator, block Estimated) {
-	frac, x, wants := e.Row.Result.FracBits()%64, make(op.Args, 1), num.View[T](block.Want)
+	frac, x, wants := e.Row.Result.FracBits(), make(op.Args, 1), num.View[T](block.Want)
 	open, binades, operands, asks := block.Open, e.binades, num.View[T](block.Operand), 0
 	for i, operand := range operands[:len(open)] { // which makes no call, and so keeps its values in registers
 		specified := binades[operand>>frac].specified

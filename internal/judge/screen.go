@@ -121,7 +121,7 @@ type binadeErrors struct {
 }
 
 func (s *screening) errorsAt(operand uint64) *binadeErrors {
-	found := &s.found[operand>>(s.t.FracBits()%64)]
+	found := &s.found[operand>>s.t.FracBits()]
 	if *found == nil {
 		*found = new(binadeErrors)
 	}
@@ -205,7 +205,7 @@ func (s *screening) element(i int) {
 	t, ulp := s.t, math.Abs(float64(s.Rest[i]))
 	operand, got, want := t.Load(s.Operand, i), t.Load(s.got, i), t.Load(s.Want, i)
 	same := got == want || t.IsNaN(got) && t.IsNaN(want)
-	switch b := &s.binades[operand>>(t.FracBits()%64)]; {
+	switch b := &s.binades[operand>>t.FracBits()]; {
 	case got == t.Load(s.poison, i):
 	case same && ulp < float64(b.allowed.ULP):
 		s.errorsAt(operand).right.add(peakAt(i, ulp))

@@ -46,6 +46,7 @@ func (t Type) Greatest() uint64 { return t.limit - 1<<t.padding }
 func (t Type) Beyond() Beyond { return t.beyond }
 
 // FracBits is the number of stored significand bits of a float type.
+// The mask, here and in Padding, spares each shift by it a check of its range.
 func (t Type) FracBits() int { return t.fracBits & 63 }
 
 // Bias is the exponent bias of a float type.

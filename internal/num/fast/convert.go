@@ -87,6 +87,11 @@ func (c Conversion) bounds() (low int64, high uint64) {
 	return low, high
 }
 
+// wholes returns the least whole number that an integer destination holds, and the least one above those.
+func (c Conversion) wholes() (least, beyond float64) {
+	return float64(int64(c.Dst.Extend(c.Dst.Min()))), 2 * float64(c.Dst.Max()/2+1)
+}
+
 func resize[D, S num.Integer](c Conversion, dst []byte, _ []bool, src []byte) {
 	least, greatest := c.bounds()
 	out, low, high := num.View[D](dst), S(least), S(greatest)
@@ -96,7 +101,7 @@ func resize[D, S num.Integer](c Conversion, dst []byte, _ []bool, src []byte) {
 }
 
 func truncate[D num.Integer, S float](c Conversion, dst []byte, open []bool, src []byte) {
-	least, beyond := float64(int64(c.Dst.Extend(c.Dst.Min()))), 2*float64(c.Dst.Max()/2+1)
+	least, beyond := c.wholes()
 	lowest, highest := D(c.Dst.Min()), D(c.Dst.Max())
 	out := num.View[D](dst)
 	for i, x := range num.View[S](src)[:len(out)] {

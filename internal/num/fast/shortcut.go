@@ -11,5 +11,5 @@ type Shortcut func(result num.Type, function func() Exact) Batch
 
 // bySize returns the one of four forms whose elements have a type's size.
 func bySize(t num.Type, byte1, bytes2, bytes4, bytes8 Batch) Batch {
-	return map[int]Batch{1: byte1, 2: bytes2, 4: bytes4, 8: bytes8}[t.Size()]
+	return [...]Batch{1: byte1, 2: bytes2, 4: bytes4, 8: bytes8}[t.Size()]
 }

@@ -73,7 +73,8 @@ func (c Conversion) wordLoop() vectorLoop {
 		s.low, s.high = uint32(low)^s.bias, uint32(high)^s.bias
 	} else if !s.toFloat {
 		s.lowest, s.highest = c.Dst.Extend(c.Dst.Min()), c.Dst.Max()
-		s.least, s.beyond = float32(int64(s.lowest)), 2*float32(s.highest/2+1)
+		least, beyond := c.wholes()
+		s.least, s.beyond = float32(least), float32(beyond)
 	}
 	return func(dst, src *byte, open *bool, n int) { convertVectors(dst, src, open, n, s) }
 }

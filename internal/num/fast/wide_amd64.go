@@ -29,7 +29,7 @@ func (c Conversion) wideLoop() vectorLoop {
 		s.signed, s.low, s.high = c.Src.Signed(), uint64(low), high
 	} else if !s.toFloat {
 		s.signed, s.low, s.high = c.Dst.Signed(), c.Dst.Extend(c.Dst.Min()), c.Dst.Max()
-		s.least, s.beyond = float64(int64(s.low)), 2*float64(s.high/2+1)
+		s.least, s.beyond = c.wholes()
 	}
 	return func(dst, src *byte, open *bool, n int) { convertWide(dst, src, open, n, s) }
 }

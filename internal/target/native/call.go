@@ -71,7 +71,7 @@ func (s Signature) isOnFloats() bool {
 func (f *function) misses(s Sample) bool {
 	var results, operands [][]byte
 	for i := range s.Operands {
-		operands = append(operands, unsafe.Slice((*byte)(unsafe.Pointer(&s.Operands[i])), 8))
+		operands = append(operands, num.Bytes(s.Operands[i:i+1]))
 	}
 	for range f.Results {
 		results = append(results, make([]byte, 8))
